@@ -1,0 +1,14 @@
+"""The `lineups` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import typer
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def main() -> None:
+    """Run a command. What the user can mend is one line on standard error, never a traceback."""
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise SystemExit(1) from error
