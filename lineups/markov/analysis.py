@@ -1,0 +1,108 @@
+"""Where a chain ends up, and where it spends its time on the way."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+
+from lineups.markov.chain import Chain, Floats, Indices, Shares, distribution, listed
+
+
+def closed_classes(chain: Chain) -> list[Indices]:
+    """The groups of states that reach each other and are never left, each as positions in `chain.states`."""
+    count, group = connected_components(chain.jumps, connection="strong")
+    jumps = chain.jumps.tocoo()
+    left = group[jumps.row][group[jumps.row] != group[jumps.col]]
+    members = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
+    return sorted((members[closed] for closed in np.setdiff1d(np.arange(count), left)), key=lambda states: states[0])
+
+
+def absorbing_states(chain: Chain) -> Indices:
+    """The positions of the states that are never left."""
+    return np.flatnonzero(chain.exits == 0)
+
+
+def is_irreducible(chain: Chain) -> bool:
+    """Whether every state can reach every other."""
+    return connected_components(chain.jumps, connection="strong")[0] == 1
+
+
+def equilibria(chain: Chain) -> sparse.csr_array:
+    """One equilibrium a row, for each of `closed_classes`. Every other equilibrium is a mixture of these."""
+    classes = closed_classes(chain)
+    shares = np.concatenate([_class_equilibrium(chain, states) for states in classes])
+    bounds = np.cumsum([0, *map(len, classes)])
+    return sparse.csr_array((shares, np.concatenate(classes), bounds), shape=(len(classes), len(chain.states)))
+
+
+def equilibrium(chain: Chain, start: Shares | str | None = None) -> Floats:
+    """The long-run share of time in each state. With several closed classes it depends on `start`, so give one."""
+    first = None if start is None else distribution(chain.states, start, "start")
+    classes = closed_classes(chain)
+    if len(classes) == 1:
+        chances = [1.0]
+    elif first is None:
+        examples = listed(chain.states, [states[0] for states in classes])
+        raise ValueError(f"The chain has {len(classes)} closed classes, those of {examples}: say where it starts.")
+    else:
+        arrivals = _arrivals(chain, first, np.concatenate(classes))
+        chances = [arrivals[states].sum() for states in classes]
+    shares = np.zeros(len(chain.states))
+    for states, chance in zip(classes, chances, strict=True):
+        shares[states] = chance * _class_equilibrium(chain, states)
+    return shares / float(shares.sum())
+
+
+def time_in_states(chain: Chain, start: Shares | str, horizon: float) -> Floats:
+    """The expected time in each state up to `horizon`: the integral of start·exp(Qt), or the sum of start·P^k.
+
+    The work is one sparse product a step, or in continuous time about `horizon` times the fastest exit rate of them.
+    """
+    from scipy.special import pdtrc
+
+    shares = distribution(chain.states, start, "start")
+    if not 0 <= horizon < np.inf:
+        raise ValueError(f"The horizon must be finite and not negative, not {horizon}.")
+    if chain.continuous:
+        # Uniformisation: step at the ticks of one Poisson clock. All terms are positive, so nothing cancels.
+        clock = chain.exits.max() or 1 / max(horizon, 1.0)
+        ticks = clock * horizon
+        weights = pdtrc(np.arange(int(ticks + 9 * np.sqrt(ticks) + 20)), ticks) / clock
+    else:
+        clock, weights = 1.0, np.minimum(horizon - np.arange(np.ceil(horizon)), 1.0)
+    step = sparse.csr_array(chain.jumps.T / clock + sparse.diags_array(np.maximum(1 - chain.exits / clock, 0)))
+    time = np.zeros(len(shares))
+    for weight in weights:
+        time += weight * shares
+        shares = step @ shares
+    return time
+
+
+def _arrivals(chain: Chain, start: Floats, closed: Indices) -> Floats:
+    """For each state of a closed class, the chance that it is the first such state to be reached."""
+    passing = np.setdiff1d(np.arange(len(start)), closed)
+    if not len(passing):
+        return start
+    leaving = chain.jumps[passing]
+    system = sparse.diags_array(chain.exits[passing]) - leaving[:, passing]
+    time = splu(sparse.csc_array(system.T)).solve(start[passing])
+    return np.asarray(start + leaving.T @ time)
+
+
+def _class_equilibrium(chain: Chain, states: Indices) -> Floats:
+    """Solve πQ = 0 on one closed class, with Σπ = 1 in place of the last, redundant, equation."""
+    if len(states) == 1:
+        return np.ones(1)
+    jumps = chain.jumps[states][:, states].astype(np.longdouble)
+    exits = jumps.sum(axis=1)
+    balance = sparse.csr_array((jumps.T - sparse.diags_array(exits)) / exits.max())
+    # A small last row is never taken as an early pivot, which would fill the factors.
+    small = 1e-6 * exits.min() / exits.max()
+    system = sparse.vstack([balance[:-1], sparse.csr_array(np.full((1, len(states)), small))], format="csc")
+    factors = splu(system.astype(float), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0.1)
+    wanted = np.append(np.zeros(len(states) - 1), small)
+    shares = np.zeros(len(states), dtype=np.longdouble)
+    # Residuals in extended precision win back the digits that weakly linked groups of states cost.
+    for _ in range(4):
+        shares += factors.solve((wanted - system @ shares).astype(float))
+    return np.asarray(np.maximum(shares, 0), dtype=float)
