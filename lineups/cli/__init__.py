@@ -2,7 +2,13 @@
 
 import typer
 
+from lineups.cli import chain, seasons
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(seasons.seasons)
+app.command("import")(seasons.import_)
+app.command()(seasons.stints)
+app.add_typer(chain.app, name="chain")
 
 
 def main() -> None:

@@ -1,0 +1,36 @@
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+BIN := .venv/bin
+
+.PHONY: run test check seasons
+
+run: .venv/installed
+	$(BIN)/lineups
+
+test: .venv/installed-dev
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 $(ARGS)
+
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rebuild the bundled seasons from DATA, a folder with seasons/ and schedules/ (see data/README.md).
+seasons: export LINEUPS_HOME = data
+seasons: .venv/installed
+	test -d "$(DATA)/seasons"
+	rm -f data/*.season
+	$(BIN)/lineups import "$(DATA)/seasons/nba-2014-15-html.tar.xz" --name nba-2014-15
+	for source in nba-2015-16-v2 nba-2024-25-v2 nba-2025-26-v3 wnba-2024-v2; do \
+		name=$${source%-*}; \
+		$(BIN)/lineups import "$(DATA)/seasons/$$source.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
+	done
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

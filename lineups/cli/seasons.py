@@ -1,0 +1,106 @@
+"""`lineups seasons`, `import`, `stints` and `fetch`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from lineups.importing import Imported
+    from scrapers.reading import Reading
+
+
+def seasons() -> None:
+    """List bundled and imported seasons."""
+    from lineups import library
+
+    table = library.catalogue()
+    typer.echo(table.drop(columns="problem").astype(object).fillna("").to_string(index=False))
+    for problem in table["problem"].dropna():
+        typer.echo(f"Warning: {problem}", err=True)
+
+
+def import_(
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders, and .zip or .tar.* archives.")],
+    name: Annotated[str, typer.Option(help="The season to create or add to.")],
+    periods: Annotated[
+        int | None, typer.Option(min=1, max=12, help="Plain tables: 2 for halves, 4 for quarters.")
+    ] = None,
+    period_minutes: Annotated[
+        float | None, typer.Option(min=1, max=59, help="Plain tables: a period's length.")
+    ] = None,
+    overtime_minutes: Annotated[float | None, typer.Option(min=1, max=59, help="Plain tables: an overtime's.")] = None,
+    merge: Annotated[list[str] | None, typer.Option(help='Make two names one player: "SLIP=NAME".')] = None,
+) -> None:
+    """Read play-by-play, rotations, box scores and schedules into a season."""
+    from lineups import library
+    from lineups.importing import Lengths
+    from scrapers.reading import read
+
+    library.own_file(name)  # a bad name fails before the slow part
+    with progress_bar("Reading") as progress:
+        reading = read(paths, Lengths(periods, period_minutes, overtime_minutes), progress)
+    _store(reading, name, merge or [])
+
+
+def stints(
+    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
+    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+) -> None:
+    """Export who was on court in every game of a season."""
+    from lineups import export, library
+
+    table = export.stint_table(library.load(season))
+    out.write_bytes(export.csv_bytes(table))
+    typer.echo(f"Wrote {len(table):,} stints to {out}.")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar on standard error, moved by calling the result with the share done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=1.0)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def _store(reading: "Reading", name: str, merges: list[str]) -> None:
+    """Store what was read and report on it. Any refusal makes the exit status 1."""
+    from lineups import importing, library
+    from lineups.season import Season, find_player
+
+    for refused in reading.refused:
+        typer.echo(_printable(f"Refused {refused.name}: {refused.cause}."), err=True)
+    if reading.refused and not (reading.games or reading.fixtures or reading.boxes):
+        raise ValueError("nothing was stored")
+    outcomes: list[tuple[Imported, Season | None]] = []
+
+    def change(held: Season | None) -> Season | None:
+        imported = importing.add_reading(reading, held)
+        season = imported.season
+        for slip, _, keep in (merge.partition("=") for merge in merges):
+            season = season and importing.merge_players(season, find_player(season, slip), find_player(season, keep))
+        outcomes.append((imported, season))
+        return season
+
+    library.update(name, change)
+    imported, season = outcomes[0]
+    if not season:
+        raise ValueError(" ".join(["no game was found, so nothing was stored.", *imported.notes]))
+    typer.echo(f"Games read: {imported.games_read:,}. Games now in {name}: {len(season.games):,}.")
+    slips = importing.likely_slips(season)
+    hints = [f'One player? Import again with --merge "{slip}={keep}"' for slip, keep in slips[["slip", "keep"]].values]
+    for note in imported.notes + hints:
+        typer.echo(_printable(note))
+    if reading.refused:
+        raise typer.Exit(1)
+
+
+def _printable(text: str) -> str:
+    """Names from users' files must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,0 +1,42 @@
+"""Tables as files that a spreadsheet opens safely."""
+
+import io
+from collections.abc import Mapping
+
+import pandas as pd
+
+from lineups.season import Season, unit_names, with_sides
+
+STINT_COLUMNS = [
+    *("game_id", "date", "team", "period", "start", "end", "lineup", "players", "points_for", "points_against"),
+    *("game_type", "opponent", "venue", "possessions_for", "possessions_against", "inferred", "reason"),
+    *("league", "regulation_periods"),
+]
+FORMULA = r"^('*[=+\-@\t\r])"
+
+
+def stint_table(season: Season) -> pd.DataFrame:
+    """Every game's stints, as `lineups stints` writes them and `lineups import` reads them."""
+    rows = with_sides(season.stints.merge(season.games, on="game_id"))
+    return rows.assign(players=rows["lineup"].map(unit_names(season, rows["lineup"].unique())))[STINT_COLUMNS]
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """CSV with the byte-order mark that Excel needs for accents, and an apostrophe before would-be formulas."""
+    safe = table.replace(FORMULA, r"'\1", regex=True)
+    safe.columns = table.columns.astype(str).str.replace(FORMULA, r"'\1", regex=True)
+    return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """An Excel workbook with a sheet for each table. Text is stored as text, never as a formula or a link."""
+    buffer = io.BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False}
+    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
+        for name, table in sheets.items():
+            # XlsxWriter takes "{=...}" for an array formula whatever its options say.
+            table.replace(r"^\{=", " {=", regex=True).to_excel(
+                writer, sheet_name=name, index=False, freeze_panes=(1, 0)
+            )
+            writer.sheets[name].autofit()
+    return buffer.getvalue()

@@ -1,0 +1,134 @@
+"""Files in, a season out, with a report of what was read, inferred and refused."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import combinations, groupby
+from typing import Any
+
+import pandas as pd
+
+from lineups.season import Season, roster
+from lineups.tabulate import to_games, to_season
+from scrapers.combine import combine
+from scrapers.files import File, Progress, Source
+from scrapers.formats.plain_table import Lengths
+from scrapers.game import Refused, Stint, rename_players
+from scrapers.names import could_be, id_source, parse
+from scrapers.reading import Reading, read
+
+__all__ = ["File", "Imported", "Lengths", "add_reading", "add_season", "import_files", "likely_slips", "merge_players"]
+
+MIN_LIKENESS_OF_A_SLIP = 0.82
+COUNTS = ("points_for", "points_against", "possessions_for", "possessions_against")
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`season` is `None` if there is no game at all. `notes` are sentences for the user."""
+
+    season: Season | None
+    games_read: int
+    refused: list[Refused]
+    notes: list[str]
+
+
+def import_files(
+    sources: Iterable[Source],
+    into: Season | None = None,
+    lengths: Lengths | None = None,
+    progress: Progress = lambda done: None,
+) -> Imported:
+    """Read paths or `File`s into a new season, or into a copy of `into`. Nothing is stored."""
+    return add_reading(read(sources, lengths, progress), into)
+
+
+def add_reading(reading: Reading, into: Season | None) -> Imported:
+    held = to_games(into) if into else []
+    games, spare_boxes = combine(held, reading)
+    season = to_season(games) if games else None
+    notes = []
+    if copies := len(held) + len(reading.games) - len(games):
+        notes.append(f"{_count(copies, 'game')} came more than once, and each is kept once.")
+    if spare_boxes:
+        notes.append(f"{_count(len(spare_boxes), 'box score')} went unused, for want of the game's play-by-play.")
+    if not season and reading.fixtures:
+        notes.append("A schedule only supplies dates. Give it with the play-by-play.")
+    return Imported(season, len(reading.games), reading.refused, notes + (_notes(season) if season else []))
+
+
+def add_season(season: Season, into: Season | None) -> Season:
+    """The games of both. Where both have a game, the one in `season` replaces the other."""
+    return to_season(combine(to_games(into), Reading(to_games(season)))[0]) if into else season
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _notes(season: Season) -> list[str]:
+    games, stints = season.games, season.stints
+    notes = []
+    if undated := int(games["date"].isna().sum()):
+        notes.append(f"No date for {_count(undated, 'game')}: those go in order of id. Add a schedule or a game log.")
+    if stints["inferred"].any():
+        seconds = stints["end"] - stints["start"]
+        share = seconds[stints["inferred"]].sum() / seconds.sum()
+        doubtful = _count(stints.loc[stints["inferred"], "game_id"].nunique(), "game")
+        notes.append(f"Who was on court is inferred for {share:.2%} of the time, in {doubtful}.")
+    if len(gaps := games["box_gap"].dropna()):
+        notes.append(
+            f"Checked against {_count(len(gaps), 'box score')}: {(gaps <= 1).sum():,} agree within a second for "
+            f"every player, and the largest difference is {gaps.max():g} s."
+        )
+    return notes
+
+
+def likely_slips(season: Season) -> pd.DataFrame:
+    """Pairs of team-mates' names that look like one name mistyped. `keep` is the one with more stints."""
+    rows = []
+    for team in season.teams:
+        typed = [key for key in roster(season, team) if id_source(key) == "name"]
+        units = season.stints.loc[season.stints["team"] == team, "lineup"].str.split("|").tolist() if typed else []
+        for pair in combinations(typed, 2):
+            if _alike(*(season.names[key] for key in pair)) and not any(set(pair) <= set(unit) for unit in units):
+                slip, keep = sorted(pair, key=lambda key: sum(key in unit for unit in units))
+                rows.append((team, slip, season.names[slip], keep, season.names[keep]))
+    return pd.DataFrame(rows, columns=["team", "slip_id", "slip", "keep_id", "keep"])
+
+
+def _alike(first: str, second: str) -> bool:
+    words = parse(first).words, parse(second).words
+    if all(word.isdecimal() for word in words[0] + words[1]):
+        return False
+    spelt = ["".join(name) for name in words]
+    reordered = sorted(spelt[0]) == sorted(spelt[1])
+    return reordered or could_be(first, second) or SequenceMatcher(None, *spelt).ratio() >= MIN_LIKENESS_OF_A_SLIP
+
+
+def merge_players(season: Season, slip_id: str, keep_id: str) -> Season:
+    """The season with one player's time given to another."""
+    games = to_games(season)
+    kept_name = season.players.set_index("player_id")["name"][keep_id]
+    for game in games:
+        if any({slip_id, keep_id} <= stint.five for stint in game.stints):
+            raise ValueError(
+                f"{season.names[slip_id]} and {season.names[keep_id]} are on court together, so they are two"
+            )
+        if slip_id in game.players:
+            game.players[slip_id] = game.players[slip_id]._replace(name=kept_name)
+            rename_players(game, {slip_id: keep_id})
+            # Plays point at stints by number, but typed names come only in games that have no plays.
+            game.stints = game.stints if game.plays else _unbroken(game.stints)
+    return to_season(games)
+
+
+def _unbroken(stints: list[Stint]) -> list[Stint]:
+    """Join neighbouring stints that have turned out to be of one unit."""
+    joined: list[Stint] = []
+    for _, group in groupby(stints, key=lambda stint: (stint.team, stint.period, stint.five)):
+        run = list(group)
+        counts = {name: [getattr(stint, name) for stint in run] for name in COUNTS}
+        totals: dict[str, Any] = {name: None if None in values else sum(values) for name, values in counts.items()}
+        joined.append(replace(run[0], end=run[-1].end, **totals))
+    return joined

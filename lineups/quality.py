@@ -1,0 +1,26 @@
+"""How far each game's stints can be trusted."""
+
+import pandas as pd
+
+from lineups.season import Season, unit_names
+
+
+def game_quality(season: Season) -> pd.DataFrame:
+    """A row for each game: its source, its inferred seconds over both teams, why, and its gap to a box score."""
+    doubtful = inferred_stints(season).groupby("game_id")
+    reasons = doubtful["reason"].agg(lambda texts: "; ".join(dict.fromkeys("; ".join(texts).split("; "))))
+    games = season.games[["game_id", "date", "away", "home", "game_type", "source", "file", "box_gap"]]
+    return games.assign(
+        inferred_seconds=games["game_id"].map(doubtful["seconds"].sum()).fillna(0.0),
+        reason=games["game_id"].map(reasons).fillna(""),
+    )
+
+
+def inferred_stints(season: Season) -> pd.DataFrame:
+    """The stints whose five the source does not settle."""
+    rows = season.stints.loc[
+        season.stints["inferred"], ["game_id", "team", "period", "start", "end", "lineup", "reason"]
+    ]
+    return rows.assign(
+        seconds=rows["end"] - rows["start"], players=rows["lineup"].map(unit_names(season, rows["lineup"]))
+    )

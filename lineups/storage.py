@@ -1,0 +1,45 @@
+"""One season as one file: a zip of a format version and four Parquet tables."""
+
+import io
+import json
+import os
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+
+from lineups.season import COLUMNS, Season, validated
+
+FORMAT_VERSION = 1
+
+
+class UnreadableSeason(ValueError):
+    """A stored season that is damaged, or that a newer version wrote."""
+
+
+def read_season(path: Path) -> Season:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            version = json.loads(archive.read("format.json"))["version"]
+            if version <= FORMAT_VERSION:
+                return validated(
+                    {name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet"))) for name in COLUMNS}
+                )
+    except (zipfile.BadZipFile, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise UnreadableSeason(
+            f"the season {path.stem} is damaged ({error}). It was left as it is: restore it, or use another name"
+        ) from error
+    raise UnreadableSeason(f"the season {path.stem} was saved by a newer version of Lineups. Upgrade to open it")
+
+
+def write_season(season: Season, path: Path) -> None:
+    """Write beside the file and then swap, so that a reader or a crash finds the old season or the new, whole."""
+    members = {f"{name}.parquet": getattr(season, name).to_parquet(index=False, compression="zstd") for name in COLUMNS}
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, data in {"format.json": json.dumps({"version": FORMAT_VERSION}), **members}.items():
+                archive.writestr(zipfile.ZipInfo(name), data)  # undated, so equal seasons are equal files
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)

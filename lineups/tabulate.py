@@ -1,0 +1,81 @@
+"""Between the games that the scrapers return and a season's tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from lineups.season import COLUMNS, Season, validated
+from scrapers.game import Game, Play, Player, Rules, Stint
+from scrapers.names import parse, tidy
+
+
+def to_season(games: list[Game]) -> Season:
+    games = sorted(games, key=lambda game: (game.date is None, game.date or "", _natural(game.game_id)))
+    on_court = {player for game in games for stint in game.stints for player in stint.five}
+    spellings = dict.fromkeys((key, player.name) for game in games for key, player in game.players.items())
+    # Of a player's spellings, the fullest wins.
+    names = dict(sorted(spellings, key=lambda pair: (not parse(pair[1]).short, len(pair[1].encode()))))
+    plays = pd.DataFrame([play for game in games for play in game.plays], columns=list(Play._fields))
+    plays["game_id"] = pd.Series([game.game_id for game in games]).repeat([len(game.plays) for game in games]).array
+    return validated(
+        {
+            "games": pd.DataFrame(map(_game_row, games), columns=list(COLUMNS["games"])),
+            "players": pd.DataFrame(
+                [(key, tidy(names[key])) for key in sorted(on_court)], columns=["player_id", "name"]
+            ),
+            "stints": pd.DataFrame(
+                [row for game in games for row in _stint_rows(game)], columns=list(COLUMNS["stints"])
+            ),
+            "plays": plays,
+        }
+    )
+
+
+def _natural(game_id: str) -> tuple[int, str]:
+    """Game 2 comes before game 10."""
+    return len(game_id), game_id
+
+
+def _game_row(game: Game) -> tuple[object, ...]:
+    periods = max(stint.period for stint in game.stints)
+    return (
+        *(game.game_id, game.date, game.game_type, game.league, game.away or None, game.home or None, game.venue_known),
+        *(game.final_score or (None, None)),
+        *(periods, *game.rules, game.source, game.file, game.box_gap),
+    )
+
+
+def _stint_rows(game: Game) -> Iterator[tuple[object, ...]]:
+    for team in (game.away, game.home):
+        for number, stint in enumerate(stint for stint in game.stints if stint.team == team):
+            yield (
+                *(game.game_id, team, number, stint.period, stint.start, stint.end, "|".join(sorted(stint.five))),
+                *(stint.points_for, stint.points_against, stint.possessions_for, stint.possessions_against),
+                *(bool(stint.reason), stint.reason),
+            )
+
+
+def to_games(season: Season) -> list[Game]:
+    names = dict(_rows(season.players))
+    games = {}
+    for game_id, date, game_type, league, away, home, venue_known, *rest in _rows(season.games):
+        away_points, home_points, _, *rules, source, file, box_gap = rest
+        game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
+        game.final_score = None if away_points is None else (away_points, home_points)
+        game.venue_known, game.file, game.box_gap = venue_known, file, box_gap
+        games[game_id] = game
+    for game_id, team, _, period, start, end, lineup, *counts, _, reason in _rows(season.stints):
+        five = frozenset(lineup.split("|"))
+        games[game_id].stints.append(Stint(team, period, start, end, five, *counts, reason=reason))  # type: ignore[misc]
+        games[game_id].players.update(
+            {key: Player(names[key], team) for key in five.difference(games[game_id].players)}
+        )
+    for game_id, *play in _rows(season.plays):
+        games[game_id].plays.append(Play(*play))
+    return list(games.values())
+
+
+def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """Rows of plain Python values, with `None` for what is missing."""
+    return zip(*(table[column].to_numpy(dtype=object, na_value=None).tolist() for column in table), strict=True)

@@ -1,0 +1,100 @@
+"""What a period's events say about one team's five."""
+
+from typing import NamedTuple
+
+from scrapers.game import Event, Kind
+
+Five = frozenset[str]
+
+# Technical fouls, ejections and timeouts can name someone on the bench.
+SHOWS_NOBODY = {Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE, Kind.END, Kind.SUBSTITUTION}
+
+
+class Sighting(NamedTuple):
+    """A player shown on court by the period's event number `at`."""
+
+    at: int
+    player: str
+
+
+class Swap(NamedTuple):
+    """A recorded substitution. Either side may be missing, and `entering` holds all that the feed could mean."""
+
+    at: int
+    leaving: str
+    entering: tuple[str, ...]
+
+
+class Change(NamedTuple):
+    """The five on court from event number `at` on."""
+
+    at: int
+    five: Five
+
+
+class Doubt(NamedTuple):
+    """A stretch of the period, by its clock, whose five is inferred."""
+
+    since: float
+    until: float
+    reason: str
+
+
+def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:
+    """One team's sightings and substitutions, in order."""
+    swaps = {
+        at: Swap(at, event.players[0] if event.players else "", event.entering)
+        for at, event in enumerate(events)
+        if event.kind is Kind.SUBSTITUTION and not roster.isdisjoint(event.players + event.entering)
+    }
+    # Feeds misorder rows within one clock time, so what a player does as he enters or leaves proves nothing.
+    moving = {(events[at].clock, player) for at, swap in swaps.items() for player in (swap.leaving, *swap.entering)}
+    found: list[Sighting | Swap] = []
+    for at, event in enumerate(events):
+        if at in swaps:
+            found.append(swaps[at])
+        elif event.kind not in SHOWS_NOBODY:
+            for player in event.players:
+                if player in roster and (event.clock, player) not in moving:
+                    found.append(Sighting(at, player))
+    return found
+
+
+def evident_starters(found: list[Sighting | Swap]) -> Five | None:
+    """Those who act or leave before they enter, or `None` if the clues contradict each other."""
+    on_court: dict[str, bool] = {}
+    starters = set()
+    for clue in found:
+        player = clue[1]
+        if player not in on_court:
+            starters.add(player)
+        if not player or not on_court.setdefault(player, True):
+            return None
+        if isinstance(clue, Swap):
+            if len(clue.entering) != 1 or on_court.get(clue.entering[0]):
+                return None
+            on_court[player], on_court[clue.entering[0]] = False, True
+    return frozenset(starters) if len(starters) <= 5 else None
+
+
+def follow(starters: Five, found: list[Sighting | Swap]) -> list[Change]:
+    """The fives that consistent clues lead through."""
+    changes = [Change(0, starters)]
+    for clue in found:
+        if isinstance(clue, Swap):
+            changes.append(Change(clue.at, changes[-1].five - {clue.leaving} | set(clue.entering)))
+    return changes
+
+
+def named_in(found: list[Sighting | Swap]) -> set[str]:
+    entering = {player for clue in found if isinstance(clue, Swap) for player in clue.entering}
+    return (entering | {clue[1] for clue in found}) - {""}
+
+
+def seconds_played(changes: list[Change], events: list[Event], length: float) -> dict[str, float]:
+    clock = [length, *(events[change.at].clock for change in changes[1:]), 0.0]
+    played: dict[str, float] = {}
+    for change, since, until in zip(changes, clock, clock[1:], strict=False):
+        for player in change.five:
+            played[player] = played.get(player, 0.0) + since - until
+    return played

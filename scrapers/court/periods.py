@@ -1,0 +1,83 @@
+"""A game's events by period and in order, once the game is known to be whole and its points add up."""
+
+from collections import defaultdict
+
+from scrapers.game import MAX_PERIODS, Event, Game, Kind, Refusal
+
+MAX_EVENTS = 5000
+# More than a play or two between the events and the scoreboard means that rows are lost.
+MAX_POINTS_UNEXPLAINED = 6
+PLAY = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER, Kind.ON_COURT}
+
+Score = tuple[int, int]
+
+
+def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
+    """The events of each period, and the final score if the source records points."""
+    if len(game.events) > MAX_EVENTS:
+        raise Refusal(f"it has {len(game.events):,} events, and the limit for one game is {MAX_EVENTS:,}")
+    rules = game.rules
+    periods = defaultdict(list)
+    for event in _oldest_first(game.events):
+        if not (1 <= event.period <= MAX_PERIODS and 0 <= event.clock <= rules.length(event.period)):
+            raise Refusal(f"an event with {event.clock:g} seconds left in period {event.period} is outside the game")
+        periods[event.period].append(event)
+    played = {number for number, events in periods.items() if any(event.kind in PLAY for event in events)}
+    last = max(played, default=0)
+    if last < rules.periods or not any(event.kind is Kind.END for event in periods[last]):
+        raise Refusal(f"it is unfinished or cut off: it stops in period {max(last, 1)}")
+    if missing := set(range(1, last)) - played:
+        raise Refusal(f"period {min(missing)} is missing")
+    # The sort is stable, so the feed's order holds within one clock time.
+    events = [event for number in range(1, last + 1) for event in sorted(periods[number], key=lambda e: -e.clock)]
+    events, score = _agree_with_scoreboard(game, events)
+    if score and score[0] == score[1]:
+        raise Refusal(f"it is unfinished or cut off: it stops with the score level after period {last}")
+    ordered = defaultdict(list)
+    for event in events:
+        ordered[event.period].append(event)
+    return dict(ordered), score
+
+
+def _oldest_first(events: list[Event]) -> list[Event]:
+    times = [(event.period, -event.clock) for event in events]
+    forward = sum((after > before) - (after < before) for before, after in zip(times, times[1:], strict=False))
+    return events if forward >= 0 else events[::-1]
+
+
+def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event], Score | None]:
+    """Where the events' points don't reach the final score, add the difference where the scoreboard shows it."""
+    if not any(event.points for event in events):
+        return events, None
+    total = {game.away: 0, game.home: 0}
+    gaps = []
+    for at, event in enumerate(events):
+        if event.points and event.team in total:
+            total[event.team] += event.points
+        if event.score:
+            gaps.append((sum(event.score), at, event.score[0] - total[game.away], event.score[1] - total[game.home]))
+    if game.final_score:
+        gap = game.final_score[0] - total[game.away], game.final_score[1] - total[game.home]
+    elif gaps:
+        # Late corrections leave stale scores on the last rows, so the highest score is the final one.
+        gap = max(gaps)[2:]
+    else:
+        gap = 0, 0
+    if abs(gap[0]) + abs(gap[1]) > MAX_POINTS_UNEXPLAINED:
+        raise Refusal("rows are missing or repeated: its events don't add up to its final score")
+    for side, team in enumerate(total):
+        if gap[side]:
+            agreed = max((row[1] for row in gaps if row[2 + side] == 0), default=-1)
+            at = min((row[1] for row in gaps if row[1] > agreed), default=len(events) - 1)
+            if gap[side] < 0:
+                _take_back(events, team, -gap[side], at)
+            else:
+                events.append(Event(events[at].period, events[at].clock, Kind.SCOREBOARD, team, points=gap[side]))
+    events.sort(key=lambda event: (event.period, -event.clock))
+    return events, (total[game.away] + gap[0], total[game.home] + gap[1])
+
+
+def _take_back(events: list[Event], team: str, points: int, near: int) -> None:
+    for at in sorted(range(len(events)), key=lambda at: (at > near, abs(at - near))):
+        if points and events[at].team == team and (taken := min(points, events[at].points)):
+            events[at], points = events[at]._replace(points=events[at].points - taken), points - taken

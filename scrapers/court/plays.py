@@ -1,0 +1,55 @@
+"""Scores and possessions, and the moment whose fives each counts for."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from scrapers.game import Event, Game, Kind
+
+ATTACKS = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER}
+CAUSES = {Kind.FREE_THROW: Kind.FOUL, Kind.TECHNICAL_FREE_THROW: Kind.TECHNICAL}
+# A team that gets the ball with less than this left, and does nothing with it, has not had a possession.
+LAST_POSSESSION_SECONDS = 2.0
+
+
+class Credit(NamedTuple):
+    """Points or a possession for `team`, counted for the fives on court at the period's event number `at`."""
+
+    at: int
+    team: str
+    points: int
+    possession: int
+
+
+def credits(game: Game, events: list[Event]) -> list[Credit]:
+    """One period's credits. A possession is a run of shots, free throws and turnovers by one team."""
+    teams = (game.away, game.home)
+    attacks = [at for at, event in enumerate(events) if event.kind in ATTACKS and event.team in teams]
+    ends = {list(run)[-1] for _, run in groupby(attacks, key=lambda at: events[at].team)}
+    found = [
+        Credit(_cause(events, at), event.team, event.points, int(at in ends))
+        for at, event in enumerate(events)
+        if at in ends or (event.points and event.team in teams)
+    ]
+    if attacks and (last := events[attacks[-1]]).clock > LAST_POSSESSION_SECONDS:
+        other = teams[last.team == game.away]
+        rebound = next((event for event in events[attacks[-1] :] if event.kind is Kind.ON_COURT), last)
+        turned_over = last.points or last.kind is Kind.TURNOVER
+        if turned_over or (rebound.team == other and rebound.clock > LAST_POSSESSION_SECONDS):
+            found.append(Credit(max(at for at, event in enumerate(events) if event.clock > 0), other, 0, 1))
+    return found
+
+
+def _cause(events: list[Event], at: int) -> int:
+    """Free throws count for those on court at the foul. Anything else counts where it stands."""
+    shot = events[at]
+    if shot.kind not in CAUSES:
+        return at
+    first = at
+    while first > 0 and events[first - 1].clock == shot.clock:
+        first -= 1
+    fouls = [
+        index
+        for index in range(first, at)
+        if events[index].kind is CAUSES[shot.kind] and events[index].team != shot.team
+    ]
+    return fouls[-1] if fouls else first - 1 if events[first].kind is Kind.SUBSTITUTION and first else first

@@ -1,0 +1,1 @@
+"""One module for each source format. None holds any logic about who is on court."""

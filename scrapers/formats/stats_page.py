@@ -1,0 +1,151 @@
+"""STATS LLC's play-by-play pages. They come by the thousand, so lxml reads them directly."""
+
+import re
+from collections import Counter, defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from lxml import etree
+
+from scrapers.formats.common import kind_from_words
+from scrapers.game import Event, Game, Kind, Player, Refusal, league_rules
+from scrapers.names import id_from_name, parse
+from scrapers.teams import team_code
+from scrapers.values import dates, seconds, whole
+
+# Each pattern names the row's own team's players `own` and `mate`, and the other team's `rival`.
+PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"Substitution: (?P<mate>.*?) ?in for ?(?P<own>.*?)\.?$",
+        r"Starting Lineup - (?P<own>.+)",
+        r"Jump Ball: (?P<either>.+?) vs\. (?P<second>.+?)(?: -- (?P<third>.+) gains possession)?\.$",
+        r".*foul committed by (?P<own>.+)\.$",
+        r"(?P<rival>.+) steals the ball from (?P<own>.+)\.$",
+        r"(?P<rival>.+) blocks an? (?P<own>.+?)(?: (?:3-point|[a-z]{3,})\b(?!.* [A-Z]).*)?\.$",
+        r"(?P<own>.+?) (?:makes|misses|dunks)\b(?:.*?\. (?P<mate>.+) with the assist)?",
+        r"(?P<own>.+?) (?:with an?|is charged|kicks|ejected)\b",
+    )
+]
+DATE = re.compile(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
+# The pages don't say what kind of game it is: opening and closing days, by the year in which the season ends.
+REGULAR_SEASONS = {
+    2008: ("2007-10-30", "2008-04-16"),
+    2009: ("2008-10-28", "2009-04-16"),
+    2010: ("2009-10-27", "2010-04-14"),
+    2011: ("2010-10-26", "2011-04-13"),
+    2012: ("2011-12-25", "2012-04-26"),
+    2013: ("2012-10-30", "2013-04-17"),
+    2014: ("2013-10-29", "2014-04-16"),
+    2015: ("2014-10-28", "2015-04-15"),
+    2016: ("2015-10-27", "2016-04-13"),
+    2017: ("2016-10-25", "2017-04-12"),
+    2018: ("2017-10-17", "2018-04-11"),
+    2019: ("2018-10-16", "2019-04-10"),
+}
+
+
+class Sentence(NamedTuple):
+    kind: Kind
+    points: int
+    names: dict[str, str]
+
+
+def recognises(text: str) -> bool:
+    return "shsPBPRow" in text or "shsMorePBPRow" in text
+
+
+def read(text: str) -> Game:
+    page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8"))
+    table = [
+        [(cell.text or "" if len(cell) == 0 else "".join(map(str, cell.itertext()))).strip() for cell in row]
+        for row in page.iter("tr")
+        if "PBPRow" in row.get("class", "") or "shsColTtlRow" in row.get("class", "")
+    ]
+    table = [row for row in table if len(row) == 6]
+    header = next((row for row in table if row[1] == "Time"), None)
+    if header is None:
+        raise Refusal("it is cut off before its play-by-play")
+    league = "wnba" if re.search(r"/wnba/(pbp|boxscore)\.asp", text) else "nba"
+    away, home = team_code(header[4], league), team_code(header[5], league)
+    info = " ".join(str(piece) for div in page.iterfind(".//div[@class='shsGameInfo']") for piece in div.itertext())
+    date = next(iter(dates(DATE.findall(info)[:1]).values()), None)
+    code = re.search(r"gamecode=(\d{10})", text)
+    if not code and not date:
+        raise Refusal("it shows neither a date nor a game code")
+    game = Game(code[1] if code else f"{date}-{away}-{home}", "STATS page", away, home, {}, date=date, league=league)
+    game.date = date = date or dates([game.game_id[:8]])[game.game_id[:8]]
+    game.rules, game.game_type = league_rules(league, int(date[:4])), _game_type(date, league)
+    final = [cell.text or "" for cell in page.iterfind(".//td[@class='shsMastheadScore']")]
+    game.final_score = (whole(final[0]), whole(final[1])) if len(final) == 2 else None
+    _add_events(game, [row for row in table if row[1] != "Time"])
+    return game
+
+
+def _game_type(date: str, league: str) -> str:
+    year = int(date[:4]) + (date[5:7] > "08")
+    if league != "nba" or year not in REGULAR_SEASONS:
+        return "regular"
+    first, last = REGULAR_SEASONS[year]
+    return "preseason" if date < first else "playoffs" if date > last else "regular"
+
+
+@lru_cache(maxsize=1 << 15)
+def _sentence(text: str) -> Sentence:
+    match = next(filter(None, (pattern.match(text) for pattern in PATTERNS)), None)
+    names = {role: name for role, name in match.groupdict().items() if name} if match else {}
+    for name in names.values():
+        text = text.replace(name, "")
+    made = re.search(r"\b(makes|dunks)\b", text)
+    points = 0 if not made else 1 if "free throw" in text else 3 if "3-point" in text else 2
+    return Sentence(kind_from_words(text), points, names)
+
+
+def _add_events(game: Game, rows: list[list[str]]) -> None:
+    said = [(row, team_code(row[2], game.league), _sentence(row[3])) for row in rows]
+    ids = _identify(game, [(team, sentence) for _, team, sentence in said])
+    for (period, clock, _, _, away_score, home_score), team, (kind, points, names) in said:
+        rival = game.home if team == game.away else game.away
+        found = {}
+        for role, name in names.items():
+            options = ids.get(name, {})
+            side = rival if role == "rival" else team if role in ("own", "mate") else None
+            if len(options) == 1 or side in options:
+                found[role] = options.get(side or "") or next(iter(options.values()))
+        entering = (found.pop("mate"),) if kind is Kind.SUBSTITUTION and "mate" in found else ()
+        named = tuple(found[role] for role in sorted(found, key=lambda role: role != "own"))
+        overtime = re.fullmatch(r"(\d*)OT(\d*)", period)
+        number = game.rules.periods + int(overtime[1] or overtime[2] or 1) if overtime else whole(period)
+        score = (whole(away_score), whole(home_score)) if away_score and home_score else None
+        game.events.append(Event(number, seconds(clock), kind, team, named, points, entering, score))
+
+
+def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[str, str]]:
+    """Fill in the game's players, and return each name's id on each team that has a player so called."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    listed = set()
+    for team, (kind, _, names) in said:
+        for role, name in names.items():
+            # Rebounds, turnovers and technical fouls can be a whole team's or a coach's, so they make nobody a player.
+            if role in ("own", "mate") and team in (game.away, game.home):
+                votes[name][team] += 1
+                if kind in (Kind.SUBSTITUTION, Kind.SHOT, Kind.FREE_THROW) or _is_full_name(name, kind):
+                    listed.add(name)
+    ids: dict[str, dict[str, str]] = {}
+    for name in sorted(listed, key=lambda name: -len(name)):
+        teams = [team for team, count in votes[name].items() if count * 5 > votes[name].total()]
+        for team in teams:
+            # "Nene" is the team's Nene Hilario.
+            longer = [key for key, player in game.players.items() if player.team == team and _starts(player.name, name)]
+            player_id = longer[0] if len(longer) == 1 else id_from_name(name, team, within_team=len(teams) > 1)
+            game.players.setdefault(player_id, Player(name, team))
+            ids.setdefault(name, {})[team] = player_id
+    return ids
+
+
+def _is_full_name(name: str, kind: Kind) -> bool:
+    return " " in name and name != "Trail Blazers" and kind in (Kind.ON_COURT, Kind.FOUL, Kind.TURNOVER)
+
+
+def _starts(full: str, name: str) -> bool:
+    return parse(name).words in (parse(full).words[:1], parse(full).words) and len(full) > len(name)

@@ -1,0 +1,161 @@
+"""One id for each player of a season, whichever sources his games came from."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+
+from scrapers.game import Game, rename_players
+from scrapers.names import could_be, id_source, parse, same_name
+
+# In a table that someone typed, "J. Smith" and "John Smith" are theirs to merge, not ours.
+TYPED_SOURCES = {"plain table", "stints export"}
+
+Key = tuple[str, str]  # an id and the team that it played for
+
+
+@dataclass(eq=False)
+class Person:
+    """Some appearances known to be one player's. `games` holds each one's position in the season, and team."""
+
+    ids: dict[str, str] = field(default_factory=dict)  # to the name under that id
+    games: dict[int, tuple[str, str]] = field(default_factory=dict)  # to the id and the team
+    typed: bool = False
+    merged_into: "Person | None" = None
+
+    def whole(self) -> "Person":
+        return self.merged_into.whole() if self.merged_into else self
+
+    @property
+    def name(self) -> str:
+        return max(self.ids.values(), key=lambda name: (not parse(name).short, len(name)))
+
+
+def unify(games: list[Game], known: Iterable[tuple[Key, str]] = ()) -> None:
+    """Rename players in place. `known` pairs an id on a team with another id that is surely the same player."""
+    order = sorted(games, key=lambda game: (game.date or "", game.game_id))
+    people = _people(order)
+    if all(id_source(key[0]) == "league" for key in people):
+        return
+    _join_known(people, known)
+    by_team: dict[str, dict[Person, None]] = defaultdict(dict)
+    for person in people.values():
+        for _, team in person.games.values():
+            by_team[team][person] = None
+    for team_people in by_team.values():
+        _join_team_mates(list(team_people))
+    _join_across_teams(_distinct(people.values()), order)
+
+    renames: dict[int, dict[str, str]] = defaultdict(dict)
+    for person, player_id in _final_ids(_distinct(people.values())).items():
+        for position, (old_id, _) in person.games.items():
+            renames[position][old_id] = player_id
+    for position, new_ids in renames.items():
+        rename_players(order[position], new_ids)
+
+
+def _people(games: list[Game]) -> dict[tuple[str, str, int | None], Person]:
+    """An id from a name holds within a team, and a feed's bare surname only within a game."""
+    people: dict[tuple[str, str, int | None], Person] = defaultdict(Person)
+    for position, game in enumerate(games):
+        typed = game.source in TYPED_SOURCES
+        for player_id in sorted(frozenset().union(*(stint.five for stint in game.stints))):
+            name, team = game.players[player_id]
+            by_name = id_source(player_id) == "name"
+            passing = by_name and not typed and not _is_full(name)
+            person = people[player_id, team if by_name else "", position if passing else None]
+            person.ids[player_id] = max(name, person.ids.get(player_id, ""), key=len)
+            person.games[position] = player_id, team
+            person.typed |= typed and by_name
+    return people
+
+
+def _is_full(name: str) -> bool:
+    return len(parse(name).words) > 1 and not parse(name).short
+
+
+def _distinct(people: Iterable[Person]) -> list[Person]:
+    return list(dict.fromkeys(person.whole() for person in people))
+
+
+def _can_join(first: Person, second: Person) -> bool:
+    """Two ids from one source are two players, and so are two who were in one game."""
+    sources = [{id_source(key) for key in person.ids} - {"name"} for person in (first, second)]
+    return first is not second and sources[0].isdisjoint(sources[1]) and first.games.keys().isdisjoint(second.games)
+
+
+def _join(first: Person, second: Person) -> None:
+    first, second = sorted((first.whole(), second.whole()), key=lambda person: -len(person.games))
+    if _can_join(first, second):
+        first.ids |= second.ids
+        first.games |= second.games
+        first.typed |= second.typed
+        second.merged_into = first
+
+
+def _join_known(people: dict[tuple[str, str, int | None], Person], known: Iterable[tuple[Key, str]]) -> None:
+    def find(player_id: str, team: str) -> Person | None:
+        return people.get((player_id, team if id_source(player_id) == "name" else "", None))
+
+    for (player_id, team), other_id in known:
+        if (first := find(player_id, team)) and (second := find(other_id, team)):
+            _join(first, second)
+
+
+def _join_team_mates(people: list[Person]) -> None:
+    for fits in (same_name, could_be):
+        for person in people:
+            person = person.whole()
+            if any(id_source(key) == "league" for key in person.ids) or (person.typed and fits is could_be):
+                continue
+            name = person.name
+            options = [
+                other
+                for other in _distinct(people)
+                if fits(name, other.name) and _can_join(person, other) and (_is_full(other.name) or _has_id(other))
+            ]
+            if len(options) > 1 and len(person.games) == 1 and not _has_id(person):
+                # A bare surname in one game is whoever of that name played for the team nearest in time.
+                (position,) = person.games
+                options = [min(options, key=lambda other: min(abs(position - game) for game in other.games))]
+            if len(options) == 1 and not (options[0].typed and fits is could_be):
+                _join(person, options[0])
+    # What is left of one bare surname is taken for one player.
+    first_with: dict[str, Person] = {}
+    for person in _distinct(people):
+        if len(person.ids) == 1 and not _has_id(person):
+            _join(first_with.setdefault(next(iter(person.ids)), person), person)
+
+
+def _has_id(person: Person) -> bool:
+    return any(id_source(key) != "name" for key in person.ids)
+
+
+def _join_across_teams(people: list[Person], games: list[Game]) -> None:
+    """One name on two teams is a player who moved, unless their games overlap in time."""
+    namesakes = defaultdict(list)
+    for person in people:
+        if _is_full(person.name):
+            namesakes["".join(parse(person.name).words)].append(person)
+    for group in namesakes.values():
+        if len(group) > 1 and sum(any(id_source(key) == "league" for key in person.ids) for person in group) < 2:
+            for pair in combinations(group, 2):
+                days = [{games[position].date or "" for position in person.whole().games} - {""} for person in pair]
+                turns = [side for _, side in sorted((day, side) for side in (0, 1) for day in days[side])]
+                if days[0].isdisjoint(days[1]) and sum(before != after for before, after in pairwise(turns)) <= 2:
+                    _join(*pair)
+
+
+def _final_ids(people: list[Person]) -> dict[Person, str]:
+    def rank(player_id: str) -> tuple[bool, bool, bool, int, str]:
+        source = id_source(player_id)
+        return source == "league", source != "name", "@" not in player_id, len(player_id), player_id
+
+    best = {person: max(person.ids, key=rank) for person in people}
+    holders = defaultdict(list)
+    for person, player_id in best.items():
+        holders[player_id].append(person)
+    return {
+        person: player_id if len(holders[player_id]) == 1 else f"{player_id}@{person.games[min(person.games)][1]}"
+        for person, player_id in best.items()
+    }

@@ -1,0 +1,96 @@
+"""Players' names and ids across sources.
+
+An id's form tells where it came from: digits are the league's, `espn:123` is a site's, and anything else is made
+from a name. A name that is not enough outside its team, such as a surname or a shirt number, ends in `@TEAM`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+UNDECOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "ð": "d", "ё": "e"})
+
+
+class Name(NamedTuple):
+    """A name's words without accents, case or punctuation. `short` is a given name cut to its first letters."""
+
+    words: tuple[str, ...]
+    suffix: str
+    short: bool
+
+
+@lru_cache(maxsize=1 << 14)
+def parse(name: str) -> Name:
+    text = unicodedata.normalize("NFKD", name.casefold().translate(UNDECOMPOSED))
+    text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    words = re.findall(r"[^\W_]+", re.sub(r"['’`.]", "", text))
+    suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
+    short = len(words) > 1 and re.match(r"[^\W\d_]{1,4}\. |[^\W\d_] ", name) is not None
+    return Name(tuple(words), suffix, short)
+
+
+def tidy(name: str) -> str:
+    """A name on one line, and free of the bar that separates players."""
+    return " ".join(name.replace("|", "/").split())
+
+
+def id_from_name(name: str, team: str, within_team: bool = False) -> str:
+    parsed = parse(name)
+    slug = "-".join(filter(None, (*parsed.words, parsed.suffix))) or name.encode().hex()
+    return f"{slug}@{team}" if within_team or parsed.short or len(parsed.words) < 2 else slug
+
+
+def id_source(player_id: str) -> str:
+    """`league`, a site such as `espn`, or `name`."""
+    if player_id.isdecimal():
+        return "league"
+    site = re.match(r"([a-z]+):", player_id)
+    return site[1] if site else "name"
+
+
+def same_name(first: str, second: str) -> bool:
+    """The same name, whatever the accents, case, punctuation or suffix."""
+    return "".join(parse(first).words) == "".join(parse(second).words)
+
+
+def could_be(first: str, second: str) -> bool:
+    """Whether one name is the other cut short: `Williams`, `J. Williams` or `Jal. Williams` for Jalen Williams."""
+    return same_name(first, second) or _shortens(parse(first), parse(second)) or _shortens(parse(second), parse(first))
+
+
+def _shortens(short: Name, full: Name) -> bool:
+    if not short.words or not full.words:
+        return False
+    if short.short:
+        return full.words[0].startswith(short.words[0]) and full.words[1 - len(short.words) :] == short.words[1:]
+    return full.words[-len(short.words) :] == short.words
+
+
+def _same_surname(first: str, second: str) -> bool:
+    return not set(parse(first).words[1:] or parse(first).words).isdisjoint(parse(second).words)
+
+
+def pair_up(first: Mapping[str, tuple[str, float]], second: Mapping[str, tuple[str, float]]) -> dict[str, str]:
+    """Match one team's players in one game between two sources, each given as id to name and seconds played."""
+    pairs = {player_id: player_id for player_id in first if player_id in second}
+    # Minutes decide between namesakes, and alone they match a player who has changed his name.
+    tests: list[tuple[Callable[[str, str], bool], float]] = [
+        (same_name, float("inf")),
+        (could_be, float("inf")),
+        (_same_surname, 120.0),
+        (lambda *_: True, 20.0),
+    ]
+    for fits, tolerance in tests:
+        options = sorted(
+            (abs(seconds - other_seconds), player_id, other_id)
+            for player_id, (name, seconds) in first.items()
+            for other_id, (other_name, other_seconds) in second.items()
+            if fits(name, other_name) and not id_source(player_id) == id_source(other_id) != "name"
+        )
+        for gap, player_id, other_id in options:
+            if gap <= tolerance and player_id not in pairs and other_id not in pairs.values():
+                pairs[player_id] = other_id
+    return pairs

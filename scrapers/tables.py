@@ -1,0 +1,97 @@
+"""CSV as people save it: any separator or letter case, with titles, empty rows and repeated headers."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
+
+from bs4.dammit import UnicodeDammit
+
+from scrapers.game import Refusal
+
+SEPARATORS = ",;\t|"
+MAX_ROWS_ABOVE_HEADER = 30
+MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"})
+
+Row = tuple[str, ...]
+
+
+class Table(NamedTuple):
+    """A header and the rows under it, which can be read once."""
+
+    header: list[str]
+    rows: Iterator[list[str]]
+
+    @property
+    def keys(self) -> list[str]:
+        return [key(name) for name in self.header]
+
+
+def decode(data: bytes) -> str:
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def key(name: str) -> str:
+    """A column's name without case, spaces or punctuation: `Game ID`, `game_id` and `gameId` are one."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """The table under the first row whose cells pass `is_header`, or `None` if there is no such row."""
+    data = text.encode(errors="replace")
+    found = []
+    for separator in SEPARATORS:
+        lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        try:
+            for position, row in enumerate(islice(rows, MAX_ROWS_ABOVE_HEADER)):
+                if len(row) > 1 and is_header([cell.strip() for cell in row]):
+                    found.append((position, -len(row), Table([cell.strip() for cell in row], _filled(rows, row))))
+                    break
+        except csv.Error:
+            continue
+    return min(found, key=itemgetter(0, 1))[2] if found else None
+
+
+def _filled(rows: Iterable[list[str]], header: list[str]) -> Iterator[list[str]]:
+    try:
+        for row in rows:
+            if row != header and any(map(str.strip, row)):
+                yield row
+    except csv.Error as error:
+        raise Refusal(f"a row can't be read, perhaps for a quotation mark left open ({error})") from error
+
+
+def select(table: Table, columns: Sequence[str]) -> Iterator[Row]:
+    """The named columns of each row, trimmed. A column that is absent, or a missing value, is empty."""
+    keys, width = table.keys, len(table.header)
+    pick = itemgetter(*(keys.index(name) if name in keys else -1 for name in columns))
+    cleaned = _Cleaned()
+    for row in table.rows:
+        row += [""] * max(width + 1 - len(row), 1)
+        yield tuple(map(cleaned.__getitem__, pick(row)))
+
+
+class _Cleaned(dict[str, str]):
+    """Cleans each distinct cell once and shares the result, which keeps a season in one file small."""
+
+    def __missing__(self, cell: str) -> str:
+        text = cell.strip()
+        self[cell] = value = "" if text in MISSING else text
+        return value
+
+
+def by_first_column(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[0]].append(row)
+    return groups
+
+
+def from_records(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
+    """JSON rows as a table, so that one reader serves a feed's JSON and its CSV."""
+    return Table(list(header), (["" if cell is None else str(cell) for cell in row] for row in rows))
