@@ -2,12 +2,13 @@
 
 import typer
 
-from lineups.cli import chain, seasons
+from lineups.cli import chain, forecast, seasons
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(seasons.seasons)
 app.command("import")(seasons.import_)
 app.command()(seasons.stints)
+app.command()(forecast.forecast)
 app.add_typer(chain.app, name="chain")
 
 
