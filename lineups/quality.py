@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from lineups.labels import moments
 from lineups.season import Season, unit_names
 
 
@@ -17,10 +18,17 @@ def game_quality(season: Season) -> pd.DataFrame:
 
 
 def inferred_stints(season: Season) -> pd.DataFrame:
-    """The stints whose five the source does not settle."""
-    rows = season.stints.loc[
-        season.stints["inferred"], ["game_id", "team", "period", "start", "end", "lineup", "reason"]
-    ]
-    return rows.assign(
-        seconds=rows["end"] - rows["start"], players=rows["lineup"].map(unit_names(season, rows["lineup"]))
+    """The stints whose five the source does not settle, with when each began and ended on the game clock."""
+    rows = season.stints[season.stints["inferred"]].merge(season.games, on="game_id")
+    return rows[["game_id", "date", "team", "period", "start", "end", "lineup", "reason"]].assign(
+        seconds=rows["end"] - rows["start"],
+        began=moments(rows, "start"),
+        ended=moments(rows, "end"),
+        players=rows["lineup"].map(unit_names(season, rows["lineup"])),
     )
+
+
+def inferred_share(season: Season) -> float:
+    """The share of all recorded time whose five is inferred."""
+    seconds = season.stints["end"] - season.stints["start"]
+    return float(seconds[season.stints["inferred"]].sum() / seconds.sum())

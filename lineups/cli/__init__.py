@@ -2,9 +2,10 @@
 
 import typer
 
-from lineups.cli import chain, forecast, seasons
+from lineups.cli import chain, dashboard, forecast, seasons
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(dashboard.dashboard)
 app.command()(seasons.seasons)
 app.command("import")(seasons.import_)
 app.command()(seasons.stints)

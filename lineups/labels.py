@@ -1,0 +1,66 @@
+"""Players, units and moments in the words that an analyst uses."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import pandas as pd
+
+from lineups.season import Season
+
+
+def short_names(season: Season, team: str) -> dict[str, str]:
+    """The team's players by id, busiest first, each by the shortest name that no team-mate shares."""
+    stints = season.stints.loc[season.stints["team"] == team, ["lineup", "start", "end"]]
+    seconds: Counter[str] = Counter()
+    for unit, time in (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum().items():
+        for player in str(unit).split("|"):
+            seconds[player] += time
+    forms = {player: _forms(season.names[player]) for player, _ in seconds.most_common()}
+    uses = Counter(form for own in forms.values() for form in set(own))
+    return {player: next((form for form in own if uses[form] == 1), own[-1]) for player, own in forms.items()}
+
+
+def short_units(season: Season, team: str, lineups: Iterable[str], separator: str = ", ") -> dict[str, str]:
+    """Each lineup, or smaller group, by short names. The busiest come first, so that like units read alike."""
+    names = short_names(season, team)
+    rank = {player: place for place, player in enumerate(names)}
+    return {
+        unit: separator.join(
+            names.get(player) or season.names[player]
+            for player in sorted(filter(None, unit.split("|")), key=lambda player: rank.get(player, len(rank)))
+        )
+        for unit in set(lineups)
+    }
+
+
+def _forms(name: str) -> tuple[str, ...]:
+    """A name from shortest to longest. Labels such as "Player 1" have no surname."""
+    first, _, rest = name.partition(" ")
+    return (rest, f"{first[0]}. {rest}", name) if rest[:2].isalpha() or rest[1:2] in ("'", "’") else (name,)
+
+
+def period_name(period: int, regulation_periods: int) -> str:
+    """Such as Q1, H2, OT or 2OT."""
+    if period > regulation_periods:
+        return "OT" if period == regulation_periods + 1 else f"{period - regulation_periods}OT"
+    return f"{ {2: 'H', 4: 'Q'}.get(regulation_periods, 'P') }{period}"
+
+
+def clock(seconds: float) -> str:
+    """Such as 7:05."""
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+def period_ends(games: pd.DataFrame, periods: pd.Series) -> pd.Series:
+    """When each row's period ends, in seconds from the tip. `games` has the lengths of each row's game."""
+    regular = periods.clip(upper=games["regulation_periods"])
+    return regular * games["period_seconds"] + (periods - regular) * games["overtime_seconds"]
+
+
+def moments(rows: pd.DataFrame, column: str) -> list[str]:
+    """Times from the tip as period and clock, such as "Q3 7:05". Rows have `period` and their game's lengths."""
+    left = period_ends(rows, rows["period"]) - rows[column]
+    return [
+        f"{period_name(period, regulation)} {clock(seconds)}"
+        for period, regulation, seconds in zip(rows["period"], rows["regulation_periods"], left, strict=True)
+    ]

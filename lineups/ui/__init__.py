@@ -1,0 +1,12 @@
+"""What the dashboard's pages share. A page picks, calls and shows, as `pages/data_quality.py` does.
+
+page     `start` a page; `empty` states; `refusals` as messages
+pick     the `season` and the `team`
+url      widgets whose values live in the link and follow the visitor from page to page
+cache    `cached`: bounded, and keyed by a season's content
+tables   `show` a table with its download; column formats
+charts   the palette; `figure` and `show`
+text     `markdown` and `hover` keep users' text as text; number formats
+
+Short names for players and units are in `lineups.labels`.
+"""

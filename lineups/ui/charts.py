@@ -1,0 +1,36 @@
+"""One look for every chart. Pass users' text through `text.hover` before it goes into one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+# After Okabe and Ito's palette for colour-blind readers, in mid tones that stand out on white and on near-black.
+BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F98"
+SERIES = [BLUE, ORANGE, GREEN, PINK, SKY, RED]
+MODELS = {"naive": ORANGE, "fixed": PINK, "forecast": BLUE}
+ACTUAL = BASELINE = GREY
+MORE, LESS = BLUE, RED
+FAINT = "rgba(138, 143, 152, 0.25)"
+# The low end is nearly clear, so that it takes the page's own colour in either theme.
+SHADES = [[0, "rgba(31, 131, 196, 0.04)"], [1, "rgba(31, 131, 196, 1)"]]
+LESS_TO_MORE = [[0, LESS], [0.5, "#B4B8BF"], [1, MORE]]
+
+LAYOUT = {
+    "margin": {"l": 0, "r": 8, "t": 32, "b": 0},
+    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
+    "hoverlabel": {"align": "left", "namelength": -1},
+    "colorway": SERIES,
+}
+CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+
+
+def figure(traces: Iterable[Any] = (), height: int = 380, **layout: Any) -> go.Figure:
+    """A figure in the house style. Keywords are Plotly's layout."""
+    return go.Figure(list(traces), {**LAYOUT, "height": height, **layout})
+
+
+def show(chart: go.Figure, key: str, alt: str | None = None, **more: Any) -> Any:
+    """Draw a chart at the page's width. `alt` describes it to a screen reader. Keywords go to `st.plotly_chart`."""
+    return st.plotly_chart(chart, key=key, alt=alt, config=CONFIG, **more)

@@ -1,0 +1,84 @@
+"""The list of pages, and how each one begins and gives up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from lineups.library import APP_FOLDER
+from lineups.ui import text, url
+
+SECTIONS = {
+    "": ["League", "Team", "Next game", "Track record", "Rotations", "Lineups", "Planner"],
+    "Data": ["Your data", "Data quality"],
+    "Method": ["Chain", "Chain lab"],
+}
+HOME = "League"
+STYLE = "<style>[data-testid=stMainBlockContainer] {padding-top: 4.5rem; padding-bottom: 4rem}</style>"
+
+
+def path(title: str) -> str:
+    """A page's name in links, and its script's in `pages/`."""
+    return title.lower().replace(" ", "_")
+
+
+def script(title: str) -> str:
+    return str(APP_FOLDER / "pages" / f"{path(title)}.py")
+
+
+def navigation() -> Page:
+    """Draw the menu, and return the page that the visitor asked for."""
+    menu = {
+        section: [
+            st.Page(script(title), title=title, url_path="home" if title == HOME else None, default=title == HOME)
+            for title in titles
+            if (APP_FOLDER / script(title)).exists()
+        ]
+        for section, titles in SECTIONS.items()
+    }
+    # Streamlit serves the default page only at the root. This gives it a link by name, like the others.
+    menu[""] += [st.Page(script(HOME), title=HOME, visibility="hidden")] if menu[""] else []
+    current = st.navigation(menu, position="top")
+    st.session_state["has_menu"] = True
+    return current
+
+
+def start(title: str, answers: str) -> None:
+    """Every page's first call. `answers` says in plain words what the page is for."""
+    if "has_menu" not in st.session_state:
+        # A fresh server runs a linked page without app.py, until it has once seen a menu.
+        navigation()
+        st.rerun()
+    st.set_page_config(page_title=f"{title} · Lineups", page_icon="🏀", layout="wide")
+    st.html(STYLE)
+    st.title(title, anchor=False)
+    st.caption(answers)
+    url.begin(title, notices=st.container())
+
+
+def link(title: str, label: str, **selections: str) -> None:
+    """A link to another page. It keeps the visitor's selections, but for those given here."""
+    st.page_link(script(title), label=label, icon=":material/arrow_forward:", query_params=selections)
+
+
+def go(title: str, **selections: str) -> NoReturn:
+    """Leave for another page, as by `link`."""
+    st.switch_page(script(title), query_params=selections)
+
+
+def empty(message: str) -> NoReturn:
+    """End a page that has nothing to show. `message` is Markdown that says why, and what to do about it."""
+    st.info(message, icon=":material/info:")
+    st.stop()
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """End the page with the message of a `ValueError`, which is how the library refuses a request."""
+    try:
+        yield
+    except ValueError as error:
+        st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+        st.stop()

@@ -1,0 +1,45 @@
+"""Users' text made safe to show, and the formats of numbers in sentences."""
+
+import html
+import re
+
+import pandas as pd
+
+NOT_RECORDED = "not recorded"
+# Streamlit makes links of addresses, and icons or arrows of :names: and "->", even where they are escaped.
+# A word joiner, which has no width, breaks those up.
+_JOINER = "\u2060"
+
+
+def markdown(value: object) -> str:
+    """Text that shows as it stands wherever Streamlit reads Markdown: messages, labels, headings and help."""
+    broken = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)", _JOINER, " ".join(str(value).split()), flags=re.IGNORECASE)
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
+
+
+def hover(value: object) -> str:
+    """Text that shows as it stands anywhere in a Plotly chart, which reads tags, entities and %{fields}."""
+    return html.escape(str(value), quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def sentence(message: str) -> str:
+    """One of the library's messages, with a capital and a full stop."""
+    return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
+
+
+def count(number: int, noun: str) -> str:
+    """Such as "1 game" or "1,230 games"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def minutes(seconds: float) -> str:
+    """Seconds as, for example, "17.5 min"."""
+    return NOT_RECORDED if pd.isna(seconds) else f"{seconds / 60:,.1f} min"
+
+
+def signed(number: float, decimals: int = 1) -> str:
+    return NOT_RECORDED if pd.isna(number) else f"{number:+,.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    return NOT_RECORDED if pd.isna(share) else f"{share:.0%}"

@@ -1,0 +1,150 @@
+"""Widgets whose values live in the link, so that a link shows the same view.
+
+`key` is the name in the link. Widgets with one key share their value from page to page. A default is left out of
+the link, and a value that isn't on offer gives the default. Further keywords go to the Streamlit widget.
+Streamlit's own binding would put labels in the link, and would drop a stale value without a word.
+"""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lineups.ui import text
+
+T = TypeVar("T")
+
+
+def begin(page: str, notices: DeltaGenerator) -> None:
+    """Note which page is showing, and where it tells of values that it can't use."""
+    state = st.session_state
+    if state.get("url_page") != page:
+        # Moving to another page empties the link. Each widget there takes its last value back, once.
+        state["url_carried"] = dict(state.setdefault("url_accepted", {}))
+    state["url_page"], state["url_notices"] = page, notices
+
+
+def select(label: str, key: str, options: Iterable[T], default: T | None = None, **more: Any) -> T:
+    """One of `options`, from a list. The default is the first unless given. Options show as plain text."""
+    return _one(st.selectbox, label, key, list(options), default, more)
+
+
+def switch(label: str, key: str, options: Iterable[T], default: T | None = None, **more: Any) -> T:
+    """One of a few `options`, side by side. Options show as Markdown."""
+    return _one(st.segmented_control, label, key, list(options), default, {"required": True, **more})
+
+
+def several(label: str, key: str, options: Iterable[T], default: Iterable[T] = (), **more: Any) -> list[T]:
+    """Any number of `options`. Options show as plain text."""
+    offered = {str(option): option for option in options}
+    return bind(
+        label,
+        key,
+        list(default),
+        read=lambda texts: [offered[item] for item in dict.fromkeys(texts) if item],
+        write=lambda chosen: [str(item) for item in chosen] or [""],
+        draw=lambda **binding: st.multiselect(label, list(offered.values()), **binding, **more),
+    )
+
+
+def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
+    return bind(
+        label,
+        key,
+        default,
+        read=lambda texts: {"yes": True, "no": False}[texts[-1]],
+        write=lambda on: ["yes" if on else "no"],
+        draw=lambda **binding: st.toggle(label, **binding, **more),
+    )
+
+
+def slider(label: str, key: str, low: int, high: int, default: int, **more: Any) -> int:
+    """A whole number from `low` to `high`. With nothing to choose between, nothing is drawn."""
+    return low if low >= high else _whole(st.slider, label, key, low, high, default, more)
+
+
+def number(label: str, key: str, low: int, high: int, default: int, **more: Any) -> int:
+    """A whole number from `low` to `high`, typed."""
+    return _whole(st.number_input, label, key, low, high, default, more)
+
+
+def day(label: str, key: str, first: date, last: date, default: date, **more: Any) -> date:
+    """A date from `first` to `last`."""
+    return bind(
+        label,
+        key,
+        default,
+        read=lambda texts: _within(date.fromisoformat(texts[-1]), first, last),
+        write=lambda chosen: [(chosen or default).isoformat()],
+        draw=lambda **binding: st.date_input(label, None, first, last, format="YYYY-MM-DD", **binding, **more),
+    )
+
+
+def bind(
+    label: str,
+    key: str,
+    default: T,
+    *,
+    read: Callable[[list[str]], T],
+    write: Callable[[T], list[str]],
+    draw: Callable[..., object],
+) -> T:
+    """Hold any widget in the link. `read` raises `ValueError` or `KeyError` for what is not on offer."""
+    state, widget = st.session_state, f"url-{key}"
+    carried = state["url_carried"].pop(key, [])
+    asked = st.query_params.get_all(key) or carried
+    try:
+        value = read(asked) if asked else default
+    except (ValueError, KeyError):
+        value = default
+        # A value that was on offer until the visitor chose another season or team is no fault of the link.
+        if asked != state["url_accepted"].get(key):
+            wanted = text.markdown(", ".join(asked)[:80])
+            message = f"This link asks for “{wanted}” under *{label}*, which isn't on offer. The default is shown."
+            state["url_notices"].warning(message, icon=":material/link_off:")
+    put(key, [] if value == default else write(value))
+    state[widget] = value
+    draw(key=widget, on_change=lambda: put(key, write(state[widget])))
+    return value
+
+
+def put(key: str, texts: list[str]) -> None:
+    """Set what a widget will hold when it is next drawn, on this page or another. No texts mean its default."""
+    st.session_state["url_accepted"][key] = texts
+    if not texts:
+        st.query_params.pop(key, None)
+    elif texts != st.query_params.get_all(key):
+        st.query_params[key] = texts
+
+
+def _one(widget: Callable[..., Any], label: str, key: str, options: list[T], default: T | None, more: Any) -> T:
+    return bind(
+        label,
+        key,
+        options[0] if default is None else default,
+        read=lambda texts: {str(option): option for option in options}[texts[-1]],
+        write=lambda chosen: [str(chosen)],
+        draw=lambda **binding: widget(label, options, **binding, **more),
+    )
+
+
+def _whole(widget: Callable[..., Any], label: str, key: str, low: int, high: int, default: int, more: Any) -> int:
+    return bind(
+        label,
+        key,
+        default,
+        read=lambda texts: _within(int(texts[-1]), low, high),
+        write=lambda chosen: [str(chosen)],
+        draw=lambda **binding: widget(label, low, high, **binding, **more),
+    )
+
+
+Ordered = TypeVar("Ordered", int, date)
+
+
+def _within(value: Ordered, low: Ordered, high: Ordered) -> Ordered:
+    if not low <= value <= high:
+        raise ValueError(f"{value} is not from {low} to {high}")
+    return value

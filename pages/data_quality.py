@@ -1,0 +1,59 @@
+import streamlit as st
+
+from lineups import quality
+from lineups.ui import page, pick, tables, text, url
+
+page.start("Data quality", "Where did each game come from, and where did we have to work out who was on court?")
+season = pick.season()
+games = quality.game_quality(season)
+doubtful = games[games["reason"] != ""].sort_values("inferred_seconds", ascending=False)
+checked = games["box_gap"].dropna()
+
+with st.container(horizontal=True):
+    st.metric("Games", f"{len(games):,}", border=True)
+    st.metric("Games with inferred time", f"{len(doubtful):,}", border=True)
+    st.metric("Share of time inferred", f"{quality.inferred_share(season):.3%}", border=True)
+    if len(checked):
+        st.metric("Box scores matched to a second", f"{(checked <= 1).sum():,} of {len(checked):,}", border=True)
+st.caption(
+    "Time is **inferred** where the source is silent or contradicts itself. We then take the five that agrees with "
+    "most of the evidence. That time counts on every page. Import a game's box score to settle it."
+)
+if undated := int(games["date"].isna().sum()):
+    st.info(f"There is no date for {text.count(undated, 'game')}. Those go in order of id until you add a schedule.")
+
+st.subheader("Games", anchor=False)
+if len(doubtful) and url.toggle("Only games with inferred time", "doubtful", default=True):
+    games = doubtful
+tables.show(
+    games.assign(inferred_minutes=games["inferred_seconds"] / 60),
+    f"{pick.season_name()} data quality",
+    {
+        "date": tables.text("Date"),
+        "away": tables.text("Away"),
+        "home": tables.text("Home"),
+        "inferred_minutes": tables.decimal("Inferred minutes", help="Over both teams."),
+        "reason": tables.text("Why", width="large"),
+        **({"box_gap": tables.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),
+        "source": tables.text("Source"),
+        "game_type": tables.text("Type"),
+        "game_id": tables.text("Game"),
+        "file": tables.text("File"),
+    },
+)
+
+if len(doubtful):
+    st.subheader("Inferred stints", anchor=False)
+    tables.show(
+        quality.inferred_stints(season),
+        f"{pick.season_name()} inferred stints",
+        {
+            "date": tables.text("Date"),
+            "team": tables.text("Team"),
+            "began": tables.text("From"),
+            "ended": tables.text("To"),
+            "players": tables.text("The five we took"),
+            "reason": tables.text("Why"),
+            "game_id": tables.text("Game"),
+        },
+    )

@@ -1,0 +1,129 @@
+"""Start the dashboard and drive it in Chromium, for the browser tests and the benchmark."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+OWN = [sys.executable, "-c", "from lineups.cli import main; main()"]
+HOSTED = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 90_000
+# A run can be followed at once by another, so the page must stay idle for a moment.
+SETTLED = """() => {
+    const app = document.querySelector('[data-testid=stApp]');
+    const idle = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')
+        && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
+    window.idleSince = idle ? window.idleSince ?? performance.now() : undefined;
+    return idle && performance.now() - window.idleSince > 400;
+}"""
+
+
+@contextmanager
+def serving(command, home, **settings):
+    """Run a server on a free loopback port with `home` as its library. Gives its address and its process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings |= {"LINEUPS_HOME": str(home), "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    home.mkdir(parents=True, exist_ok=True)
+    process = subprocess.Popen(command, env=os.environ | settings, cwd=home, stdout=subprocess.DEVNULL)
+    try:
+        while not _listening(port):
+            assert process.poll() is None, "the server ended before it listened"
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+class Visitor:
+    """One person at the dashboard, with a browser profile of their own. `page` is Playwright's."""
+
+    def __init__(self, browser, address, width=1366, height=900, **context):
+        self.address = address
+        self.page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+
+    def open(self, path="", **selections):
+        """Follow a link, which starts a new session."""
+        self.page.goto(f"{self.address}/{path}?{urlencode(selections, doseq=True)}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page has finished, and check that it didn't crash."""
+        self.page.evaluate("window.idleSince = undefined")
+        self.page.wait_for_function(SETTLED, polling=50)
+        assert not self.page.get_by_test_id("stException").count(), self.text
+        return self
+
+    def go(self, title, section=None):
+        """Move to a page by the menu, which keeps the session."""
+        if section:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).click()
+        self.page.get_by_role("link", name=title, exact=True).filter(visible=True).first.click()
+        expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+        return self.settle()
+
+    def choose(self, label, option):
+        """Pick from a list of one or of several."""
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def click(self, text):
+        """Press a button, a toggle or one side of a switch."""
+        self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        return self.settle()
+
+    def upload(self, files, nth=0):
+        """Give `files`, a mapping of names to bytes, to an upload box."""
+        payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            self.page.locator("input[type=file]").nth(nth).set_input_files(payloads)
+        return self.settle()
+
+    def download(self, label="Download CSV", nth=0):
+        """The bytes behind a download button."""
+        with self.page.expect_download() as started:
+            self.page.get_by_test_id("stDownloadButton").filter(has_text=label).nth(nth).get_by_role(
+                "button"
+            ).first.click()
+        return Path(started.value.path()).read_bytes()
+
+    def metric(self, label):
+        box = self.page.get_by_test_id("stMetric").filter(has=self.page.get_by_text(label, exact=True))
+        return box.first.get_by_test_id("stMetricValue").inner_text()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+    @property
+    def selections(self):
+        """What the link in the address bar holds."""
+        return parse_qs(urlsplit(self.page.url).query)
