@@ -16,7 +16,7 @@ SECTIONS = {
     "Method": ["Chain", "Chain lab"],
 }
 HOME = "League"
-STYLE = "<style>[data-testid=stMainBlockContainer] {padding-top: 4.5rem; padding-bottom: 4rem}</style>"
+STYLE = "<style>[data-testid=stMainBlockContainer] {padding: 4rem clamp(1rem, 3vw, 4rem)}</style>"
 
 
 def path(title: str) -> str:
@@ -39,7 +39,7 @@ def navigation() -> Page:
         for section, titles in SECTIONS.items()
     }
     # Streamlit serves the default page only at the root. This gives it a link by name, like the others.
-    menu[""] += [st.Page(script(HOME), title=HOME, visibility="hidden")] if menu[""] else []
+    menu[""].append(st.Page(script(HOME), title=HOME, visibility="hidden"))
     current = st.navigation(menu, position="top")
     st.session_state["has_menu"] = True
     return current

@@ -29,7 +29,7 @@ def sentence(message: str) -> str:
 
 def count(number: int, noun: str) -> str:
     """Such as "1 game" or "1,230 games"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def minutes(seconds: float) -> str:

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 OWN = [sys.executable, "-c", "from lineups.cli import main; main()"]
 HOSTED = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 # A run can be followed at once by another, so the page must stay idle for a moment.
 SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
@@ -34,6 +34,7 @@ def serving(command, home, **settings):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     settings |= {"LINEUPS_HOME": str(home), "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    settings |= {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # so that a crash is told on standard error
     home.mkdir(parents=True, exist_ok=True)
     process = subprocess.Popen(command, env=os.environ | settings, cwd=home, stdout=subprocess.DEVNULL)
     try:
@@ -76,6 +77,7 @@ class Visitor:
         self.page.evaluate("window.idleSince = undefined")
         self.page.wait_for_function(SETTLED, polling=50)
         assert not self.page.get_by_test_id("stException").count(), self.text
+        assert not self.page.get_by_text("Page not found").count()
         return self
 
     def go(self, title, section=None):

@@ -1,0 +1,82 @@
+"""Every model's forecast side by side, against what happened."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from lineups import forecast
+from lineups.forecast import MODELS
+from lineups.season import Season
+
+KEYS = {"lineup": ["team", "lineup", "players", "games"], "player": ["team", "player_id", "player", "games"]}
+ZERO = "zero"
+
+
+class Split(NamedTuple):
+    """Which of a team's games the models learn from. They are tested on the later ones, unless `on_training`."""
+
+    train_games: int
+    regulation_only: bool = False
+    playoffs: bool = False
+    on_training: bool = False
+
+    @property
+    def training(self) -> dict[str, Any]:
+        """The keywords that choose the training games."""
+        return {"train_games": self.train_games, "regulation_only": self.regulation_only, "playoffs": self.playoffs}
+
+
+def compare(season: Season, split: Split, team: str | None = None, by: str = "lineup") -> pd.DataFrame:
+    """The table of `forecast.forecast`, with a column `<model>_seconds` for each model in place of the prediction."""
+    tables = {
+        model: forecast.forecast(season, team, model=model, by=by, **split._asdict()).set_index(KEYS[by])
+        for model in MODELS
+    }
+    facts = pd.concat(tables.values())[["training_seconds", "actual_seconds"]]
+    facts = facts[~facts.index.duplicated()]
+    predicted = {
+        f"{model}_seconds": table["predicted_seconds"].reindex(facts.index, fill_value=0.0)
+        for model, table in tables.items()
+    }
+    return facts.assign(**predicted).reset_index()
+
+
+def errors(units: pd.DataFrame) -> pd.DataFrame:
+    """`forecast.scores` of a `compare` table, with a row for each model and one for predicting zero."""
+    scored = {model: forecast.scores(units.assign(predicted_seconds=units[f"{model}_seconds"])) for model in MODELS}
+    common = scored[MODELS[0]]
+    scored[ZERO] = common | {"rmse": common["rmse_zero"], "rmse_main": common["rmse_zero_main"]}
+    table = pd.DataFrame([{"model": model, **scores} for model, scores in scored.items()])
+    return table.drop(columns=["rmse_zero", "rmse_zero_main"])
+
+
+def team_errors(units: pd.DataFrame) -> pd.DataFrame:
+    """A row for each team, with each model's RMSE in minutes as `<model>_rmse_minutes`."""
+    rows = []
+    for team, own in units.groupby("team"):
+        scored = errors(own)
+        rmse = dict(zip(scored["model"] + "_rmse_minutes", scored["rmse"] / 60, strict=True))
+        first = scored.iloc[0]
+        rows.append({"team": team, "games": own["games"].iloc[0], **first[["units", "unseen_share"]], **rmse})
+    return pd.DataFrame(rows)
+
+
+def per_game(table: pd.DataFrame) -> pd.DataFrame:
+    """A `compare` table with minutes a game added: `actual_minutes`, `<model>_minutes` and `<model>_error`.
+
+    An error is the prediction less what happened. The most played come first.
+    """
+    minutes = {f"{name}_minutes": table[f"{name}_seconds"] / table["games"] / 60 for name in ("actual", *MODELS)}
+    misses = {f"{model}_error": minutes[f"{model}_minutes"] - minutes["actual_minutes"] for model in MODELS}
+    order = ["team", "actual_minutes", f"{MODELS[0]}_minutes"]
+    return table.assign(**minutes, **misses).sort_values(order, ascending=[True, False, False], ignore_index=True)
+
+
+def workbook(season: Season, split: Split, team: str | None = None) -> dict[str, pd.DataFrame]:
+    """The sheets of `export.workbook_bytes` for a team's predictions, or the league's."""
+    units = compare(season, split, team)
+    sheets = {"Players": per_game(compare(season, split, team, "player")), "Units": per_game(units)}
+    if units["actual_seconds"].notna().any():
+        sheets |= {"Errors in seconds": errors(units), "Errors by team": team_errors(units)}
+    settings = pd.DataFrame({"setting": list(split._fields), "value": [str(value) for value in split]})
+    return {name: sheet.round(3) for name, sheet in sheets.items()} | {"Settings": settings}

@@ -1,0 +1,179 @@
+"""What the League and Team pages share: the training games, the errors, and predicted against actual time."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from lineups import comparison, forecast, labels
+from lineups.comparison import ZERO, Split
+from lineups.forecast import MODELS
+from lineups.season import Season, team_games
+from lineups.ui import charts, page, pick, text, url
+from lineups.ui.cache import cached
+
+EXPLAINED = {
+    "forecast": "Learns from other seasons how rotations change, and weighs recent games most.",
+    "fixed": "The paper's model: each unit keeps the share of time that it had in the training games.",
+    "naive": "Repeats the training games' substitutions for ever, and so gets stuck in a unit that only ended games.",
+    ZERO: "Predicts no time for any unit. A model that can't beat this is of no use.",
+}
+SYMBOLS = {"forecast": "circle", "fixed": "diamond", "naive": "x"}
+# Small units closer together than one part in this many of an axis hide one another, so one dot stands for them.
+DOTS_ACROSS = 90
+
+
+def pick_split(season: Season) -> Split:
+    """The training games, in the sidebar."""
+    overtime, playoffs = _choices(season)
+    with st.sidebar:
+        place = st.container()
+        regulation_only = overtime and not url.toggle("Count overtime games", "overtime", default=True)
+        playoffs = playoffs and url.toggle("Count playoff games", "playoffs")
+    counts = games_played(season, regulation_only, playoffs)
+    with place:
+        half = max(int(counts.median()) // 2, 1)
+        explanation = "The models learn from each team's first games, and are tested on its later ones."
+        train_games = url.slider("Training games", "train", 1, int(counts.max()), half, help=explanation)
+    return Split(train_games, regulation_only, playoffs)
+
+
+def pick_team_and_split(season: Season) -> tuple[str, Split]:
+    """The team and its training games. A team with no game among those that count ends the page."""
+    team, split = pick.team(season), pick_split(season)
+    if team not in games_played(season, split.regulation_only, split.playoffs):
+        page.empty(f"{text.markdown(team)} has no regular-season game that counts with these settings.")
+    return team, split
+
+
+def pick_games(split: Split, later: str) -> Split:
+    """Whether to predict the later games or the training games."""
+    names = {"later": later, "training": "Training games"}
+    return split._replace(on_training=url.switch("Predict", "predict", names, format_func=names.get) == "training")
+
+
+@cached(entries=16)
+def _choices(season: Season) -> tuple[bool, bool]:
+    """Whether leaving out overtime games, and adding the playoffs, would each leave other games to work with."""
+    games = team_games(season)
+    overtime = games["periods"] > games["regulation_periods"]
+    return bool(overtime.any() and not overtime.all()), len(team_games(season, playoffs=True)) > len(games)
+
+
+@cached(entries=32)
+def games_played(season: Season, regulation_only: bool, playoffs: bool) -> pd.Series:
+    return team_games(season, regulation_only=regulation_only, playoffs=playoffs).groupby("team").size()
+
+
+@cached(entries=8, spinner="Forecasting every team…")
+def league_units(season: Season, split: Split) -> pd.DataFrame:
+    return _named(season, comparison.compare(season, split))
+
+
+@cached(entries=128)
+def team_units(season: Season, split: Split, team: str) -> pd.DataFrame:
+    return _named(season, comparison.compare(season, split, team))
+
+
+def _named(season: Season, units: pd.DataFrame) -> pd.DataFrame:
+    """Add `unit`, the five by their short names."""
+    names = pd.concat(
+        own.map(labels.short_units(season, str(team), own.tolist())) for team, own in units.groupby("team")["lineup"]
+    )
+    return units.assign(unit=names.replace("", "Units not yet seen"))
+
+
+def show_errors(errors: pd.DataFrame) -> None:
+    """Each model's RMSE from `comparison.errors`, over all units and over the main ones."""
+    for column, row in zip(st.columns(len(errors)), errors.to_dict("records"), strict=True):
+        with column.container(border=True, gap=None):
+            label = "Predicting zero" if row["model"] == ZERO else row["model"].capitalize()
+            st.metric(label, text.minutes(row["rmse"]), help=EXPLAINED[row["model"]])
+            st.caption(f"RMSE {row['rmse']:,.0f} s  \nMain units: **{text.minutes(row['rmse_main'])}**")
+    first = errors.iloc[0]
+    st.caption(
+        f"The typical miss (RMSE) in a unit's total time, over {text.count(first['units'], 'unit')}. Lower is better. "
+        f"Tiny units flatter it, so it is also given for the {first['main_units']:,} **main units**: those with "
+        f"{forecast.MAIN_SHARE:.0%} or more of their team's time, in training or later."
+    )
+
+
+def show_scatters(figures: dict[str, go.Figure]) -> None:
+    for column, (model, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
+        with column:
+            charts.show(figure, f"scatter-{model}", f"Predicted against actual minutes of each unit, {model} model")
+    st.caption(
+        "Each dot is a unit, and large dots are main units. On the diagonal the prediction was right; above it, too "
+        "high. The axes stretch small values (a square-root scale)."
+    )
+
+
+def scatters(units: pd.DataFrame) -> dict[str, go.Figure]:
+    """For each model, predicted against actual minutes of every unit, on the same axes."""
+    units = units[units["actual_seconds"].notna() & (units["lineup"] != "")]
+    units = units.assign(main=forecast.is_main(units)).sort_values("main", kind="stable")
+    top = units[[f"{name}_seconds" for name in ("actual", *MODELS)]].to_numpy().max() / 60
+    return {model: _scatter(units, model, top) for model in MODELS}
+
+
+def _scatter(units: pd.DataFrame, model: str, top: float) -> go.Figure:
+    minutes = units[["actual_seconds", f"{model}_seconds"]].to_numpy() / 60
+    cells = pd.DataFrame(np.round(np.sqrt(minutes / top) * DOTS_ACROSS))
+    seen = units["main"].to_numpy() | ~cells.duplicated().to_numpy()
+    units, minutes = units[seen], minutes[seen].astype("float32")
+    dots = {
+        "x": np.sqrt(minutes[:, 0]),
+        "y": np.sqrt(minutes[:, 1]),
+        "mode": "markers",
+        "marker": {
+            "color": charts.MODELS[model],
+            "size": np.where(units["main"], 7, 4).astype("int8"),
+            "opacity": 0.6,
+            "line": {"width": 0},
+        },
+        "text": np.array([text.hover(name) for name in (units["team"] + ": " + units["unit"]).tolist()]),
+        "customdata": minutes,
+        "hovertemplate": "%{text}<br>Predicted %{customdata[1]:,.1f} min, actual %{customdata[0]:,.1f}<extra></extra>",
+    }
+    edge = np.sqrt(top) * 1.04
+    diagonal = {"x": [0, edge], "y": [0, edge], "mode": "lines", "line": {"color": charts.GREY, "width": 1}}
+    scale = 10 ** np.floor(np.log10(top / 2.5))
+    ticks = [tick * scale for tick in (0, 0.25, 1, 2.5, 5, 10, 20) if not tick or top / 40 <= tick * scale <= top]
+    axis = {
+        "range": [-0.03 * edge, edge],
+        "tickvals": np.sqrt(ticks).tolist(),
+        "ticktext": [f"{tick:,g}" for tick in ticks],
+        "zeroline": False,
+    }
+    return charts.figure(
+        [diagonal | {"hoverinfo": "skip"}, dots],
+        330,
+        title={"text": model.capitalize(), "font": {"size": 15}},
+        showlegend=False,
+        xaxis=axis | {"title": {"text": "Actual minutes"}, "tickangle": 0},
+        yaxis=axis | {"title": {"text": "Predicted minutes"}},
+    )
+
+
+def players_chart(players: pd.DataFrame, names: dict[str, str]) -> go.Figure:
+    """Each player's actual minutes a game as a bar, and each model's prediction as a mark."""
+    rows = {"y": [text.hover(names.get(key, name)) for key, name in players[["player_id", "player"]].to_numpy()]}
+    hover = {"hovertemplate": "%{x:.1f} min"}
+    bars = {"type": "bar", "orientation": "h", "name": "Actual", "marker": {"color": charts.GREY, "opacity": 0.4}}
+    marks = [
+        {
+            "name": model.capitalize(),
+            "x": players[f"{model}_minutes"],
+            "mode": "markers",
+            "marker": {"color": charts.MODELS[model], "symbol": SYMBOLS[model], "size": 9},
+        }
+        for model in MODELS
+    ]
+    traces = [bars | {"x": players["actual_minutes"]}] * bool(players["actual_minutes"].notna().any()) + marks
+    return charts.figure(
+        [trace | rows | hover for trace in traces],
+        110 + 22 * len(players),
+        hovermode="y unified",
+        xaxis={"title": {"text": "Minutes a game"}, "showgrid": True},
+        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False},
+    )

@@ -1,0 +1,139 @@
+import pandas as pd
+import streamlit as st
+
+from lineups import chains, forecast, labels, long_run, markov
+from lineups.comparison import Split
+from lineups.season import Season
+from lineups.ui import accuracy, charts, page, pick, tables, team_chain, text, url
+from lineups.ui.cache import cached
+
+VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed rates", "league": "All teams"}
+REPAIRED = [model for model in reversed(forecast.MODELS) if model != "naive"]
+UNITS_DRAWN = 10
+GAMES_SIMULATED = 100
+
+
+@cached(entries=32)
+def fitted(season: Season, team: str, split: Split) -> chains.TeamChains:
+    return chains.team_chains(season, team, **split.training)
+
+
+@cached(entries=32)
+def repaired(season: Season, team: str, split: Split, model: str) -> markov.Repair:
+    return forecast.model_chain(season, team, model=model, **split.training)
+
+
+@cached(entries=8, spinner="Fixing every team's chain…")
+def league_table(season: Season, split: Split) -> pd.DataFrame:
+    return chains.repair_table(season, **split.training)
+
+
+def short(lineups: pd.Series) -> dict[str, str]:
+    return labels.short_units(season, team, lineups)
+
+
+def pick_model(models: list[str]) -> str:
+    return url.switch("Chain", "model", models, "fixed", format_func=str.capitalize)
+
+
+def show_units() -> None:
+    model = pick_model(["naive", *REPAIRED])
+    repair = None if model == "naive" else repaired(season, team, split, model)
+    chain, shares = (repair.chain, markov.equilibrium(repair.chain)) if repair else (own.naive, own.shares)
+    units = long_run.main_units(chain, shares, own.game_seconds, UNITS_DRAWN)
+    units = team_chain.lettered(units, short(units["lineup"]))
+    left, right = st.columns([2, 3], vertical_alignment="center")
+    with left:
+        graph = team_chain.units_graph(units, chain, repair.changes if repair else None)
+        charts.show(graph, "graph", "The main units, and the substitutions that lead from one to another")
+    with right:
+        columns = {
+            "letter": tables.text("", width=30),
+            "unit": tables.text("Unit"),
+            "minutes": tables.decimal("Min a game"),
+            "stay_minutes": tables.decimal("Min a stint"),
+        }
+        tables.show(units, f"{name} {model} main units", columns)
+    st.caption(
+        f"The {len(units)} busiest of {text.count(len(chain.states), 'unit')}. A larger circle plays more, and a "
+        "thicker arrow is a more frequent change. Coloured arrows differ from the substitutions really made."
+    )
+
+
+def show_stuck() -> None:
+    st.markdown(
+        "The **naive** chain substitutes exactly as the team did. A unit that only ever ended games was never "
+        "replaced, so once the chain reaches one it stays for good. The **fixed** chain keeps going."
+    )
+    seed = url.number("Simulation number", "seed", 1, 9999, 1, width=160)
+    pair = {"naive": own.naive, "fixed": repaired(season, team, split, "fixed").chain}
+    runs = {model: long_run.simulate(own, chain, GAMES_SIMULATED, seed) for model, chain in pair.items()}
+    if game := long_run.stuck_from(runs["naive"], own.naive):
+        (unit,) = short(runs["naive"]["lineup"].tail(1)).values()
+        st.markdown(f"In this run the naive chain gets stuck in **game {game}**, with {text.markdown(unit)}.")
+    both = pd.concat(run.assign(model=model) for model, run in runs.items())
+    left, right = st.columns(2)
+    with left:
+        charts.show(team_chain.run_chart(both, "changes", "Changes of unit in the game", "d"), "changes")
+    with right:
+        charts.show(team_chain.run_chart(both, "match", "Time so far that matches the real shares", ".0%"), "match")
+    tables.download(both, f"{name} simulation")
+
+    st.subheader("Absorbing units", anchor=False)
+    absorbing = chains.absorbing_units(season, own)
+    if absorbing.empty:
+        page.empty("Every unit of this team was replaced at some time, so none is absorbing.")
+    columns = {
+        "unit": tables.text("Unit", width="large"),
+        "number": tables.count("Ended game"),
+        "date": tables.text("Date"),
+        "opponent": tables.text("Opponent"),
+        "minutes": tables.decimal("Minutes played"),
+        "naive_share": tables.share("Naive chain's share", help="Of all time, in the long run."),
+    }
+    absorbing = absorbing.assign(
+        unit=absorbing["lineup"].map(short(absorbing["lineup"])), minutes=absorbing["seconds"] / 60
+    )
+    tables.show(absorbing.sort_values("naive_share", ascending=False), f"{name} absorbing units", columns)
+
+
+def show_changes() -> None:
+    model = pick_model(REPAIRED)
+    changes = chains.changed_rates(season, repaired(season, team, split, model), own.game_seconds)
+    if changes.empty:
+        page.empty("The team's own substitutions already give these shares of time, so nothing was changed.")
+    target = "its share of the training games" if model == "fixed" else "the time forecast for it"
+    st.markdown(
+        f"The least change to the team's substitutions that gives each unit {target} in the long run: "
+        f"**{text.count(len(changes), 'rate')}**, largest first."
+    )
+    columns = {"words": tables.text("Substitution"), "unit": tables.text("Made from the unit")}
+    changes = changes.assign(unit=changes["from_lineup"].map(short(changes["from_lineup"])))
+    tables.show(changes, f"{name} {model} changed rates", columns, height=min(35 * len(changes) + 38, 560))
+
+
+def show_league() -> None:
+    st.markdown("The paper's Table III: of all the rates that the fix could change, it changes very few.")
+    columns = {
+        "team": tables.text("Team"),
+        "units": tables.count("Units"),
+        "absorbing": tables.count("Absorbing units"),
+        "dimension": tables.count("Rates (Dim)"),
+        "changed": tables.count("Rates changed (NNZ)"),
+        "violation": st.column_config.NumberColumn("Constraint violation (CV)", format="%.1e"),
+    }
+    tables.show(league_table(season, split), f"{pick.season_name()} fixes", columns, height="content")
+
+
+page.start(
+    "Chain",
+    "How do the models work? Each treats a team as moving from one five-player unit to another, as often as it "
+    "really did: a Markov chain. Its long-run time in each unit is the prediction.",
+)
+season = pick.season()
+team, split = accuracy.pick_team_and_split(season)
+name = f"{pick.season_name()} {team}"
+own = fitted(season, team, split)
+view = url.switch("Show", "part", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
+with page.refusals():
+    {"units": show_units, "stuck": show_stuck, "changes": show_changes, "league": show_league}[view]()

@@ -1,0 +1,62 @@
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from lineups import comparison
+from lineups.comparison import ZERO, Split
+from lineups.forecast import MODELS
+from lineups.season import Season
+from lineups.ui import accuracy, page, pick, tables, text
+from lineups.ui.cache import cached
+
+
+@cached(entries=8)
+def results(season: Season, split: Split) -> tuple[pd.DataFrame, dict[str, go.Figure], pd.DataFrame]:
+    units = accuracy.league_units(season, split)
+    tested = units[units["actual_seconds"].notna()]
+    return comparison.errors(tested), accuracy.scatters(tested), comparison.team_errors(tested)
+
+
+page.start("League", "How well do a team's first games predict how long each of its five-player units will play?")
+season = pick.season()
+split = accuracy.pick_split(season)
+name = pick.season_name()
+
+untested = accuracy.games_played(season, split.regulation_only, split.playoffs) <= split.train_games
+if untested.all():
+    st.info("No games are left to test on, so this shows how the models fit the games that they learnt from.")
+    split = split._replace(on_training=True)
+else:
+    split = accuracy.pick_games(split, "Later games")
+    if split.on_training:
+        st.info("The models have seen these games, so this shows how they fit, not how well they forecast.")
+    elif untested.any():
+        st.info(f"Left out, for want of a later game: {text.markdown(', '.join(untested.index[untested]))}.")
+
+with page.refusals():
+    errors, figures, teams = results(season, split)
+accuracy.show_errors(errors)
+accuracy.show_scatters(figures)
+
+st.subheader("By team", anchor=False)
+st.caption("Each model's RMSE in minutes. Click a heading to sort, or a team's row to open it.")
+clicked = tables.show(
+    teams,
+    f"{name} errors by team",
+    {
+        "team": tables.text("Team"),
+        **{f"{model}_rmse_minutes": tables.decimal(model.capitalize()) for model in MODELS},
+        f"{ZERO}_rmse_minutes": tables.decimal("Predicting zero"),
+        "games": tables.count("Games predicted"),
+        "units": tables.count("Units"),
+        "unseen_share": tables.share("Time in new units", help="Units never seen in the training games."),
+    },
+    on_select="rerun",
+    selection_mode="single-cell",
+).selection.cells
+if clicked:
+    page.go("Team", team=teams["team"].iloc[clicked[0][0]])
+
+with st.container(horizontal=True):
+    tables.download(accuracy.league_units(season, split), f"{name} units", "Every unit's predictions (CSV)")
+    tables.download_workbook(lambda: comparison.workbook(season, split), name, "The league's workbook (Excel)")
