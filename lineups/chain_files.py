@@ -1,0 +1,238 @@
+"""Matrices, masks, targets and sequences as CSV. Every refusal names the file, and the row or value at fault."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lineups import markov
+from lineups.export import FORMULA
+from lineups.markov.chain import Floats, listed, state_names
+from scrapers.tables import MAX_ROWS_ABOVE_HEADER, Table, decode, key, read_table
+
+MAX_BYTES = 50_000_000
+# A matrix file has a cell for every pair of states. The library itself is sparse and has no limit.
+MAX_STATES = 2000
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Sequences(NamedTuple):
+    """The arguments of `markov.fit`."""
+
+    states: list[list[str]]
+    times: list[list[float]] | None
+
+
+def load(path: Path) -> File:
+    with path.open("rb") as file:
+        return File(str(path), file.read(MAX_BYTES + 1))
+
+
+def read_chain(file: File, continuous: bool | None = None) -> markov.Chain:
+    """A matrix file's chain. Unless told, it is continuous if no entry on the diagonal is positive and one negative."""
+    with _text(file) as text:
+        states, matrix = _square(text)
+        if continuous is None:
+            continuous = bool(matrix.diagonal().min() < 0 >= matrix.diagonal().max())
+        return markov.from_matrix(matrix, states, continuous=continuous)
+
+
+def read_mask(file: File, states: Sequence[str]) -> Floats:
+    """A mask file's entries, in the order of `states`."""
+    with _text(file) as text:
+        names, mask = _square(text)
+        if not np.isin(mask, (0, 1)).all():
+            raise ValueError("A mask holds only 0 and 1.")
+        order = _order(names, states, "row")
+        return mask[np.ix_(order, order)]
+
+
+def read_target(file: File, states: Sequence[str] | None = None) -> dict[str, float]:
+    """Each state's share, in the order of `states` if they are given."""
+    with _text(file) as text:
+        table = read_table(text, lambda cells: {"state", "share"} <= set(map(key, cells)))
+        if table is None:
+            raise ValueError("A target needs a header with the columns state and share.")
+        names, cells = _columns(table, "state", "share")
+        shares = _numbers(cells, lambda row: f"The share of {names[row]!r}").tolist()
+        states = state_names(names, len(names)) if states is None else states
+        return {state: shares[row] for state, row in zip(states, _order(names, states, "share"), strict=True)}
+
+
+def read_sequences(file: File, column: str = "state", by: str = "sequence") -> Sequences:
+    """One visit a row, in order. The column `by`, if there, tells sequences apart, and `duration` gives times."""
+    with _text(file) as text:
+        table = read_table(text, lambda cells: key(column) in map(key, cells)) or _one_column(text, column)
+        if by != "sequence" and key(by) not in table.keys:
+            raise ValueError(f"There is no column {by!r}. The columns are {listed(table.header)}.")
+        present = [name for name in (column, by, "duration") if key(name) in table.keys]
+        cells = dict(zip(present, _columns(table, *present), strict=True))
+        rows = defaultdict(list)
+        for row, sequence in enumerate(cells.get(by, [""] * len(cells[column]))):
+            rows[sequence].append(row)
+        states = [[cells[column][row] for row in run] for run in rows.values()]
+        if "duration" not in cells:
+            return Sequences(states, None)
+        times = _numbers(cells["duration"], lambda row: f"The duration of visit {row + 1}")
+        return Sequences(states, [times[run].tolist() for run in rows.values()])
+
+
+def read_wide_sequences(file: File) -> Sequences:
+    """One sequence a row, under a header: its name, then its states in order."""
+    with _text(file) as text:
+        found = _table(text, lambda header, row: len(header) >= len(row) > 2 and all(header[1:]))
+        if found is None:
+            raise ValueError("It needs a header, then one row for each sequence: its name, and two states or more.")
+        header, rows = found
+        if set(header[1:]) & {state for row in rows for state in row[1:]}:
+            raise ValueError("Its first row holds states. Add a header such as id,step1,step2 above it.")
+        for row in rows:
+            if not all(row[1:]) or not 1 < len(row) <= len(header):
+                raise ValueError(f"The sequence {row[0]!r} is empty, has a gap, or is longer than the header.")
+        return Sequences([row[1:] for row in rows], None)
+
+
+def matrix_table(chain: markov.Chain) -> pd.DataFrame:
+    """The chain as a matrix file has it, diagonal included."""
+    if len(chain.states) > MAX_STATES:
+        raise ValueError(
+            f"A matrix file holds at most {MAX_STATES:,} states, and this chain has {len(chain.states):,}."
+        )
+    table = pd.DataFrame(chain.matrix.toarray(), columns=list(chain.states))
+    table.insert(0, "state", list(chain.states), allow_duplicates=True)
+    return table
+
+
+def changes_table(repair: markov.Repair) -> pd.DataFrame:
+    """The entries that a repair changed, largest first."""
+    sources, destinations, before, after = repair.changes
+    names = repair.chain.names
+    return pd.DataFrame({"from": names(sources), "to": names(destinations), "before": before, "after": after})
+
+
+@contextmanager
+def _text(file: File) -> Iterator[str]:
+    try:
+        if len(file.data) > MAX_BYTES:
+            raise ValueError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        if file.data.startswith(b"PK\x03\x04"):
+            raise ValueError("It is a workbook or an archive. Save it as CSV.")
+        if not file.data.strip():
+            raise ValueError("It is empty.")
+        yield decode(file.data)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{file.name}: {error}") from error
+
+
+def _square(text: str) -> tuple[list[str], Floats]:
+    def fits(header: list[str], row: list[str]) -> bool:
+        numbers = len(row) == len(header) and all(re.fullmatch(r"[-+]?\d*[.,]?\d+", cell) for cell in row[1:])
+        named = len(row) > 1 and row[0].casefold() in map(str.casefold, header[1 - len(row) :] + header[1:])
+        return named or (numbers and not header[0][:1].isdigit())
+
+    found = _table(text, fits)
+    if found is None:
+        raise ValueError("A matrix needs the states' names as its header and as its first column.")
+    header, rows = found
+    states = [row[0] for row in rows]
+    if max(len(states), len(header) - 1) > MAX_STATES:
+        raise ValueError(f"It has more than the limit of {MAX_STATES:,} states.")
+    # R leaves out the corner cell.
+    columns = header if len(header) == len(rows[0]) - 1 else header[1:]
+    _order(states, columns, "row")
+    for row in rows:
+        if len(row) != len(columns) + 1:
+            raise ValueError(f"The row of {row[0]!r} has {len(row) - 1} entries for {len(columns)} states.")
+    cells = [cell for row in rows for cell in row[1:]]
+    size = len(states)
+    values = _numbers(cells, lambda cell: f"The entry from {states[cell // size]!r} to {columns[cell % size]!r}")
+    return states, values.reshape(size, size)[:, _order(columns, states, "column")]
+
+
+def _table(text: str, fits: Callable[[list[str], list[str]], bool]) -> tuple[list[str], list[list[str]]] | None:
+    """A table whose header has no fixed names: the first whose header fits the row under it."""
+    tried: list[list[str]] = []
+    while table := read_table(text, lambda cells: any(cells[1:]) and cells not in tried):
+        header, rows = _trimmed(table.header), map(_trimmed, table.rows)
+        first = next(rows, [])
+        if fits(header, first):
+            return header, [first, *rows]
+        tried.append(table.header)
+        if len(tried) > MAX_ROWS_ABOVE_HEADER:
+            break
+    return None
+
+
+def _one_column(text: str, column: str) -> Table:
+    rows = (row for row in csv.reader(io.StringIO(text, newline="")) if any(map(str.strip, row)))
+    for row in rows:
+        if list(map(key, row)) == [key(column)]:
+            return Table(row, rows)
+    raise ValueError(f"Sequences need a header with the column {column!r}, and then one visit a row.")
+
+
+def _columns(table: Table, *names: str) -> list[list[str]]:
+    rows = list(map(_trimmed, table.rows))
+    if not rows:
+        raise ValueError("It has a header but no rows.")
+    columns = []
+    for name in names:
+        position = table.keys.index(key(name))
+        for number, row in enumerate(rows, 1):
+            if len(row) > len(table.header):
+                raise ValueError(f"Row {number} under the header has too many cells. Is a comma left unquoted?")
+            if len(row) <= position or not row[position]:
+                raise ValueError(f"Row {number} under the header has no {name}.")
+        columns.append([row[position] for row in rows])
+    return columns
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    """The cells without spaces, empty cells at the end, or the apostrophe that keeps a name from being a formula."""
+    cells = [cell[1:] if cell[:1] == "'" and re.match(FORMULA, cell) else cell for cell in map(str.strip, row)]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _order(names: Sequence[str], states: Sequence[str], item: str) -> list[int]:
+    """Where each state is among `names`. Letter case counts only where it tells two states apart."""
+    fold = str.casefold if len(set(map(str.casefold, states))) == len(set(states)) else str
+    position = {name: index for index, name in enumerate(state_names(map(fold, names), len(names)))}
+    wanted = set(state_names(map(fold, states), len(states)))
+    if unknown := [name for name in names if fold(name) not in wanted]:
+        raise ValueError(f"It has a {item} for {listed(unknown)}, but the states are {listed(states)}.")
+    if missing := [state for state in states if fold(state) not in position]:
+        raise ValueError(f"It has no {item} for {listed(missing)}.")
+    return [position[fold(state)] for state in states]
+
+
+def _numbers(cells: list[str], place: Callable[[int], str]) -> Floats:
+    """Numbers with decimal points or decimal commas, or percentages. The cells together say what a comma means."""
+    distinct = dict.fromkeys(cells)
+    with_comma = [cell for cell in distinct if "," in cell]
+    thousands = all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for cell in with_comma)
+    if with_comma and thousands and not any("." in cell for cell in distinct):
+        raise ValueError(f"{place(cells.index(with_comma[0]))}, {with_comma[0]}, is unclear. Write it without a comma.")
+    values = {}
+    for cell in distinct:
+        plain = re.sub(r"(?<=\d)\s(?=\d{3})|\.(?=\d{3}[\d.]*,)", "", cell)
+        plain = plain.replace(",", "" if thousands else ".").replace("−", "-")
+        try:
+            values[cell] = float(plain.removesuffix("%")) / (100 if plain.endswith("%") else 1)
+        except ValueError:
+            values[cell] = np.nan
+        if not np.isfinite(values[cell]):
+            raise ValueError(f"{place(cells.index(cell))} is {cell[:40]!r}, which is not a number.")
+    return np.array([values[cell] for cell in cells])

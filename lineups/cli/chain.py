@@ -1,0 +1,126 @@
+"""`lineups chain`: fit, repair, invert and sample any Markov chain, from and to CSV."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="Fit, repair, invert and sample any Markov chain.", no_args_is_help=True, rich_markup_mode=None)
+
+MAX_STEPS = 10_000_000
+# Inverting gives every allowed jump its own variable.
+MAX_INVERTED_STATES = 500
+
+Matrix = Annotated[Path, typer.Argument(help="CSV with the states' names as its header and first column.")]
+Target = Annotated[Path, typer.Option(help="CSV with the columns state and share.")]
+Allowed = Annotated[Path | None, typer.Option(help="Matrix of 0 and 1. The diagonal says whether a state may stay.")]
+Continuous = Annotated[bool, typer.Option("--continuous", help="Rates in continuous time, not probabilities.")]
+Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
+
+
+@app.command()
+def fit(
+    sequences: Annotated[
+        Path, typer.Argument(help="CSV with a row a visit: state, and perhaps sequence and duration.")
+    ],
+    out: Out,
+    shares: Annotated[Path | None, typer.Option(help="Also write the observed shares, as a target file.")] = None,
+    column: Annotated[str, typer.Option(help="The column of states.")] = "state",
+    by: Annotated[str, typer.Option(help="The column that tells sequences apart.")] = "sequence",
+    wide: Annotated[bool, typer.Option("--wide", help="Each row is one sequence: its name, then its states.")] = False,
+    continuous: Annotated[bool, typer.Option("--continuous", help="Insist on durations, which give rates.")] = False,
+) -> None:
+    """Fit the most likely chain to sequences. With a duration column it is in continuous time."""
+    import pandas as pd
+
+    from lineups import chain_files, export, markov
+    from lineups.markov.chain import listed
+
+    file = chain_files.load(sequences)
+    runs = chain_files.read_wide_sequences(file) if wide else chain_files.read_sequences(file, column, by)
+    if continuous and runs.times is None:
+        raise ValueError(f"{sequences}: Continuous time needs a duration column, with how long each visit lasted.")
+    chain = markov.fit(*runs)
+    out.write_bytes(export.csv_bytes(chain_files.matrix_table(chain)))
+    if shares:
+        shares.write_bytes(
+            export.csv_bytes(pd.DataFrame({"state": chain.states, "share": markov.observed_shares(*runs)}))
+        )
+    typer.echo(
+        f"Sequences: {len(runs.states):,}. Visits: {sum(map(len, runs.states)):,}. "
+        f"Time: {'continuous' if chain.continuous else 'discrete'}. States: {listed(chain.states)}. "
+        f"Absorbing: {len(markov.absorbing_states(chain))}. Closed classes: {len(markov.closed_classes(chain))}."
+    )
+
+
+@app.command()
+def repair(
+    matrix: Matrix,
+    target: Target,
+    out: Out,
+    continuous: Continuous = False,
+    allowed: Allowed = None,
+    paper: Annotated[bool, typer.Option("--paper", help="Solve the paper's program exactly as printed.")] = False,
+    changes: Annotated[Path | None, typer.Option(help="Also write the changed entries.")] = None,
+) -> None:
+    """Change a chain as little as possible, so that the target is its equilibrium."""
+    from lineups import chain_files, export, markov
+
+    chain = chain_files.read_chain(chain_files.load(matrix), continuous)
+    shares = chain_files.read_target(chain_files.load(target), chain.states)
+    mask = chain_files.read_mask(chain_files.load(allowed), chain.states) if allowed else None
+    result = markov.repair(chain, shares, allowed=mask, paper=paper)
+    out.write_bytes(export.csv_bytes(chain_files.matrix_table(result.chain)))
+    if changes:
+        changes.write_bytes(export.csv_bytes(chain_files.changes_table(result)))
+    typer.echo(
+        f"Entries changed: {len(result.changes.sources):,}. Total change: {result.total:.6g}. "
+        f"Constraint violation: {result.violation:.1e}."
+    )
+    if not markov.is_irreducible(result.chain):
+        typer.echo("This chain splits into closed groups, so a run won't reach the target. Without --paper it would.")
+
+
+@app.command()
+def invert(
+    target: Target,
+    out: Out,
+    continuous: Continuous = False,
+    allowed: Allowed = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Each seed gives another valid chain.")] = None,
+) -> None:
+    """Build a chain whose equilibrium is the target, from only the jumps that are allowed."""
+    from lineups import chain_files, export, markov
+
+    shares = chain_files.read_target(chain_files.load(target))
+    if len(shares) > MAX_INVERTED_STATES:
+        raise ValueError(f"{target}: It has more than the limit of {MAX_INVERTED_STATES} states.")
+    mask = chain_files.read_mask(chain_files.load(allowed), list(shares)) if allowed else None
+    chain = markov.invert(shares, mask, continuous=continuous, seed=seed)
+    out.write_bytes(export.csv_bytes(chain_files.matrix_table(chain)))
+    typer.echo(
+        f"States: {len(shares):,}. Jumps: {chain.jumps.nnz:,}. "
+        f"Distance from the target: {markov.long_term_error(chain, shares):.1e}."
+    )
+
+
+@app.command()
+def sample(
+    matrix: Matrix,
+    out: Out,
+    steps: Annotated[int, typer.Option(min=1, max=MAX_STEPS, help="The number of visits.")] = 1000,
+    continuous: Continuous = False,
+    start: Annotated[str | None, typer.Option(help="The first state. By default, the matrix's first.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="The same seed gives the same run.")] = None,
+) -> None:
+    """Simulate a run of a chain, in the form that `fit` reads."""
+    import pandas as pd
+
+    from lineups import chain_files, export, markov
+
+    chain = chain_files.read_chain(chain_files.load(matrix), continuous)
+    run = markov.sample(chain, steps, start=start, seed=seed)
+    table = pd.DataFrame({"step": range(len(run.states)), "state": chain.names(run.states.tolist())})
+    out.write_bytes(export.csv_bytes(table.assign(duration=run.times) if continuous else table))
+    if len(table) < steps:
+        typer.echo(f"The run ends at visit {len(table):,}, in {table['state'].iloc[-1]!r}, which is never left.")

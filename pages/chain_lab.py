@@ -1,0 +1,102 @@
+from itertools import product
+
+import pandas as pd
+import streamlit as st
+
+from lineups import chain_files, lab, markov
+from lineups.ui import chain_lab, charts, page, tables, text, url
+
+SOURCES = {
+    "example": "An example",
+    "matrix": "A matrix",
+    "visits": "Visits, one a row",
+    "sequences": "Sequences, one a row",
+}
+FORMS = {
+    "matrix": "Upload a CSV file with the states' names as its header and first column. Rows of probabilities sum to "
+    "1, and rows of rates to 0.",
+    "visits": "Upload a CSV file with a `state` column, in order. A `sequence` column tells sequences apart, and a "
+    "`duration` column makes time continuous.",
+    "sequences": "Upload a CSV file with a header, then a row for each sequence: its name, and its states in order.",
+}
+METHODS = {"repair": "Repair it", "paper": "Repair it as in the paper", "invert": "Build a new one"}
+
+page.start(
+    "Chain lab", "Try the method on any Markov chain: what is the least change that gives the long run you want?"
+)
+with st.sidebar:
+    source = url.select("Start from", "source", SOURCES, format_func=SOURCES.get)
+    if source == "example":
+        key = url.select("Example", "example", lab.examples())
+    else:
+        upload = st.file_uploader("CSV file", max_upload_size=lab.MAX_BYTES // 10**6, key=f"upload-{source}")
+if source == "example":
+    case = lab.examples()[key]
+elif upload is None:
+    page.empty(FORMS[source])
+else:
+    with page.refusals():
+        case, key = lab.uploaded(chain_files.File(upload.name, upload.getvalue()), source), upload.file_id
+states, continuous = case.chain.states, case.chain.continuous
+st.markdown(case.about)
+
+left, right = st.columns([2, 1])
+with left:
+    st.subheader("Rates" if continuous else "Probabilities", anchor=False)
+    entries = chain_lab.edit_matrix(case.chain, key)
+    st.caption("Edit any cell. " + ("The diagonal follows from the rest." if continuous else "Rows are scaled to 1."))
+with right:
+    st.subheader("Target", anchor=False)
+    target = chain_lab.edit_target(case, key)
+    st.caption("Each state's share of the long run. Shares are scaled to 1.")
+jumps = [jump for jump in product(range(len(states)), repeat=2) if jump[0] != jump[1] or not continuous]
+forbidden = st.multiselect(
+    "Forbidden jumps", jumps, case.forbidden, lambda jump: f"{states[jump[0]]} → {states[jump[1]]}", f"forbid-{key}"
+)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    explained = (
+        "The paper's program can leave groups of states cut off from each other, and in discrete time it caps the "
+        "chance to stay at the state's share. A new chain ignores the matrix, and differs with the seed."
+    )
+    method = url.switch("Method", "method", METHODS, format_func=METHODS.get, help=explained)
+    seed = url.number("Seed", "seed", 0, 999_999, 0, width=160)
+
+with page.refusals():
+    before, allowed = lab.edited(case.chain, entries), lab.mask(len(states), forbidden)
+    repair = None if method == "invert" else markov.repair(before, target, allowed=allowed, paper=method == "paper")
+    after = repair.chain if repair else markov.invert(target, allowed, states=states, continuous=continuous, seed=seed)
+shares = {"Before": markov.equilibrium(before, states[0]), "After": markov.equilibrium(after, states[0])}
+
+if repair:
+    with st.container(horizontal=True):
+        st.metric("Entries changed", len(repair.changes.sources), border=True, help="Off the diagonal.")
+        st.metric("Total change", f"{repair.total:.4g}", border=True)
+        st.metric("Constraint violation", f"{repair.violation:.0e}", border=True, help="Checked apart from the solver.")
+if not markov.is_irreducible(after):
+    st.warning("This chain splits into closed groups, so a run never reaches the target. *Repair it* joins them.")
+for column, title, chain in zip(st.columns(2), shares, (before, after), strict=True):
+    with column:
+        st.subheader(title, anchor=False)
+        charts.show(chain_lab.graph(chain, shares[title], before), f"graph-{title}", f"{title}: states and jumps")
+        run = chain_lab.convergence_chart(lab.convergence(chain, seed), target, continuous)
+        charts.show(run, f"run-{title}", f"{title}: each state's share of a simulated run")
+st.caption(
+    f"Circles are sized by the long run from {text.markdown(states[0])}. Below them is one simulated run from there, "
+    "with the largest targets as dotted lines."
+)
+
+exact = st.column_config.NumberColumn
+left, right = st.columns(2)
+with left:
+    st.subheader("The long run", anchor=False)
+    long_run = pd.DataFrame({"state": states, "before": shares["Before"], "target": target, "after": shares["After"]})
+    numbers = {name: exact(name.title(), format="%.5g") for name in ("before", "target", "after")}
+    tables.show(long_run, "long run", {"state": tables.text("State"), **numbers})
+    tables.download(chain_files.matrix_table(after), "matrix", "Download the new matrix")
+if repair:
+    with right:
+        st.subheader("Changes", anchor=False)
+        ends = {"from": tables.text("From"), "to": tables.text("To")}
+        tables.show(
+            chain_files.changes_table(repair), "changes", ends | {name: numbers[name] for name in ("before", "after")}
+        )

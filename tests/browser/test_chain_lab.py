@@ -1,0 +1,29 @@
+import pytest
+
+from lineups import chain_files, markov
+
+
+def downloaded(visitor):
+    return chain_files.read_chain(chain_files.File("", visitor.download("Download the new matrix")))
+
+
+@pytest.mark.parametrize("method", ["repair", "invert"])
+def test_an_example_reaches_its_target_without_its_forbidden_jumps(visitor, method):
+    chain = downloaded(visitor.open("chain_lab", example="Rare failures", method=method))
+    assert markov.equilibrium(chain) == pytest.approx([0.8, 0.16673, 0.03326, 0.00001])
+    assert chain.jumps[0, 3] == 0
+
+
+def test_uploaded_sequences_are_repaired_and_their_names_stay_text(visitor):
+    name = "<img src=x onerror=alert(1)>[x](y)"
+    visitor.open("chain_lab", source="visits").upload({"run.csv": f"state\n{name}\nb\n{name}\nb\nend\n".encode()})
+    assert f"long run from {name}" in visitor.text
+    assert not visitor.page.get_by_test_id("stMain").locator("img[src=x], a[href=y]").count()
+    assert markov.equilibrium(downloaded(visitor)) == pytest.approx([0.4, 0.4, 0.2])
+    visitor.choose("Forbidden jumps", "b → b")
+    assert downloaded(visitor).matrix[1, 1] == 0
+
+
+def test_a_wrong_matrix_is_refused_with_its_cause(visitor):
+    visitor.open("chain_lab", source="matrix").upload({"m.csv": b",a,b\na,0.5,0.4\nb,0,1\n"})
+    assert "The row of 'a' sums to 0.9" in visitor.text
