@@ -2,7 +2,7 @@
 
 import typer
 
-from lineups.cli import chain, dashboard, forecast, seasons
+from lineups.cli import chain, dashboard, forecast, paper, plan, seasons
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.dashboard)
@@ -10,6 +10,8 @@ app.command()(seasons.seasons)
 app.command("import")(seasons.import_)
 app.command()(seasons.stints)
 app.command()(forecast.forecast)
+app.command()(plan.plan)
+app.command()(paper.paper)
 app.add_typer(chain.app, name="chain")
 
 
