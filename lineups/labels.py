@@ -64,3 +64,35 @@ def moments(rows: pd.DataFrame, column: str) -> list[str]:
         f"{period_name(period, regulation)} {clock(seconds)}"
         for period, regulation, seconds in zip(rows["period"], rows["regulation_periods"], left, strict=True)
     ]
+
+
+def period_starts(game: pd.Series, until: float) -> dict[str, int]:
+    """When each period of a game like this one begins, in seconds from the tip, for those before `until`."""
+    starts: dict[str, int] = {}
+    time, regulation = 0, game["regulation_periods"]
+    while time < until:
+        period = len(starts) + 1
+        starts[period_name(period, regulation)] = time
+        time += game["period_seconds" if period <= regulation else "overtime_seconds"]
+    return starts
+
+
+def minute_name(game: pd.Series, minute: int) -> str:
+    """A minute of the game, counted from 0, by the clock as it begins: such as "Q1 4:00"."""
+    name, start = period_starts(game, minute * 60 + 1).popitem()
+    length = game["overtime_seconds" if name.endswith("OT") else "period_seconds"]
+    return f"{name} {clock(start + length - minute * 60)}"
+
+
+def game_names(games: pd.DataFrame) -> dict[str, str]:
+    """Rows of `team_games` by id, such as "12. 2025-02-04 at PHI (lost 116–118)". What is unknown is left out."""
+    names = {}
+    for game in games.to_dict("records"):
+        words = [f"{game['number']}."] + [game["date"]] * pd.notna(game["date"])
+        if pd.notna(game["opponent"]):
+            words += ["at" if game["venue"] == "away" else "v", game["opponent"]]
+        if pd.notna(game["home_points"]):
+            own, other = [game["home_points"], game["away_points"]][:: 1 if game["team"] == game["home"] else -1]
+            words += [f"({'won' if own > other else 'lost' if own < other else 'drew'} {own}–{other})"]
+        names[game["game_id"]] = " ".join(words)
+    return names

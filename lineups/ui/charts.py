@@ -1,6 +1,6 @@
 """One look for every chart. Pass users' text through `text.hover` before it goes into one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import plotly.graph_objects as go
@@ -34,3 +34,14 @@ def figure(traces: Iterable[Any] = (), height: int = 380, **layout: Any) -> go.F
 def show(chart: go.Figure, key: str, alt: str | None = None, **more: Any) -> Any:
     """Draw a chart at the page's width. `alt` describes it to a screen reader. Keywords go to `st.plotly_chart`."""
     return st.plotly_chart(chart, key=key, alt=alt, config=CONFIG, **more)
+
+
+def period_axis(starts: Mapping[str, int]) -> dict[str, Any]:
+    """An axis in minutes from the tip that names each of `labels.period_starts`."""
+    return {"tickvals": [start / 60 for start in starts.values()], "ticktext": list(starts), "showgrid": False}
+
+
+def period_lines(starts: Mapping[str, int]) -> list[dict[str, Any]]:
+    """Shapes that part the periods on such an axis."""
+    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}, "opacity": 0.6}
+    return [line | {"x0": start / 60, "x1": start / 60} for start in starts.values() if start]

@@ -1,0 +1,122 @@
+"""Points per 100 possessions for units, smaller groups and players, with how unsure they are."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from lineups import labels
+from lineups.rotations.selection import COUNTS, Selection, each_player, has_player
+
+Z_95 = 1.96
+SUMS = ["seconds", "plus_minus", *COUNTS]
+
+
+def team_rating(selection: Selection) -> pd.DataFrame:
+    """One row, with the columns that every table here has.
+
+    They are `games`, `minutes`, `plus_minus`, `possessions` (the mean of both ends), `offensive_rating`,
+    `defensive_rating`, `net_rating`, and its 95% interval `net_low` to `net_high`. Ratings cover the time whose
+    possessions were recorded, and plus-minus the time whose points were.
+    """
+    return _rated(_totals(_by_unit(selection).assign(team=selection.team), "team"), selection).reset_index()
+
+
+def combinations(selection: Selection, size: int = 5, min_minutes: float = 0) -> pd.DataFrame:
+    """A row for each `size` players who were on court together, most played first. `lineup` has their ids."""
+    if not 1 <= size <= 5:
+        raise ValueError("a combination has from one to five players")
+    units = _by_unit(selection)
+    members = pd.DataFrame(
+        [
+            (lineup, "|".join(group))
+            for lineup in units["lineup"].unique().tolist()
+            for group in itertools.combinations(lineup.split("|"), size)
+        ],
+        columns=["lineup", "group"],
+    )
+    totals = _totals(units.merge(members), "group")
+    table = _rated(totals[totals["seconds"] >= min_minutes * 60], selection).rename_axis("lineup").reset_index()
+    names = labels.short_units(selection.season, selection.team, table["lineup"].tolist())
+    table.insert(1, "players", table["lineup"].map(names))
+    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+
+
+def on_off(selection: Selection, min_minutes: float = 0) -> pd.DataFrame:
+    """A row for each player: the team with him on court, the same with `_off`, and the `swing` in net rating.
+
+    Time off court is all the rest of the selection, with the games that he missed.
+    """
+    units = _by_unit(selection)
+    on = _totals(each_player(units), "player_id")
+    off = (units[SUMS].sum() - on[SUMS]).assign(games=len(selection.games))
+    # Subtraction would give 0 where nothing was recorded without him.
+    scored = units[units["plus_minus"].notna()]
+    everywhere = each_player(scored)["player_id"].value_counts().reindex(on.index, fill_value=0) == len(scored)
+    off["plus_minus"] = off["plus_minus"].mask(everywhere)
+    table = _rated(on, selection).join(_rated(off, selection).drop(columns="games").add_suffix("_off"))
+    swing = table["net_rating"] - table["net_rating_off"]
+    spread = np.hypot(table["net_high"] - table["net_rating"], table["net_high_off"] - table["net_rating_off"])
+    table = table.assign(swing=swing, swing_low=swing - spread, swing_high=swing + spread).reset_index()
+    table.insert(1, "player", table["player_id"].map(selection.season.names))
+    table = table[table["minutes"] >= min_minutes]
+    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+
+
+def with_or_without(selection: Selection, player_ids: Sequence[str]) -> pd.DataFrame:
+    """A row for each way that these players were `on` and `off` the court, from all of them on to none."""
+    if not player_ids or not set(player_ids) <= set(selection.season.names):
+        raise ValueError("give the ids of one or more players of this season")
+    units = _by_unit(selection)
+    present = np.column_stack([has_player(units, player) for player in player_ids])
+    patterns, units["pattern"] = np.unique(present, axis=0, return_inverse=True)
+    table = _rated(_totals(units, "pattern"), selection)
+    short = labels.short_names(selection.season, selection.team)
+    names = np.array([short.get(player) or selection.season.names[player] for player in player_ids])
+    table.insert(0, "on", [", ".join(names[pattern]) for pattern in patterns])
+    table.insert(1, "off", [", ".join(names[~pattern]) for pattern in patterns])
+    return table.iloc[np.argsort(patterns.sum(axis=1), kind="stable")[::-1]].reset_index(drop=True)
+
+
+def _by_unit(selection: Selection) -> pd.DataFrame:
+    """Sums for each unit and game. The four counts are missing together, so that their ratios are fair."""
+    spells = selection.spells
+    counts = spells[COUNTS].astype(float)
+    plus_minus = counts["points_for"] - counts["points_against"]
+    rows = counts.dropna().reindex(spells.index).assign(seconds=spells["seconds"], plus_minus=plus_minus)
+    return rows.groupby([spells["lineup"], spells["game_id"]]).sum(min_count=1).reset_index()
+
+
+def _totals(rows: pd.DataFrame, key: str) -> pd.DataFrame:
+    groups = rows.groupby(key)
+    return groups[SUMS].sum(min_count=1).assign(games=groups["game_id"].nunique())
+
+
+def _rated(totals: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+    attacks, defences = (totals[name].where(totals[name] > 0) for name in ("possessions_for", "possessions_against"))
+    offensive, defensive = 100 * totals["points_for"] / attacks, 100 * totals["points_against"] / defences
+    net = offensive - defensive
+    spread = 100 * Z_95 * np.sqrt(_variance(selection.stints) * (1 / attacks + 1 / defences))
+    return pd.DataFrame(
+        {
+            "games": totals["games"],
+            "minutes": totals["seconds"] / 60,
+            "plus_minus": totals["plus_minus"].astype("Int64"),
+            "possessions": (totals["possessions_for"] + totals["possessions_against"]) / 2,
+            "offensive_rating": offensive,
+            "defensive_rating": defensive,
+            "net_rating": net,
+            "net_low": net - spread,
+            "net_high": net + spread,
+        }
+    )
+
+
+def _variance(stints: pd.DataFrame) -> float:
+    """The variance of the points of one possession, from how far stints stray from the average, at both ends."""
+    counts = stints[COUNTS].dropna().to_numpy(float)
+    points, possessions = counts[:, :2], counts[:, 2:]
+    if not possessions.any():
+        return np.nan
+    return float(np.square(points - possessions * points.sum() / possessions.sum()).sum() / possessions.sum())

@@ -1,0 +1,99 @@
+"""The part of a team's season that a filter keeps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from lineups.rotations import situations
+from lineups.season import Season, find_team, team_games
+
+COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
+
+
+class Filter(NamedTuple):
+    """What to keep. Clutch and garbage time need the score play by play, so they drop games that lack it."""
+
+    since: str | None = None  # ISO dates, both included
+    until: str | None = None
+    last_games: int | None = None  # of those that the other conditions leave
+    venue: str | None = None  # home or away
+    opponents: tuple[str, ...] = ()
+    periods: tuple[int, ...] = ()  # the first overtime's number stands for them all
+    clutch: bool = False
+    without_garbage: bool = False
+    playoffs: bool = False  # as well as the regular season
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    season: Season
+    team: str
+    games: pd.DataFrame  # rows of `team_games`
+    stints: pd.DataFrame  # all of the team's in those games
+    spells: pd.DataFrame  # the stints, or parts of them, that are kept, with `seconds`
+
+    @cached_property
+    def players(self) -> list[str]:
+        """The ids of those who played, busiest first."""
+        seconds = each_player(self.spells.groupby("lineup", as_index=False)[["seconds"]].sum())
+        totals = seconds.groupby("player_id")["seconds"].sum()
+        return totals.sort_values(ascending=False, kind="stable").index.tolist()
+
+    def unrecorded_share(self, count: str) -> float:
+        """The share of the time kept for which one of `COUNTS` was not recorded."""
+        seconds = self.spells["seconds"]
+        return float(seconds.where(self.spells[count].isna(), 0).sum() / seconds.sum())
+
+
+def select(season: Season, team: str, keep: Filter | None = None) -> Selection:
+    """A team's games and time under a filter. Raises `ValueError` if it leaves nothing."""
+    team, keep = find_team(season, team), keep or Filter()
+    games = _games(season, team, keep)
+    stints = season.stints[season.stints["team"] == team]
+    spells = stints = stints[stints["game_id"].isin(games["game_id"])]
+    if len(games) and (keep.clutch or keep.without_garbage):
+        spells = situations.cut(season, team, games)
+        spells = spells[(spells["clutch"] | (not keep.clutch)) & ~(spells["garbage"] & keep.without_garbage)]
+    if keep.periods:
+        first_overtime = spells["game_id"].map(games.set_index("game_id")["regulation_periods"]) + 1
+        spells = spells[spells["period"].clip(upper=first_overtime).isin(keep.periods)]
+    spells = spells[["game_id", "stint", "period", "start", "end", "lineup", *COUNTS]].reset_index(drop=True)
+    spells["seconds"] = spells["end"] - spells["start"]
+    if not spells["seconds"].any():
+        raise ValueError(f"{team} played no time that fits these filters")
+    games = games[games["game_id"].isin(spells["game_id"])]
+    return Selection(season, team, games, stints[stints["game_id"].isin(games["game_id"])], spells)
+
+
+def _games(season: Season, team: str, keep: Filter) -> pd.DataFrame:
+    if keep.last_games is not None and keep.last_games < 1:
+        raise ValueError("the number of last games is at least 1")
+    if keep.venue not in (None, "home", "away"):
+        raise ValueError(f"the venue is home or away, not {keep.venue!r}")
+    games = team_games(season, playoffs=keep.playoffs)
+    games = games[games["team"] == team]
+    if keep.since:
+        games = games[games["date"] >= keep.since]
+    if keep.until:
+        games = games[games["date"] <= keep.until]
+    if keep.venue:
+        games = games[games["venue"] == keep.venue]
+    if keep.opponents:
+        games = games[games["opponent"].isin(keep.opponents)]
+    if keep.clutch or keep.without_garbage:
+        games = games[games["game_id"].isin(season.plays["game_id"].unique())]
+    return games.tail(keep.last_games or len(games))
+
+
+def each_player(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each row five times over, with the `player_id` of each of its `lineup`."""
+    players = [player for lineup in rows["lineup"].tolist() for player in lineup.split("|")]
+    repeated = rows.reset_index(drop=True)
+    return repeated.loc[repeated.index.repeat(5)].assign(player_id=players).reset_index(drop=True)
+
+
+def has_player(rows: pd.DataFrame, player_id: str) -> pd.Series:
+    """Which rows have the player in their `lineup`."""
+    return ("|" + rows["lineup"] + "|").str.contains(f"|{player_id}|", regex=False)

@@ -1,0 +1,89 @@
+"""Clutch time and garbage time, which begin and end inside stints."""
+
+import pandas as pd
+
+from lineups.labels import period_ends
+from lineups.season import Season
+
+CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
+GARBAGE_LEADS = {720: 25, 540: 20, 360: 10}  # the lead that it takes, by the seconds left in regulation
+GARBAGE_STARTERS = 2
+
+CLUTCH = "the last five minutes of regulation, and overtime, while the score is within five points"
+GARBAGE_TIME = (
+    "the last period of regulation while at most two of the ten starters are on court, and the lead is at least 25 "
+    "points in the last twelve minutes, 20 in the last nine or 10 in the last six"
+)
+
+
+def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
+    """The team's stints in these games, in pieces that are wholly in or out of `clutch` and of `garbage` time.
+
+    A piece is either a stretch of time, which has no points, or a play, which has no length. A play is judged by
+    the score before it, and belongs to the stint that it counts for.
+    """
+    stints = season.stints[season.stints["game_id"].isin(games["game_id"])]
+    stints = stints.assign(starters=_starters_on_court(stints))
+    own = stints[stints["team"] == team]
+    other = stints[stints["team"] != team].rename(columns={"stint": "other_stint", "starters": "other_starters"})
+    plays = _plays(season.plays[season.plays["game_id"].isin(games["game_id"])], team)
+    pieces = (
+        pd.concat([_stretches(own, other, plays, games), plays])
+        .merge(own[["game_id", "stint", "period", "lineup", "starters"]])
+        .merge(other[["game_id", "other_stint", "other_starters"]])
+        .merge(games[["game_id", "regulation_periods", "period_seconds", "overtime_seconds"]])
+    )
+    left, lead = period_ends(pieces, pieces["period"]) - pieces["start"], pieces["margin"].abs()
+    last, overtime = pieces["period"] == pieces["regulation_periods"], pieces["period"] > pieces["regulation_periods"]
+    decided = pd.concat([(left <= seconds) & (lead >= points) for seconds, points in GARBAGE_LEADS.items()], axis=1)
+    return pieces.assign(
+        clutch=(overtime | (last & (left <= CLUTCH_SECONDS))) & (lead <= CLUTCH_MARGIN),
+        garbage=last & decided.any(axis=1) & (pieces["starters"] + pieces["other_starters"] <= GARBAGE_STARTERS),
+    )
+
+
+def _starters_on_court(stints: pd.DataFrame) -> list[int]:
+    opening = stints["lineup"].where(stints["end"] > 0).groupby([stints["game_id"], stints["team"]]).transform("first")
+    pairs = zip(stints["lineup"].tolist(), opening.tolist(), strict=True)
+    return [len(set(lineup.split("|")).intersection(starters.split("|"))) for lineup, starters in pairs]
+
+
+def _plays(plays: pd.DataFrame, team: str) -> pd.DataFrame:
+    """Plays from the team's side, with the `margin` before each."""
+    ours, points, possessions = plays["team"] == team, plays["points"].astype(int), plays["possession"].astype(int)
+    swing = points.where(ours, -points)
+    return pd.DataFrame(
+        {
+            "game_id": plays["game_id"],
+            "start": plays["time"],
+            "end": plays["time"],
+            "stint": plays["stint"].where(ours, plays["opponent_stint"]),
+            "other_stint": plays["opponent_stint"].where(ours, plays["stint"]),
+            "margin": swing.groupby(plays["game_id"]).cumsum() - swing,
+            "points_for": points * ours,
+            "points_against": points * ~ours,
+            "possessions_for": possessions * ours,
+            "possessions_against": possessions * ~ours,
+        }
+    )
+
+
+def _stretches(own: pd.DataFrame, other: pd.DataFrame, plays: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """The time between one score, substitution or mark on the clock and the next."""
+    after = plays["margin"] + plays["points_for"] - plays["points_against"]
+    changes = [
+        own[["game_id", "start", "stint"]],
+        other[["game_id", "start", "other_stint"]],
+        plays[["game_id", "start"]].assign(margin=after)[after != plays["margin"]],
+        *(
+            games[["game_id"]].assign(start=(games["regulation_seconds"] - left).clip(lower=0))
+            for left in (CLUTCH_SECONDS, *GARBAGE_LEADS)
+        ),
+    ]
+    # At each moment the last change of each kind stands, and lasts until the next of that kind.
+    rows = pd.concat(changes).groupby(["game_id", "start"]).last().groupby("game_id").ffill().fillna(0).reset_index()
+    rows["end"] = (
+        rows.groupby("game_id")["start"].shift(-1).fillna(rows["game_id"].map(own.groupby("game_id")["end"].max()))
+    )
+    rows = rows[rows["end"] > rows["start"]].astype({"stint": int, "other_stint": int})
+    return rows.assign(points_for=0, points_against=0, possessions_for=0, possessions_against=0)

@@ -1,0 +1,85 @@
+"""The filters that the Rotations and Lineups pages share."""
+
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lineups import labels, rotations
+from lineups.rotations import Filter, Selection
+from lineups.rotations.situations import CLUTCH, GARBAGE_TIME
+from lineups.season import Season, team_games
+from lineups.ui import page, text, url
+from lineups.ui.cache import cached
+
+SPANS = {"all": "All", "last": "Last few", "dates": "Dates"}
+
+
+def pick_filter(season: Season, team: str) -> Filter:
+    """Those filters that the team's records allow, in the sidebar."""
+    games, has_playoffs, has_plays = _records(season, team)
+    if games.empty:
+        page.empty(f"{text.markdown(team)} has no regular-season or playoff game here.")
+    chosen: dict[str, Any] = {}
+    with st.sidebar:
+        if len(games) > 1:
+            chosen |= _pick_span(games)
+        if games["venue"].nunique() > 1:
+            venue = url.switch("Venue", "venue", ["both", "home", "away"], format_func=str.capitalize)
+            chosen["venue"] = None if venue == "both" else venue
+        if len(opponents := sorted(games["opponent"].dropna().unique())) > 1:
+            chosen["opponents"] = tuple(url.several("Opponents", "opponent", opponents, placeholder="All"))
+        regulation = int(games["regulation_periods"].max())
+        periods = {period: labels.period_name(period, regulation) for period in range(1, regulation + 2)}
+        chosen["periods"] = tuple(url.several("Periods", "period", periods, format_func=periods.get, placeholder="All"))
+        if has_plays:
+            chosen["clutch"] = url.toggle("Clutch time only", "clutch", help=text.sentence(CLUTCH))
+            chosen["without_garbage"] = url.toggle(
+                "Leave out garbage time", "no_garbage", help=text.sentence(GARBAGE_TIME)
+            )
+        if has_playoffs:
+            chosen["playoffs"] = url.toggle("Count playoff games", "playoffs")
+    return Filter(**chosen)
+
+
+def _pick_span(games: pd.DataFrame) -> dict[str, Any]:
+    dates = games["date"].dropna()
+    span = url.switch("Games", "games", list(SPANS)[: 3 if len(dates) else 2], format_func=SPANS.get)
+    if span == "last":
+        return {"last_games": url.slider("Last games", "last", 1, len(games), min(10, len(games)))}
+    if span == "dates":
+        first, last = date.fromisoformat(dates.min()), date.fromisoformat(dates.max())
+        since, until = url.day("From", "from", first, last, first), url.day("To", "to", first, last, last)
+        return {"since": since.isoformat(), "until": until.isoformat()}
+    return {}
+
+
+@cached(entries=64)
+def _records(season: Season, team: str) -> tuple[pd.DataFrame, bool, bool]:
+    """The team's games, whether the playoffs add to them, and whether any has its score play by play."""
+    games = team_games(season, playoffs=True)
+    games = games[games["team"] == team]
+    return games, games["game_type"].nunique() > 1, bool((season.plays["team"] == team).any())
+
+
+@cached(entries=32)
+def selected(season: Season, team: str, keep: Filter) -> Selection:
+    return rotations.select(season, team, keep)
+
+
+def describe(season: Season, team: str, keep: Filter) -> Selection:
+    """Apply the filters and say what they kept. If that is nothing, the page ends."""
+    try:
+        selection = selected(season, team, keep)
+    except ValueError as error:
+        page.empty(f"{text.markdown(error)}. Loosen them in the sidebar.")
+    games, dates = selection.games, selection.games["date"].dropna()
+    span = f", {' to '.join(dict.fromkeys([dates.min(), dates.max()]))}" if len(dates) else ""
+    minutes = selection.spells["seconds"].sum() / 60
+    st.markdown(f"**{text.markdown(team)}**: {text.count(len(games), 'game')}{span}, {minutes:,.0f} minutes.")
+    if keep.clutch:
+        st.caption(f"Only **clutch time** counts: {CLUTCH}.")
+    if keep.without_garbage:
+        st.caption(f"**Garbage time** is left out: {GARBAGE_TIME}.")
+    return selection

@@ -1,0 +1,108 @@
+"""The charts of the Rotations and Lineups pages."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from lineups import labels
+from lineups.rotations import Selection
+from lineups.ui import charts, text
+
+ROW_PIXELS = 21
+
+
+def minute_map(selection: Selection, shares: pd.DataFrame) -> go.Figure:
+    """`rotations.by_minute`, shaded by how often each player is on court."""
+    cells = {"zmax": 1, "colorbar": {"tickformat": ".0%"}, "hovertemplate": "%{y}, %{text}: on court %{z:.0%}"}
+    return _by_minute(selection, _player_names(selection, shares), shares.to_numpy(), int(shares.columns[0]) - 1, cells)
+
+
+def swap_map(selection: Selection, replacements: pd.DataFrame) -> go.Figure:
+    """`rotations.replacements`, shaded by how often each came in each minute."""
+    names = [text.hover(name) for name in replacements["substitution"]]
+    cells: dict[str, Any] = {"colorbar": {"title": {"text": "Times"}}, "hovertemplate": "%{y}, %{text}: %{z:.0f} times"}
+    # The breaks between periods gather so many that an even scale would hide the rest.
+    cells["colorscale"] = [charts.SHADES[0], [0.2, "rgba(31, 131, 196, 0.6)"], charts.SHADES[1]]
+    return _by_minute(selection, names, np.array(replacements["by_minute"].tolist()), 0, cells)
+
+
+def game_map(selection: Selection, minutes: pd.DataFrame) -> go.Figure:
+    """`rotations.by_game`, shaded by minutes. A game missed is a gap."""
+    games = selection.games
+    cells = {
+        "text": [[text.hover(name) for name in labels.game_names(games).values()]] * len(minutes),
+        "colorbar": {"title": {"text": "Min"}},
+        "hovertemplate": "%{y}: %{z:.1f} min<br>Game %{text}",
+        "xgap": 1 if len(games) < 120 else 0,
+    }
+    # Games are evenly spaced, and the axis names the first one of each month.
+    months = pd.to_datetime(games["date"]).dt.strftime("%b %Y").reset_index(drop=True)
+    ticks = (
+        months.drop_duplicates()
+        if months.nunique() > 1 and months.notna().all()
+        else games["number"].reset_index(drop=True)
+    )
+    ticks = ticks.iloc[:: len(ticks) // 13 + 1]
+    axis = {"tickvals": ticks.index.tolist(), "ticktext": ticks.astype(str).tolist(), "ticks": "outside"}
+    return _heatmap(_player_names(selection, minutes), minutes.to_numpy(), cells, xaxis=axis)
+
+
+def change_bars(selection: Selection, changes: pd.DataFrame) -> go.Figure:
+    """`rotations.before_and_after`: the minutes a game that each player gained or lost."""
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": changes["change"],
+        "y": _player_names(selection, changes.set_index("player_id")),
+        "marker": {"color": np.where(changes["change"] < 0, charts.LESS, charts.MORE)},
+        "hovertemplate": "%{y}: %{x:+.1f} min<extra></extra>",
+    }
+    return charts.figure(
+        [bars],
+        100 + ROW_PIXELS * len(changes),
+        xaxis={"title": {"text": "Change in minutes a game"}, "tickformat": "+", "showgrid": True},
+        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False},
+    )
+
+
+def intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title: str) -> go.Figure:
+    """Each value as a dot, with a line for its interval."""
+    dots = {
+        "x": values,
+        "y": [text.hover(name) for name in names],
+        "mode": "markers",
+        "marker": {"size": 9, "color": np.where(values < 0, charts.LESS, charts.MORE)},
+        "error_x": {"array": highs - values, "color": charts.GREY, "width": 0, "thickness": 1.5},
+        "hovertemplate": "%{y}: %{x:+.1f}<extra></extra>",
+    }
+    return charts.figure(
+        [dots],
+        100 + 24 * len(names),
+        xaxis={"title": {"text": title}, "tickformat": "+", "zeroline": True, "zerolinecolor": charts.GREY},
+        yaxis={"type": "category", "autorange": "reversed", "dtick": 1},
+    )
+
+
+def _player_names(selection: Selection, table: pd.DataFrame) -> list[str]:
+    names = labels.short_names(selection.season, selection.team)
+    return [text.hover(names[player]) for player in table.index]
+
+
+def _by_minute(selection: Selection, rows: list[str], values: Any, first: int, cells: dict[str, Any]) -> go.Figure:
+    game, minutes = selection.games.iloc[-1], range(first, first + values.shape[1])
+    periods = {
+        name: start for name, start in labels.period_starts(game, minutes.stop * 60).items() if start >= first * 60
+    }
+    clocks = [f"the minute from {labels.minute_name(game, minute)}" for minute in minutes]
+    axis = charts.period_axis(periods or {labels.minute_name(game, first): first * 60})
+    cells |= {"x0": first + 0.5, "dx": 1, "text": [clocks] * len(rows)}
+    return _heatmap(rows, values, cells, xaxis=axis, shapes=charts.period_lines(periods))
+
+
+def _heatmap(rows: list[str], values: Any, cells: dict[str, Any], **layout: Any) -> go.Figure:
+    shading = {"type": "heatmap", "y": rows, "z": values.astype("float32"), "zmin": 0, "colorscale": charts.SHADES}
+    cells = {"ygap": 2, "hoverongaps": False, "name": "", **cells, "colorbar": cells["colorbar"] | {"thickness": 8}}
+    yaxis = {"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False}
+    return charts.figure([shading | cells], 80 + ROW_PIXELS * max(len(rows), 3), yaxis=yaxis, **layout)
