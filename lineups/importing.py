@@ -103,7 +103,11 @@ def _alike(first: str, second: str) -> bool:
         return False
     spelt = ["".join(name) for name in words]
     reordered = sorted(spelt[0]) == sorted(spelt[1])
-    return reordered or could_be(first, second) or SequenceMatcher(None, *spelt).ratio() >= MIN_LIKENESS_OF_A_SLIP
+    return (
+        reordered
+        or could_be(first, second)
+        or SequenceMatcher(a=spelt[0], b=spelt[1]).ratio() >= MIN_LIKENESS_OF_A_SLIP
+    )
 
 
 def merge_players(season: Season, slip_id: str, keep_id: str) -> Season:

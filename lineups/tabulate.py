@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from lineups.season import COLUMNS, Season, validated
 from scrapers.game import Game, Play, Player, Rules, Stint
@@ -78,4 +79,6 @@ def to_games(season: Season) -> list[Game]:
 
 def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """Rows of plain Python values, with `None` for what is missing."""
-    return zip(*(table[column].to_numpy(dtype=object, na_value=None).tolist() for column in table), strict=True)
+    return zip(
+        *(column.to_pylist() for column in pa.Table.from_pandas(table, preserve_index=False).columns), strict=True
+    )

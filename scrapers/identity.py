@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
+from scrapers.box_scores import seconds_by_player
+from scrapers.court.contradictions import UNCLEAR_NAME
 from scrapers.game import Game, rename_players
 from scrapers.names import could_be, id_source, parse, same_name
 
@@ -43,7 +45,7 @@ def unify(games: list[Game], known: Iterable[tuple[Key, str]] = ()) -> None:
         for _, team in person.games.values():
             by_team[team][person] = None
     for team_people in by_team.values():
-        _join_team_mates(list(team_people))
+        _join_team_mates(list(team_people), order)
     _join_across_teams(_distinct(people.values()), order)
 
     renames: dict[int, dict[str, str]] = defaultdict(dict)
@@ -102,7 +104,7 @@ def _join_known(people: dict[tuple[str, str, int | None], Person], known: Iterab
             _join(first, second)
 
 
-def _join_team_mates(people: list[Person]) -> None:
+def _join_team_mates(people: list[Person], games: list[Game]) -> None:
     for fits in (same_name, could_be):
         for person in people:
             person = person.whole()
@@ -114,10 +116,9 @@ def _join_team_mates(people: list[Person]) -> None:
                 for other in _distinct(people)
                 if fits(name, other.name) and _can_join(person, other) and (_is_full(other.name) or _has_id(other))
             ]
+            options = [other for other in options if parse(other.name).suffix == parse(name).suffix] or options
             if len(options) > 1 and len(person.games) == 1 and not _has_id(person):
-                # A bare surname in one game is whoever of that name played for the team nearest in time.
-                (position,) = person.games
-                options = [min(options, key=lambda other: min(abs(position - game) for game in other.games))]
+                options = [_likeliest(person, options, games)]
             if len(options) == 1 and not (options[0].typed and fits is could_be):
                 _join(person, options[0])
     # What is left of one bare surname is taken for one player.
@@ -125,6 +126,24 @@ def _join_team_mates(people: list[Person]) -> None:
     for person in _distinct(people):
         if len(person.ids) == 1 and not _has_id(person):
             _join(first_with.setdefault(next(iter(person.ids)), person), person)
+
+
+def _likeliest(person: Person, options: list[Person], games: list[Game]) -> Person:
+    """Which of some team-mates a bare surname in one game means. That time is marked as inferred.
+
+    He did nothing in the game, so it is the one who plays least, of those with the team at about that time.
+    """
+    ((position, (player_id, team)),) = person.games.items()
+    for stint in games[position].stints:
+        if player_id in stint.five:
+            stint.reason = stint.reason or UNCLEAR_NAME
+
+    def unlikeliness(other: Person) -> tuple[bool, float]:
+        nearest = sorted(other.games, key=lambda game: abs(game - position))[:5]
+        seconds = sum(seconds_by_player(games[game])[other.games[game][0]] for game in nearest)
+        return other.games[nearest[0]][1] != team, seconds / len(nearest)
+
+    return min(options, key=unlikeliness)
 
 
 def _has_id(person: Person) -> bool:

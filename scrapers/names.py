@@ -11,6 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+# Players whom the league lists under one name, and some sites under two.
+ONE_NAME: dict[tuple[str, ...], list[str]] = {("nene", "hilario"): ["nene"], ("n", "hilario"): ["nene"]}
 UNDECOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "ð": "d", "ё": "e"})
 
 
@@ -27,6 +29,7 @@ def parse(name: str) -> Name:
     text = unicodedata.normalize("NFKD", name.casefold().translate(UNDECOMPOSED))
     text = "".join(letter for letter in text if not unicodedata.combining(letter))
     words = re.findall(r"[^\W_]+", re.sub(r"['’`.]", "", text))
+    words = ONE_NAME.get(tuple(words), words)
     suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
     short = len(words) > 1 and re.match(r"[^\W\d_]{1,4}\. |[^\W\d_] ", name) is not None
     return Name(tuple(words), suffix, short)

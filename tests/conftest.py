@@ -1,7 +1,17 @@
 import os
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+
+from lineups.cli import main
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +25,20 @@ def shared_data():
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Every test has an empty library of its own."""
+    """Every test has an empty library of its own, and none can reach the league."""
     monkeypatch.setenv("LINEUPS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LINEUPS_STATS_URL", "no-network-in-tests")
     return tmp_path / "home"
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run `lineups` with some arguments, in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["lineups", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

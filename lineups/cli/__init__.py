@@ -8,6 +8,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.callback(invoke_without_command=True)(dashboard.dashboard)
 app.command()(seasons.seasons)
 app.command("import")(seasons.import_)
+app.command()(seasons.fetch)
 app.command()(seasons.stints)
 app.command()(forecast.forecast)
 app.command()(plan.plan)

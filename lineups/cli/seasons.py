@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -55,6 +56,36 @@ def stints(
     table = export.stint_table(library.load(season))
     out.write_bytes(export.csv_bytes(table))
     typer.echo(f"Wrote {len(table):,} stints to {out}.")
+
+
+def fetch(
+    season: Annotated[
+        str | None, typer.Argument(help="Such as 2025-26, or 2025 for the WNBA. Default: the newest.")
+    ] = None,
+    league: Annotated[str, typer.Option(help="nba or wnba.")] = "nba",
+    team: Annotated[str | None, typer.Option(help="Only this team's games.")] = None,
+    game: Annotated[str | None, typer.Option(help="Only the game with this id.")] = None,
+    playoffs: Annotated[bool, typer.Option("--playoffs", help="The play-in and playoffs too.")] = False,
+    name: Annotated[str | None, typer.Option(help="The season to add to. Default: such as nba-2025-26.")] = None,
+    pause: Annotated[float, typer.Option(min=0, help="Seconds to wait before each request.")] = 1.0,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for an answer.")] = 30.0,
+) -> None:
+    """Download the finished games that a season lacks from the league."""
+    from lineups import fetching, library
+    from scrapers.network import Service
+
+    league, season = fetching.choose_season(league.lower(), season, game, date.today())
+    name = name or f"{league}-{season}"
+    library.own_file(name)  # a bad name fails before any request
+    service = Service(pause, timeout)
+    games = fetching.finished_games(service, league, season, team=team, game_id=game, playoffs=playoffs)
+    with progress_bar("Fetching") as progress:
+        count, refused = fetching.fetch(service, name, games, progress)
+    for refusal in refused:
+        typer.echo(_printable(f"Did not get {refusal.name}: {refusal.cause}."), err=True)
+    typer.echo(f"Finished games listed: {len(games):,}. New in {name}: {count:,}.")
+    if refused:
+        raise typer.Exit(1)
 
 
 @contextmanager

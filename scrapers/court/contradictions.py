@@ -17,11 +17,12 @@ from scrapers.game import Event, Kind, Refusal
 
 WRONG_SIGHTING = 1.0
 REPEATED_SWAP = 0.5
-HALF_WRONG_SWAP = 1.75
-FALSE_SWAP = 2.25
-UNRECORDED_SWAP = 2.5
-# Coaches substitute when the ball is dead, and most of all when others do.
-EXTRA_COST_AT = {Kind.SUBSTITUTION: 0.0, Kind.STOPPAGE: 0.01, Kind.FOUL: 0.02, Kind.TURNOVER: 0.03}
+REVERSED_SWAP = 1.75
+UNRECORDED_SWAP = 2.25
+HALF_WRONG_SWAP = 2.5
+FALSE_SWAP = 2.75
+# Coaches substitute when the ball is dead.
+EXTRA_COST_AT = {Kind.STOPPAGE: 0.01, Kind.FOUL: 0.02, Kind.SUBSTITUTION: 0.03, Kind.TURNOVER: 0.03}
 EXTRA_COST_IN_PLAY = 0.2
 PRIOR_WEIGHT = 0.01
 MAX_PLAYERS = 17
@@ -106,7 +107,7 @@ def _net(swaps: list[Swap]) -> list[Swap]:
     count = max(len(leaving), len(entering))
     leaving += [""] * (count - len(leaving))
     entering += [()] * (count - len(entering))
-    return [Swap(swap.at, *pair) for swap, *pair in zip(swaps, leaving, entering, strict=False)]  # type: ignore[arg-type]
+    return [Swap(swap.at, off, on) for swap, off, on in zip(swaps, leaving, entering, strict=False)]
 
 
 def _cheapest_path(steps: list[Step], players: list[str], prior: Floats) -> list[frozenset[str]]:
@@ -130,7 +131,7 @@ def _cheapest_path(steps: list[Step], players: list[str], prior: Floats) -> list
             stay = cost + np.where(done, REPEATED_SWAP, FALSE_SWAP)
             sides_right = leaves[:, None].astype(int) + enters[None, :]
             price = np.array([FALSE_SWAP + UNRECORDED_SWAP, HALF_WRONG_SWAP, 0.0])[sides_right]
-            price[np.ix_(enters, leaves)] = HALF_WRONG_SWAP  # the two names in each other's place
+            price[np.ix_(enters, leaves)] = REVERSED_SWAP
             move = cost[fives.before] + (price - PRIOR_WEIGHT * prior[None, :] * ~enters).ravel()[fives.swap]
         best = move.argmin(axis=1)
         came_from.append(np.where(move[rows, best] < stay, fives.before[rows, best], rows))
@@ -145,13 +146,14 @@ def _doubts(steps: list[Step], path: list[frozenset[str]], events: list[Event], 
     """Where the path departs from the feed, from the last sign of the players concerned to the next."""
 
     def around(position: int, players: set[str], reason: str) -> Doubt:
+        at = steps[position].at
         signs = [
             (index, events[step.at].clock)
             for index, step in enumerate(steps)
             if not isinstance(step, Chance) and players & named_in([step])
         ]
         since = min((clock for index, clock in signs if index < position), default=length)
-        return Doubt(since, max((clock for index, clock in signs if index > position), default=0.0), reason)
+        return Doubt(since, max((clock for index, clock in signs if index > position), default=0.0), reason, at)
 
     doubts = []
     for position, (step, old, new) in enumerate(zip(steps, path, path[1:], strict=False)):

@@ -33,11 +33,12 @@ class Change(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A stretch of the period, by its clock, whose five is inferred."""
+    """A stretch of the period, by its clock, whose five is inferred. `at` is where a change was supposed."""
 
     since: float
     until: float
     reason: str
+    at: int | None = None
 
 
 def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from scrapers.court.contradictions import best_fives
+from scrapers.court.contradictions import MISSING_SUBSTITUTION, best_fives
 from scrapers.court.evidence import Change, Doubt, clues, evident_starters, follow, named_in, seconds_played
 from scrapers.game import BoxLine, Event, Game, Kind, Refusal
 
@@ -38,7 +38,38 @@ def team_fives(game: Game, team: str, periods: dict[int, list[Event]], box: list
         if not period.changes[0].five.isdisjoint(unnamed):
             period.doubts.append(Doubt(length, 0.0, SILENT_PLAYER))
         settled[number] = period
+    if box:
+        _time_missing_substitutions(game, periods, settled, box)
     return dict(sorted(settled.items()))
+
+
+def _seconds_by_player(game: Game, periods: dict[int, list[Event]], settled: dict[int, Period]) -> Counter[str]:
+    played: Counter[str] = Counter()
+    for number, period in settled.items():
+        played.update(seconds_played(period.changes, periods[number], game.rules.length(number)))
+    return played
+
+
+def _time_missing_substitutions(
+    game: Game, periods: dict[int, list[Event]], settled: dict[int, Period], box: list[BoxLine]
+) -> None:
+    """Move each supposed substitution, as far as the events allow, to give the entering player his minutes."""
+    official = {line.player_id: line.seconds for line in box}
+    for number, (changes, doubts) in settled.items():
+        events, starts = periods[number], [change.at for change in changes]
+        for doubt in doubts:
+            if doubt.reason != MISSING_SUBSTITUTION or doubt.at is None:
+                continue
+            index = len(starts) - 1 - starts[::-1].index(doubt.at)
+            (entering,) = changes[index].five - changes[index - 1].five
+            surplus = _seconds_by_player(game, periods, settled)[entering] - official.get(entering, 0.0)
+            following = changes[index + 1].at if index + 1 < len(changes) else len(events) - 1
+            gaps = [
+                (abs(events[at].clock - events[doubt.at].clock + surplus), at)
+                for at in range(changes[index - 1].at, following + 1)
+                if doubt.until <= events[at].clock <= doubt.since
+            ]
+            changes[index] = changes[index]._replace(at=min(gaps)[1])
 
 
 def _starting_odds(
@@ -51,9 +82,7 @@ def _starting_odds(
 ) -> dict[str, float]:
     """How likely each player is to have started period `number` unseen. Only the order matters."""
     rules = game.rules
-    played: Counter[str] = Counter()
-    for other, period in settled.items():
-        played.update(seconds_played(period.changes, periods[other], rules.length(other)))
+    played = _seconds_by_player(game, periods, settled)
     odds = {player: played[player] / rules.end(len(periods)) for player in roster}
 
     def favour(players: frozenset[str] | set[str], weight: float) -> None:

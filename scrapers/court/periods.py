@@ -1,6 +1,7 @@
 """A game's events by period and in order, once the game is known to be whole and its points add up."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from scrapers.game import MAX_PERIODS, Event, Game, Kind, Refusal
 
@@ -41,7 +42,7 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
 
 def _oldest_first(events: list[Event]) -> list[Event]:
     times = [(event.period, -event.clock) for event in events]
-    forward = sum((after > before) - (after < before) for before, after in zip(times, times[1:], strict=False))
+    forward = sum((after > before) - (after < before) for before, after in pairwise(times))
     return events if forward >= 0 else events[::-1]
 
 
@@ -55,26 +56,23 @@ def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event]
         if event.points and event.team in total:
             total[event.team] += event.points
         if event.score:
-            gaps.append((sum(event.score), at, event.score[0] - total[game.away], event.score[1] - total[game.home]))
-    if game.final_score:
-        gap = game.final_score[0] - total[game.away], game.final_score[1] - total[game.home]
-    elif gaps:
-        # Late corrections leave stale scores on the last rows, so the highest score is the final one.
-        gap = max(gaps)[2:]
-    else:
-        gap = 0, 0
+            gaps.append((at, event.score[0] - total[game.away], event.score[1] - total[game.home]))
+    # Late corrections leave stale scores on the last rows, so the highest score is the final one.
+    highest = max((event.score for event in events if event.score), key=sum, default=None)
+    final = game.final_score or highest or (total[game.away], total[game.home])
+    gap = final[0] - total[game.away], final[1] - total[game.home]
     if abs(gap[0]) + abs(gap[1]) > MAX_POINTS_UNEXPLAINED:
         raise Refusal("rows are missing or repeated: its events don't add up to its final score")
     for side, team in enumerate(total):
         if gap[side]:
-            agreed = max((row[1] for row in gaps if row[2 + side] == 0), default=-1)
-            at = min((row[1] for row in gaps if row[1] > agreed), default=len(events) - 1)
+            agreed = max((row[0] for row in gaps if row[1 + side] == 0), default=-1)
+            at = min((row[0] for row in gaps if row[0] > agreed), default=len(events) - 1)
             if gap[side] < 0:
                 _take_back(events, team, -gap[side], at)
             else:
                 events.append(Event(events[at].period, events[at].clock, Kind.SCOREBOARD, team, points=gap[side]))
     events.sort(key=lambda event: (event.period, -event.clock))
-    return events, (total[game.away] + gap[0], total[game.home] + gap[1])
+    return events, final
 
 
 def _take_back(events: list[Event], team: str, points: int, near: int) -> None:

@@ -7,8 +7,6 @@ from scrapers.game import Event, Game, Kind
 
 ATTACKS = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER}
 CAUSES = {Kind.FREE_THROW: Kind.FOUL, Kind.TECHNICAL_FREE_THROW: Kind.TECHNICAL}
-# A team that gets the ball with less than this left, and does nothing with it, has not had a possession.
-LAST_POSSESSION_SECONDS = 2.0
 
 
 class Credit(NamedTuple):
@@ -30,11 +28,12 @@ def credits(game: Game, events: list[Event]) -> list[Credit]:
         for at, event in enumerate(events)
         if at in ends or (event.points and event.team in teams)
     ]
-    if attacks and (last := events[attacks[-1]]).clock > LAST_POSSESSION_SECONDS:
+    # A team that gets the ball and runs out the period has had a possession too.
+    if attacks and (last := events[attacks[-1]]).clock > 0:
         other = teams[last.team == game.away]
-        rebound = next((event for event in events[attacks[-1] :] if event.kind is Kind.ON_COURT), last)
+        rebound = next((event for event in reversed(events[attacks[-1] :]) if event.kind is Kind.ON_COURT), last)
         turned_over = last.points or last.kind is Kind.TURNOVER
-        if turned_over or (rebound.team == other and rebound.clock > LAST_POSSESSION_SECONDS):
+        if turned_over or (rebound.team == other and rebound.clock > 0):
             found.append(Credit(max(at for at, event in enumerate(events) if event.clock > 0), other, 0, 1))
     return found
 

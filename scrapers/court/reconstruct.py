@@ -22,7 +22,7 @@ def reconstruct(game: Game, box: list[BoxLine] | None = None) -> Game:
         stint_at = {team: _add_stints(stints[team], game, team, events, fives[team][number], found) for team in teams}
         for position, credit in enumerate(found):
             other = teams[credit.team == game.away]
-            time = round(game.rules.end(number) - events[credit.at].clock, 2)
+            time = game.rules.end(number) - int(events[credit.at].clock)
             counted = stint_at[credit.team][position], stint_at[other][position]
             plays.append(Play(number, time, credit.team, credit.points, credit.possession, *counted))
     if score:
@@ -40,20 +40,21 @@ def _add_stints(
     starts = [change.at for change in period.changes]
     change_of = [bisect_right(starts, credit.at) - 1 for credit in found]
     scored_in = {change for change, credit in zip(change_of, found, strict=True) if credit.points}
-    clock = [game.rules.length(number), *(events[at].clock for at in starts[1:]), 0.0]
+    # Official minutes drop the clock's tenths, as the older feeds do. Doing so too makes every source agree.
+    clock = [game.rules.length(number), *(int(events[at].clock) for at in starts[1:]), 0]
     stint_of = []
     for index, (change, since, until) in enumerate(zip(period.changes, clock, clock[1:], strict=False)):
         if since > until or index in scored_in:
             if len(stints) == first or stints[-1].five != change.five:
-                stints.append(Stint(team, number, round(float(end - since), 2), 0.0, change.five))
-            stints[-1].end = round(end - until, 2)
+                stints.append(Stint(team, number, end - since, 0, change.five))
+            stints[-1].end = end - until
         stint_of.append(max(len(stints) - 1, first))
     for stint in stints[first:]:
         reasons = (
             doubt.reason
             for doubt in period.doubts
             if (end - doubt.since < stint.end and stint.start < end - doubt.until)
-            or stint.start <= end - doubt.since <= end - doubt.until <= stint.end
+            or stint.start <= end - int(doubt.since) <= end - int(doubt.until) <= stint.end
         )
         stint.reason = "; ".join(dict.fromkeys(reasons))
     return [stint_of[change] for change in change_of]

@@ -23,7 +23,8 @@ def read(feed: dict[str, Any]) -> Game:
     actions = sorted(
         {action["orderNumber"]: action for action in feed["actions"]}.values(), key=lambda a: a["orderNumber"]
     )
-    players, sides, events = {}, {}, []
+    sides: dict[str, str] = {}
+    players, events = {}, []
     before = (0, 0)
     for action in actions:
         kind, team, actor = _kind(action), action.get("teamTricode") or "", str(action.get("personId") or "")

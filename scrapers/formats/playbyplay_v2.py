@@ -42,7 +42,8 @@ def read(table: Table) -> Iterator[Found]:
 
 def _game(game_id: str, rows: list[Row]) -> Game:
     rows = list(dict.fromkeys(rows))
-    players, sides, ids = {}, {}, {}
+    sides: dict[str, str] = {}
+    players, ids = {}, {}
     for person in dict.fromkeys(row[column : column + 4] for row in rows for column in (9, 13, 17)):
         person_type, player_id, name, team = person
         if team and name and (side := PLAYER_SIDES.get(whole(person_type or "0"))):

@@ -65,7 +65,7 @@ def _game(game_id: str, rows: list[Row], players: dict[str, Player]) -> Game:
         _, _, period, time, action, _, description, away_score, home_score, location, team, person = row[:12]
         kind, team = _kind(row), team.upper() or sides.get(SIDES.get(location.lower(), ""), "")
         player_id = str(whole(person or "0"))
-        named = (player_id,) if player_id in players else ()
+        named: tuple[str, ...] = (player_id,) if player_id in players else ()
         points, others = 0, []
         entering: tuple[str, ...] = ()
         if action.lower() == "made shot":
@@ -103,4 +103,11 @@ def _players_called(label: str, players: dict[str, Player], labels: dict[str, se
     """Everyone that a description's label could mean."""
     name = parse(label)
     exact = [player_id for player_id in players if any(parse(known) == name for known in labels.get(player_id, ()))]
-    return tuple(exact or (player_id for player_id, player in players.items() if could_be(label, player.name)))
+    # The descriptions keep suffixes, so "Jackson" is not someone they call "Jackson Jr.".
+    close = (
+        player_id
+        for player_id, player in players.items()
+        if could_be(label, player.name)
+        and name.suffix in {parse(known).suffix for known in labels.get(player_id, [label])}
+    )
+    return tuple(exact or close)

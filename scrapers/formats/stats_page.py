@@ -9,7 +9,7 @@ from lxml import etree
 
 from scrapers.formats.common import kind_from_words
 from scrapers.game import Event, Game, Kind, Player, Refusal, league_rules
-from scrapers.names import id_from_name, parse
+from scrapers.names import id_from_name
 from scrapers.teams import team_code
 from scrapers.values import dates, seconds, whole
 
@@ -132,12 +132,10 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
                 if kind in (Kind.SUBSTITUTION, Kind.SHOT, Kind.FREE_THROW) or _is_full_name(name, kind):
                     listed.add(name)
     ids: dict[str, dict[str, str]] = {}
-    for name in sorted(listed, key=lambda name: -len(name)):
+    for name in sorted(listed):
         teams = [team for team, count in votes[name].items() if count * 5 > votes[name].total()]
         for team in teams:
-            # "Nene" is the team's Nene Hilario.
-            longer = [key for key, player in game.players.items() if player.team == team and _starts(player.name, name)]
-            player_id = longer[0] if len(longer) == 1 else id_from_name(name, team, within_team=len(teams) > 1)
+            player_id = id_from_name(name, team, within_team=len(teams) > 1)
             game.players.setdefault(player_id, Player(name, team))
             ids.setdefault(name, {})[team] = player_id
     return ids
@@ -145,7 +143,3 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
 
 def _is_full_name(name: str, kind: Kind) -> bool:
     return " " in name and name != "Trail Blazers" and kind in (Kind.ON_COURT, Kind.FOUL, Kind.TURNOVER)
-
-
-def _starts(full: str, name: str) -> bool:
-    return parse(name).words in (parse(full).words[:1], parse(full).words) and len(full) > len(name)

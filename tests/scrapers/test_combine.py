@@ -1,0 +1,93 @@
+from itertools import permutations
+
+import pytest
+
+from scrapers.names import could_be, same_name
+from tests import render, simulator
+from tests.reading import imported, season_of
+
+SOURCES = ["v2_csv", "v3_json", "stats_page", "bbref_page", "espn_json", "bigdataball_csv", "rotation_json"]
+
+
+def rosters(**changes):
+    """Both teams, with the last player of some changed."""
+    teams = {team: simulator.roster(team) for team in simulator.TEAMS}
+    for team, fields in changes.items():
+        teams[team][-1] = teams[team][-1]._replace(**fields)
+    return teams
+
+
+@pytest.mark.parametrize(("first", "second"), list(permutations(SOURCES, 2)))
+def test_a_game_counts_once_and_a_player_is_one_across_sources(first, second):
+    games = simulator.season(3)
+    held = season_of(*map(render.FORMATS[first], games[:2]))
+    season = season_of(*map(render.FORMATS[second], games[1:]), into=held)
+    assert (len(season.games), len(season.players)) == (3, 20)
+
+
+def test_a_later_copy_replaces_the_earlier_but_keeps_its_league_ids():
+    game = simulator.simulate()
+    season = season_of(render.v2_csv(game), render.stats_page(game))
+    assert season.games[["game_id", "source", "date"]].to_numpy().tolist() == [[game.game_id, "STATS page", game.date]]
+    assert season.players.player_id.str.isdecimal().all()
+
+
+def test_a_rotation_table_beside_the_play_by_play_does_not_cost_the_points():
+    game = simulator.simulate()
+    games = season_of(render.v2_csv(game), render.rotation_csv(game)).games
+    assert games[["source", "box_gap"]].to_numpy().tolist() == [["PlayByPlayV2", 0]]
+
+
+def test_a_schedule_or_a_box_score_can_come_later():
+    games = simulator.season(3)
+    games[0].date = "2031-01-01"
+    result = imported(*map(render.v2_csv, games))
+    assert "order of id" in result.notes[0]
+    season = season_of(render.schedule_csv(games[:2]), render.box_json(games[2]), into=result.season)
+    assert season.games.game_id.str[-1].tolist() == ["2", "3", "1"]
+    assert season.games.box_gap.fillna(-1).tolist() == [-1, 0, -1]
+
+
+def test_accents_and_suffixes_make_no_second_player():
+    first = simulator.simulate(1, rosters=rosters(BOS={"last": "Żulu Jr."}))
+    second = simulator.simulate(2, number=2, rosters=rosters(BOS={"last": "Zulu"}))
+    assert len(season_of(render.v2_csv(first), render.stats_page(second)).players) == 20
+
+
+def test_a_changed_name_is_matched_through_the_game_that_both_sources_have():
+    renamed = [simulator.simulate(n, number=n, rosters=rosters(BOS={"last": "Zulu"})) for n in (1, 2)]
+    season = season_of(render.v2_csv(simulator.simulate(1)), *map(render.stats_page, renamed))
+    assert len(season.players) == 20
+
+
+@pytest.mark.parametrize(("turns", "players"), [(["BOS", "BOS", "RED", "RED"], 1), (["BOS", "RED", "BOS", "RED"], 2)])
+def test_one_name_on_two_teams_is_a_trade_unless_the_games_alternate(turns, players):
+    teams = rosters(BOS={"last": "Zulu"}, RED={"last": "Zulu"})
+    games = [simulator.simulate(n, number=n, away=team, rosters=teams) for n, team in enumerate(turns)]
+    assert season_of(*map(render.stats_page, games)).players.name.str.contains("Zulu").sum() == players
+
+
+def test_namesakes_with_league_ids_stay_two():
+    game = simulator.simulate(1, rosters=rosters(BOS={"last": "Zulu"}, DEN={"last": "Zulu"}))
+    for text in (render.v2_csv(game), render.stats_page(game), render.bigdataball_csv(game)):
+        assert len(season_of(text).players) == 20
+
+
+def test_a_v3_surname_with_no_id_in_its_game_is_found_in_another():
+    first, second = simulator.season(2)
+    unused = second.rosters["BOS"][0]._replace(id="9000050", last="Zulu")
+    first.rosters["BOS"][9] = unused
+    first = simulator.simulate(1, rosters=first.rosters)
+    end = second.rows.pop()
+    second.rows += [end._replace(clock=1, kind="sub", player=end.fives[0][0], other=unused), end]
+    assert "zulu@BOS" in set(season_of(render.v3_csv(second)).players.player_id)
+    assert season_of(render.v3_csv(second), render.v3_csv(first)).players.player_id.str.isdecimal().all()
+
+
+def test_names():
+    assert same_name("Nikola Jokić", "nikola jokic")
+    assert same_name("C.J. McCollum", "CJ McCollum")
+    assert same_name("Nene Hilario", "Nenê")
+    assert could_be("Jal. Williams", "Jalen Williams")
+    assert not could_be("Jal. Williams", "Jaylin Williams")
+    assert not could_be("James", "James Harden")

@@ -1,0 +1,101 @@
+import pytest
+
+from lineups.importing import Lengths, likely_slips, merge_players
+from tests.reading import imported, refusal, season_of
+
+HALVES = """game,date,team,period,clock,player1,player2,player3,player4,player5,team_score,opponent_score
+1,2030-01-20,Reds,1,20:00,4,5,0,00,23,0,0
+1,2030-01-20,Reds,1,11:30,4,5,0,00,9,14,10
+1,2030-01-20,Reds,2,20:00,4,5,0,00,23,30,31
+1,2030-01-20,Reds,2,0:00,,,,,,61,60
+"""
+
+
+def spans(season):
+    return (
+        season.stints[["start", "end", "points_for", "points_against"]].astype(object).fillna("?").to_numpy().tolist()
+    )
+
+
+def test_halves_shirt_numbers_and_scores():
+    season = season_of(HALVES)
+    assert spans(season) == [[0, 510, 14, 10], [510, 1200, 16, 21], [1200, 2400, 31, 29]]
+    assert set(season.players.name) == {"#4", "#5", "#0", "#00", "#23", "#9"}
+
+
+def test_what_was_not_recorded_is_missing():
+    season = season_of(HALVES.replace("14,10", ",").replace("1,2030-01-20,Reds,2,0:00,,,,,,61,60\n", ""))
+    assert spans(season) == [[0, 510, "?", "?"], [510, 1200, "?", "?"], [1200, 2400, "?", "?"]]
+    assert season.stints.possessions_for.isna().all()
+    assert season.games[["home", "home_points"]].isna().all(axis=None)
+    assert not season.games.venue_known[0]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        HALVES.replace("\n1,2030-01-20,Reds,1,11", "\n,,,,11"),
+        HALVES.replace("Reds,2", "REDS ,H2"),
+        HALVES.replace("game,date,team,period,clock,player1", "Game ID,Date,Team,Half,Time left,Player 1"),
+        HALVES.replace("2030-01-20", "20/01/2030"),
+        HALVES.replace(",20:00,", ",8:00:00 PM,").replace("11:30", "11:30:00 AM").replace(",0:00,", ",12:00:00 AM,"),
+        HALVES.replace(",23,", ",#23,").replace(",9,", ",9.0,"),
+        HALVES + "Kept by the bench,,,\n",
+    ],
+    ids=range(7),
+)
+def test_as_people_type_it(typed):
+    clean, season = season_of(HALVES), season_of(typed)
+    assert season.stints.equals(clean.stints)
+    assert season.games.equals(clean.games)
+
+
+def test_a_clock_that_counts_up_needs_the_length():
+    text = HALVES.replace(",0:00,", ",END,").replace("20:00", "0:00").replace("END", "20:00").replace("11:30", "8:30")
+    assert "set the period's length" in refusal(text)
+    assert spans(season_of(text, lengths=Lengths(2, 20))) == spans(season_of(HALVES))
+
+
+def test_short_halves_must_be_declared():
+    text = HALVES.replace("20:00", "14:00")
+    assert "set two periods" in refusal(text)
+    assert spans(season_of(text, lengths=Lengths(periods=2)))[-1][:2] == [840, 1680]
+
+
+def test_overtime_and_a_period_with_no_opening_row():
+    text = HALVES.replace("Reds,2,20:00", "Reds,2,15:00").replace("2,0:00,,,,,", "OT,4:00,4,5,0,00,9")
+    stints = season_of(text).stints
+    assert stints.end.tolist() == [510, 1200, 1500, 2400, 2640]
+    assert stints.inferred.tolist() == [False, False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("2030-01-20", "01/02/2030", "day or its month first"),
+        ("0,00,9", "0,00,4", "4 different players"),
+        ("11:30", "soon", "not a clock time"),
+        ("30,31", "3,31", "falls from 14-10 to 3-31"),
+        ("Reds,2,20:00", "Reds,2,25:00", "outside a period of 20 minutes"),
+    ],
+)
+def test_mistakes_are_named(old, new, cause):
+    assert cause in refusal(HALVES.replace(old, new))
+
+
+def test_two_teams_that_share_a_label_and_numbers_stay_apart():
+    season = season_of(HALVES, HALVES.replace("Reds", "Blues"))
+    assert (len(season.games), len(season.players)) == (2, 12)
+    assert len(imported(HALVES.replace("Reds", "Blues"), into=season).season.games) == 2
+
+
+def test_typing_slips_are_pointed_out_and_merged():
+    text = HALVES.replace(",23,", ",Guard Foxtrot,").replace(",9,", ",Guard Foxtort,").replace(",4,", ",Guard Foxhole,")
+    season = season_of(text)
+    (slip,) = likely_slips(season).itertuples()
+    assert (slip.slip, slip.keep) == ("Guard Foxtort", "Guard Foxtrot")
+    merged = merge_players(season, slip.slip_id, slip.keep_id)
+    assert spans(merged) == [[0, 1200, 30, 31], [1200, 2400, 31, 29]]
+    assert "Guard Foxtort" not in set(merged.players.name)
+    with pytest.raises(ValueError, match="on court together"):
+        merge_players(season, "guard-foxhole", slip.keep_id)

@@ -1,0 +1,167 @@
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from lineups import export, library, storage
+from lineups.season import find_player, team_games
+from tests import render, simulator
+from tests.reading import season_of, stints_of, surname
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.fixture
+def game_files(tmp_path):
+    paths = [tmp_path / f"{number}.csv" for number in range(4)]
+    for path, game in zip(paths, simulator.season(4), strict=True):
+        path.write_text(render.v2_csv(game))
+    return paths
+
+
+def test_import_adds_games_and_names_each_refusal(cli, game_files, tmp_path):
+    (tmp_path / "empty.csv").touch()
+    assert cli("import", *game_files[:2], "--name", "mine").status == 0
+    outcome = cli("import", tmp_path / "empty.csv", *game_files[1:], "--name", "mine")
+    assert (outcome.status, outcome.err) == (1, "Refused empty.csv: it is empty.\n")
+    assert len(library.load("mine").games) == 4
+    assert ["mine", "imported", "4", "2"] in [line.split() for line in cli("seasons").out.splitlines()]
+
+
+@pytest.mark.parametrize("name", ["../outside", "/tmp/x", "a/b", "a\\b", "..", "", ".hidden", "a\n", "x" * 99])
+def test_a_name_stays_inside_the_library(cli, game_files, name, home):
+    assert "can't name a season" in cli("import", game_files[0], "--name", name).err
+    assert "there is no season" in cli("stints", name, "--out", home / "x.csv").err
+    assert not list(home.parent.rglob("*.season"))
+
+
+def test_bundled_seasons():
+    assert list(library.season_files()) == ["nba-2014-15", "nba-2015-16", "nba-2024-25", "nba-2025-26", "wnba-2024"]
+    assert library.default_season() == "nba-2025-26"
+    assert sum(path.stat().st_size for path in library.season_files().values()) < 15_000_000
+    assert library.catalogue().games.tolist() == [1230, 1230, 1230, 1230, 240]
+
+
+def test_adding_to_a_bundled_season_leaves_it_to_come_back(cli, game_files):
+    cli("import", game_files[0], "--name", "wnba-2024")
+    assert len(library.load("wnba-2024").games) == 241
+    library.remove("wnba-2024")
+    assert len(library.load("wnba-2024").games) == 240
+    with pytest.raises(ValueError, match="can't be removed"):
+        library.remove("wnba-2024")
+
+
+def newer(data):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("format.json", json.dumps({"version": storage.FORMAT_VERSION + 1}))
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda d: d[:-99], "damaged"),
+        (lambda d: d[:999] + b"x" + d[1000:], "damaged"),
+        (lambda d: b"", "damaged"),
+        (newer, "newer"),
+    ],
+)
+def test_an_unreadable_season_is_explained_and_never_overwritten(cli, game_files, home, spoil, words):
+    home.mkdir()
+    spoilt = spoil((STORED / "version-1.season").read_bytes())
+    (home / "bad.season").write_bytes(spoilt)
+    outcome = cli("import", game_files[0], "--name", "bad")
+    assert outcome.status == 1
+    assert words in outcome.err
+    assert (home / "bad.season").read_bytes() == spoilt
+    listing = cli("seasons")
+    assert words in listing.err
+    assert "wnba-2024" in listing.out
+
+
+@pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
+def test_every_format_version_opens(version, home):
+    home.mkdir()
+    shutil.copy(STORED / f"version-{version}.season", home / "old.season")
+    season = library.load("old")
+    assert [len(table) for table in (season.games, season.players, season.stints, season.plays)] == [2, 20, 53, 247]
+    assert season.stints.points_for.sum() == 226
+    assert season.stints.query("team == 'RED'").points_for.isna().all()
+
+
+def run_import(path, prelude=""):
+    code = f"{prelude}\nfrom lineups.cli import main\nmain()"
+    return subprocess.Popen([sys.executable, "-c", code, "import", path, "--name", "mine"], env=os.environ)
+
+
+def test_imports_at_once_lose_no_game(game_files):
+    assert [process.wait() for process in [run_import(path) for path in game_files]] == [0] * 4
+    assert len(library.load("mine").games) == 4
+
+
+@pytest.mark.parametrize("step", ["zipfile.ZipFile.close", "os.fsync", "pathlib.Path.replace"])
+def test_an_import_killed_while_writing_leaves_the_season_whole(cli, game_files, step):
+    cli("import", game_files[0], "--name", "mine")
+    die = f"import os, pathlib, zipfile\nreal = {step}\n{step} = lambda *a: real(*a) if getattr(a[0], 'mode', '') == 'r' else os._exit(9)"
+    assert run_import(game_files[1], die).wait() == 9
+    assert len(library.load("mine").games) == 1
+    assert cli("import", game_files[1], "--name", "mine").status == 0
+    assert len(library.load("mine").games) == 2
+
+
+HOSTILE = {"Guard Alfa": '=HYPERLINK("x")', "Wing Bravo": "+1 <img onerror=x>", "Forward Charlie": "'=Ünal, @x"}
+
+
+def hostile_table():
+    records = render.plain_records(simulator.simulate(), ["BOS"])
+    return render.as_csv(
+        [{key: HOSTILE.get(value, value) for key, value in row.items()} | {"team": "-BOS"} for row in records]
+    )
+
+
+@pytest.mark.parametrize("name", [*render.FORMATS, "hostile"])
+def test_the_stints_export_imports_again_unchanged(name):
+    text = render.FORMATS[name](simulator.simulate(overtimes=1)) if name in render.FORMATS else hostile_table()
+    exported = export.csv_bytes(export.stint_table(season_of(text)))
+    assert export.csv_bytes(export.stint_table(season_of(exported))) == exported
+
+
+def test_the_required_columns_of_the_export_are_enough():
+    game = simulator.simulate(overtimes=1)
+    table = export.stint_table(season_of(render.v2_csv(game))).iloc[:, :11]
+    assert stints_of(season_of(table.to_csv())) == game.true_stints(surname)
+
+
+def test_exports_keep_text_as_text():
+    table = pd.DataFrame({"=name": ["=1+1", "@x", "-2+3", "{=1+1}", "Jokić"], "net": [-1.5, 2, 3, 4, 5]})
+    assert (
+        export.csv_bytes(table).decode() == "\ufeff'=name,net\n'=1+1,-1.5\n'@x,2.0\n'-2+3,3.0\n{=1+1},4.0\nJokić,5.0\n"
+    )
+    sheet = openpyxl.load_workbook(io.BytesIO(export.workbook_bytes({"Units": table}))).active
+    assert [cell.data_type for cell in sheet["A"]] == ["s"] * 6
+
+
+def test_models_use_the_regular_season_unless_there_is_none():
+    games = [simulator.simulate(n, number=n, overtimes=n == 2) for n in range(1, 5)]
+    games[2].game_id, games[3].game_id = "0043000101", "0013000001"
+    season = season_of(*map(render.v2_csv, games), render.schedule_csv(games))
+    counts = [len(team_games(season, **options)) for options in ({}, {"playoffs": True}, {"regulation_only": True})]
+    assert counts == [4, 6, 2]
+    assert len(team_games(season_of(render.v2_csv(games[2])))) == 2
+
+
+def test_a_player_is_found_by_name_surname_or_id():
+    season = library.load("nba-2024-25")
+    assert {find_player(season, text) for text in ("nikola jokic", "Jokić", "203999")} == {"203999"}
+    assert find_player(season, "Curry", "GSW") == "201939"
+    with pytest.raises(ValueError, match=r"Jalen Williams.*Jaylin Williams"):
+        find_player(season, "J. Williams", "OKC")
