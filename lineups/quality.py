@@ -13,7 +13,7 @@ def game_quality(season: Season) -> pd.DataFrame:
     games = season.games[["game_id", "date", "away", "home", "game_type", "source", "file", "box_gap"]]
     return games.assign(
         inferred_seconds=games["game_id"].map(doubtful["seconds"].sum()).fillna(0.0),
-        reason=games["game_id"].map(reasons).fillna(""),
+        reason=games["game_id"].map(reasons).astype("str").fillna(""),
     )
 
 

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from lineups import chains, comparison, forecast, labels, library, long_run
+from lineups.comparison import Split
+from tests.reading import season_of
+
+
+@pytest.fixture(scope="module")
+def wnba():
+    return library.load("wnba-2024")
+
+
+def test_each_model_keeps_its_own_score_in_the_comparison(wnba):
+    errors = comparison.errors(comparison.compare(wnba, Split(20), "NYL")).set_index("model")
+    for model in forecast.MODELS:
+        alone = forecast.scores(forecast.forecast(wnba, "NYL", model=model, train_games=20))
+        assert errors.loc[model, ["rmse", "rmse_main"]].tolist() == pytest.approx([alone["rmse"], alone["rmse_main"]])
+        assert errors.loc["zero", "rmse"] == pytest.approx(alone["rmse_zero"])
+
+
+def test_minutes_a_game_add_up_to_the_game(wnba):
+    players = comparison.per_game(comparison.compare(wnba, Split(20, regulation_only=True), "NYL", "player"))
+    assert players[["actual_minutes", "fixed_minutes"]].sum().tolist() == pytest.approx([200, 200])
+
+
+def test_a_workbook_has_errors_only_with_test_games(wnba):
+    assert "Errors by team" in comparison.workbook(wnba, Split(20), "NYL")
+    assert list(comparison.workbook(wnba, Split(40), "NYL")) == ["Players", "Units", "Settings"]
+
+
+def test_the_naive_chain_gets_stuck_and_the_fixed_one_does_not(wnba):
+    own = chains.team_chains(wnba, "NYL")
+    naive, fixed = (long_run.simulate(own, chain, 300, seed=1) for chain in (own.naive, own.fixed))
+    assert not naive["changes"][long_run.stuck_from(naive, own.naive) :].any()
+    assert long_run.stuck_from(fixed, own.fixed) is None
+    assert naive["match"].iloc[-1] < 0.2 < 0.8 < fixed["match"].iloc[-1]
+    assert np.isfinite(long_run.main_units(own.fixed, own.shares, own.game_seconds, 5)["stay_minutes"]).all()
+
+
+def test_short_names_are_as_short_as_tells_team_mates_apart():
+    five = "Guard Alfa,Wing Alfa,Center Bravo Jr.,Player 1,7"
+    season = season_of(f"game,team,period,clock,p1,p2,p3,p4,p5\n1,Us,1,20:00,{five}\n1,Us,2,20:00,{five}")
+    assert set(labels.short_names(season, "Us").values()) == {"G. Alfa", "W. Alfa", "Bravo Jr.", "Player 1", "#7"}
+    assert [labels.minute_name(season.games.iloc[0], minute) for minute in (0, 23, 46)] == [
+        "H1 20:00",
+        "H2 17:00",
+        "2OT 4:00",
+    ]

@@ -1,0 +1,28 @@
+"""Awkward uploads that every page must cope with."""
+
+from tests import render, simulator
+
+HOSTILE = ['=HYPERLINK("http://127.0.0.1/")', "<img src=x onerror=window.hacked=1>", "[x](y)", "**$a$** :red[b] %{x}"]
+HOSTILE_TEAM = "<b>[t](u)</b>"
+
+
+def one_game():
+    return render.v2_csv(simulator.simulate(1)).encode()
+
+
+def one_team(games=4):
+    """A team's own records, with no opponent, score or date."""
+    records = [row for game in simulator.season(games) for row in render.plain_records(game, ["BOS"], scores=False)]
+    return render.as_csv([{key: value for key, value in row.items() if key != "date"} for row in records]).encode()
+
+
+def hostile():
+    """Records in which four starters, the team and its opponent have names that would run if given the chance."""
+    names = {person.name: name for person, name in zip(simulator.roster("BOS"), HOSTILE, strict=False)}
+    names |= {"BOS": HOSTILE_TEAM, "DEN": "<a href=x>[o](p)</a>"}
+    records = [row for game in simulator.season(4) for row in render.plain_records(game, ["BOS"])]
+    return render.as_csv([{key: names.get(value, value) for key, value in row.items()} for row in records]).encode()
+
+
+def no_substitutions():
+    return b"game,team,period,clock,p1,p2,p3,p4,p5\n1,Us,1,20:00,1,2,3,4,5\n1,Us,2,20:00,1,2,3,4,5\n"

@@ -1,0 +1,80 @@
+"""Every view of the pages runs on awkward seasons. Only the browser tests can tell how they look."""
+
+import tomllib
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from lineups import forecast, library
+from lineups.ui import page, pick
+from scrapers.files import MAX_FILE_BYTES, MB
+from tests.reading import season_of
+from tests.ui import seasons
+
+VIEWS = {
+    "League": [{}, {"predict": "training"}, {"train": "1"}],
+    "Team": [{}, {"by": "players"}, {"predict": "training"}, {"by": "players", "predict": "training"}],
+    "Rotations": [{"rotation": view} for view in ("season", "change", "game", "swaps", "fives")] + [{"period": "5"}],
+    "Lineups": [{"size": "2"}, {"lineups": "on_off"}, {"lineups": "with"}, {"clutch": "yes"}, {"minimum": "9999"}],
+    "Chain": [{"part": part, "model": model} for part in ("units", "changes") for model in forecast.MODELS]
+    + [{"part": "stuck"}, {"part": "league"}],
+    "Data quality": [{}],
+}
+
+
+def run(title, upload=None, **selections):
+    app = AppTest.from_file(page.script(title), default_timeout=120)
+    app.session_state["has_menu"] = True
+    if upload:
+        app.session_state[pick.UPLOAD] = upload
+        selections["season"] = pick.UPLOAD
+    app.query_params.update(selections)
+    app.run()
+    assert not app.exception, selections
+    return app
+
+
+@pytest.mark.parametrize("title", VIEWS)
+@pytest.mark.parametrize("upload", [seasons.one_game, seasons.one_team, seasons.no_substitutions])
+def test_every_view_runs(title, upload):
+    season = season_of(upload())
+    for selections in VIEWS[title]:
+        assert not run(title, season, **selections).error, selections
+
+
+def test_no_test_error_is_shown_without_test_games():
+    assert "No games are left to test on" in run("League", season="wnba-2024", train="40").info[0].value
+    team = run("Team", season="wnba-2024", train="40")
+    assert not team.metric
+    assert not team.dataframe[0].value.filter(like="error").size
+
+
+@pytest.mark.parametrize(
+    "selections", [{"team": "XXX"}, {"train": "0"}, {"train": "1e9"}, {"overtime": "maybe"}, {"by": "<b>"}]
+)
+def test_a_stale_value_gives_the_default_and_says_so(selections):
+    app = run("Team", season="wnba-2024", **selections)
+    assert "isn't on offer" in app.warning[0].value
+    assert app.metric[0].value == run("Team", season="wnba-2024").metric[0].value
+
+
+def test_a_team_that_the_next_season_lacks_is_no_fault_of_the_link():
+    app = run("Lineups", season="nba-2024-25", team="DEN")
+    app.selectbox(key="url-season").select("wnba-2024").run()
+    assert (app.selectbox(key="url-team").value, len(app.warning)) == ("ATL", 0)
+
+
+def test_a_damaged_season_is_a_message_and_the_others_still_open(home):
+    home.mkdir()
+    (home / "broken.season").write_bytes(b"not a season")
+    app = run("Data quality", season="broken")
+    assert "is damaged" in app.error[0].value
+    assert app.selectbox(key="url-season").select("wnba-2024").run().metric[0].value == "240"
+
+
+def test_the_settings_are_safe_and_match_the_import_limit():
+    settings = tomllib.loads((library.APP_FOLDER / ".streamlit/config.toml").read_text())
+    assert settings["server"]["maxUploadSize"] * MB == MAX_FILE_BYTES
+    assert settings["server"]["address"] == "127.0.0.1"
+    assert not settings["browser"]["gatherUsageStats"]
+    assert settings["client"]["showErrorDetails"] == "none"
