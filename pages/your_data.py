@@ -57,7 +57,7 @@ def show_upload(season: Season) -> None:
         f"{text.count(len(season.players), 'player')}. Every page now shows it, until you close or reload this tab."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        for title in ("Rotations", "Lineups", "Next game", "Data quality"):
+        for title in ("Rotations", "Lineups", "Planner", "Data quality"):
             page.link(title, title, season=pick.UPLOAD)
         st.button("Discard the upload", on_click=uploads.discard, icon=":material/delete:", type="tertiary")
     for team, slip_id, slip, keep_id, keep in slips(season).head(SLIPS_SHOWN).to_numpy():
