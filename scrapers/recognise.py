@@ -37,12 +37,12 @@ def read_file(data: bytes, lengths: Lengths) -> Iterator[Found]:
     """Everything in one file. Raises `Refusal` if it can't be read."""
     if data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"PAR1")):
         raise Refusal("it is a picture, a PDF or a binary table; use a saved web page, JSON or CSV")
-    text = decode(data).lstrip("\ufeff \t\r\n")
-    if not text:
+    text = decode(data)
+    if not text or text.isspace():
         raise Refusal("it is empty")
-    if re.match(r"\{\s*[\"}]|\[\s*[\[{\]]", text):
+    if re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", text):
         yield from _from_json(_parse_json(text), lengths)
-    elif text.startswith("<"):
+    elif re.match(r"\s*<", text):
         yield from _from_page(text, lengths)
     elif table := read_table(
         text, lambda cells: len(HINTS.intersection(plain_table.standard([*map(key, cells)]))) >= 2

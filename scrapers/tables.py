@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -16,6 +17,8 @@ from scrapers.game import Refusal
 SEPARATORS = ",;\t|"
 MAX_ROWS_ABOVE_HEADER = 30
 MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"})
+
+TOTALS = frozenset({"total", "totals", "grand total"})
 
 Row = tuple[str, ...]
 
@@ -60,7 +63,8 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
 def _filled(rows: Iterable[list[str]], header: list[str]) -> Iterator[list[str]]:
     try:
         for row in rows:
-            if row != header and any(map(str.strip, row)):
+            first = next(filter(None, map(str.strip, row)), None)
+            if first and row != header and first.lower() not in TOTALS:
                 yield row
     except csv.Error as error:
         raise Refusal(f"a row can't be read, perhaps for a quotation mark left open ({error})") from error
@@ -80,7 +84,7 @@ class _Cleaned(dict[str, str]):
     """Cleans each distinct cell once and shares the result, which keeps a season in one file small."""
 
     def __missing__(self, cell: str) -> str:
-        text = cell.strip()
+        text = unicodedata.normalize("NFKC", cell).strip()
         self[cell] = value = "" if text in MISSING else text
         return value
 

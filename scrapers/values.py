@@ -16,19 +16,21 @@ EXCEL_DAY_ZERO = date(1899, 12, 30)
 @lru_cache(maxsize=1 << 14)
 def whole(text: str) -> int:
     """A whole number, perhaps saved as `12.0`, `12,0`, `1e+05` or `1,628,467`."""
-    if re.fullmatch(r"\d{1,3}([,. \u00a0\u202f']\d{3})+([.,]0{1,2})?", text):
-        return int(re.sub(r"[.,]0{1,2}$|\D", "", text))
-    value = number(text)
+    value = float(re.sub(r"\D", "", text)) if re.fullmatch(r"\d{1,3}([,.]\d{3})+", text) else number(text)
     if not value.is_integer():
         raise Refusal(f"{text!r} is not a whole number")
     return int(value)
 
 
 def number(text: str) -> float:
-    """A number with a decimal point or a decimal comma."""
-    if not re.fullmatch(r"[+-]?\d{1,15}([.,]\d*)?([eE][+-]?\d)?|\d([.,]\d*)?[eE]\+0\d", text):
+    """A number with a decimal point or a decimal comma. Its thousands may be set apart where that is clear."""
+    if not text:
+        raise Refusal("a cell that must hold a number is empty")
+    grouped = re.fullmatch(r"(\d{1,3}(?:([,.])\d{3})+)((?!\2)[.,]\d+)|(\d{1,3}(?:[ ']\d{3})+)([.,]\d+)?", text)
+    plain = re.sub(r"\D", "", grouped[1] or grouped[4]) + (grouped[3] or grouped[5] or "") if grouped else text
+    if not re.fullmatch(r"[+-]?\d{1,15}([.,]\d*)?([eE][+-]?0?\d)?", plain):
         raise Refusal(f"{text[:40]!r} is not a number")
-    return float(text.replace(",", "."))
+    return float(plain.replace(",", "."))
 
 
 def league_game_id(text: str) -> str:

@@ -111,7 +111,11 @@ def test_imports_at_once_lose_no_game(game_files):
 @pytest.mark.parametrize("step", ["zipfile.ZipFile.close", "os.fsync", "pathlib.Path.replace"])
 def test_an_import_killed_while_writing_leaves_the_season_whole(cli, game_files, step):
     cli("import", game_files[0], "--name", "mine")
-    die = f"import os, pathlib, zipfile\nreal = {step}\n{step} = lambda *a: real(*a) if getattr(a[0], 'mode', '') == 'r' else os._exit(9)"
+    die = f"""
+import os, pathlib, zipfile
+real = {step}
+{step} = lambda *a: real(*a) if getattr(a[0], 'mode', '') == 'r' else os._exit(9)
+"""
     assert run_import(game_files[1], die).wait() == 9
     assert len(library.load("mine").games) == 1
     assert cli("import", game_files[1], "--name", "mine").status == 0

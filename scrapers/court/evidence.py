@@ -44,7 +44,9 @@ class Doubt(NamedTuple):
 def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:
     """One team's sightings and substitutions, in order."""
     swaps = {
-        at: Swap(at, event.players[0] if event.players else "", event.entering)
+        at: Swap(
+            at, next(filter(roster.__contains__, event.players), ""), tuple(filter(roster.__contains__, event.entering))
+        )
         for at, event in enumerate(events)
         if event.kind is Kind.SUBSTITUTION and not roster.isdisjoint(event.players + event.entering)
     }

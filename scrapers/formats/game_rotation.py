@@ -6,7 +6,7 @@ from scrapers.formats.common import each_game, stated_five
 from scrapers.game import MAX_PERIODS, Event, Found, Game, Kind, Player, Refusal, league_game
 from scrapers.tables import Row, Table, select
 from scrapers.teams import code_of_team
-from scrapers.values import number, whole
+from scrapers.values import whole
 
 SOURCE = "GameRotation"
 COLUMNS = (
@@ -28,7 +28,7 @@ def _game(game_id: str, rows: list[Row]) -> Game:
     for _, team_id, city, nickname, person, first, last, since, until, side, home_or_away in rows:
         team, player_id = code_of_team(f"{city} {nickname}".strip(), whole(team_id)), str(whole(person))
         players[player_id] = Player(f"{first} {last}".strip(), team)
-        spells.setdefault(team, set()).add((player_id, number(since) / 10, number(until) / 10))
+        spells.setdefault(team, set()).add((player_id, whole(since) / 10, whole(until) / 10))
         if (side := (side or home_or_away).lower()[:4]) in ("away", "home"):
             sides[side] = team
     if len(spells) != 2:

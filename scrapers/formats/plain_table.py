@@ -183,9 +183,7 @@ def _stints(rules: Rules, team: str, entries: list[Entry], last: int) -> list[St
     if entries[0].time or not entries[0].five:
         raise Refusal(f"no row gives the starters of {team}")
     if entries[-1].period < rules.periods:
-        raise Refusal(
-            f"it is unfinished: {team} has no row in period {rules.periods}. If it was played in halves, set two periods"
-        )
+        raise Refusal(f"it is unfinished: {team} has no row in period {rules.periods}. For halves, set two periods")
     if any(entry.score for entry in entries) and not entries[0].score:
         entries[0] = entries[0]._replace(score=(0, 0))
     scores = [entry.score for entry in entries if entry.score]

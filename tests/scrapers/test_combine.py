@@ -70,7 +70,7 @@ def test_one_name_on_two_teams_is_a_trade_unless_the_games_alternate(turns, play
 def test_namesakes_with_league_ids_stay_two():
     game = simulator.simulate(1, rosters=rosters(BOS={"last": "Zulu"}, DEN={"last": "Zulu"}))
     for text in (render.v2_csv(game), render.stats_page(game), render.bigdataball_csv(game)):
-        assert len(season_of(text).players) == 20
+        assert season_of(text).players.name.tolist().count("Wing Zulu") == 2
 
 
 def test_a_v3_surname_with_no_id_in_its_game_is_found_in_another():

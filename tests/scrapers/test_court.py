@@ -85,10 +85,10 @@ def test_a_player_who_fouled_out_is_not_the_silent_one():
 def test_a_missing_substitution_goes_to_the_stoppage_between_the_signs():
     period = [
         *seen(700, "abcde"),
-        *seen(600, "ee"),
+        *seen(600, "abcdee"),
         act(550, "v"),
         act(450, "w", Kind.FOUL),
-        *seen(400, "ff"),
+        *seen(400, "abcdff"),
         sub(200, "f", "g"),
         sub(100, "a", "e"),
     ]

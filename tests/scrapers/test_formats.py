@@ -84,6 +84,8 @@ SAVED_AS = {
     "empty rows": lambda text: text.replace("\n", "\n\n,,,\n"),
     "a title": lambda text: f"Exported games, 2030\n\n{text}",
     "an index column": lambda text: "".join(f"{n or ''},{line}" for n, line in enumerate(text.splitlines(True))),
+    "tabs and an index": lambda text: "".join(f"\t{line}" for line in text.replace(",", "\t").splitlines(True)),
+    "a row of totals": lambda text: text + "Total,,,5,12,99\n",
     "ids as numbers": lambda text: re.sub(r"\b(9000\d{3})\b", r"\1.0", text.replace("0023000001", "23000001")),
     "NA from R": lambda text: re.sub(r"(?<=,)(?=,|\n)", "NA", text),
     "clocks from Excel": excel_clock,
