@@ -51,14 +51,15 @@ def errors(units: pd.DataFrame) -> pd.DataFrame:
 
 
 def team_errors(units: pd.DataFrame) -> pd.DataFrame:
-    """A row for each team, with each model's RMSE in minutes as `<model>_rmse_minutes`."""
-    rows = []
-    for team, own in units.groupby("team"):
-        scored = errors(own)
-        rmse = dict(zip(scored["model"] + "_rmse_minutes", scored["rmse"] / 60, strict=True))
-        first = scored.iloc[0]
-        rows.append({"team": team, "games": own["games"].iloc[0], **first[["units", "unseen_share"]], **rmse})
-    return pd.DataFrame(rows)
+    """For each team with test games, `errors` over all units: in minutes, as `<model>_rmse_minutes`."""
+    units = units[units["actual_seconds"].notna() & (units["lineup"] != "")]
+    actual, trained = units["actual_seconds"], units["training_seconds"]
+    squares = {model: (units[f"{model}_seconds"] - actual) ** 2 for model in MODELS} | {ZERO: actual**2}
+    parts = {"units": actual + trained > 0, "all": actual, "unseen": actual.where(trained == 0), **squares}
+    sums = pd.DataFrame(parts).groupby(units["team"]).sum()
+    rmse = {f"{model}_rmse_minutes": (sums[model] / sums["units"]) ** 0.5 / 60 for model in squares}
+    games, unseen = units.groupby("team")["games"].first(), sums["unseen"] / sums["all"]
+    return pd.DataFrame({"games": games, "units": sums["units"], "unseen_share": unseen, **rmse}).reset_index()
 
 
 def per_game(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,21 +1,9 @@
-import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import comparison
-from lineups.comparison import ZERO, Split
+from lineups.comparison import ZERO
 from lineups.forecast import MODELS
-from lineups.season import Season
 from lineups.ui import accuracy, page, pick, tables, text
-from lineups.ui.cache import cached
-
-
-@cached(entries=8)
-def results(season: Season, split: Split) -> tuple[pd.DataFrame, dict[str, go.Figure], pd.DataFrame]:
-    units = accuracy.league_units(season, split)
-    tested = units[units["actual_seconds"].notna()]
-    return comparison.errors(tested), accuracy.scatters(tested), comparison.team_errors(tested)
-
 
 page.start("League", "How well do a team's first games predict how long each of its five-player units will play?")
 season = pick.season()
@@ -33,13 +21,14 @@ else:
     elif untested.any():
         st.info(f"Left out, for want of a later game: {text.markdown(', '.join(untested.index[untested]))}.")
 
-with page.refusals():
-    errors, figures, teams = results(season, split)
+with page.refusals(), st.spinner("Forecasting every team…"):
+    units, errors, figures = accuracy.league_results(season, split)
 accuracy.show_errors(errors)
 accuracy.show_scatters(figures)
 
 st.subheader("By team", anchor=False)
 st.caption("Each model's RMSE in minutes. Click a heading to sort, or a team's row to open it.")
+teams = comparison.team_errors(units)
 clicked = tables.show(
     teams,
     f"{name} errors by team",
@@ -58,5 +47,5 @@ if clicked:
     page.go("Team", team=teams["team"].iloc[clicked[0][0]])
 
 with st.container(horizontal=True):
-    tables.download(accuracy.league_units(season, split), f"{name} units", "Every unit's predictions (CSV)")
+    tables.download(units, f"{name} units", "Every unit's predictions (CSV)")
     tables.download_workbook(lambda: comparison.workbook(season, split), name, "The league's workbook (Excel)")

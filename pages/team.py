@@ -11,13 +11,6 @@ from lineups.ui.cache import cached
 
 
 @cached(entries=64)
-def unit_results(season: Season, split: Split, team: str) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, go.Figure]]:
-    units = accuracy.team_units(season, split, team)
-    figures = accuracy.scatters(units) if units["actual_seconds"].notna().any() else {}
-    return comparison.per_game(units), comparison.errors(units), figures
-
-
-@cached(entries=64)
 def player_results(season: Season, split: Split, team: str) -> tuple[pd.DataFrame, go.Figure]:
     players = comparison.per_game(comparison.compare(season, split, team, by="player"))
     return players, accuracy.players_chart(players, labels.short_names(season, team))
@@ -33,7 +26,7 @@ with st.container(horizontal=True, gap="medium"):
     view = url.switch("Show", "by", ["units", "players"], format_func=str.capitalize)
     split = accuracy.pick_games(split, "Later games" if has_later else "Games to come")
 with page.refusals():
-    units, errors, figures = unit_results(season, split, team)
+    units, errors, figures = accuracy.team_results(season, split, team)
 
 games = f"**{text.markdown(team)}** over {text.count(units['games'].iloc[0], 'game')}"
 if split.on_training:

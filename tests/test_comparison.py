@@ -19,6 +19,14 @@ def test_each_model_keeps_its_own_score_in_the_comparison(wnba):
         assert errors.loc["zero", "rmse"] == pytest.approx(alone["rmse_zero"])
 
 
+def test_a_teams_row_of_the_league_has_its_own_errors(wnba):
+    row = comparison.team_errors(comparison.compare(wnba, Split(20))).set_index("team").loc["NYL"]
+    for own in comparison.errors(comparison.compare(wnba, Split(20), "NYL")).itertuples():
+        assert row[[f"{own.model}_rmse_minutes", "units", "unseen_share"]].tolist() == pytest.approx(
+            [own.rmse / 60, own.units, own.unseen_share]
+        )
+
+
 def test_minutes_a_game_add_up_to_the_game(wnba):
     players = comparison.per_game(comparison.compare(wnba, Split(20, regulation_only=True), "NYL", "player"))
     assert players[["actual_minutes", "fixed_minutes"]].sum().tolist() == pytest.approx([200, 200])

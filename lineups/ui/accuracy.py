@@ -1,5 +1,7 @@
 """What the League and Team pages share: the training games, the errors, and predicted against actual time."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -32,7 +34,7 @@ def pick_split(season: Season) -> Split:
         playoffs = playoffs and url.toggle("Count playoff games", "playoffs")
     counts = games_played(season, regulation_only, playoffs)
     with place:
-        half = max(int(counts.median()) // 2, 1)
+        half = default_split(counts).train_games
         explanation = "The models learn from each team's first games, and are tested on its later ones."
         train_games = url.slider("Training games", "train", 1, int(counts.max()), half, help=explanation)
     return Split(train_games, regulation_only, playoffs)
@@ -65,22 +67,37 @@ def games_played(season: Season, regulation_only: bool, playoffs: bool) -> pd.Se
     return team_games(season, regulation_only=regulation_only, playoffs=playoffs).groupby("team").size()
 
 
-@cached(entries=8, spinner="Forecasting every team…")
-def league_units(season: Season, split: Split) -> pd.DataFrame:
-    return _named(season, comparison.compare(season, split))
+class Results(NamedTuple):
+    units: pd.DataFrame  # as `comparison.compare` gives them
+    errors: pd.DataFrame
+    scatters: dict[str, go.Figure]  # empty if the games are still to be played
 
 
-@cached(entries=128)
-def team_units(season: Season, split: Split, team: str) -> pd.DataFrame:
-    return _named(season, comparison.compare(season, split, team))
+@cached(entries=6)
+def league_results(season: Season, split: Split) -> Results:
+    units = comparison.compare(season, split)
+    for team, own in units.groupby("team"):
+        _team_units(season, split, str(team), own)
+    return Results(units, comparison.errors(units), scatters(season, units))
 
 
-def _named(season: Season, units: pd.DataFrame) -> pd.DataFrame:
-    """Add `unit`, the five by their short names."""
-    names = pd.concat(
-        own.map(labels.short_units(season, str(team), own.tolist())) for team, own in units.groupby("team")["lineup"]
-    )
-    return units.assign(unit=names.replace("", "Units not yet seen"))
+@cached(entries=64)
+def team_results(season: Season, split: Split, team: str) -> Results:
+    """Its units also have minutes a game, and their short names in `unit`."""
+    units = comparison.per_game(_team_units(season, split, team, None))
+    names = labels.short_units(season, team, units["lineup"].tolist()) | {"": "Units not yet seen"}
+    return Results(units.assign(unit=units["lineup"].map(names)), comparison.errors(units), scatters(season, units))
+
+
+@cached(entries=180)
+def _team_units(season: Season, split: Split, team: str, _from_league: pd.DataFrame | None) -> pd.DataFrame:
+    """Streamlit leaves the last argument out of the key, so the league's forecast also serves each team's page."""
+    return comparison.compare(season, split, team) if _from_league is None else _from_league
+
+
+def default_split(games: pd.Series) -> Split:
+    """Half of a typical team's games."""
+    return Split(max(int(games.median()) // 2, 1))
 
 
 def show_errors(errors: pd.DataFrame) -> None:
@@ -103,35 +120,48 @@ def show_scatters(figures: dict[str, go.Figure]) -> None:
         with column:
             charts.show(figure, f"scatter-{model}", f"Predicted against actual minutes of each unit, {model} model")
     st.caption(
-        "Each dot is a unit, and large dots are main units. On the diagonal the prediction was right; above it, too "
-        "high. The axes stretch small values (a square-root scale)."
+        "Each dot is a unit, or several small ones in one place. Large dots are main units. On the diagonal the "
+        "prediction was right; above it, too high. The axes stretch small values (a square-root scale)."
     )
 
 
-def scatters(units: pd.DataFrame) -> dict[str, go.Figure]:
+def scatters(season: Season, units: pd.DataFrame) -> dict[str, go.Figure]:
     """For each model, predicted against actual minutes of every unit, on the same axes."""
     units = units[units["actual_seconds"].notna() & (units["lineup"] != "")]
-    units = units.assign(main=forecast.is_main(units)).sort_values("main", kind="stable")
-    top = units[[f"{name}_seconds" for name in ("actual", *MODELS)]].to_numpy().max() / 60
-    return {model: _scatter(units, model, top) for model in MODELS}
+    if units.empty:
+        return {}
+    main = forecast.is_main(units).to_numpy()
+    minutes = {model: units[["actual_seconds", f"{model}_seconds"]].to_numpy("float32") / 60 for model in MODELS}
+    top = float(max(pairs.max() for pairs in minutes.values()))
+    drawn = {model: main | _first_in_its_place(pairs, top) for model, pairs in minutes.items()}
+    teams, lineups = units["team"].to_numpy(), units["lineup"].to_numpy()
+    hovers, named = np.full(len(units), "", dtype=object), np.any(list(drawn.values()), axis=0)
+    for team in set(teams):
+        own = named & (teams == team)
+        names = labels.short_units(season, team, lineups[own])
+        hovers[own] = [text.hover(f"{team}: {names[lineup]}") for lineup in lineups[own]]
+    return {
+        model: _scatter(model, minutes[model][rows], main[rows], hovers[rows], top) for model, rows in drawn.items()
+    }
 
 
-def _scatter(units: pd.DataFrame, model: str, top: float) -> go.Figure:
-    minutes = units[["actual_seconds", f"{model}_seconds"]].to_numpy() / 60
-    cells = pd.DataFrame(np.round(np.sqrt(minutes / top) * DOTS_ACROSS))
-    seen = units["main"].to_numpy() | ~cells.duplicated().to_numpy()
-    units, minutes = units[seen], minutes[seen].astype("float32")
+def _first_in_its_place(minutes: np.ndarray, top: float) -> np.ndarray:
+    cells = np.round(np.sqrt(minutes / top) * DOTS_ACROSS) @ [DOTS_ACROSS + 1, 1]
+    return np.isin(np.arange(len(cells)), np.unique(cells, return_index=True)[1])
+
+
+def _scatter(model: str, minutes: np.ndarray, main: np.ndarray, hovers: np.ndarray, top: float) -> go.Figure:
     dots = {
         "x": np.sqrt(minutes[:, 0]),
         "y": np.sqrt(minutes[:, 1]),
         "mode": "markers",
         "marker": {
             "color": charts.MODELS[model],
-            "size": np.where(units["main"], 7, 4).astype("int8"),
+            "size": np.where(main, 7, 4).astype("int8"),
             "opacity": 0.6,
             "line": {"width": 0},
         },
-        "text": np.array([text.hover(name) for name in (units["team"] + ": " + units["unit"]).tolist()]),
+        "text": hovers,
         "customdata": minutes,
         "hovertemplate": "%{text}<br>Predicted %{customdata[1]:,.1f} min, actual %{customdata[0]:,.1f}<extra></extra>",
     }

@@ -97,7 +97,7 @@ def _margin_line(margins: pd.DataFrame) -> dict[str, Any]:
 
 
 def _bars(spells: pd.DataFrame, players: list[str]) -> dict[str, Any]:
-    scores = ["" if pd.isna(points) else f"{points:+d}" for points in spells["plus_minus"]]
+    roomy = spells["plus_minus"].where(spells["minutes"] >= 1)
     return {
         "type": "bar",
         "orientation": "h",
@@ -111,11 +111,12 @@ def _bars(spells: pd.DataFrame, players: list[str]) -> dict[str, Any]:
             "cmin": -STRONGEST_SHADE,
             "cmax": STRONGEST_SHADE,
         },
-        "text": scores,
+        "text": ["" if pd.isna(points) else f"{points:+d}" for points in roomy],
+        "constraintext": "none",
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "textfont": {"color": "black", "size": 11},
+        "textfont": {"color": "black", "size": 12},
         "hovertext": [
             f"{text.hover(spell['player'])}<br>{spell['began']} to {spell['ended']}, {spell['minutes']:.1f} min"
             f"<br>Plus-minus: {text.signed(spell['plus_minus'], 0)}"

@@ -39,6 +39,6 @@ def stored(name: str) -> Season:
     return _load(name, (str(path), status.st_mtime_ns, status.st_size))
 
 
-@cached(entries=6, spinner="Opening the season…")
+@cached(entries=6)
 def _load(name: str, version: tuple[str, int, int]) -> Season:
     return library.load(name)

@@ -1,12 +1,16 @@
 """Serving the dashboard to its owner."""
 
 import os
+import threading
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.web import cli
 
-from lineups.library import APP_FOLDER
+from lineups import library
+from lineups.storage import UnreadableSeason
+from lineups.ui import accuracy, pick
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 STARTED_BY_OWNER = "LINEUPS_STARTED_BY_OWNER"
@@ -15,7 +19,15 @@ STARTED_BY_OWNER = "LINEUPS_STARTED_BY_OWNER"
 def serve() -> None:
     """Run Streamlit in this process until it is stopped. Its settings are in `.streamlit/` beside `app.py`."""
     os.environ[STARTED_BY_OWNER] = "1"
-    cli.main(["run", str(APP_FOLDER / "app.py")], prog_name="streamlit")
+    threading.Thread(target=_prepare_first_view, daemon=True).start()
+    cli.main(["run", str(library.APP_FOLDER / "app.py")], prog_name="streamlit")
+
+
+def _prepare_first_view() -> None:
+    """Fill the League page's caches while the server starts and the browser opens."""
+    with suppress(UnreadableSeason):  # the page will tell of it
+        season = pick.stored(library.default_season())
+        accuracy.league_results(season, accuracy.default_split(accuracy.games_played(season, False, False)))
 
 
 def visitor_is_owner() -> bool:

@@ -84,7 +84,7 @@ class Visitor:
         """Move to a page by the menu, which keeps the session."""
         if section:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).click()
-        self.page.get_by_role("link", name=title, exact=True).filter(visible=True).first.click()
+        self.page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()
         expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
         return self.settle()
 
@@ -102,11 +102,12 @@ class Visitor:
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
         return self.settle()
 
-    def upload(self, files, nth=0):
-        """Give `files`, a mapping of names to bytes, to an upload box."""
+    def upload(self, files, nth=0, until=""):
+        """Give `files`, a mapping of names to bytes, to an upload box, and wait `until` a text shows."""
         payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             self.page.locator("input[type=file]").nth(nth).set_input_files(payloads)
+        expect(self.page.get_by_test_id("stMain")).to_contain_text(until)
         return self.settle()
 
     def download(self, label="Download CSV", nth=0):
@@ -124,6 +125,13 @@ class Visitor:
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+    @property
+    def problems(self):
+        """The errors and warnings on the page."""
+        return self.page.locator(
+            "[data-testid=stAlertContentError], [data-testid=stAlertContentWarning]"
+        ).all_inner_texts()
 
     @property
     def selections(self):
