@@ -1,13 +1,17 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test check seasons
+.PHONY: run test test-install check seasons
 
 run: .venv/installed
 	$(BIN)/lineups
 
 test: .venv/installed-dev
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 $(ARGS)
+
+# Installs the committed project into clean environments, so it needs the package index.
+test-install: .venv/installed-dev
+	$(BIN)/pytest tests/browser/installed.py
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -20,8 +24,7 @@ seasons: export LINEUPS_HOME = data
 seasons: .venv/installed
 	test -d "$(DATA)/seasons"
 	rm -f data/*.season
-	$(BIN)/lineups import "$(DATA)/seasons/nba-2014-15-html.tar.xz" --name nba-2014-15
-	for source in nba-2015-16-v2 nba-2024-25-v2 nba-2025-26-v3 wnba-2024-v2; do \
+	for source in nba-2014-15-html nba-2015-16-v2 nba-2024-25-v2 nba-2025-26-v3 wnba-2024-v2; do \
 		name=$${source%-*}; \
 		$(BIN)/lineups import "$(DATA)/seasons/$$source.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
 	done
