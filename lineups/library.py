@@ -16,7 +16,7 @@ SUFFIX = ".season"
 NAME = re.compile(r"[^\W_](?:[\w .-]{0,58}[^\W_])?")
 _PACKAGE = Path(__file__).parent
 # A wheel carries app.py, pages/ and data/ inside the package. A clone has them beside it.
-APP_FOLDER = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent
+APP_FOLDER = _PACKAGE / "dashboard" if (_PACKAGE / "dashboard").is_dir() else _PACKAGE.parent
 DATA_FOLDER = APP_FOLDER / "data"
 
 
