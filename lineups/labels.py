@@ -10,10 +10,11 @@ from lineups.season import Season
 
 def short_names(season: Season, team: str) -> dict[str, str]:
     """The team's players by id, busiest first, each by the shortest name that no team-mate shares."""
-    stints = season.stints.loc[season.stints["team"] == team, ["lineup", "start", "end"]]
+    stints = season.stints[["lineup", "start", "end"]][season.stints["team"] == team]
+    units = (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum()
     seconds: Counter[str] = Counter()
-    for unit, time in (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum().items():
-        for player in str(unit).split("|"):
+    for unit, time in zip(units.index.tolist(), units.tolist(), strict=True):
+        for player in unit.split("|"):
             seconds[player] += time
     forms = {player: _forms(season.names[player]) for player, _ in seconds.most_common()}
     uses = Counter(form for own in forms.values() for form in set(own))

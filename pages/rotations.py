@@ -20,11 +20,12 @@ def named(table: pd.DataFrame) -> pd.DataFrame:
 
 def show_season() -> None:
     st.subheader("Through a game", anchor=False)
+    st.caption("The stronger the blue, the more often the player is on court in that minute.")
     shares = rotations.by_minute(selection, url.toggle("Count only the games that each player played", "played"))
     charts.show(rotation_charts.minute_map(selection, shares), "minutes", "How often each player is on, by minute")
     tables.download(named(shares), f"{name} by minute")
     st.subheader("Through the season", anchor=False)
-    st.caption("Minutes in each game. A gap is a game not played: rest, an injury, or time with another team.")
+    st.caption("Stronger blue is more minutes in that game. A gap is a game missed, or spent with another team.")
     minutes = rotations.by_game(selection)
     charts.show(rotation_charts.game_map(selection, minutes), "games", "Each player's minutes, by game")
     tables.download(named(minutes.rename(columns=labels.game_names(selection.games))), f"{name} by game")
@@ -69,7 +70,7 @@ def show_swaps() -> None:
     figure = rotation_charts.swap_map(selection, swaps.head(SUBSTITUTIONS_DRAWN))
     charts.show(figure, "swaps", "When in the game the most frequent substitutions come")
     st.caption(
-        "Changes between periods count. "
+        "Stronger blue is more often in that minute. Changes between periods count. "
         "When several enter together, we pair off those who are least often on court together."
     )
     columns = {

@@ -6,14 +6,14 @@ from lineups import comparison, labels
 from lineups.comparison import Split
 from lineups.forecast import MODELS
 from lineups.season import Season
-from lineups.ui import accuracy, charts, page, pick, tables, text, url
+from lineups.ui import accuracy, accuracy_charts, charts, page, pick, tables, text, url
 from lineups.ui.cache import cached
 
 
 @cached(entries=64)
 def player_results(season: Season, split: Split, team: str) -> tuple[pd.DataFrame, go.Figure]:
     players = comparison.per_game(comparison.compare(season, split, team, by="player"))
-    return players, accuracy.players_chart(players, labels.short_names(season, team))
+    return players, accuracy_charts.players_chart(players, labels.short_names(season, team))
 
 
 page.start("Team", "How many minutes were predicted for one team's units and players, and how many did they play?")

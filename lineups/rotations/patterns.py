@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lineups import labels
-from lineups.rotations.selection import Selection, each_player, has_player
+from lineups.rotations.selection import Selection, on_court
 
 
 def by_minute(selection: Selection, games_played_only: bool = False) -> pd.DataFrame:
@@ -17,20 +17,23 @@ def by_minute(selection: Selection, games_played_only: bool = False) -> pd.DataF
     spells = spells[regulation] if regulation.any() else spells
     minutes = np.arange(int(spells["start"].min() // 60), int(np.ceil(spells["end"].max() / 60)))
     starts, ends = (spells[[edge]].to_numpy().clip(minutes * 60, minutes * 60 + 60) for edge in ("start", "end"))
-    seconds = pd.DataFrame(ends - starts, columns=minutes + 1)
-    on_court = np.array([has_player(spells, player) for player in selection.players])
-    counted = np.ones_like(on_court)
-    if games_played_only:
-        games = [selection.stints.loc[has_player(selection.stints, player), "game_id"] for player in selection.players]
-        counted = np.array([spells["game_id"].isin(played) for played in games])
-    shares = pd.DataFrame(on_court).astype(float).dot(seconds) / pd.DataFrame(counted).astype(float).dot(seconds)
-    return shares.set_axis(pd.Index(selection.players, name="player_id"))
+    seconds = pd.DataFrame(ends - starts, spells.index, minutes + 1)
+    players = selection.on_court.loc[spells.index]
+    counted = _games_played(selection).loc[spells["game_id"], players.columns].to_numpy() | (not games_played_only)
+    return players.T.astype(float).dot(seconds).div(counted.T @ seconds.to_numpy())
+
+
+def _games_played(selection: Selection) -> pd.DataFrame:
+    """For each game, whether each player played at all, in the time kept or out of it."""
+    return on_court(selection.stints).groupby(selection.stints["game_id"]).any()
 
 
 def by_game(selection: Selection) -> pd.DataFrame:
     """The minutes of each player (a row, by id) in each game (a column, by id). Missing where he didn't play."""
-    seconds = each_player(selection.spells[["game_id", "lineup", "seconds"]]).groupby(["player_id", "game_id"])
-    return seconds["seconds"].sum().unstack().reindex(index=selection.players, columns=selection.games["game_id"]) / 60
+    spells = selection.spells
+    minutes = np.where(selection.on_court, spells[["seconds"]] / 60, np.nan)
+    table = pd.DataFrame(minutes, columns=selection.on_court.columns).groupby(spells["game_id"]).sum(min_count=1)
+    return table.reindex(selection.games["game_id"]).T
 
 
 def before_and_after(selection: Selection, game_id: str) -> pd.DataFrame:
@@ -62,18 +65,19 @@ def stand_ins(selection: Selection, player_id: str) -> pd.DataFrame:
     sat, and the `gain`. Then the team-mate's minutes a game when the player played (`minutes_with`), when he missed
     the game (`minutes_without`), and `minutes_gain`. These count only the games that the team-mate played himself.
     """
-    spells = selection.spells[["game_id", "lineup", "seconds"]]
-    his_games = selection.stints.loc[has_player(selection.stints, player_id), "game_id"].unique()
-    on, played = has_player(spells, player_id), spells["game_id"].isin(his_games)
-
+    if player_id not in selection.players:
+        raise ValueError(f"no player with the id {player_id!r} played in this selection")
+    played = _games_played(selection)[player_id]
+    on, his_games = selection.on_court[player_id], played.index[played]
+    resting = selection.spells["game_id"].isin(his_games) & ~on
     mates = pd.Index([player for player in selection.players if player != player_id], name="player_id")
     minutes = by_game(selection).loc[mates]
     with_him = minutes.columns.isin(his_games)
     table = pd.DataFrame(
         {
             "player": mates.map(selection.season.names),
-            "share_beside": _shares(spells[on], mates),
-            "share_resting": _shares(spells[played & ~on], mates),
+            "share_beside": _shares(selection, on)[mates],
+            "share_resting": _shares(selection, resting)[mates],
             "minutes_with": minutes.loc[:, with_him].mean(axis=1),
             "minutes_without": minutes.loc[:, ~with_him].mean(axis=1),
             "games_without": minutes.loc[:, ~with_him].count(axis=1),
@@ -86,9 +90,10 @@ def stand_ins(selection: Selection, player_id: str) -> pd.DataFrame:
     return table.sort_values("gain", ascending=False, kind="stable").reset_index()
 
 
-def _shares(spells: pd.DataFrame, players: pd.Index) -> pd.Series:
-    seconds = each_player(spells).groupby("player_id")["seconds"].sum().reindex(players, fill_value=0.0)
-    return seconds / float(spells["seconds"].sum())
+def _shares(selection: Selection, spells: pd.Series) -> pd.Series:
+    """Each player's share of the time in the marked spells."""
+    seconds = selection.spells["seconds"].where(spells, 0)
+    return selection.on_court.mul(seconds, axis=0).sum() / float(seconds.sum())
 
 
 def starting_fives(selection: Selection) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lineups import labels
-from lineups.rotations.selection import COUNTS, Selection, each_player, has_player
+from lineups.rotations.selection import COUNTS, Selection, each_player, on_court
 
 Z_95 = 1.96
 SUMS = ["seconds", "plus_minus", *COUNTS]
@@ -69,7 +69,7 @@ def with_or_without(selection: Selection, player_ids: Sequence[str]) -> pd.DataF
     if not player_ids or not set(player_ids) <= set(selection.season.names):
         raise ValueError("give the ids of one or more players of this season")
     units = _by_unit(selection)
-    present = np.column_stack([has_player(units, player) for player in player_ids])
+    present = on_court(units).reindex(columns=list(player_ids), fill_value=False).to_numpy(bool)
     patterns, units["pattern"] = np.unique(present, axis=0, return_inverse=True)
     table = _rated(_totals(units, "pattern"), selection)
     short = labels.short_names(selection.season, selection.team)

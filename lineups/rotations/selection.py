@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lineups.rotations import situations
@@ -35,11 +36,15 @@ class Selection:
     spells: pd.DataFrame  # the stints, or parts of them, that are kept, with `seconds`
 
     @cached_property
+    def on_court(self) -> pd.DataFrame:
+        """For each of `spells`, whether each player (a column, by id) is on court. The busiest come first."""
+        table = on_court(self.spells)
+        return table.iloc[:, np.argsort(-self.spells["seconds"].to_numpy() @ table.to_numpy(), kind="stable")]
+
+    @property
     def players(self) -> list[str]:
         """The ids of those who played, busiest first."""
-        seconds = each_player(self.spells.groupby("lineup", as_index=False)[["seconds"]].sum())
-        totals = seconds.groupby("player_id")["seconds"].sum()
-        return totals.sort_values(ascending=False, kind="stable").index.tolist()
+        return self.on_court.columns.tolist()
 
     def unrecorded_share(self, count: str) -> float:
         """The share of the time kept for which one of `COUNTS` was not recorded."""
@@ -94,6 +99,10 @@ def each_player(rows: pd.DataFrame) -> pd.DataFrame:
     return repeated.loc[repeated.index.repeat(5)].assign(player_id=players).reset_index(drop=True)
 
 
-def has_player(rows: pd.DataFrame, player_id: str) -> pd.Series:
-    """Which rows have the player in their `lineup`."""
-    return ("|" + rows["lineup"] + "|").str.contains(f"|{player_id}|", regex=False)
+def on_court(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each row, whether each player (a column, by id) is in its `lineup`."""
+    units, lineups = pd.factorize(rows["lineup"])
+    players, places = np.unique("|".join(lineups.tolist()).split("|"), return_inverse=True)
+    member = np.zeros((len(lineups), len(players)), dtype=bool)
+    np.put_along_axis(member, places.reshape(-1, 5), True, axis=1)
+    return pd.DataFrame(member[units], rows.index, pd.Index(players.tolist(), name="player_id"))

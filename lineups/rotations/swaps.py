@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from lineups import labels
-from lineups.rotations.selection import Selection
+from lineups.rotations.selection import Selection, on_court
 
 
 def substitutions(selection: Selection) -> pd.DataFrame:
@@ -45,12 +45,9 @@ def substitutions(selection: Selection) -> pd.DataFrame:
 
 def _closeness(stints: pd.DataFrame) -> tuple[dict[str, int], np.ndarray]:
     """Each player's position, and for each two their time together over the product of their own times."""
-    seconds = (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum()
-    fives = [lineup.split("|") for lineup in seconds.index.tolist()]
-    players = sorted(set().union(*fives))
-    on_court = np.array([[player in five for player in players] for five in fives])
-    together = (on_court.T * seconds.to_numpy()) @ on_court
-    return {key: place for place, key in enumerate(players)}, together / np.outer(*[together.diagonal()] * 2)
+    players = on_court(stints)
+    together = (players.to_numpy().T * (stints["end"] - stints["start"]).to_numpy()) @ players.to_numpy()
+    return {key: place for place, key in enumerate(players.columns)}, together / np.outer(*[together.diagonal()] * 2)
 
 
 def replacements(selection: Selection, leaving: str | None = None) -> pd.DataFrame:

@@ -17,9 +17,10 @@ FAINT = "rgba(138, 143, 152, 0.25)"
 SHADES = [[0, "rgba(31, 131, 196, 0.04)"], [1, "rgba(31, 131, 196, 1)"]]
 LESS_TO_MORE = [[0, LESS], [0.5, "#B4B8BF"], [1, MORE]]
 
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}}
 LAYOUT = {
     "margin": {"l": 0, "r": 8, "t": 32, "b": 0},
-    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
+    "legend": LEGEND,
     "hoverlabel": {"align": "left", "namelength": -1},
     "colorway": SERIES,
 }

@@ -15,14 +15,14 @@ ROW_PIXELS = 21
 
 def minute_map(selection: Selection, shares: pd.DataFrame) -> go.Figure:
     """`rotations.by_minute`, shaded by how often each player is on court."""
-    cells = {"zmax": 1, "colorbar": {"tickformat": ".0%"}, "hovertemplate": "%{y}, %{text}: on court %{z:.0%}"}
+    cells = {"zmax": 1, "hovertemplate": "%{y}, %{text}: on court %{z:.0%}"}
     return _by_minute(selection, _player_names(selection, shares), shares.to_numpy(), int(shares.columns[0]) - 1, cells)
 
 
 def swap_map(selection: Selection, replacements: pd.DataFrame) -> go.Figure:
     """`rotations.replacements`, shaded by how often each came in each minute."""
     names = [text.hover(name) for name in replacements["substitution"]]
-    cells: dict[str, Any] = {"colorbar": {"title": {"text": "Times"}}, "hovertemplate": "%{y}, %{text}: %{z:.0f} times"}
+    cells: dict[str, Any] = {"hovertemplate": "%{y}, %{text}: %{z:.0f} times"}
     # The breaks between periods gather so many that an even scale would hide the rest.
     cells["colorscale"] = [charts.SHADES[0], [0.2, "rgba(31, 131, 196, 0.6)"], charts.SHADES[1]]
     return _by_minute(selection, names, np.array(replacements["by_minute"].tolist()), 0, cells)
@@ -33,7 +33,6 @@ def game_map(selection: Selection, minutes: pd.DataFrame) -> go.Figure:
     games = selection.games
     cells = {
         "text": [[text.hover(name) for name in labels.game_names(games).values()]] * len(minutes),
-        "colorbar": {"title": {"text": "Min"}},
         "hovertemplate": "%{y}: %{z:.1f} min<br>Game %{text}",
         "xgap": 1 if len(games) < 120 else 0,
     }
@@ -45,7 +44,12 @@ def game_map(selection: Selection, minutes: pd.DataFrame) -> go.Figure:
         else games["number"].reset_index(drop=True)
     )
     ticks = ticks.iloc[:: len(ticks) // 13 + 1]
-    axis = {"tickvals": ticks.index.tolist(), "ticktext": ticks.astype(str).tolist(), "ticks": "outside"}
+    axis = {
+        "tickvals": ticks.index.tolist(),
+        "ticktext": ticks.astype(str).str.split().str[0].tolist(),
+        "ticks": "outside",
+        "tickangle": 0,
+    }
     return _heatmap(_player_names(selection, minutes), minutes.to_numpy(), cells, xaxis=axis)
 
 
@@ -101,8 +105,15 @@ def _by_minute(selection: Selection, rows: list[str], values: Any, first: int, c
     return _heatmap(rows, values, cells, xaxis=axis, shapes=charts.period_lines(periods))
 
 
-def _heatmap(rows: list[str], values: Any, cells: dict[str, Any], **layout: Any) -> go.Figure:
+def _heatmap(rows: list[str], values: Any, cells: dict[str, Any], xaxis: dict[str, Any], **layout: Any) -> go.Figure:
     shading = {"type": "heatmap", "y": rows, "z": values.astype("float32"), "zmin": 0, "colorscale": charts.SHADES}
-    cells = {"ygap": 2, "hoverongaps": False, "name": "", **cells, "colorbar": cells["colorbar"] | {"thickness": 8}}
-    yaxis = {"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False}
-    return charts.figure([shading | cells], 80 + ROW_PIXELS * max(len(rows), 3), yaxis=yaxis, **layout)
+    cells = {"ygap": 2, "hoverongaps": False, "name": "", "showscale": False, **cells}
+    # With margins given, Plotly draws once, where it would otherwise measure the labels and draw again.
+    return charts.figure(
+        [shading | cells],
+        40 + ROW_PIXELS * len(rows),
+        margin={"l": min(14 + 6.5 * max(map(len, rows)), 200), "r": 8, "t": 4, "b": 36},
+        xaxis=xaxis | {"automargin": False},
+        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False, "automargin": False},
+        **layout,
+    )
