@@ -73,6 +73,11 @@ def repair(
         floor = floor if highest > 1.001 * floor else highest / 2
     least_exits = 1 - shares if paper and not chain.continuous else np.full(len(shares), floor)
     floor = float(least_exits.min())
+    # No floor at all means that some state can't be left, which `join` reports.
+    if not paper and floor > 1e-13:
+        # A tiny floor times a tiny share is a flow that the solver can't tell from none.
+        least_flow = 1e-11 * (shares @ np.maximum(chain.exits, floor))
+        least_exits = np.maximum(least_exits, np.minimum(least_flow / shares, chain.exits.max(initial=floor) / 2))
     if mask is not None and not chain.continuous:
         least_exits[mask.diagonal() == 0] = 1
     program = Program(chain, shares, least_exits, np.inf if chain.continuous else 1.0, mask, cost)
