@@ -36,7 +36,7 @@ with left:
     if len(habits):
         st.markdown("\n".join(f"1. {text.markdown(habit)}" for habit in habits["habit"].head(HABITS_SHOWN)))
         st.caption("“A for B” is A coming on for B. When two come on together, each of the pairs counts a half.")
-        with st.expander(f"All {text.count(len(habits), 'change')}"):
+        with st.expander(f"All changes ({len(habits)})"):
             columns = {"entering": tables.text("On"), "leaving": tables.text("Off")}
             columns |= {"before": tables.precise("Before"), "planned": tables.precise("Planned")}
             tables.show(habits, f"{team} habits", columns)
@@ -62,7 +62,7 @@ tables.show(
 )
 
 st.subheader("A typical game", anchor=False)
-st.caption("One timetable in whole minutes, near the planned ones, with each player on court when he usually is.")
+st.caption("One timetable in whole minutes, near the planned ones, with players on court when they usually are.")
 charts.show(planning.sheet_chart(sheet, history), "sheet", "Who is on court through a typical game under the plan")
 short = labels.short_units(season, team, [*units["lineup"], *sheet["lineup"]])
 tables.show(

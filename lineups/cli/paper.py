@@ -17,10 +17,11 @@ NOTES = {
     "our standard deviation.",
     "2": "Table II: fixed less naive short-term error. Ours takes the expectation of each prediction where the paper "
     "draws it, so ours lacks the noise that fills the print's small cells.",
-    "3": "Table III: sparsity. The paper's stints come from other pages, so it has other units. It counts more "
-    "changed rates than our solutions, which are vertices of the program, need.",
+    "3": "Table III: sparsity. The paper's stints come from other pages, so it has other units. The program "
+    "has many optima, and ours changes fewer rates than the one that the paper's solver found.",
     "4": "Table IV: long-term errors. The hidden Markov model depends on its random starts, and the test error picks "
-    "the best of them, as in the paper. Seconds depend on the machine.",
+    "the best of them, as in the paper. No one equilibrium has both errors printed for it on preproglucacon, whose "
+    "training and test shares are 0.115 apart. Seconds depend on the machine.",
     "figures": "Figures 1 to 3: RMSE in seconds. The paper has other stints, and it doesn't say which of the naive "
     "chain's equilibria it took. We take the one reached from the starters.",
 }

@@ -2,7 +2,7 @@
 
     minimise   Σ |f_ij − w_i·q_ij| + λ·Σ |w_i − ŵ_i| + μ·Σ |change in "p for q" a game| + strain on minutes
     balance    start_j + Σ_i f_ij = Σ_k f_jk + ending_j      a game begins with the starters and ends anywhere
-    pace       each unit is left within a factor of 2 of its own rate, so none absorbs
+    pace       each unit is left at about half to twice its own rate, so none absorbs
     jumps      those seen before, and new ones that swap one player
 
 q and ŵ are the reference's. The chance of ending in a unit keeps the reference's ratio to w, which is only nearly so.
@@ -51,6 +51,8 @@ def solve(
     game, size, known = reference.seconds.sum(), len(units), len(reference.seconds)
     members, before = on_court(units, squad.players), old.minutes(squad.players) * 60 / game
     shares = np.pad(reference.seconds / game, (0, size - known))
+
+    # The jumps that may carry flow, and how each counts towards the pairs of players.
     old_rates = np.pad(reference.chain.jumps.toarray() * game, (0, size - known))
     swapped, hub = 5 - members @ members.T, np.isin(units, hubs)
     sources, destinations = np.nonzero((swapped == 1) & (hub[:, None] | hub) | (old_rates > 0))
@@ -58,13 +60,14 @@ def solve(
     seen = np.flatnonzero(usual_rates)
     cover = np.array([squad.cover.get(player, np.zeros(len(before))) for player in squad.players])
     pairs = _pairs(members[destinations] - members[sources])
-    usual = cover.T.ravel() @ pairs
+    familiarity = cover.T.ravel() @ pairs
     counts = (
         substitutions(old).unstack().reindex(index=squad.players, columns=squad.players).fillna(0).to_numpy().ravel()
     )
     bystander = ~np.isin(squad.players, list(wanted))
     pair_costs = HABIT_COST * np.outer(bystander, bystander).ravel()
 
+    # A unit with no pace of its own takes the team's.
     exits = old_rates.sum(axis=1)
     team_pace = max(shares @ exits, 1.0)
     pace = np.where(exits > 0, exits, team_pace)
@@ -79,12 +82,13 @@ def solve(
         (SHARE_COST + UNPLAYED_COST * (shares == 0), 1.0),
         (np.full(size, SHARE_COST), 1.0),
         (np.full(len(seen), cut_cost), np.inf),
-        (1 + UNUSUAL_SWAP_COST * np.maximum(1 - 10 * usual, 0) * (usual_rates == 0), np.inf),
+        (1 + UNUSUAL_SWAP_COST * np.maximum(1 - 10 * familiarity, 0) * (usual_rates == 0), np.inf),
         (step_costs, step_sizes),
         (pair_costs, np.inf),
         (pair_costs, np.inf),
     ]
     ends = np.cumsum([len(costs) for costs, _ in variables])
+    # Each name below is a matrix that turns the solution x into that quantity.
     every = sparse.eye_array(ends[-1], format="csr")
     w, rise, fall, cut, add, strain, more, fewer = (
         every[low:high] for low, high in zip([0, *ends], ends, strict=False)

@@ -31,7 +31,7 @@ def available(history: History, on_roster: Sequence[str], requests: Requests) ->
             raise ValueError(f"{named([player])} is ruled out, but is also given {minutes:g} minutes.")
     for first, second in requests.apart:
         if first == second:
-            raise ValueError(f"{named([first])} can't be kept apart from himself.")
+            raise ValueError(f"It takes two players to keep apart, but {named([first])} is named twice.")
         if (together := wanted.get(first, 0) + wanted.get(second, 0)) > game:
             raise ValueError(
                 f"{named([first])} and {named([second])} can't be kept apart: they are given {together:g} minutes "

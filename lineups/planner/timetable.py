@@ -32,6 +32,9 @@ def search(costs: Costs) -> Indices:
         for care in (0.03, 0.2, 1.0) if restart % 4 == 0 else (0.3, 1.0):
             _descend(chosen, costs._replace(misses=care * costs.misses))
         best = min(best, chosen, key=lambda timetable: _total(timetable, costs))
+    # A last pass presses hard on the minutes of anyone who is still far off.
+    far = np.abs(costs.members[best].sum(axis=0) - costs.targets) > 2
+    _descend(best, costs._replace(misses=costs.misses + 2 * far))
     return best
 
 

@@ -37,7 +37,7 @@ def graph(chain: markov.Chain, shares: Floats, before: markov.Chain | None = Non
     def where(condition: np.ndarray) -> list[tuple[int, int]]:
         return [(source, destination) for source, destination in np.argwhere(condition).tolist()]
 
-    return chain_graph(
+    figure = chain_graph(
         chain.states,
         shares.tolist(),
         {jump: new[jump] for jump in where(new + old > 0)},
@@ -45,6 +45,8 @@ def graph(chain: markov.Chain, shares: Floats, before: markov.Chain | None = Non
         lowered=where(new < old),
         hovers=[f"{state}: {share:.3%} of the time" for state, share in zip(chain.states, shares, strict=True)],
     )
+    # Leave room between the legend and the top state's name.
+    return figure.update_yaxes(range=[-1.3, 1.45])
 
 
 def convergence_chart(run: pd.DataFrame, target: Floats, continuous: bool) -> go.Figure:

@@ -8,7 +8,7 @@ from lineups.ui import charts, text
 
 
 def figures_page(points: pd.DataFrame, errors: pd.DataFrame) -> str:
-    """A panel for each row of `errors`, with a point for each unit."""
+    """A panel for each row of `errors`, with a point for each unit that no other hides."""
     panels = errors.to_dict("records")
     titles = [
         f"Figure {panel['figure']}: {panel['model']}, {panel['train_games']} games. RMSE {panel['rmse']:,.0f} s"
@@ -18,6 +18,8 @@ def figures_page(points: pd.DataFrame, errors: pd.DataFrame) -> str:
     page = make_subplots(len(panels) // 2, 2, subplot_titles=titles, vertical_spacing=0.08)
     for number, panel in enumerate(panels):
         rows = points[(points["figure"] == panel["figure"]) & (points["model"] == panel["model"])]
+        # Thousands of tiny units lie on the same few pixels, and would stall a browser.
+        rows = rows[~(rows[["actual_seconds", "predicted_seconds"]] // 40).duplicated()]
         actual, predicted = rows["actual_seconds"] / 1000, rows["predicted_seconds"] / 1000
         diagonal = [0, actual.max()]
         traces = [

@@ -49,7 +49,7 @@ def pick_roster(games: planner.History) -> list[str]:
             "player": tables.text("Player"),
             "games": tables.count("Games"),
             "starts": tables.count("Starts"),
-            "minutes": tables.decimal("Minutes when he played"),
+            "minutes": tables.decimal("Minutes in those games"),
             "last_game": tables.text("Last played"),
             "left": tables.flag("Moved to another team"),
         }
