@@ -41,11 +41,13 @@ def _apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
 def _each_once(games: list[Game]) -> tuple[list[Game], list[tuple[Key, str]]]:
     """The games without their earlier copies, and the players that two copies show to be one."""
     kept: dict[str, Game] = {}
-    ids_by_teams: dict[frozenset[str], list[str]] = defaultdict(list)
+    meetings: dict[tuple[frozenset[str], bool], list[str]] = defaultdict(list)
     same_players: list[tuple[Key, str]] = []
     for game in games:
-        meetings = ids_by_teams[frozenset((game.away, game.home))]
-        earlier = next((kept[key] for key in (game.game_id, *meetings) if key in kept and _same(kept[key], game)), None)
+        teams = frozenset((game.away, game.home))
+        # Two of the league's ids are two games, which spares comparing them.
+        others = meetings[teams, False] + ([] if is_league_id(game.game_id) else meetings[teams, True])
+        earlier = next((kept[key] for key in (game.game_id, *others) if key in kept and _same(kept[key], game)), None)
         if earlier:
             if _recorded(game) < _recorded(earlier):
                 continue  # one team's record does not replace both teams'
@@ -56,7 +58,7 @@ def _each_once(games: list[Game]) -> tuple[list[Game], list[tuple[Key, str]]]:
             copy += 1
             game.game_id = f"{label} ({copy})"
         kept[game.game_id] = game
-        meetings.append(game.game_id)
+        meetings[teams, is_league_id(game.game_id)].append(game.game_id)
     return list(kept.values()), same_players
 
 

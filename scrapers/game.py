@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 MAX_PERIODS = 20
+MAX_EVENTS = 5000
 GAME_TYPES = ("regular", "playoffs", "preseason", "other")
 
 
@@ -63,6 +64,9 @@ class Rules(NamedTuple):
     def end(self, period: int) -> int:
         """Seconds from the opening tip to the end of `period`."""
         return min(period, self.periods) * self.period_seconds + max(period - self.periods, 0) * self.overtime_seconds
+
+
+SHORT_QUARTERS = Rules(4, 600)
 
 
 @dataclass(slots=True)
@@ -163,7 +167,7 @@ def game_type_of(game_id: str) -> str:
 def league_rules(league: str, year: int) -> Rules:
     if league != "wnba":
         return Rules()
-    return Rules(2, 1200) if year < 2006 else Rules(4, 600)
+    return Rules(2, 1200) if year < 2006 else SHORT_QUARTERS
 
 
 def league_game(
@@ -176,6 +180,8 @@ def league_game(
     year = 1946 + (int(game_id[3:5]) - 46) % 100
     game = Game(game_id, source, sides["away"], sides["home"], players, events, league=league)
     game.game_type, game.rules = game_type_of(game_id), league_rules(league, year)
+    if events and max(event.clock for event in events) <= SHORT_QUARTERS.period_seconds:
+        game.rules = SHORT_QUARTERS  # as in summer leagues
     return game
 
 

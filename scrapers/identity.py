@@ -7,11 +7,13 @@ from itertools import combinations, pairwise
 
 from scrapers.box_scores import seconds_by_player
 from scrapers.court.contradictions import UNCLEAR_NAME
-from scrapers.game import Game, rename_players
+from scrapers.game import Game, Refusal, rename_players
 from scrapers.names import could_be, id_source, parse, same_name
 
 # In a table that someone typed, "J. Smith" and "John Smith" are theirs to merge, not ours.
 TYPED_SOURCES = {"plain table", "stints export"}
+
+MAX_PLAYERS_OF_A_TEAM = 300
 
 Key = tuple[str, str]  # an id and the team that it played for
 
@@ -44,7 +46,9 @@ def unify(games: list[Game], known: Iterable[tuple[Key, str]] = ()) -> None:
     for person in people.values():
         for _, team in person.games.values():
             by_team[team][person] = None
-    for team_people in by_team.values():
+    for team, team_people in by_team.items():
+        if len({key for person in team_people for key in person.ids}) > MAX_PLAYERS_OF_A_TEAM:
+            raise Refusal(f"{team} would have more than {MAX_PLAYERS_OF_A_TEAM} players, the limit for one season")
         _join_team_mates(list(team_people), order)
     _join_across_teams(_distinct(people.values()), order)
 

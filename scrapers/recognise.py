@@ -28,6 +28,7 @@ TABLES = (playbyplay_v2, playbyplay_v3, game_rotation, bigdataball, stint_table)
 # Enough of a format's own columns to tell that a header was meant as one of ours.
 HINTS = {"gameid", "period", "clock", "eventnum", "lineup", "player1", "team", "game", "date", "description", "teamid"}
 NEXT_DATA = re.compile(r"<script[^>]{0,200}id=\"?__NEXT_DATA__\"?[^>]{0,200}>")
+MAX_ROWS = 3_000_000  # a season has 600,000
 MAX_PAGE_CHARACTERS = 20_000_000
 SAVE_BBREF_PAGE = "it names players without ids; save the game's Basketball-Reference play-by-play page and use that"
 FOREIGN = "it is not play-by-play, a rotation table, a box score or a schedule in a format that Lineups reads"
@@ -40,6 +41,8 @@ def read_file(data: bytes, lengths: Lengths) -> Iterator[Found]:
     text = decode(data)
     if not text or text.isspace():
         raise Refusal("it is empty")
+    if max(text.count("\n"), text.count("\r"), text.count("[") + text.count("{")) > MAX_ROWS:
+        raise Refusal(f"it has more than {MAX_ROWS:,} rows, the limit for one file")
     if re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", text):
         yield from _from_json(_parse_json(text), lengths)
     elif re.match(r"\s*<", text):

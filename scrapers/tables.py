@@ -4,8 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from scrapers.game import Refusal
 
 SEPARATORS = ",;\t|"
 MAX_ROWS_ABOVE_HEADER = 30
+MAX_CHARACTERS_ABOVE_ROWS = 500_000
 MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"})
 
 TOTALS = frozenset({"total", "totals", "grand total"})
@@ -45,19 +46,25 @@ def key(name: str) -> str:
 
 def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table under the first row whose cells pass `is_header`, or `None` if there is no such row."""
-    data = text.encode(errors="replace")
     found = []
     for separator in SEPARATORS:
-        lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        try:
-            for position, row in enumerate(islice(rows, MAX_ROWS_ABOVE_HEADER)):
+        with suppress(csv.Error):
+            top = islice(_rows(text[:MAX_CHARACTERS_ABOVE_ROWS], separator), MAX_ROWS_ABOVE_HEADER)
+            for position, row in enumerate(top):
                 if len(row) > 1 and is_header([cell.strip() for cell in row]):
-                    found.append((position, -len(row), Table([cell.strip() for cell in row], _filled(rows, row))))
+                    found.append((position, -len(row), separator, row))
                     break
-        except csv.Error:
-            continue
-    return min(found, key=itemgetter(0, 1))[2] if found else None
+    if not found:
+        return None
+    position, _, separator, header = min(found)
+    rows = islice(_rows(text, separator), position + 1, None)
+    return Table([cell.strip() for cell in header], _filled(rows, header))
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    # StringIO would hold four bytes for every character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _filled(rows: Iterable[list[str]], header: list[str]) -> Iterator[list[str]]:
@@ -87,13 +94,6 @@ class _Cleaned(dict[str, str]):
         text = unicodedata.normalize("NFKC", cell).strip()
         self[cell] = value = "" if text in MISSING else text
         return value
-
-
-def by_first_column(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[0]].append(row)
-    return groups
 
 
 def from_records(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:

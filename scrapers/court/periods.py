@@ -3,9 +3,8 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from scrapers.game import MAX_PERIODS, Event, Game, Kind, Refusal
+from scrapers.game import MAX_EVENTS, MAX_PERIODS, Event, Game, Kind, Refusal
 
-MAX_EVENTS = 5000
 # More than a play or two between the events and the scoreboard means that rows are lost.
 MAX_POINTS_UNEXPLAINED = 6
 PLAY = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER, Kind.ON_COURT}
@@ -20,10 +19,12 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     rules = game.rules
     periods = defaultdict(list)
     for event in _oldest_first(game.events):
-        if not (1 <= event.period <= MAX_PERIODS and 0 <= event.clock <= rules.length(event.period)):
+        if 1 <= event.period <= MAX_PERIODS and 0 <= event.clock <= rules.length(event.period):
+            periods[event.period].append(event)
+        elif event.kind is not Kind.STOPPAGE:
             raise Refusal(f"an event with {event.clock:g} seconds left in period {event.period} is outside the game")
-        periods[event.period].append(event)
-    played = {number for number, events in periods.items() if any(event.kind in PLAY for event in events)}
+    # One stray row is no overtime.
+    played = {number for number, events in periods.items() if sum(event.kind in PLAY for event in events) > 1}
     last = max(played, default=0)
     if last < rules.periods or not any(event.kind is Kind.END for event in periods[last]):
         raise Refusal(f"it is unfinished or cut off: it stops in period {max(last, 1)}")

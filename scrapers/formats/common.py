@@ -1,13 +1,15 @@
 """Steps that several formats share."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from scrapers.game import Event, Found, Game, Kind, Refusal, Refused
-from scrapers.tables import Row, by_first_column
+from scrapers.game import MAX_EVENTS, Event, Found, Game, Kind, Refusal, Refused
+from scrapers.tables import Row
 from scrapers.values import league_game_id
 
+MAX_GAMES = 30_000
 SCORE = re.compile(r"(\d{1,3}) ?[-–:] ?(\d{1,3})")
 
 
@@ -16,7 +18,7 @@ def each_game(
 ) -> Iterator[Found]:
     """Read the games of a table whose first column is the game. A bad one costs none of the others."""
     groups: dict[str, list[Row]] = {}
-    for label, group in by_first_column(rows).items():
+    for label, group in _by_first_column(rows).items():
         try:
             groups.setdefault(read_id(label), []).extend(group)
         except Refusal as refusal:
@@ -25,9 +27,20 @@ def each_game(
                 yield Refused("", str(refusal))
     for game_id in list(groups):
         try:
+            if len(groups[game_id]) > MAX_EVENTS:
+                raise Refusal(f"it has more than {MAX_EVENTS:,} rows, the limit for one game")
             yield read_game(game_id, groups.pop(game_id))
         except Refusal as refusal:
             yield Refused(f"game {game_id}", str(refusal))
+
+
+def _by_first_column(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[0]].append(row)
+        if len(groups) > MAX_GAMES:
+            raise Refusal(f"it has more than {MAX_GAMES:,} games, the limit for one file")
+    return groups
 
 
 def running_score(text: str) -> tuple[int, int] | None:

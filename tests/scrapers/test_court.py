@@ -159,7 +159,8 @@ def test_a_score_far_from_the_events_is_refused():
 
 def test_a_stray_row_is_no_overtime():
     game = game_of()
-    game.events.append(Event(5, 300, Kind.STOPPAGE))
+    game.events.append(Event(5, 300, Kind.ON_COURT))
+    game.events.append(Event(5, 720, Kind.STOPPAGE))
     assert max(stint.period for stint in reconstruct(game).stints) == 4
 
 

@@ -11,6 +11,7 @@ from tests import render, simulator
 from tests.reading import imported, refusal
 
 GAMES = {f"games/{game.game_id}.csv": render.v2_csv(game).encode() for game in simulator.season(3)}
+HEADER = render.v2_csv(simulator.simulate()).splitlines(True)[0]
 
 
 def zipped(members):
@@ -92,3 +93,18 @@ def test_the_limits_of_one_import(limit, value, words, monkeypatch):
     assert words in refusal(zipped(GAMES))
     assert words in import_files([File(name, data) for name, data in GAMES.items()]).refused[0].cause
     assert words in imported(tarred(GAMES)).refused[0].cause
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("\n" * 3_000_001 + "x", "3,000,000 rows"),
+        ("[" + "[]," * 3_000_001, "3,000,000 rows"),
+        ("<p>" * 7_000_000, "limit for a web page"),
+        (HEADER + "".join(f"{number},1,1\n" for number in range(30_001)), "30,000 games"),
+        (HEADER + "".join(f"23000001,{number},1\n" for number in range(5_001)), "5,000 rows"),
+    ],
+    ids=["lines", "lists", "page", "games", "events"],
+)
+def test_the_limits_within_a_file(text, words):
+    assert words in refusal(text)

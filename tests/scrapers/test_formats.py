@@ -195,3 +195,10 @@ def test_a_damaged_file_gives_valid_stints_or_a_named_refusal(name):
                 3480,
                 3780,
             }
+
+
+def test_a_summer_league_has_ten_minute_quarters(monkeypatch):
+    monkeypatch.setattr(simulator, "length", lambda period: 600)
+    game = simulator.simulate()
+    game.game_id = "1523000001"
+    assert stints_of(season_of(render.v2_csv(game))) == game.true_stints(surname)
