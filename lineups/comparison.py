@@ -68,6 +68,10 @@ def per_game(table: pd.DataFrame) -> pd.DataFrame:
     An error is the prediction less what happened. The most played come first.
     """
     minutes = {f"{name}_minutes": table[f"{name}_seconds"] / table["games"] / 60 for name in ("actual", *MODELS)}
+    # The time that went to newcomers is in their own rows, so the row for those not yet seen has none to compare.
+    minutes["actual_minutes"] = minutes["actual_minutes"].where(
+        table["lineup" if "lineup" in table else "player_id"] != ""
+    )
     misses = {f"{model}_error": minutes[f"{model}_minutes"] - minutes["actual_minutes"] for model in MODELS}
     order = ["team", "actual_minutes", f"{MODELS[0]}_minutes"]
     return table.assign(**minutes, **misses).sort_values(order, ascending=[True, False, False], ignore_index=True)

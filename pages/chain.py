@@ -109,7 +109,7 @@ def show_changes() -> None:
     )
     columns = {"words": tables.text("Substitution"), "unit": tables.text("Made from the unit")}
     changes = changes.assign(unit=changes["from_lineup"].map(short(changes["from_lineup"])))
-    tables.show(changes, f"{name} {model} changed rates", columns, height=min(35 * len(changes) + 38, 560))
+    tables.show(changes, f"{name} {model} changed rates", columns, height=tables.tall(changes))
 
 
 def show_league() -> None:

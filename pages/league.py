@@ -15,7 +15,11 @@ if untested.all():
     st.info("No games are left to test on, so this shows how the models fit the games that they learnt from.")
     split = split._replace(on_training=True)
 else:
-    split = accuracy.pick_games(split, "Later games")
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        split = accuracy.pick_games(split, "Later games")
+        st.markdown(
+            f"**{text.markdown(name)}**, learning from each team's first {text.count(split.train_games, 'game')}."
+        )
     if split.on_training:
         st.info("The models have seen these games, so this shows how they fit, not how well they forecast.")
     elif untested.any():

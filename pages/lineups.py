@@ -30,7 +30,7 @@ def pick_minimum() -> int:
 def show_table(table: pd.DataFrame, title: str, columns: dict[str, Any]) -> None:
     if table.empty:
         page.empty("Nobody played that long. Lower the minimum of minutes.")
-    tables.show(table, f"{pick.season_name()} {team} {title}", columns, height=min(35 * len(table) + 38, 563))
+    tables.show(table, f"{pick.season_name()} {team} {title}", columns, height=tables.tall(table))
 
 
 def show_intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title: str) -> None:

@@ -23,7 +23,7 @@ name = f"{pick.season_name()} {team}"
 
 has_later = accuracy.games_played(season, split.regulation_only, split.playoffs)[team] > split.train_games
 with st.container(horizontal=True, gap="medium"):
-    view = url.switch("Show", "by", ["units", "players"], format_func=str.capitalize)
+    view = url.switch("Show", "by", ["units", "players"], format_func=str.capitalize, label_visibility="collapsed")
     split = accuracy.pick_games(split, "Later games" if has_later else "Games to come")
 with page.refusals():
     units, errors, figures = accuracy.team_results(season, split, team)

@@ -46,7 +46,10 @@ def pick_team_and_split(season: Season) -> tuple[str, Split]:
 def pick_games(split: Split, later: str) -> Split:
     """Whether to predict the later games or the training games."""
     names = {"later": later, "training": "Training games"}
-    return split._replace(on_training=url.switch("Predict", "predict", names, format_func=names.get) == "training")
+    return split._replace(
+        on_training=url.switch("Predict", "predict", names, format_func=names.get, label_visibility="collapsed")
+        == "training"
+    )
 
 
 @cached(entries=16)
@@ -120,6 +123,6 @@ def show_scatters(figures: list[go.Figure]) -> None:
         with column:
             charts.show(figure, f"scatter-{number}", "Predicted against actual minutes of each unit")
     st.caption(
-        "Each mark is a unit, or several small ones in one place. Large marks are main units. On the diagonal the "
+        "Each mark is a unit, or several in one place. Large marks are main units. On the diagonal the "
         "prediction was right; above it, too high. The axes stretch small values (a square-root scale)."
     )

@@ -12,8 +12,8 @@ from lineups.season import Season
 from lineups.ui import charts, text
 
 SYMBOLS = {"forecast": "circle", "fixed": "diamond", "naive": "x"}
-# Small units closer together than one part in this many of an axis hide one another, so one mark stands for them.
-MARKS_ACROSS = 60
+# Units closer together than one part in this many of an axis hide one another, so one mark stands for them.
+MARKS_ACROSS = 70
 
 
 def scatters(season: Season, units: pd.DataFrame, together: bool) -> list[go.Figure]:
@@ -24,14 +24,16 @@ def scatters(season: Season, units: pd.DataFrame, together: bool) -> list[go.Fig
     main = forecast.is_main(units).to_numpy()
     minutes = {model: units[["actual_seconds", f"{model}_seconds"]].to_numpy("float32") / 60 for model in MODELS}
     top = float(max(pairs.max() for pairs in minutes.values()))
-    drawn = {model: main | _first_in_its_place(pairs, top) for model, pairs in minutes.items()}
+    drawn = {model: _first_in_its_place(pairs / top, main) for model, pairs in minutes.items()}
     hovers = _hovers(season, units, np.any(list(drawn.values()), axis=0))
-    marks = [_marks(model, minutes[model][rows], main[rows], hovers[rows]) for model, rows in drawn.items()]
-    return [_scatter(marks[::-1], top, 400)] if together else [_scatter([own], top, 330) for own in marks]
+    sizes = np.where(main, 8 if together else 6, 4 if together else 3).astype("int8")
+    marks = [_marks(model, minutes[model][rows], sizes[rows], hovers[rows]) for model, rows in drawn.items()]
+    return [_scatter(marks[::-1], top, 400)] if together else [_scatter([own], top, 360) for own in marks]
 
 
-def _first_in_its_place(minutes: np.ndarray, top: float) -> np.ndarray:
-    cells = np.round(np.sqrt(minutes / top) * MARKS_ACROSS) @ [MARKS_ACROSS + 1, 1]
+def _first_in_its_place(places: np.ndarray, main: np.ndarray) -> np.ndarray:
+    """`places` are from 0 to 1 on both axes. A small unit never stands for a main one."""
+    cells = np.round(np.sqrt(places) * MARKS_ACROSS) @ [2 * (MARKS_ACROSS + 1), 2] + main
     return np.isin(np.arange(len(cells)), np.unique(cells, return_index=True)[1])
 
 
@@ -44,7 +46,7 @@ def _hovers(season: Season, units: pd.DataFrame, wanted: np.ndarray) -> np.ndarr
     return hovers
 
 
-def _marks(model: str, minutes: np.ndarray, main: np.ndarray, hovers: np.ndarray) -> dict[str, Any]:
+def _marks(model: str, minutes: np.ndarray, sizes: np.ndarray, hovers: np.ndarray) -> dict[str, Any]:
     return {
         "name": model.capitalize(),
         "x": np.sqrt(minutes[:, 0]),
@@ -53,7 +55,7 @@ def _marks(model: str, minutes: np.ndarray, main: np.ndarray, hovers: np.ndarray
         "marker": {
             "color": charts.MODELS[model],
             "symbol": SYMBOLS[model],
-            "size": np.where(main, 8, 4).astype("int8"),
+            "size": sizes,
             "opacity": 0.65,
             "line": {"width": 0},
         },

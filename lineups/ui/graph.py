@@ -54,7 +54,8 @@ def chain_graph(
         "cliponaxis": False,
     }
     axis = {"visible": False, "range": [-1.25, 1.25], "fixedrange": True}
-    return charts.figure([*traces, states], 440, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
+    room_for_labels = {} if inside else {"range": [-1.5, 1.5]}
+    return charts.figure([*traces, states], 440, xaxis=axis | room_for_labels, yaxis=axis | {"scaleanchor": "x"})
 
 
 def _arrow(source: complex, target: complex, kind: str, strength: float) -> dict[str, Any]:

@@ -16,7 +16,11 @@ SECTIONS = {
     "Method": ["Chain", "Chain lab"],
 }
 HOME = "League"
-STYLE = "<style>[data-testid=stMainBlockContainer] {padding: 4rem clamp(1rem, 3vw, 4rem)}</style>"
+# The tables' own export is hidden, since it would write a name such as "=1+1" as a formula. Each has our button.
+STYLE = """<style>
+[data-testid=stMainBlockContainer] {padding: 4rem clamp(1rem, 3vw, 4rem)}
+[data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
+</style>"""
 
 
 def path(title: str) -> str:

@@ -34,6 +34,11 @@ def show(table: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = Non
     return result
 
 
+def tall(table: pd.DataFrame) -> int | str:
+    """A `height` for a page's main table: most of a screen, or less if its rows need less."""
+    return "content" if len(table) <= 16 else 560
+
+
 def download(table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
     """A button that downloads a table as `name`.csv. Names differ within a page."""
     _button(label, f"{name}.csv", "text/csv", lambda: export.csv_bytes(table))

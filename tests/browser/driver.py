@@ -94,8 +94,10 @@ class Visitor:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
-        self.page.keyboard.press("Escape")
-        return self.settle()
+        self.settle()
+        if box.get_attribute("aria-expanded") == "true":  # a list of several stays open
+            box.press("Escape")
+        return self
 
     def click(self, text):
         """Press a button, a toggle or one side of a switch."""

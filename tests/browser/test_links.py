@@ -1,17 +1,62 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from lineups import export, forecast, library
+from lineups.ui.page import SECTIONS, path
+
+TITLES = [title for titles in SECTIONS.values() for title in titles]
+
+
 def test_a_link_opens_its_page_with_the_menu_on_a_fresh_server(new_visitor, own_server):
     visitor = new_visitor(own_server).open("data_quality", season="wnba-2024")
     assert visitor.metric("Games") == "240"
-    assert visitor.page.get_by_test_id("stTopNavSection").filter(has_text="Data").count()
+    assert "ATL: 40 games" in visitor.go("Lineups").text
 
 
-def test_a_choice_goes_into_the_link(visitor):
-    visitor.open("data_quality").choose("Season", "wnba-2024")
-    assert visitor.selections == {"season": ["wnba-2024"]}
-    assert visitor.download().decode("utf-8-sig").startswith("game_id,date")
+@pytest.mark.parametrize("title", TITLES)
+def test_every_page_opens_by_its_own_link(visitor, title):
+    visitor.open(path(title), season="wnba-2024", team="NYL")
+    assert visitor.text.startswith(title)
+    assert not visitor.problems
+
+
+def test_selections_follow_the_visitor_and_a_link_shows_the_same_view(visitor):
+    visitor.open("lineups").choose("Season", "wnba-2024").choose("Team", "NYL").click("Home")
+    visitor.go("Data quality", "Data").go("Rotations")
+    assert visitor.selections == {"season": ["wnba-2024"], "team": ["NYL"], "venue": ["home"]}
+    assert "NYL: 20 games" in visitor.open("rotations", **visitor.selections).text
 
 
 def test_a_made_up_link_gives_the_default_and_says_so(visitor):
-    visitor.open("data_quality", season="../[x](y)")
-    assert "This link asks for “../[x](y)” under Season" in visitor.text
+    visitor.open("data_quality", season="../[x](y) http://127.0.0.1/ :material/bolt:")
+    assert "This link asks for “../[x](y) http://127.0.0.1/ :material/bolt:” under Season" in visitor.text
+    assert not visitor.page.get_by_test_id("stAlert").get_by_role("link").count()
     assert visitor.selections == {}
     assert visitor.metric("Games") == "1,230"
+
+
+def test_a_row_of_the_league_leads_to_its_team(visitor):
+    table = visitor.open(season="wnba-2024").page.get_by_test_id("stDataFrame")
+    table.click(position={"x": 30, "y": 82})
+    visitor.page.wait_for_url("**/team?*")
+    assert "CHI over 20 games" in visitor.settle().text
+
+
+def test_the_league_shows_the_scorers_errors(visitor, shared_data, tmp_path):
+    season = library.load("nba-2014-15")
+    files = [tmp_path / "stints.csv", tmp_path / "forecast.csv"]
+    files[0].write_bytes(export.csv_bytes(export.stint_table(season)))
+    visitor.open(season="nba-2014-15", train=40, overtime="no")
+    for model in forecast.MODELS:
+        files[1].write_bytes(
+            export.csv_bytes(forecast.forecast(season, model=model, train_games=40, regulation_only=True))
+        )
+        scorer = [sys.executable, shared_data.parent / "tools/score.py", "season", *files, "--regulation-only"]
+        scores = json.loads(subprocess.check_output(scorer))
+        for label, seconds in {model.capitalize(): scores["rmse"], "Predicting zero": scores["rmse_zero"]}.items():
+            assert visitor.metric(label) == f"{seconds / 60:.1f} min"
+            assert f"RMSE {seconds:,.0f} s" in visitor.text
+        assert f"over {scores['units']:,} units" in visitor.text
