@@ -15,7 +15,7 @@ from scrapers.files import File, Progress, Source
 from scrapers.formats.plain_table import Lengths
 from scrapers.game import Refused, Stint, rename_players
 from scrapers.names import could_be, id_source, parse
-from scrapers.reading import Reading, read
+from scrapers.reading import Reading, fewer_collections, read
 
 __all__ = ["File", "Imported", "Lengths", "add_reading", "add_season", "import_files", "likely_slips", "merge_players"]
 
@@ -43,6 +43,7 @@ def import_files(
     return add_reading(read(sources, lengths, progress), into)
 
 
+@fewer_collections()
 def add_reading(reading: Reading, into: Season | None) -> Imported:
     held = to_games(into) if into else []
     games, spare_boxes = combine(held, reading)

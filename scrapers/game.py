@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 MAX_PERIODS = 20
@@ -14,7 +14,7 @@ class Refusal(ValueError):
     """A file or a game that can't be used. The message gives the cause in the user's terms."""
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     SHOT = auto()
     FREE_THROW = auto()
     TECHNICAL_FREE_THROW = auto()

@@ -1,6 +1,8 @@
 """Files in, reconstructed games out, with every refusal named."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from scrapers.court import reconstruct
@@ -8,6 +10,8 @@ from scrapers.files import File, Progress, Source, walk
 from scrapers.formats.plain_table import Lengths
 from scrapers.game import Box, Fixture, Found, Game, Refusal, Refused
 from scrapers.recognise import read_file
+
+USUAL_THRESHOLDS = gc.get_threshold()
 
 
 @dataclass
@@ -20,6 +24,17 @@ class Reading:
     refused: list[Refused] = field(default_factory=list)
 
 
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """A season is millions of small objects, and looking for cycles after every 700 takes a fifth of the time."""
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*USUAL_THRESHOLDS)
+
+
+@fewer_collections()
 def read(sources: Iterable[Source], lengths: Lengths | None = None, progress: Progress = lambda done: None) -> Reading:
     """Read paths (files, folders, archives) and files in memory. A bad file costs none of the others."""
     reading = Reading()

@@ -46,10 +46,10 @@ def key(name: str) -> str:
 
 def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table under the first row whose cells pass `is_header`, or `None` if there is no such row."""
-    found = []
-    for separator in SEPARATORS:
+    found, opening = [], text[:MAX_CHARACTERS_ABOVE_ROWS]
+    for separator in filter(opening.__contains__, SEPARATORS):
         with suppress(csv.Error):
-            top = islice(_rows(text[:MAX_CHARACTERS_ABOVE_ROWS], separator), MAX_ROWS_ABOVE_HEADER)
+            top = islice(_rows(opening, separator), MAX_ROWS_ABOVE_HEADER)
             for position, row in enumerate(top):
                 if len(row) > 1 and is_header([cell.strip() for cell in row]):
                     found.append((position, -len(row), separator, row))
@@ -70,7 +70,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 def _filled(rows: Iterable[list[str]], header: list[str]) -> Iterator[list[str]]:
     try:
         for row in rows:
-            first = next(filter(None, map(str.strip, row)), None)
+            first = (row and row[0].strip()) or next(filter(None, map(str.strip, row)), None)
             if first and row != header and first.lower() not in TOTALS:
                 yield row
     except csv.Error as error:
@@ -81,9 +81,9 @@ def select(table: Table, columns: Sequence[str]) -> Iterator[Row]:
     """The named columns of each row, trimmed. A column that is absent, or a missing value, is empty."""
     keys, width = table.keys, len(table.header)
     pick = itemgetter(*(keys.index(name) if name in keys else -1 for name in columns))
-    cleaned = _Cleaned()
+    cleaned, blanks = _Cleaned(), [""] * (width + 1)
     for row in table.rows:
-        row += [""] * max(width + 1 - len(row), 1)
+        row += blanks[min(len(row), width) :]
         yield tuple(map(cleaned.__getitem__, pick(row)))
 
 
@@ -91,7 +91,7 @@ class _Cleaned(dict[str, str]):
     """Cleans each distinct cell once and shares the result, which keeps a season in one file small."""
 
     def __missing__(self, cell: str) -> str:
-        text = unicodedata.normalize("NFKC", cell).strip()
+        text = (cell if cell.isascii() else unicodedata.normalize("NFKC", cell)).strip()
         self[cell] = value = "" if text in MISSING else text
         return value
 

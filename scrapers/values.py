@@ -58,12 +58,13 @@ def clocks(column: Iterable[str]) -> dict[str, float]:
     the column decides: a period never lasts an hour.
     """
     values = {text: _without_meridiem(text) for text in set(column)}
-    by_excel = any(re.fullmatch(r"0?[1-9]\d?:\d\d:00", text) for text in values.values())
-    return {
-        text: seconds(re.sub(r"^(\d+:\d\d):00$", r"\1", value) if by_excel else value) for text, value in values.items()
-    }
+    padded = {text: value for text, value in values.items() if value.count(":") == 2 and value.endswith(":00")}
+    if any(value.partition(":")[0].strip("0") for value in padded.values()):
+        values |= {text: value.removesuffix(":00") for text, value in padded.items()}
+    return {text: seconds(value) for text, value in values.items()}
 
 
+@lru_cache(maxsize=1 << 14)
 def _without_meridiem(text: str) -> str:
     match = re.fullmatch(r"(\d\d?)(:[\d:]+) ?([AP])M", text.upper())
     return f"{int(match[1]) % 12 + 12 * (match[3] == 'P')}{match[2]}" if match else text

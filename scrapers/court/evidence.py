@@ -43,24 +43,20 @@ class Doubt(NamedTuple):
 
 def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:
     """One team's sightings and substitutions, in order."""
-    swaps = {
-        at: Swap(
-            at, next(filter(roster.__contains__, event.players), ""), tuple(filter(roster.__contains__, event.entering))
-        )
-        for at, event in enumerate(events)
-        if event.kind is Kind.SUBSTITUTION and not roster.isdisjoint(event.players + event.entering)
-    }
-    # Feeds misorder rows within one clock time, so what a player does as he enters or leaves proves nothing.
-    moving = {(events[at].clock, player) for at, swap in swaps.items() for player in (swap.leaving, *swap.entering)}
     found: list[Sighting | Swap] = []
-    for at, event in enumerate(events):
-        if at in swaps:
-            found.append(swaps[at])
-        elif event.kind not in SHOWS_NOBODY:
-            for player in event.players:
-                if player in roster and (event.clock, player) not in moving:
+    moving = set()
+    substitution = Kind.SUBSTITUTION
+    for at, (_, clock, kind, _, players, _, entering, _) in enumerate(events):
+        if kind not in SHOWS_NOBODY:
+            for player in players:
+                if player in roster:
                     found.append(Sighting(at, player))
-    return found
+        elif kind is substitution and not roster.isdisjoint(players + entering):
+            leaving = next(filter(roster.__contains__, players), "")
+            found.append(Swap(at, leaving, tuple(filter(roster.__contains__, entering))))
+            moving.update((clock, player) for player in players + entering)
+    # Feeds misorder rows within one clock time, so what a player does as he enters or leaves proves nothing.
+    return [clue for clue in found if (events[clue[0]].clock, clue[1]) not in moving or isinstance(clue, Swap)]
 
 
 def evident_starters(found: list[Sighting | Swap]) -> Five | None:

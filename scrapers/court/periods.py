@@ -1,7 +1,8 @@
 """A game's events by period and in order, once the game is known to be whole and its points add up."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 from scrapers.game import MAX_EVENTS, MAX_PERIODS, Event, Game, Kind, Refusal
 
@@ -17,9 +18,10 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     if len(game.events) > MAX_EVENTS:
         raise Refusal(f"it has {len(game.events):,} events, and the limit for one game is {MAX_EVENTS:,}")
     rules = game.rules
+    lengths = {number: rules.length(number) for number in range(1, MAX_PERIODS + 1)}
     periods = defaultdict(list)
     for event in _oldest_first(game.events):
-        if 1 <= event.period <= MAX_PERIODS and 0 <= event.clock <= rules.length(event.period):
+        if 0 <= event.clock <= lengths.get(event.period, -1):
             periods[event.period].append(event)
         elif event.kind is not Kind.STOPPAGE:
             raise Refusal(f"an event with {event.clock:g} seconds left in period {event.period} is outside the game")
@@ -31,18 +33,19 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     if missing := set(range(1, last)) - played:
         raise Refusal(f"period {min(missing)} is missing")
     # The sort is stable, so the feed's order holds within one clock time.
-    events = [event for number in range(1, last + 1) for event in sorted(periods[number], key=lambda e: -e.clock)]
+    events = [
+        event
+        for number in range(1, last + 1)
+        for event in sorted(periods[number], key=attrgetter("clock"), reverse=True)
+    ]
     events, score = _agree_with_scoreboard(game, events)
     if score and score[0] == score[1]:
         raise Refusal(f"it is unfinished or cut off: it stops with the score level after period {last}")
-    ordered = defaultdict(list)
-    for event in events:
-        ordered[event.period].append(event)
-    return dict(ordered), score
+    return {number: list(group) for number, group in groupby(events, attrgetter("period"))}, score
 
 
 def _oldest_first(events: list[Event]) -> list[Event]:
-    times = [(event.period, -event.clock) for event in events]
+    times = [(event.period, -event.clock) for event in events[:: len(events) // 50 + 1]]
     forward = sum((after > before) - (after < before) for before, after in pairwise(times))
     return events if forward >= 0 else events[::-1]
 
@@ -72,7 +75,7 @@ def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event]
                 _take_back(events, team, -gap[side], at)
             else:
                 events.append(Event(events[at].period, events[at].clock, Kind.SCOREBOARD, team, points=gap[side]))
-    events.sort(key=lambda event: (event.period, -event.clock))
+                events.sort(key=lambda event: (event.period, -event.clock))
     return events, final
 
 

@@ -1,7 +1,7 @@
 """From a game's events to its stints and plays."""
 
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 
 from scrapers.court.fives import Period, team_fives
@@ -61,8 +61,8 @@ def _add_stints(
 
 
 def _count(stints: list[Stint], team: str, plays: list[Play]) -> None:
-    points: Counter[tuple[bool, int]] = Counter()
-    possessions: Counter[tuple[bool, int]] = Counter()
+    points: dict[tuple[bool, int], int] = defaultdict(int)
+    possessions: dict[tuple[bool, int], int] = defaultdict(int)
     for play in plays:
         side = (True, play.stint) if play.team == team else (False, play.opponent_stint)
         points[side] += play.points

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from scrapers.game import MAX_EVENTS, Event, Found, Game, Kind, Refusal, Refused
 from scrapers.tables import Row
@@ -44,7 +44,7 @@ def _by_first_column(rows: Iterable[Row]) -> dict[str, list[Row]]:
 
 
 def running_score(text: str) -> tuple[int, int] | None:
-    match = SCORE.fullmatch(text) if text else None
+    match = SCORE.fullmatch(text)
     return (int(match[1]), int(match[2])) if match else None
 
 
@@ -87,6 +87,7 @@ def stated_five(period: int, clock: float, team: str, before: set[str] | None, n
     return paired(leaving + [swap._replace(entering=(player,)) for player in sorted(now - before)])
 
 
+@lru_cache(maxsize=1 << 12)
 def kind_from_words(text: str) -> Kind:
     """The kind of an event that a site describes in English, given without the players' names."""
     return next((kind for words, kind in _WORDS if words.search(text)), Kind.STOPPAGE)

@@ -72,7 +72,8 @@ class Entry(NamedTuple):
 
 
 def standard(keys: list[str]) -> list[str]:
-    return [name if OTHER_SPELLINGS.get(name) in keys else OTHER_SPELLINGS.get(name, name) for name in keys]
+    present = set(keys)
+    return [name if OTHER_SPELLINGS.get(name) in present else OTHER_SPELLINGS.get(name, name) for name in keys]
 
 
 def read(table: Table, lengths: Lengths) -> Iterator[Found]:

@@ -1,6 +1,9 @@
 """stats.nba.com's PlayByPlayV2, from its JSON or from CSV."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 
 from scrapers.formats.common import each_game, running_score
 from scrapers.game import Event, Found, Game, Kind, Player, league_game
@@ -15,10 +18,11 @@ COLUMNS = (
 )
 REQUIRED = set(COLUMNS) - {"score"}
 
+MADE_SHOT, FREE_THROW = 1, 3
 KINDS = {
-    1: Kind.SHOT,
+    MADE_SHOT: Kind.SHOT,
     2: Kind.SHOT,
-    3: Kind.FREE_THROW,
+    FREE_THROW: Kind.FREE_THROW,
     4: Kind.ON_COURT,
     5: Kind.TURNOVER,
     6: Kind.FOUL,
@@ -44,32 +48,40 @@ def _game(game_id: str, rows: list[Row]) -> Game:
     rows = list(dict.fromkeys(rows))
     sides: dict[str, str] = {}
     players, ids = {}, {}
-    for person in dict.fromkeys(row[column : column + 4] for row in rows for column in (9, 13, 17)):
+    for person in dict.fromkeys(chain(*(map(itemgetter(slice(at, at + 4)), rows) for at in (9, 13, 17)))):
         person_type, player_id, name, team = person
         if team and name and (side := PLAYER_SIDES.get(whole(person_type or "0"))):
             ids[player_id] = str(whole(player_id))
             players[ids[player_id]] = Player(name, sides.setdefault(side, team.upper()))
     clock = clocks(row[5] for row in rows)
 
+    teams = {text: sides.get(TEAM_SIDES.get(whole(text or "0"), ""), "") for text in {row[9] for row in rows}}
     events = []
     for row in rows:
         _, _, message, action, period, time, home_text, away_text, score, person_type = row[:10]
-        message_type = whole(message)
-        kind = KINDS.get(message_type)
+        kind, scores = _kind(message, action)
         if kind is None:
             continue
-        team = sides.get(TEAM_SIDES.get(whole(person_type or "0"), ""), "")
-        named = tuple(ids[player_id] for player_id in row[10:19:4] if player_id in ids)
+        named = tuple(filter(None, map(ids.get, row[10:19:4])))
         points = 0
         entering: tuple[str, ...] = ()
-        if message_type == 1:
-            points = 3 if "3PT" in (home_text + away_text).upper() else 2
-        elif kind is Kind.FREE_THROW:
-            points = int("PTS)" in (home_text + away_text).upper())  # not every miss says MISS
-            kind = Kind.TECHNICAL_FREE_THROW if whole(action) in TECHNICAL_FREE_THROWS else kind
-        elif kind is Kind.FOUL and whole(action) in TECHNICAL_FOULS:
-            kind = Kind.TECHNICAL
+        if scores:
+            words = (home_text + away_text).upper()
+            # Not every missed free throw says MISS, but every made one gives the player's points.
+            points = int("PTS)" in words) if kind is not Kind.SHOT else 3 if "3PT" in words else 2
         elif kind is Kind.SUBSTITUTION:
             named, entering = ((ids[player_id],) if player_id in ids else () for player_id in (row[10], row[14]))
-        events.append(Event(whole(period), clock[time], kind, team, named, points, entering, running_score(score)))
+        running = running_score(score) if score else None
+        events.append(Event(whole(period), clock[time], kind, teams[person_type], named, points, entering, running))
     return league_game(game_id, "PlayByPlayV2", sides, players, events)
+
+
+@lru_cache(maxsize=1 << 10)
+def _kind(message: str, action: str) -> tuple[Kind | None, bool]:
+    """The kind of event, and whether it can score."""
+    kind = KINDS.get(whole(message))
+    if kind is Kind.FREE_THROW and whole(action) in TECHNICAL_FREE_THROWS:
+        kind = Kind.TECHNICAL_FREE_THROW
+    elif kind is Kind.FOUL and whole(action) in TECHNICAL_FOULS:
+        kind = Kind.TECHNICAL
+    return kind, whole(message) in (MADE_SHOT, FREE_THROW)

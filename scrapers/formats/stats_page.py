@@ -13,11 +13,13 @@ from scrapers.names import id_from_name
 from scrapers.teams import team_code
 from scrapers.values import dates, seconds, whole
 
-# Each pattern names the row's own team's players `own` and `mate`, and the other team's `rival`.
+# The roles of the row's own team's players. A `rival` is of the other team, and a jump ball's players of either.
+OWN_SIDE = ("own", "mate", "entering")
+PLAYERS_ONLY = (Kind.SUBSTITUTION, Kind.SHOT, Kind.FREE_THROW)
 PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        r"Substitution: (?P<mate>.*?) ?in for ?(?P<own>.*?)\.?$",
+        r"Substitution: (?P<entering>.*?) ?in for ?(?P<own>.*?)\.?$",
         r"Starting Lineup - (?P<own>.+)",
         r"Jump Ball: (?P<either>.+?) vs\. (?P<second>.+?)(?: -- (?P<third>.+) gains possession)?\.$",
         r".*foul committed by (?P<own>.+)\.$",
@@ -48,7 +50,7 @@ REGULAR_SEASONS = {
 class Sentence(NamedTuple):
     kind: Kind
     points: int
-    names: dict[str, str]
+    names: tuple[tuple[str, str], ...]  # each role and name, with the one who acts first
 
 
 def recognises(text: str) -> bool:
@@ -56,13 +58,14 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> Game:
-    page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8"))
+    # Building the tree is most of the time, so leave out the host site's menus and the cells' styles.
+    content = re.sub(r'<td class="shs(?:Nam|Num|Tot)D">', "<td>", text[max(text.find('<div id="shsBody"'), 0) :])
+    page = etree.fromstring(content.encode(), etree.HTMLParser(encoding="utf-8"))
     table = [
-        [(cell.text or "" if len(cell) == 0 else "".join(map(str, cell.itertext()))).strip() for cell in row]
+        [("".join(map(str, cell.itertext())) if len(cell) else cell.text or "").strip() for cell in row]
         for row in page.iter("tr")
-        if "PBPRow" in row.get("class", "") or "shsColTtlRow" in row.get("class", "")
+        if len(row) == 6 and re.search("PBPRow|shsColTtlRow", row.get("class", ""))
     ]
-    table = [row for row in table if len(row) == 6]
     header = next((row for row in table if row[1] == "Time"), None)
     if header is None:
         raise Refusal("it is cut off before its play-by-play")
@@ -98,26 +101,35 @@ def _sentence(text: str) -> Sentence:
         text = text.replace(name, "")
     made = re.search(r"\b(makes|dunks)\b", text)
     points = 0 if not made else 1 if "free throw" in text else 3 if "3-point" in text else 2
-    return Sentence(kind_from_words(text), points, names)
+    return Sentence(kind_from_words(text), points, tuple(sorted(names.items(), key=lambda pair: pair[0] != "own")))
 
 
 def _add_events(game: Game, rows: list[list[str]]) -> None:
-    said = [(row, team_code(row[2], game.league), _sentence(row[3])) for row in rows]
-    ids = _identify(game, [(team, sentence) for _, team, sentence in said])
-    for (period, clock, _, _, away_score, home_score), team, (kind, points, names) in said:
-        rival = game.home if team == game.away else game.away
-        found = {}
-        for role, name in names.items():
+    teams = {code: team_code(code, game.league) for code in {row[2] for row in rows}}
+    periods = {label: _period(label, game.rules.periods) for label in {row[0] for row in rows}}
+    said = [(teams[row[2]], _sentence(row[3])) for row in rows]
+    ids = _identify(game, said)
+    for (period, clock, _, _, away_score, home_score), (team, (kind, points, names)) in zip(rows, said, strict=True):
+        named: tuple[str, ...] = ()
+        entering: tuple[str, ...] = ()
+        for role, name in names:
             options = ids.get(name, {})
-            side = rival if role == "rival" else team if role in ("own", "mate") else None
-            if len(options) == 1 or side in options:
-                found[role] = options.get(side or "") or next(iter(options.values()))
-        entering = (found.pop("mate"),) if kind is Kind.SUBSTITUTION and "mate" in found else ()
-        named = tuple(found[role] for role in sorted(found, key=lambda role: role != "own"))
-        overtime = re.fullmatch(r"(\d*)OT(\d*)", period)
-        number = game.rules.periods + int(overtime[1] or overtime[2] or 1) if overtime else whole(period)
+            # A name that both teams have goes by its part in the sentence.
+            side = (
+                team if role in OWN_SIDE else (game.home if team == game.away else game.away) if role == "rival" else ""
+            )
+            player_id = next(iter(options.values())) if len(options) == 1 else options.get(side)
+            if player_id and role == "entering":
+                entering = (player_id,)
+            elif player_id:
+                named += (player_id,)
         score = (whole(away_score), whole(home_score)) if away_score and home_score else None
-        game.events.append(Event(number, seconds(clock), kind, team, named, points, entering, score))
+        game.events.append(Event(periods[period], seconds(clock), kind, team, named, points, entering, score))
+
+
+def _period(label: str, regulation: int) -> int:
+    overtime = re.fullmatch(r"(\d*)OT(\d*)", label)
+    return regulation + int(overtime[1] or overtime[2] or 1) if overtime else whole(label)
 
 
 def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[str, str]]:
@@ -125,11 +137,11 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     listed = set()
     for team, (kind, _, names) in said:
-        for role, name in names.items():
+        for role, name in names:
             # Rebounds, turnovers and technical fouls can be a whole team's or a coach's, so they make nobody a player.
-            if role in ("own", "mate") and team in (game.away, game.home):
+            if role in OWN_SIDE and team in (game.away, game.home):
                 votes[name][team] += 1
-                if kind in (Kind.SUBSTITUTION, Kind.SHOT, Kind.FREE_THROW) or _is_full_name(name, kind):
+                if name not in listed and (kind in PLAYERS_ONLY or _is_full_name(name, kind)):
                     listed.add(name)
     ids: dict[str, dict[str, str]] = {}
     for name in sorted(listed):
