@@ -9,6 +9,7 @@ from typing import Any
 from scrapers.formats import (
     basketball_reference,
     bigdataball,
+    box_table,
     espn,
     game_rotation,
     league_json,
@@ -24,9 +25,22 @@ from scrapers.formats.plain_table import Lengths
 from scrapers.game import Found, Refusal
 from scrapers.tables import Table, decode, from_records, key, read_table
 
-TABLES = (playbyplay_v2, playbyplay_v3, game_rotation, bigdataball, stint_table)
+TABLES = (playbyplay_v2, playbyplay_v3, game_rotation, bigdataball, stint_table, box_table)
 # Enough of a format's own columns to tell that a header was meant as one of ours.
-HINTS = {"gameid", "period", "clock", "eventnum", "lineup", "player1", "team", "game", "date", "description", "teamid"}
+HINTS = {
+    "gameid",
+    "period",
+    "clock",
+    "eventnum",
+    "lineup",
+    "player1",
+    "team",
+    "game",
+    "date",
+    "description",
+    "teamid",
+    "personid",
+}
 NEXT_DATA = re.compile(r"<script[^>]{0,200}id=\"?__NEXT_DATA__\"?[^>]{0,200}>")
 MAX_ROWS = 3_000_000  # a season has 600,000
 MAX_PAGE_CHARACTERS = 20_000_000
@@ -98,6 +112,8 @@ def _from_json(document: Any, lengths: Lengths) -> Iterable[Found]:
         case {"resultSets": [*sets]} if sets:
             largest = max(sets, key=lambda result: len(result["headers"]))
             return _from_table(from_records(largest["headers"], largest["rowSet"]), lengths)
+        case {"leagueSchedule": {"gameDates": days}}:
+            return schedule.read_league_schedule(days)
         case {"page": {"content": {"gamepackage": _}}}:
             raise Refusal("it is the data of ESPN's web page; use the game's summary JSON")
         case [{"cells": _}, *_]:

@@ -44,7 +44,7 @@ class Doubt(NamedTuple):
 def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:
     """One team's sightings and substitutions, in order."""
     found: list[Sighting | Swap] = []
-    moving = set()
+    moving: set[tuple[float, str]] = set()
     substitution = Kind.SUBSTITUTION
     for at, (_, clock, kind, _, players, _, entering, _) in enumerate(events):
         if kind not in SHOWS_NOBODY:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 
-from scrapers.game import MAX_EVENTS, Event, Found, Game, Kind, Refusal, Refused
+from scrapers.game import MAX_EVENTS, Event, Found, Kind, Refusal, Refused
 from scrapers.tables import Row
 from scrapers.values import league_game_id
 
@@ -14,7 +14,7 @@ SCORE = re.compile(r"(\d{1,3}) ?[-–:] ?(\d{1,3})")
 
 
 def each_game(
-    rows: Iterable[Row], read_game: Callable[[str, list[Row]], Game], read_id: Callable[[str], str] = league_game_id
+    rows: Iterable[Row], read_game: Callable[[str, list[Row]], Found], read_id: Callable[[str], str] = league_game_id
 ) -> Iterator[Found]:
     """Read the games of a table whose first column is the game. A bad one costs none of the others."""
     groups: dict[str, list[Row]] = {}
@@ -102,7 +102,7 @@ _WORDS = [
         r"technical free throw|free throw\W+technical": Kind.TECHNICAL_FREE_THROW,
         r"free throw": Kind.FREE_THROW,
         r"turnover|steals the ball|^traveling": Kind.TURNOVER,
-        r"\btech|illegal defense|defensive (three|3).second|def 3 sec|taunting|flopping": Kind.TECHNICAL,
+        r"\btech|\bt\.foul|illegal defense|defensive (three|3).second|def 3 sec|taunting|flopping": Kind.TECHNICAL,
         r"foul|^offensive charge": Kind.FOUL,
         r"delay of game": Kind.STOPPAGE,
         r"rebound|jump ?ball|violation|kick|goaltending|starting lineup": Kind.ON_COURT,

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from scrapers.game import Fixture, Refusal
-from scrapers.tables import Table, select
+from scrapers.tables import Table, from_records, select
 from scrapers.values import dates, league_game_id
 
 COLUMNS = ("gameid", "date", "gamedate", "gamedateest", "home", "away", "matchup")
@@ -25,3 +26,13 @@ def read(table: Table) -> Iterator[Fixture]:
         if teams := re.fullmatch(r"(\w+) (@|vs\.?) (\w+)", matchup):
             home, away = (teams[3], teams[1]) if teams[2] == "@" else (teams[1], teams[3])
         yield Fixture(league_game_id(game_id), date_of[date], home.upper(), away.upper())
+
+
+def read_league_schedule(days: list[dict[str, Any]]) -> Iterator[Fixture]:
+    """The JSON of ScheduleLeagueV2. Games whose teams are not settled yet have none."""
+    rows = (
+        (game["gameId"], game["gameDateEst"][:10], game["homeTeam"]["teamTricode"], game["awayTeam"]["teamTricode"])
+        for day in days
+        for game in day["games"]
+    )
+    return read(from_records(["gameid", "date", "home", "away"], rows))

@@ -1,3 +1,4 @@
+import json
 from itertools import permutations
 
 import pytest
@@ -91,3 +92,19 @@ def test_names():
     assert could_be("Jal. Williams", "Jalen Williams")
     assert not could_be("Jal. Williams", "Jaylin Williams")
     assert not could_be("James", "James Harden")
+
+
+def test_a_box_score_saved_as_csv_and_the_leagues_schedule():
+    game = simulator.simulate()
+    box = [
+        {"gameId": game.game_id, "teamTricode": team, "personId": person.id, "firstName": person.first}
+        | {"familyName": person.last, "minutes": render.mm_ss(game.seconds(person)) if game.seconds(person) else ""}
+        for team, roster in game.rosters.items()
+        for person in roster
+    ]
+    fixture = {"gameId": game.game_id, "gameDateEst": f"{game.date}T00:00:00Z"}
+    fixture |= {"homeTeam": {"teamTricode": game.home}, "awayTeam": {"teamTricode": game.away}}
+    schedule = json.dumps({"leagueSchedule": {"gameDates": [{"games": [fixture]}]}})
+    season = season_of(render.v3_csv(game), render.as_csv(box), schedule)
+    assert season.games[["date", "box_gap"]].to_numpy().tolist() == [[game.date, 0]]
+    assert "Guard Alfa" in set(season.players.name)
