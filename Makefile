@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test test-install check seasons
+.PHONY: run test test-install check seasons parameters
 
 run: .venv/installed
 	$(BIN)/lineups
@@ -28,6 +28,15 @@ seasons: .venv/installed
 		name=$${source%-*}; \
 		$(BIN)/lineups import "$(DATA)/seasons/$$source.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
 	done
+
+# Refit the forecast model on seasons that are not bundled. DATA also needs available/ (see docs/forecast.md).
+parameters: FITTED_ON = nba-2017-18 nba-2019-20 nba-2020-21 nba-2021-22 nba-2023-24
+parameters: export LINEUPS_HOME = .venv/fitted-on
+parameters: .venv/installed-dev
+	for name in $(FITTED_ON); do \
+		$(BIN)/lineups import "$(DATA)/seasons/$$name-v2.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
+	done
+	$(BIN)/python -m lineups.forecast.refit $(FITTED_ON) --available "$(DATA)/available" --seed 1
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -41,8 +41,8 @@ def team_chains(
     season: Season, team: str, *, train_games: int | None = None, regulation_only: bool = False, playoffs: bool = False
 ) -> TeamChains:
     """The chains of a team's first `train_games` games, by default all."""
-    games = games_by_team(season, team, regulation_only=regulation_only, playoffs=playoffs)
-    return fit_chains(season.stints, first_games(*games.values(), train_games))
+    (games,) = games_by_team(season, team, regulation_only=regulation_only, playoffs=playoffs).values()
+    return fit_chains(season.stints, first_games(games, train_games))
 
 
 def games_by_team(
@@ -83,7 +83,7 @@ def fit_chains(stints: pd.DataFrame, games: pd.DataFrame) -> TeamChains:
 
 def drive(chain: markov.Chain, target: Floats) -> markov.Repair:
     """The nearest irreducible chain with this equilibrium. Its new jumps swap as few players as possible."""
-    fives = _fives(chain.states)
+    fives, _ = fives_of(chain.states)
     return markov.repair(chain, target, cost=lambda sources, destinations: _swapped(fives, sources, destinations))
 
 
@@ -121,7 +121,7 @@ def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) ->
             "substitution": swaps,
             "before": before,
             "after": after,
-            "swapped": _swapped(_fives(chain.states), changes.sources, changes.destinations),
+            "swapped": _swapped(fives_of(chain.states)[0], changes.sources, changes.destinations),
             "from_lineup": sources,
             "to_lineup": destinations,
             "from_players": [names[unit] for unit in sources],
@@ -160,8 +160,11 @@ def repair_table(
     return pd.DataFrame(rows)
 
 
-def _fives(units: Sequence[str]) -> Indices:
-    return pd.factorize(np.array("|".join(units).split("|"), dtype=object))[0].reshape(-1, 5)
+def fives_of(units: Sequence[str], players: Sequence[str] | None = None) -> tuple[Indices, list[str]]:
+    """Each unit as five positions in a list of players, and that list: by default, everyone in these units."""
+    keys = "|".join(units).split("|")
+    position = {key: index for index, key in enumerate(players or sorted(set(keys)))}
+    return np.array([position[key] for key in keys]).reshape(-1, 5), list(position)
 
 
 def _swapped(fives: Indices, sources: Indices, destinations: Indices) -> Indices:

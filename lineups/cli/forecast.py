@@ -8,7 +8,7 @@ import typer
 SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
 Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
 Team = Annotated[str | None, typer.Option(help="One team. By default, all.")]
-Model = Annotated[Literal["fixed", "naive"], typer.Option(help="Naive and fixed are the paper's chains.")]
+Model = Annotated[Literal["forecast", "fixed", "naive"], typer.Option(help="Fixed and naive are the paper's chains.")]
 By = Annotated[Literal["lineup", "player"], typer.Option(help="What each row is.")]
 RegulationOnly = Annotated[bool, typer.Option("--regulation-only", help="First drop games that went to overtime.")]
 Playoffs = Annotated[bool, typer.Option("--playoffs", help="Add the playoffs to the regular season.")]
@@ -18,19 +18,32 @@ def forecast(
     season: SeasonName,
     out: Out,
     team: Team = None,
-    train_games: Annotated[int | None, typer.Option(min=1, help="Learn from each team's first games.")] = None,
-    horizon: Annotated[int | None, typer.Option(min=1, help="Games to forecast. By default, the rest.")] = None,
-    model: Model = "fixed",
+    train_games: Annotated[
+        int | None, typer.Option(min=1, help="Learn from each team's first games. By default, all.")
+    ] = None,
+    horizon: Annotated[
+        int | None, typer.Option(min=1, max=1000, help="Games to forecast. By default, the rest.")
+    ] = None,
+    model: Model = "forecast",
     by: By = "lineup",
     regulation_only: RegulationOnly = False,
     playoffs: Playoffs = False,
+    without: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He misses all these games.")] = None,
+    with_: Annotated[
+        list[str] | None, typer.Option("--with", metavar="PLAYER", help="He is back, or has joined.")
+    ] = None,
+    starter: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He starts.")] = None,
+    minutes: Annotated[
+        list[str] | None, typer.Option(help='Minutes a game: "PLAYER=28" pins, "PLAYER<=28" caps.')
+    ] = None,
 ) -> None:
-    """Forecast the playing time of units or players."""
+    """Forecast the playing time of units or players. A PLAYER is a name or an id."""
     from lineups import export, library
-    from lineups.forecast import forecast
+    from lineups.forecast import forecast, read_news
 
+    loaded = library.load(season)
     table = forecast(
-        library.load(season),
+        loaded,
         team,
         model=model,
         by=by,
@@ -38,6 +51,46 @@ def forecast(
         horizon=horizon,
         regulation_only=regulation_only,
         playoffs=playoffs,
+        news=read_news(
+            loaded, team, without=without or (), with_=with_ or (), starters=starter or (), minutes=minutes or ()
+        ),
+    )
+    out.write_bytes(export.csv_bytes(table))
+    fewest, most = table["games"].min(), table["games"].max()
+    games = f"{most} game{'s' * int(most > 1)}" if fewest == most else f"{fewest} to {most} games"
+    typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {games} a team.")
+    _say_if_undated(loaded.games["date"].isna().sum())
+
+
+def backtest(
+    season: SeasonName,
+    out: Out,
+    team: Team = None,
+    model: Model = "forecast",
+    by: By = "lineup",
+    available: Annotated[
+        Path | None, typer.Option(help="Who could play: a CSV file of game_id, team, player_id.")
+    ] = None,
+    regulation_only: RegulationOnly = False,
+    playoffs: Playoffs = False,
+) -> None:
+    """Forecast every game from the games of earlier dates."""
+    from lineups import export, library
+    from lineups.forecast import backtest, read_available
+
+    loaded = library.load(season)
+    lists = read_available(loaded, available) if available else None
+    table = backtest(
+        loaded, team, model=model, by=by, available=lists, regulation_only=regulation_only, playoffs=playoffs
     )
     out.write_bytes(export.csv_bytes(table))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
+    games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
+    if lists and (unlisted := len(games - lists.keys())):
+        typer.echo(f"{available} lacks {unlisted:,} of {len(games):,} team games, which were forecast without a list.")
+    _say_if_undated(loaded.games["date"].isna().sum())
+
+
+def _say_if_undated(count: int) -> None:
+    if count:
+        typer.echo(f"Games without a date, taken in order of id: {count:,}. Import a schedule to date them.")

@@ -1,0 +1,97 @@
+import pandas as pd
+import streamlit as st
+
+from lineups import forecast, labels
+from lineups.ui import charts, next_game, page, pick, tables, text, url
+
+UNITS_SHOWN = 15
+
+
+def show_players(players: pd.DataFrame) -> None:
+    shown = players[players["can_play"] | (players["actual_minutes"] > 0)]
+    charts.show(next_game.minutes_chart(shown), "minutes", "Each player's forecast minutes, with an 80% interval")
+    if len(gaining := players[players["gain_minutes"] >= 1].nlargest(4, "gain_minutes")):
+        gains = (
+            f"{text.markdown(name)} **{text.signed(gain)}**"
+            for name, gain in gaining[["player", "gain_minutes"]].values
+        )
+        st.markdown(f"Who gains, in minutes over full strength: {', '.join(gains)}.")
+    tables.show(
+        players[players["can_play"] | (players["gain_minutes"] < 0) | (players["actual_minutes"] > 0)],
+        f"{name} {team} players",
+        player_columns,
+        height="content",
+    )
+
+
+def show_units(units: pd.DataFrame) -> None:
+    named = units[units["lineup"] != ""]
+    top = named.head(UNITS_SHOWN)
+    if past:
+        top = named.loc[top.index.union(named.nlargest(3, "actual_minutes").index)]
+    columns = {
+        "unit": tables.text("Unit", width="large"),
+        "predicted_minutes": tables.decimal("Forecast"),
+        **actual,
+        "seen": tables.flag("Played before"),
+    }
+    top = top.assign(unit=top["lineup"].map(labels.short_units(season, team, top["lineup"])))
+    st.dataframe(top[list(columns)], hide_index=True, column_config=columns, height="content")
+    unseen = units.loc[~units["seen"], "predicted_seconds"].sum()
+    st.caption(f"The likeliest units, in minutes. In all, {text.minutes(unseen)} should go to units not yet seen.")
+    tables.download(units, f"{name} {team} units")
+
+
+def league() -> forecast.NextGame:
+    return forecast.league_next_games(season, game_id, absentees, {team: news}, playoffs=True)
+
+
+def show_league() -> None:
+    players, units = league()
+    st.caption("Each team's next game. Other teams are without their absent lately and your pasted list.")
+    tables.show(
+        players[players["can_play"]],
+        f"{name} league players",
+        {"team": tables.text("Team"), **player_columns},
+        height=560,
+    )
+    tables.download(units, f"{name} league units", "Every team's units (CSV)")
+
+
+def sheets(game: forecast.NextGame) -> dict[str, pd.DataFrame]:
+    return {"Players": game.players.round(2), "Units": game.units.round(2)}
+
+
+page.start("Next game", "Given who is out, how many minutes will each player get, and in which units?")
+season = pick.season()
+team, game_id = next_game.pick_game(season)
+absentees = next_game.pick_absentees(season)
+name, past = f"{pick.season_name()} {game_id or 'next game'}", game_id is not None
+
+asking, answer = st.columns([2, 3], gap="medium")
+with asking:
+    news = next_game.pick_roles(season, team, next_game.pick_players(season, team, game_id, absentees))
+
+actual = {"actual_minutes": tables.decimal("Actual")} if past else {}
+player_columns = {
+    "player": tables.text("Player"),
+    "predicted_minutes": tables.decimal("Forecast"),
+    "low_minutes": tables.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
+    "high_minutes": tables.decimal("High"),
+    "gain_minutes": tables.signed("Gain", help="Over the forecast with every recent player fit and no limits."),
+    **actual,
+}
+with answer, page.refusals():
+    view = url.switch(
+        "Show", "tonight", ["players", "units", "league"], format_func=str.capitalize, label_visibility="collapsed"
+    )
+    game = forecast.next_game(season, team, game_id, news, playoffs=True)
+    if view == "players":
+        show_players(game.players)
+    elif view == "units":
+        show_units(game.units)
+    else:
+        show_league()
+    with st.container(horizontal=True):
+        tables.download_workbook(lambda: sheets(game), f"{name} {team}", "The team's workbook (Excel)")
+        tables.download_workbook(lambda: sheets(league()), f"{name} league", "The league's workbook (Excel)")

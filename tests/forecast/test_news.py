@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+
+from lineups import forecast
+from lineups.forecast import News
+from lineups.season import find_player
+from tests.forecast.seasons import ROUTINE, halves
+
+
+def minutes(season, team, games, horizon=1, **news):
+    news = forecast.read_news(season, team, **news)
+    table = forecast.forecast(season, team, by="player", train_games=games, horizon=horizon, news=news)
+    return table.set_index("player")["predicted_seconds"] / 60 / horizon
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_news_is_honoured_and_the_time_adds_up(nba, seed):
+    random = np.random.default_rng(seed)
+    team, games, horizon = random.choice(nba.teams), int(random.integers(3, 82)), int(random.choice([1, 1, 7, 40]))
+    options = {"train_games": games, "horizon": horizon}
+    usual = forecast.forecast(nba, team, by="player", **options).query("player_id != ''")["player_id"]
+    out, other, pinned, capped, starter, *_ = random.permutation(usual[:9])
+    pin, cap = random.choice([48, random.uniform(1, 48)]), random.uniform(1, 30)
+    news = News(frozenset({out, other}), starters=frozenset({starter}), pins={pinned: pin}, caps={capped: cap})
+
+    players = forecast.forecast(nba, team, by="player", news=news, **options).set_index("player_id")
+    shown = players[["low_seconds", "predicted_seconds", "high_seconds"]] / horizon / 60
+    assert shown["predicted_seconds"].sum() == pytest.approx(240)
+    shown = shown.drop("", errors="ignore")
+    assert (np.diff(shown.assign(game=48 + 1e-9), prepend=0) >= 0).all()
+    assert not shown.loc[[out, other]].to_numpy().any()
+    assert shown.loc[pinned].to_numpy() == pytest.approx(pin)
+    assert shown.loc[capped].max() <= cap + 1e-9
+
+    units = forecast.forecast(nba, team, news=news, **options).set_index("lineup")["predicted_seconds"] / horizon / 60
+    assert units.sum() == pytest.approx(48)
+    assert units.min() >= 0
+    named = units.drop("")
+    in_units = np.array([named[[key in lineup.split("|") for lineup in named.index]].sum() for key in shown.index])
+    assert (in_units <= shown["predicted_seconds"] + 0.01).all()
+    # He can't have more time outside the named units than there is.
+    assert (shown["predicted_seconds"] - in_units <= units[""] + 0.01).all()
+
+
+def test_an_absent_centres_time_goes_to_the_other_centres_and_nobody_loses(nba):
+    gains = (minutes(nba, "DEN", 40, without=["Jokic"]) - minutes(nba, "DEN", 40)).drop("Nikola Jokić").dropna()
+    assert gains.min() > -1e-6
+    assert gains.idxmax() in ("DeAndre Jordan", "Dario Šarić", "Zeke Nnaji")
+
+
+def test_time_passes_to_units_never_seen_if_need_be():
+    season = halves(*[ROUTINE] * 6)
+    units = forecast.forecast(season, news=forecast.read_news(season, without=["B"]))
+    assert not units.loc[units["training_seconds"] > 0, "predicted_seconds"].any()
+    assert units.loc[units["lineup"] != "", "predicted_seconds"].sum() > 2400 / 2
+
+
+@pytest.mark.parametrize("horizon", [1, 15])
+def test_a_player_back_from_injury_returns_to_his_role(nba, horizon):
+    # By Orlando's 30th game he had missed 25 in a row, after playing 36 minutes a game.
+    assert minutes(nba, "ORL", 30, horizon)["Paolo Banchero"] < 20
+    assert minutes(nba, "ORL", 30, horizon, with_=["Banchero"])["Paolo Banchero"] > 26
+
+
+def test_a_newcomer_brings_his_history(nba):
+    assert minutes(nba, "LAL", 45, with_=["Doncic"])["Luka Dončić"] > 26
+    assert minutes(nba, "LAL", 45, with_=["Dwight Powell"])["Dwight Powell"] < 16
+
+
+def test_a_player_who_has_since_played_elsewhere_gets_nothing(nba):
+    assert minutes(nba, "DAL", 60, 20)["Luka Dončić"] == 0
+
+
+def test_named_starters_are_the_likeliest_unit(nba):
+    five = ["Jokic", "Westbrook", "Peyton Watson", "Strawther", "Michael Porter"]
+    news = forecast.read_news(nba, "DEN", starters=five)
+    units = forecast.next_game(nba, "DEN", news=news).units.query("lineup != ''")
+    assert set(units["lineup"].iloc[0].split("|")) == news.starters
+
+
+def test_news_for_the_league_touches_only_the_players_own_teams(wnba):
+    news = forecast.read_news(wnba, without=["Caitlin Clark"], minutes=["A'ja Wilson=12:30"])
+    plain, told = (
+        forecast.forecast(wnba, by="player", train_games=20, horizon=1, news=each).set_index(["team", "player"])
+        for each in (News(), news)
+    )
+    changed = (plain["predicted_seconds"] - told["predicted_seconds"]).abs() > 1e-6
+    assert set(changed[changed].index.get_level_values("team")) == {"IND", "LVA"}
+    assert told.loc[("LVA", "A'ja Wilson"), "predicted_seconds"] == pytest.approx(750)
+
+
+@pytest.mark.parametrize(
+    ("news", "message"),
+    [
+        ({"without": ["A"], "with_": ["A"]}, "can't be both out and in"),
+        ({"without": ["A"], "minutes": ["A=10"]}, "can't be both out and in"),
+        ({"without": list("ABC")}, "only 4 would be left"),
+        ({"starters": list("ABCDEF")}, "five players start, not 6"),
+        ({"minutes": ["A=41"]}, "41 minutes of a 40-minute game"),
+        ({"minutes": [f"{name}=35" for name in "ABCDEF"]}, "200 minutes a game to share out, but these come to 210"),
+        ({"minutes": [f"{name}<=20" for name in "ABCDEFG"]}, "these come to 140"),
+        ({"minutes": ["A=10", "A<=5"]}, "given twice"),
+        ({"minutes": ["A=-3"]}, "neither a pin"),
+        ({"without": ["Nobody"]}, "there is no player"),
+    ],
+)
+def test_impossible_news_is_refused_with_its_cause(news, message):
+    with pytest.raises(ValueError, match=message):
+        minutes(halves(ROUTINE), "Us", 1, **news)
+
+
+def test_a_pasted_list_is_read_in_any_layout(nba):
+    pasted = "LAL: LeBron James (ankle) - Out\nJokic, Nikola\n\nwembanyama; Jaren Jackson Jr., Embiid\nWilliams\nNo One"
+    found, problems = forecast.read_absentees(nba, pasted)
+    assert found == {
+        find_player(nba, name) for name in ("LeBron James", "Nikola Jokic", "Wembanyama", "Jaren Jackson", "Embiid")
+    }
+    assert "could be" in problems[0]
+    assert "'No One'" in problems[1]
+
+
+def test_the_next_game_starts_from_those_absent_lately_and_shows_what_happened(nba):
+    own = nba.games[(nba.games["home"] == "ORL") | (nba.games["away"] == "ORL")]
+    game_id = own["game_id"].iloc[30]
+    squad = forecast.squad(nba, "ORL", game_id).set_index("player")
+    assert squad.loc["Paolo Banchero", ["absent", "last_game", "games_missed"]].tolist() == [True, 5, 25]
+    players, units = forecast.next_game(nba, "ORL", game_id)
+    assert set(players.loc[players["can_play"], "player"]) == set(squad.index[~squad["absent"]])
+    assert players[["predicted_minutes", "actual_minutes", "gain_minutes"]].sum().tolist() == pytest.approx(
+        [240, 240, 0], abs=1e-6
+    )
+    assert units["predicted_minutes"].sum() == pytest.approx(48)
+
+    star = find_player(nba, "Jokic")
+    league = forecast.league_next_games(nba, game_id, frozenset({star})).players
+    assert league["team"].nunique() == 30
+    assert league.loc[league["player_id"] == star, "predicted_seconds"].tolist() == [0]
+    assert (league["date"] >= own["date"].iloc[30]).all()
