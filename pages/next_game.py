@@ -30,12 +30,12 @@ def show_units(units: pd.DataFrame) -> None:
     if past:
         top = named.loc[top.index.union(named.nlargest(3, "actual_minutes").index)]
     columns = {
-        "unit": tables.text("Unit", width="large"),
+        "unit": tables.text("Unit"),
         "predicted_minutes": tables.decimal("Forecast"),
         **actual,
-        "seen": tables.flag("Played before"),
+        "new": tables.flag("New", help="These five have not played together."),
     }
-    top = top.assign(unit=top["lineup"].map(labels.short_units(season, team, top["lineup"])))
+    top = top.assign(new=~top["seen"], unit=top["lineup"].map(labels.short_units(season, team, top["lineup"])))
     st.dataframe(top[list(columns)], hide_index=True, column_config=columns, height="content")
     unseen = units.loc[~units["seen"], "predicted_seconds"].sum()
     st.caption(f"The likeliest units, in minutes. In all, {text.minutes(unseen)} should go to units not yet seen.")
@@ -48,7 +48,7 @@ def league() -> forecast.NextGame:
 
 def show_league() -> None:
     players, units = league()
-    st.caption("Each team's next game. Other teams are without their absent lately and your pasted list.")
+    st.caption("Each team's next game. Other teams do without those absent lately and those in your pasted list.")
     tables.show(
         players[players["can_play"]],
         f"{name} league players",

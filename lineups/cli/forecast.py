@@ -87,7 +87,7 @@ def backtest(
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):
-        typer.echo(f"{available} lacks {unlisted:,} of {len(games):,} team games, which were forecast without a list.")
+        typer.echo(f"Forecast without a list, for want of five names: {unlisted:,} of {len(games):,} team games.")
     _say_if_undated(loaded.games["date"].isna().sum())
 
 

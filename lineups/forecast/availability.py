@@ -16,7 +16,7 @@ COLUMNS = ("gameid", "team", "playerid")
 def read_available(season: Season, source: files.Source) -> Lists:
     """Who could play, by game and team, from a CSV file with the columns game_id, team and player_id.
 
-    Rows for games that are not in the season are passed over. A player may also be given by name.
+    A player may also be given by name. Games that the season lacks are passed over, as are lists of fewer than five.
     """
     lists: dict[tuple[str, str], frozenset[str]] = {}
     for file in files.walk([source]):
@@ -62,10 +62,10 @@ def _lists(season: Season, text: str) -> Lists:
         if (game_id := game if game in games else _league_id(game)) in games:
             side = team_of(game_id, team)
             lists[game_id, side].add(player_of(player, side))
-    for (game_id, team), players in lists.items():
-        if (known := len(players & season.names.keys())) < 5:
-            raise ValueError(f"it lists only {known} of this season's players for {team} in game {game_id}")
-    return {key: frozenset(players) for key, players in lists.items()}
+    usable = {key: frozenset(players) for key, players in lists.items() if len(players & season.names.keys()) >= 5}
+    if lists and not usable:
+        raise ValueError("no game lists five of this season's players; use the ids that `lineups stints` writes")
+    return usable
 
 
 def _league_id(cell: str) -> str:

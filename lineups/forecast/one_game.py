@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.forecast.history import History, game_days, histories
+from lineups.forecast.horizon import season_length
 from lineups.forecast.model import predict
 from lineups.forecast.news import NO_NEWS, News, check
 from lineups.forecast.parameters import shipped
@@ -88,7 +89,9 @@ def _squad(season: Season, history: History, played: int) -> pd.DataFrame:
     last = np.array([games[-1] for games in own_games])
     usual = np.array([own[own > 0][-10:].mean() for own in seconds.T])
     missed = played - 1 - last
-    regular = usual >= REGULAR * history.regulation_seconds[played - 1]
+    # Regulars are often rested as the regular season ends, so missing those games says little.
+    after_finale = played == season_length(history.games.iloc[0])
+    regular = (usual >= REGULAR * history.regulation_seconds[played - 1]) & (not after_finale)
     rows = {
         "player_id": now.players,
         "player": [season.names[key] for key in now.players],

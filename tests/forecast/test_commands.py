@@ -60,7 +60,7 @@ def test_a_backtest_gives_time_only_to_those_who_could_play(cli, tmp_path, seaso
     outcome = cli(
         "backtest", "made-up", "--out", tmp_path / "b.csv", "--by", "player", "--available", tmp_path / "a.csv"
     )
-    assert "lacks 4 of 8 team games" in outcome.out
+    assert "4 of 8 team games" in outcome.out
     table = read(tmp_path / "b.csv").query("team == 'BOS' and predicted_seconds > 0")
     assert set(table[["game_id", "team", "player_id"]].itertuples(index=False, name=None)) == set(LISTED)
 
@@ -88,7 +88,7 @@ def test_a_list_reads_the_same_however_it_was_saved(season, data):
         ("game,player\n1,2\n", "needs a header"),
         ("game_id,team,player_id\n0021900001,LAL,2544\n", "no game of this season"),
         (PLAIN.replace("BOS", "LAL"), "'LAL' did not play"),
-        (PLAIN.replace("BOS,9", "BOS,8"), "only 0 of this season's players"),
+        (PLAIN.replace("BOS,9", "BOS,8"), "no game lists five"),
         (PLAIN + f"{GAMES[0].game_id},BOS,\n", "lacks its game, team or player"),
         (PLAIN.replace(GAMES[0].game_id, "2.3E+07"), "save the column as text"),
     ],

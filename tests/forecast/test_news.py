@@ -136,3 +136,9 @@ def test_the_next_game_starts_from_those_absent_lately_and_shows_what_happened(n
     assert league["team"].nunique() == 30
     assert league.loc[league["player_id"] == star, "predicted_seconds"].tolist() == [0]
     assert (league["date"] >= own["date"].iloc[30]).all()
+
+
+def test_a_regular_rested_in_the_finale_is_not_taken_for_absent(nba):
+    squad = forecast.squad(nba, "ATL").set_index("player")
+    assert squad.loc["Trae Young", ["games_missed", "absent"]].tolist() == [1, False]
+    assert squad.loc["Jalen Johnson", "absent"]

@@ -36,6 +36,7 @@ def descend(
     scales = {name: weights[name] for name in ("mean", "spread")}
     free = {name: values for name, values in weights.items() if name not in scales}
     schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 20, steps)
+    # One batch whose reconciliation overflows must not spoil the weights.
     optimiser = optax.chain(
         optax.zero_nans(), optax.clip(100), optax.clip_by_global_norm(1), optax.adamw(schedule, weight_decay=decay)
     )

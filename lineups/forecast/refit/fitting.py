@@ -1,6 +1,6 @@
 """Fit all the parameters from several seasons."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import jax
 import numpy as np
@@ -20,11 +20,11 @@ COVERAGE = 0.8
 UNIT_NETWORKS = 2
 
 
-def fit(
-    seasons: Mapping[str, tuple[Season, Lists]], seed: int, effort: float = 1.0, say: Callable[[str], None] = print
-) -> Parameters:
-    """Each player network leaves out one season. What it says of that season is as good as a true forecast, and
-    that is what the intervals are calibrated on and the unit networks learn from. `effort` scales the steps taken.
+def fit(seasons: Mapping[str, tuple[Season, Lists]], seed: int, effort: float = 1.0) -> Parameters:
+    """Parameters from seasons and their lists of who could play. `effort` scales the steps taken.
+
+    Each player network leaves out one season, so what it says of that season is a true forecast. That is what the
+    intervals are calibrated on, and what the unit networks learn from.
     """
     if len(seasons) < 2:
         raise ValueError("a fit needs at least two seasons")
@@ -32,11 +32,11 @@ def fit(
     by_season = [list(examples(season, lists, random)) for season, lists in seasons.values()]
     asked = [example for own in by_season for example in own]
     fold = np.repeat(np.arange(len(seasons)), [len(own) for own in by_season])
-    say(f"Describing {len(asked):,} examples")
+    print(f"Describing {len(asked):,} examples")
     data = player_data(asked)
     networks, left_out = [], []
     for number, name in enumerate(seasons):
-        say(f"Fitting players without {name}")
+        print(f"Fitting players without {name}")
         networks.append(fit_players(data, np.flatnonzero(fold != number), random, effort))
         left_out.append(
             player_network(networks[-1], jax.tree.map(lambda values, own=fold == number: values[own], data.inputs))
@@ -47,7 +47,7 @@ def fit(
     counted = (data.inputs.able > 0) & ((kinds == 0) | (outputs.shares > 0.05))
     widths = [_width(outputs, data.shares, counted & (kinds == kind)) for kind in range(KINDS)]
 
-    say("Fitting units")
+    print("Fitting units")
     rows = []
     for example, number in zip(asked, fold.tolist(), strict=True):
         now = example.situation()
@@ -56,7 +56,7 @@ def fit(
             players = player_shares([networks[number]], now, np.zeros(len(now.out)), 1.0 - now.out, width)
             rows.append(unit_row(example, now, players, random))
     units = UnitData(*map(np.array, zip(*rows, strict=True)))
-    unit_networks = [fit_units(units, np.arange(len(rows)), random, effort) for _ in range(UNIT_NETWORKS)]
+    unit_networks = [fit_units(units, random, effort) for _ in range(UNIT_NETWORKS)]
     return Parameters(list(seasons), seed, networks, unit_networks, widths)
 
 

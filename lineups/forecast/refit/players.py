@@ -32,7 +32,7 @@ def player_data(examples: Sequence[Example]) -> PlayerData:
     return data
 
 
-def fit_players(data: PlayerData, rows: Array, random: np.random.Generator, effort: float = 1.0) -> Weights:
+def fit_players(data: PlayerData, rows: Array, random: np.random.Generator, effort: float) -> Weights:
     features = data.inputs.features[rows][data.inputs.role[rows] > 0]
     layers = {"input": (features.shape[1], WIDTH), "output": (WIDTH, 5 + INSTANTS)}
     for step in range(ROUNDS):

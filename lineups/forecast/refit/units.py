@@ -12,9 +12,11 @@ from lineups.forecast.refit.examples import Example
 from lineups.forecast.situation import Situation
 from lineups.forecast.unit_features import candidates
 
-# Each example keeps about this many of its candidates, the likely ones for certain, and this many of its players.
+# Each example keeps this many of its candidates, the likely ones for certain, and this many of its players.
 UNITS, ROSTER = 128, 16
-WIDTH, STEPS, RATE, DECAY, ENTROPY = 48, 3000, 5e-3, 0.1, 0.01
+WIDTH = 48
+STEPS, RATE, DECAY = 3000, 5e-3, 0.1
+POISSON = 0.01
 
 
 class UnitData(NamedTuple):
@@ -57,7 +59,8 @@ def unit_row(example: Example, now: Situation, players: PlayerOutputs, random: n
     )
 
 
-def fit_units(data: UnitData, rows: Array, random: np.random.Generator, effort: float = 1.0) -> Weights:
+def fit_units(data: UnitData, random: np.random.Generator, effort: float) -> Weights:
+    rows = np.arange(len(data.shares))
     sample = random.choice(rows, 2000)
     features = data.features[sample][data.counts[sample] > 0].astype(np.float32)
     layers = {"input": (features.shape[1], WIDTH), "hidden": (WIDTH, WIDTH // 2), "output": (WIDTH // 2, 1)}
@@ -65,7 +68,7 @@ def fit_units(data: UnitData, rows: Array, random: np.random.Generator, effort: 
     return descend(_loss, weights, data, rows, random, steps=round(STEPS * effort), batch=32, rate=RATE, decay=DECAY)
 
 
-def predict(weights: Weights, batch: UnitData) -> Array:
+def _shares(weights: Weights, batch: UnitData) -> Array:
     guesses = jnp.exp(jnp.minimum(unit_network(weights, batch.features.astype(jnp.float32)), 1)) * batch.counts
     members = batch.members.astype(jnp.float32)
     # Solve without slopes. One more step from the solution then has the solution's slopes.
@@ -76,7 +79,7 @@ def predict(weights: Weights, batch: UnitData) -> Array:
 
 
 def _loss(weights: Weights, batch: UnitData, _: Array) -> Array:
-    shares = predict(weights, batch)
+    shares = _shares(weights, batch)
     # Squared error is what is scored. A little Poisson loss keeps the many small units honest too.
-    errors = (shares - batch.shares) ** 2 + ENTROPY * (shares - batch.shares * jnp.log(shares + 1e-6))
+    errors = (shares - batch.shares) ** 2 + POISSON * (shares - batch.shares * jnp.log(shares + 1e-6))
     return 10 * ((errors * batch.counts).sum(axis=-1) * batch.importance).mean()
