@@ -38,7 +38,6 @@ def navigation() -> Page:
         section: [
             st.Page(script(title), title=title, url_path="home" if title == HOME else None, default=title == HOME)
             for title in titles
-            if (APP_FOLDER / script(title)).exists()
         ]
         for section, titles in SECTIONS.items()
     }
