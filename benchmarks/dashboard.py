@@ -34,8 +34,9 @@ window.began = window.changed = 0;
 for (const kind of ['pointerup', 'keydown']) addEventListener(kind, event => window.began = event.timeStamp, true);
 // What a canvas holds is a table's copy for screen readers, which follows the drawn one on a timer.
 const shows = node => node?.closest('[data-testid=stMain]') && !node.closest('canvas');
+const element = node => node instanceof Element ? node : node.parentElement;
 new MutationObserver(changes => {
-    if (changes.some(({attributeName, target}) => attributeName || shows(target.parentElement)))
+    if (changes.some(({attributeName, target}) => attributeName || shows(element(target))))
         window.changed = performance.now();
 }).observe(document, {
     subtree: true, childList: true, characterData: true, attributeFilter: ['data-test-script-state'],

@@ -32,7 +32,7 @@ def game_map(selection: Selection, minutes: pd.DataFrame) -> go.Figure:
     """`rotations.by_game`, shaded by minutes. A game missed is a gap."""
     games = selection.games
     cells = {
-        "text": [[text.hover(name) for name in labels.game_names(games).values()]] * len(minutes),
+        "text": np.tile([text.hover(name) for name in labels.game_names(games).values()], (len(minutes), 1)),
         "hovertemplate": "%{y}: %{z:.1f} min<br>Game %{text}",
         "xgap": 1 if len(games) < 120 else 0,
     }
@@ -101,7 +101,7 @@ def _by_minute(selection: Selection, rows: list[str], values: Any, first: int, c
     }
     clocks = [f"the minute from {labels.minute_name(game, minute)}" for minute in minutes]
     axis = charts.period_axis(periods or {labels.minute_name(game, first): first * 60})
-    cells |= {"x0": first + 0.5, "dx": 1, "text": [clocks] * len(rows)}
+    cells |= {"x0": first + 0.5, "dx": 1, "text": np.tile(clocks, (len(rows), 1))}
     return _heatmap(rows, values, cells, xaxis=axis, shapes=charts.period_lines(periods))
 
 
