@@ -18,7 +18,7 @@ FIRST_SCORED_GAME = 21
 def next_games(season: Season, lists: Lists | None) -> dict[str, float]:
     record = forecast.track_record(season, available=lists)
     listed = [lists is None or key in lists for key in zip(record["game_id"], record["team"], strict=True)]
-    return forecast.record_summary(record[(record["number"] >= FIRST_SCORED_GAME) & listed])
+    return forecast.record_summary(record[listed].query(f"number >= {FIRST_SCORED_GAME}"))
 
 
 def figures(name: str, data: Path) -> dict[str, float]:
