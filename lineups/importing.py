@@ -1,5 +1,6 @@
 """Files in, a season out, with a report of what was read, inferred and refused."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -12,8 +13,9 @@ from lineups.season import Season, roster
 from lineups.tabulate import to_games, to_season
 from scrapers.combine import combine
 from scrapers.files import File, Progress, Source
-from scrapers.formats.plain_table import Lengths
-from scrapers.game import Refused, Stint, rename_players
+from scrapers.formats import plain_table
+from scrapers.formats.plain_clock import Lengths
+from scrapers.game import Refused, Stint, is_league_id, rename_players
 from scrapers.names import could_be, id_source, parse
 from scrapers.reading import Reading, fewer_collections, read
 
@@ -63,6 +65,15 @@ def add_season(season: Season, into: Season | None) -> Season:
     return to_season(combine(to_games(into), Reading(to_games(season)))[0]) if into else season
 
 
+def without_games(season: Season, game_ids: Iterable[str]) -> Season:
+    unwanted = set(game_ids)
+    if unknown := unwanted - set(season.games["game_id"]):
+        raise ValueError(f"there is no game {min(unknown)!r} in this season")
+    if len(unwanted) == len(season.games):
+        raise ValueError("that would leave no game; remove the whole season instead")
+    return to_season([game for game in to_games(season) if game.game_id not in unwanted])
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -71,7 +82,21 @@ def _notes(season: Season) -> list[str]:
     games, stints = season.games, season.stints
     notes = []
     if undated := int(games["date"].isna().sum()):
-        notes.append(f"No date for {_count(undated, 'game')}: those go in order of id. Add a schedule or a game log.")
+        notes.append(
+            f"No date for {_count(undated, 'game')}: those go in order of id. Add a schedule or a date column."
+        )
+    years = games["game_id"][games["game_id"].map(is_league_id)].str[3:5]
+    if years.nunique() > 1 or games["league"].nunique() > 1:
+        notes.append(
+            "These games are of more than one season or league, yet one code is taken for one team throughout."
+        )
+    typed = games[games["source"] == plain_table.SOURCE]
+    for (periods, seconds), count in Counter(
+        zip(typed["regulation_periods"], typed["period_seconds"], strict=True)
+    ).items():
+        notes.append(
+            f"Taken as {periods} periods of {seconds / 60:g} minutes: {_count(count, 'game')} of a plain table."
+        )
     if stints["inferred"].any():
         seconds = stints["end"] - stints["start"]
         share = seconds[stints["inferred"]].sum() / seconds.sum()

@@ -61,7 +61,7 @@ COLUMNS = {
 
 @dataclass(frozen=True, eq=False)
 class Season:
-    """Games are in order of date, with undated ones last in order of id. Stints and plays follow that order.
+    """Games are in order of date, and undated ones in order of id among them. Stints and plays follow that order.
 
     A team's stints cover each of its games exactly. A team's own records may lack the opponent and the plays.
     """

@@ -1,6 +1,7 @@
 """Between the games that the scrapers return and a season's tables."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from scrapers.names import parse, tidy
 
 
 def to_season(games: list[Game]) -> Season:
-    games = sorted(games, key=lambda game: (game.date is None, game.date or "", _natural(game.game_id)))
+    games = _in_order(games)
     on_court = {player for game in games for stint in game.stints for player in stint.five}
     spellings = dict.fromkeys((key, player.name) for game in games for key, player in game.players.items())
     # Of a player's spellings, the fullest wins.
@@ -33,9 +34,11 @@ def to_season(games: list[Game]) -> Season:
     )
 
 
-def _natural(game_id: str) -> tuple[int, str]:
-    """Game 2 comes before game 10."""
-    return len(game_id), game_id
+def _in_order(games: list[Game]) -> list[Game]:
+    """By date. An undated game follows the game before it by id, where game 2 comes before game 10."""
+    games = sorted(games, key=lambda game: (len(game.game_id), game.game_id))
+    dates = accumulate((game.date or "" for game in games), lambda before, date: date or before)
+    return [game for _, game in sorted(zip(dates, games, strict=True), key=lambda pair: pair[0])]
 
 
 def _game_row(game: Game) -> tuple[object, ...]:

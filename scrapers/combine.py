@@ -16,14 +16,29 @@ MIN_SHARE_OF_SAME_TIMES = 0.6
 def combine(held: list[Game], reading: Reading) -> tuple[list[Game], list[Box]]:
     """All the games, and the box scores that fit none. A later copy of a game replaces an earlier one."""
     # A rotation table has no points, so beside the game's play-by-play it serves as a box score.
-    with_points = {game.game_id for game in reading.games if game.source != game_rotation.SOURCE}
+    with_points = {game.game_id for game in held + reading.games if game.source != game_rotation.SOURCE}
     rotations = [game for game in reading.games if game.source == game_rotation.SOURCE and game.game_id in with_points]
     new = [game for game in reading.games if game.source != game_rotation.SOURCE or game.game_id not in with_points]
+    _spell_teams_alike(held + new)
     _apply_fixtures(held + new, reading.fixtures)
     games, spare = apply_boxes(held + new, [*map(box_from_stints, rotations), *reading.boxes])
     games, same_players = _each_once(games)
     unify(games, same_players)
     return games, spare
+
+
+def _spell_teams_alike(games: list[Game]) -> None:
+    """`REDS` in one typed table is the `Reds` of an earlier one."""
+    spelling: dict[str, str] = {}
+    for game in games:
+        for old in (game.away, game.home):
+            if (new := spelling.setdefault(old.casefold(), old)) != old:
+                game.away, game.home = (new if team == old else team for team in (game.away, game.home))
+                for stint in game.stints:
+                    stint.team = new if stint.team == old else stint.team
+                own = [key for key, player in game.players.items() if player.team == old]
+                game.players |= {key: game.players[key]._replace(team=new) for key in own}
+                rename_players(game, {key: key.replace(f"@{old}", f"@{new}") for key in own})
 
 
 def _apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
@@ -49,8 +64,12 @@ def _each_once(games: list[Game]) -> tuple[list[Game], list[tuple[Key, str]]]:
         others = meetings[teams, False] + ([] if is_league_id(game.game_id) else meetings[teams, True])
         earlier = next((kept[key] for key in (game.game_id, *others) if key in kept and _same(kept[key], game)), None)
         if earlier:
-            if _recorded(game) < _recorded(earlier):
-                continue  # one team's record does not replace both teams'
+            # A copy with less in it replaces nothing: one team's record of two, or the same stints without plays.
+            if _recorded(game) < _recorded(earlier) or (
+                earlier.plays and not game.plays and _fives(game) == _fives(earlier)
+            ):
+                earlier.date = game.date or earlier.date
+                continue
             del kept[earlier.game_id]
             same_players += _inherit(game, earlier)
         label, copy = game.game_id, 1
@@ -66,6 +85,10 @@ def _recorded(game: Game) -> set[str]:
     return {game.stints[0].team, game.stints[-1].team}
 
 
+def _fives(game: Game) -> set[tuple[float, frozenset[str]]]:
+    return {(stint.start, stint.five) for stint in game.stints}
+
+
 def _same(first: Game, second: Game) -> bool:
     if is_league_id(first.game_id) and is_league_id(second.game_id):
         return first.game_id == second.game_id
@@ -73,11 +96,23 @@ def _same(first: Game, second: Game) -> bool:
         return False
     dated = bool(first.date and second.date)
     if first.league == second.league == "other":
-        # Amateurs play twice in a day and reuse their labels, so it takes both. Equal times show a corrected date.
+        # Amateurs play twice in a day and reuse their labels, so a label alone proves nothing.
         same_label = second.game_id in (first.game_id, first.game_id.rpartition(" (")[0])
-        return same_label and (not dated or first.date == second.date or _times(first) == _times(second) != set())
+        one_opponent = len({first.away, first.home, second.away, second.home} - {""}) <= 2
+        if dated and first.date != second.date:
+            # Some coaches repeat one pattern, so a corrected date takes the same final score as well.
+            alike = (
+                first.final_score is not None and first.final_score == second.final_score and _same_times(first, second)
+            )
+        else:
+            alike = dated or _fives(first) == _fives(second)
+        return same_label and one_opponent and alike
     if first.game_id == second.game_id or dated:
         return first.game_id == second.game_id or first.date == second.date
+    return _same_times(first, second)
+
+
+def _same_times(first: Game, second: Game) -> bool:
     times = _times(first), _times(second)
     return len(times[0] & times[1]) > MIN_SHARE_OF_SAME_TIMES * max(map(len, times))
 
@@ -85,7 +120,7 @@ def _same(first: Game, second: Game) -> bool:
 def _times(game: Game) -> set[tuple[str, int]]:
     """When each team substituted, to the whole second on the clock."""
     starts = ((stint.team, stint.start, game.rules.end(stint.period)) for stint in game.stints)
-    return {(team, end - int(end - start)) for team, start, end in starts if start % 60}
+    return {(team, end - int(end - start)) for team, start, end in starts if start % game.rules.period_seconds}
 
 
 def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:

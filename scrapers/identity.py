@@ -24,6 +24,7 @@ class Person:
 
     ids: dict[str, str] = field(default_factory=dict)  # to the name under that id
     games: dict[int, tuple[str, str]] = field(default_factory=dict)  # to the id and the team
+    spellings: set[str] = field(default_factory=set)
     typed: bool = False
     merged_into: "Person | None" = None
 
@@ -72,6 +73,7 @@ def _people(games: list[Game]) -> dict[tuple[str, str, int | None], Person]:
             person = people[player_id, team if by_name else "", position if passing else None]
             person.ids[player_id] = max(name, person.ids.get(player_id, ""), key=len)
             person.games[position] = player_id, team
+            person.spellings.add(name)
             person.typed |= typed and by_name
     return people
 
@@ -95,6 +97,7 @@ def _join(first: Person, second: Person) -> None:
     if _can_join(first, second):
         first.ids |= second.ids
         first.games |= second.games
+        first.spellings |= second.spellings
         first.typed |= second.typed
         second.merged_into = first
 
@@ -158,8 +161,8 @@ def _join_across_teams(people: list[Person], games: list[Game]) -> None:
     """One name on two teams is a player who moved, unless their games overlap in time."""
     namesakes = defaultdict(list)
     for person in people:
-        if _is_full(person.name):
-            namesakes["".join(parse(person.name).words)].append(person)
+        for spelling in {"".join(parse(name).words) for name in person.spellings if _is_full(name)}:
+            namesakes[spelling].append(person)
     for group in namesakes.values():
         if len(group) > 1 and sum(any(id_source(key) == "league" for key in person.ids) for person in group) < 2:
             for pair in combinations(group, 2):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from scrapers.court import reconstruct
 from scrapers.files import File, Progress, Source, walk
-from scrapers.formats.plain_table import Lengths
+from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Box, Fixture, Found, Game, Refusal, Refused
 from scrapers.recognise import read_file
 

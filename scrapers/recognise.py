@@ -21,7 +21,7 @@ from scrapers.formats import (
     stats_page,
     stint_table,
 )
-from scrapers.formats.plain_table import Lengths
+from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Found, Refusal
 from scrapers.tables import Table, decode, from_records, key, read_table
 

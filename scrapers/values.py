@@ -74,6 +74,8 @@ def dates(column: Iterable[str], day_first: bool | None = None) -> dict[str, str
     """The ISO date of each value of a date column. The column as a whole says if 3/4/2025 has its day first."""
     values = set(column) - {""}
     numeric = [match for match in map(NUMERIC_DATE.fullmatch, sorted(values)) if match]
+    if short := next((text for text in sorted(values) if re.fullmatch(r"\d\d-\d\d-\d\d", text)), None):
+        raise Refusal(f"the date {short} could have its year first or last; write dates as 2025-01-31")
     if any(int(match[1]) > 12 for match in numeric):
         day_first = True
     elif any(int(match[3]) > 12 for match in numeric):

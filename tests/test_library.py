@@ -169,3 +169,12 @@ def test_a_player_is_found_by_name_surname_or_id():
     assert find_player(season, "Curry", "GSW") == "201939"
     with pytest.raises(ValueError, match=r"Jalen Williams.*Jaylin Williams"):
         find_player(season, "J. Williams", "OKC")
+
+
+def test_remove_a_game_and_then_the_season(cli, game_files):
+    cli("import", *game_files, "--name", "mine")
+    assert "no game '7'" in cli("remove", "mine", "--game", "7", "--yes").err
+    assert cli("remove", "mine", "--game", "0023000002", "--yes").status == 0
+    assert library.load("mine").games.game_id.str[-1].tolist() == ["1", "3", "4"]
+    assert cli("remove", "mine", "--yes").status == 0
+    assert "mine" not in library.season_files()

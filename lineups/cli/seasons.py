@@ -1,4 +1,4 @@
-"""`lineups seasons`, `import`, `stints` and `fetch`."""
+"""`lineups seasons`, `import`, `stints`, `remove` and `fetch`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -56,6 +56,23 @@ def stints(
     table = export.stint_table(library.load(season))
     out.write_bytes(export.csv_bytes(table))
     typer.echo(f"Wrote {len(table):,} stints to {out}.")
+
+
+def remove(
+    season: Annotated[str, typer.Argument(help="One of your own seasons.")],
+    game: Annotated[list[str] | None, typer.Option(help="Remove only the game with this id.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
+) -> None:
+    """Delete a season that you imported, or some of its games."""
+    from lineups import importing, library
+
+    if not yes:
+        typer.confirm(f"Delete {'these games from ' if game else ''}{season} for good?", abort=True)
+    if game:
+        library.update(season, lambda held: importing.without_games(held or library.load(season), game))
+    else:
+        library.remove(season)
+    typer.echo("Removed.")
 
 
 def fetch(

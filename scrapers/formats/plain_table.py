@@ -1,16 +1,17 @@
 """A team's own records: a row each time its five changes, and at the start of each period."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from scrapers.formats.common import each_game, running_score
-from scrapers.game import MAX_PERIODS, Found, Game, Player, Refusal, Rules, Stint
+from scrapers.formats.plain_clock import Lengths, Timing, timing
+from scrapers.game import Found, Game, Player, Refusal, Rules, Stint
 from scrapers.names import id_from_name, tidy
 from scrapers.tables import Row, Table, select
-from scrapers.values import clocks, dates, whole
+from scrapers.values import dates, whole
 
 SOURCE = "plain table"
 PLACES = [f"player{place}" for place in range(1, 6)]
@@ -53,15 +54,12 @@ VENUES = {
     "": "",
 }
 NO_OPENING_ROW = "no row gives the five that started the period"
-SHORTEST_HALF = 16 * 60
-
-
-class Lengths(NamedTuple):
-    """What the user says of the game's length. What is `None` is read from the table."""
-
-    periods: int | None = None
-    period_minutes: float | None = None
-    overtime_minutes: float | None = None
+TYPE_WORDS = {
+    "regular": r"regular.*|league|",
+    "playoffs": r"play.?offs?|play.?in|post.?season",
+    "preseason": r"pre.?season|friendly|scrimmage|exhibition",
+    "other": r"other",
+}
 
 
 class Entry(NamedTuple):
@@ -82,13 +80,19 @@ def read(table: Table, lengths: Lengths) -> Iterator[Found]:
     teams: dict[str, str] = {}
     for name in (tidy(row[column]) for column in (2, 5) for row in rows):
         teams.setdefault(name.casefold(), name)
-    # One label on two dates, or for two teams that don't name each other, is still told apart by its date.
     keyed = []
+    periods = defaultdict(set)
     for label, date, team, period, clock, opponent, *rest in rows:
         date, team, opponent = date_of.get(date, ""), teams[tidy(team).casefold()], teams[tidy(opponent).casefold()]
-        keyed.append((re.sub(r"^(\d+)[.,]0$", r"\1", tidy(label)), date, team, period, clock, opponent, *rest))
-    days = Counter(label for label, _ in {row[:2] for row in keyed})
-    keyed = [(f"{row[0]} ({row[1]})" if days[row[0]] > 1 else row[0], *row[1:]) for row in keyed]
+        label = re.sub(r"^(\d+)[.,]0$", r"\1", tidy(label))
+        keyed.append((label, date, team, period, clock, opponent, *rest))
+        periods[label, date].add(period)
+    # A label on two dates is two games, unless one of the dates has the rows of a single period: that is a slip.
+    days = Counter(label for label, _ in periods)
+    slips = {label for (label, _), seen in periods.items() if len(seen) == 1}
+    keyed = [(f"{row[0]} ({row[1]})", *row[1:]) if days[row[0]] > 1 and row[0] not in slips else row for row in keyed]
+    if "half" in table.keys:
+        lengths = lengths._replace(periods=lengths.periods or 2)
     return each_game(keyed, lambda label, group: _game(label, group, lengths), str)
 
 
@@ -99,6 +103,8 @@ def _filled_down(rows: list[Row]) -> list[Row]:
         if sum(map(bool, row)) <= 2 and not row[4]:
             continue  # a note or a total
         above = filled[-1] if filled and row[0] in ("", filled[-1][0]) else ("",) * 4
+        if row[3].lower() in ("final", "end"):
+            row = (*row[:3], "", *row[4:])
         filled.append((*(cell or default for cell, default in zip(row[:4], above, strict=False)), *row[4:]))
     return filled
 
@@ -109,6 +115,11 @@ def _game(label: str, rows: list[Row], lengths: Lengths) -> Game:
         raise Refusal("its first row lacks the game or the team")
     if len(teams) > 2:
         raise Refusal(f"it has rows for more than two teams: {', '.join(teams[:5])}")
+    for what, values in (("dates", {row[1] for row in rows}), ("opponents", {row[5] for row in rows} - {"", *teams})):
+        if len(values) > 1:
+            raise Refusal(
+                f"it has two {what}, {min(values)} and {max(values)}; mend one, or give each game its own label"
+            )
     opponent = teams[1] if len(teams) == 2 else next((row[5] for row in rows if row[5]), "")
     if unknown := {row[6] for row in rows if row[6].lower() not in VENUES}:
         raise Refusal(f"the venue {min(unknown)!r} is not home, away or neutral")
@@ -117,74 +128,65 @@ def _game(label: str, rows: list[Row], lengths: Lengths) -> Game:
     )
     away, home = (opponent, teams[0]) if at_home else (teams[0], opponent)
     game = Game(label, SOURCE, away, home, {}, date=rows[0][1] or None, league="other", venue_known=at_home is not None)
-    kind = next((row[10].lower() for row in rows if row[10]), "regular")
-    game.game_type = "playoffs" if re.match("play|post", kind) else "preseason" if kind.startswith("pre") else "regular"
-    clock = clocks(row[4] for row in rows)
-    game.rules, counts_up = _rules(rows, clock, lengths)
-    entries = {team: _entries(game, [row for row in rows if row[2] == team], rows, clock, counts_up) for team in teams}
+    game.game_type = _game_type(next((row[10] for row in rows if row[10]), ""))
+    times = timing([(row[3], row[4]) for row in rows], lengths)
+    game.rules = times.rules
+    entries = {team: _entries(game, team, rows, times) for team in teams}
     last = max(entry.period for team in teams for entry in entries[team])
     for team in teams:
         game.stints += _stints(game.rules, team, entries[team], last)
         if (final := entries[team][-1]).score and final.time == game.rules.end(last):
-            game.final_score = final.score if team == away else final.score[::-1]
+            score = final.score if team == away else final.score[::-1]
+            if game.final_score not in (None, score):
+                raise Refusal("its two teams' rows end on different scores; each row gives its own team's points first")
+            game.final_score = score
     return game
 
 
-def _period(text: str, regulation: int) -> int:
-    overtime = re.fullmatch(r"(\d?) ?(?:ot|overtime) ?(\d?)", text.lower())
-    number = re.fullmatch(r"(?:[qhp]\D*)?(\d\d?)(?:[.,]0|\D*)", text.lower())
-    period = regulation + int(overtime[1] or overtime[2] or 1) if overtime else int(number[1]) if number else 0
-    if not 1 <= period <= MAX_PERIODS:
-        raise Refusal(f"{text!r} is not a period such as 1, Q2 or OT")
-    return period
+def _game_type(text: str) -> str:
+    for game_type, words in TYPE_WORDS.items():
+        if re.fullmatch(words, text.lower()):
+            return game_type
+    raise Refusal(f"its game type {text!r} is not one of {', '.join(TYPE_WORDS)}")
 
 
-def _rules(rows: list[Row], clock: dict[str, float], lengths: Lengths) -> tuple[Rules, bool]:
-    """The game's length, and whether its clock counts up."""
-    opening = [clock[row[4]] for row in rows if _period(row[3], MAX_PERIODS // 2) == 1]
-    counts_up = bool(opening) and opening[0] == 0 and opening == sorted(opening) and len({row[2] for row in rows}) == 1
-    counts_up = counts_up or all(
-        clock[next(row[4] for row in rows if row[2:4] == key)] == 0 for key in {row[2:4] for row in rows}
-    )
-    length = lengths.period_minutes * 60 if lengths.period_minutes else 0 if counts_up else max(opening, default=0)
-    if not length or (not lengths.period_minutes and length % 60):
-        raise Refusal("its first row does not show how long a period lasts; set the period's length")
-    periods = lengths.periods or (2 if length >= SHORTEST_HALF else 4)
-    extra = [clock[row[4]] for row in rows if _period(row[3], periods) > periods and not counts_up]
-    overtime = (lengths.overtime_minutes or -(-max(extra, default=0) // 60) or 5) * 60
-    return Rules(periods, round(length), round(overtime)), counts_up
+def _entries(game: Game, team: str, rows: list[Row], times: Timing) -> list[Entry]:
+    rivals = {id_from_name(name, "") for row in rows if row[2] != team for name in row[11:] if name}
+    entries: list[Entry] = []
+    for row in (row for row in rows if row[2] == team):
+        try:
+            entry = _entry(game, row, times, rivals)
+            if not entries or entry[:2] >= entries[-1][:2]:
+                entries.append(entry)
+            elif entry not in entries:
+                # Sorting would hide a mistyped clock, or two games under one label.
+                raise Refusal("it is earlier than the row above it")
+        except Refusal as refusal:
+            raise Refusal(f"see the row of {team} at {row[4] or 'the end'} in period {row[3]}: {refusal}") from refusal
+    return entries
 
 
-def _entries(game: Game, rows: list[Row], all_rows: list[Row], clock: dict[str, float], counts_up: bool) -> list[Entry]:
-    team = rows[0][2]
-    rivals = {id_from_name(name, "") for row in all_rows if row[2] != team for name in row[11:] if name}
-    entries = []
-    for row in rows:
-        where = f"the row of {team} at {row[4]} in period {row[3]}"
-        period = _period(row[3], game.rules.periods)
-        length = game.rules.length(period)
-        if clock[row[4]] > length:
-            raise Refusal(f"{where} is outside a period of {length / 60:g} minutes")
-        time = game.rules.end(period - 1) + (clock[row[4]] if counts_up else length - clock[row[4]])
-        names = [re.sub(r"^#?(\d+)(?:[.,]0)?$", r"#\1", tidy(name)) for name in row[11:] if name]
-        five = {id_from_name(name, team, id_from_name(name, "") in rivals): name for name in names}
-        # A row with no players only gives the score.
-        if names and len(five) != 5:
-            raise Refusal(f"{where} has {len(five)} different players, not five")
-        for player_id, name in five.items():
-            game.players.setdefault(player_id, Player(name, team))
-        score = (whole(row[8]), whole(row[9])) if row[8] and row[9] else running_score(row[7])
-        if row[7] and not score:
-            raise Refusal(f"{where} has the score {row[7]!r}; use two columns, team_score and opponent_score")
-        entries.append(Entry(period, round(time, 2), frozenset(five), score))
-    return sorted(entries, key=lambda entry: entry[:2])
+def _entry(game: Game, row: Row, times: Timing, rivals: set[str]) -> Entry:
+    """A row with no players only gives the score."""
+    names = [re.sub(r"^#?(?:0(?=[1-9]))?(\d+)(?:[.,]0)?$", r"#\1", tidy(name)) for name in row[11:] if name]
+    five = {id_from_name(name, row[2], id_from_name(name, "") in rivals): name for name in names}
+    if names and len(five) != 5:
+        raise Refusal(f"it has {len(five)} different players, not five")
+    if names and not row[4]:
+        raise Refusal("it has no clock")
+    for player_id, name in five.items():
+        game.players.setdefault(player_id, Player(name, row[2]))
+    score = (whole(row[8]), whole(row[9])) if row[8] and row[9] else running_score(row[7])
+    if row[7] and not score:
+        raise Refusal(f"its score {row[7]!r} is unclear; use two columns, team_score and opponent_score")
+    return Entry(*times.moment(row[3], row[4]), frozenset(five), score)
 
 
 def _stints(rules: Rules, team: str, entries: list[Entry], last: int) -> list[Stint]:
     if entries[0].time or not entries[0].five:
         raise Refusal(f"no row gives the starters of {team}")
-    if entries[-1].period < rules.periods:
-        raise Refusal(f"it is unfinished: {team} has no row in period {rules.periods}. For halves, set two periods")
+    if missing := set(range(rules.periods, max(last, rules.periods) + 1)) - {entry.period for entry in entries}:
+        raise Refusal(f"it is unfinished: {team} has no row in period {min(missing)}. For halves, set two periods")
     if any(entry.score for entry in entries) and not entries[0].score:
         entries[0] = entries[0]._replace(score=(0, 0))
     scores = [entry.score for entry in entries if entry.score]

@@ -3,6 +3,7 @@ from itertools import permutations
 
 import pytest
 
+from lineups import export
 from scrapers.names import could_be, same_name
 from tests import render, simulator
 from tests.reading import imported, season_of
@@ -108,3 +109,27 @@ def test_a_box_score_saved_as_csv_and_the_leagues_schedule():
     season = season_of(render.v3_csv(game), render.as_csv(box), schedule)
     assert season.games[["date", "box_gap"]].to_numpy().tolist() == [[game.date, 0]]
     assert "Guard Alfa" in set(season.players.name)
+
+
+def test_a_poorer_copy_imported_later_costs_no_points_or_plays():
+    game = simulator.simulate()
+    held = season_of(render.v2_csv(game))
+    for copy in (render.rotation_json(game), export.csv_bytes(export.stint_table(held))):
+        season = season_of(copy, into=held)
+        assert season.plays.equals(held.plays)
+        assert season.stints.equals(held.stints)
+
+
+def test_an_undated_game_takes_its_place_by_id():
+    games = simulator.season(4)
+    season = season_of(*map(render.v2_csv, games), render.schedule_csv([games[1], games[3]]))
+    assert season.games.game_id.tolist() == [game.game_id for game in games]
+
+
+def test_a_traded_player_who_changed_his_name_stays_one():
+    teams = rosters(BOS={"last": "Zulu"}, RED={"last": "Zulu"})
+    pages = [
+        simulator.simulate(n, number=n, away=team, rosters=teams) for n, team in enumerate(["BOS", "BOS", "RED"], 1)
+    ]
+    season = season_of(render.v2_csv(simulator.simulate(1)), *map(render.stats_page, pages))
+    assert season.players.name.str.contains("Zulu|Juliett").sum() == 1

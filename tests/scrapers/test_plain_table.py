@@ -41,8 +41,9 @@ def test_what_was_not_recorded_is_missing():
         HALVES.replace(",20:00,", ",8:00:00 PM,").replace("11:30", "11:30:00 AM").replace(",0:00,", ",12:00:00 AM,"),
         HALVES.replace(",23,", ",#23,").replace(",9,", ",9.0,"),
         HALVES + "Kept by the bench,,,\n",
+        HALVES.replace(",9,", ",09,").replace("2,0:00,", "Final,,"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_as_people_type_it(typed):
     clean, season = season_of(HALVES), season_of(typed)
@@ -60,6 +61,8 @@ def test_short_halves_must_be_declared():
     text = HALVES.replace("20:00", "14:00")
     assert "set two periods" in refusal(text)
     assert spans(season_of(text, lengths=Lengths(periods=2)))[-1][:2] == [840, 1680]
+    assert spans(season_of(text.replace("period", "half")))[-1][:2] == [840, 1680]
+    assert "Taken as 2 periods of 14 minutes" in imported(text.replace("Reds,2", "Reds,2nd half")).notes[0]
 
 
 def test_overtime_and_a_period_with_no_opening_row():
@@ -74,6 +77,12 @@ def test_overtime_and_a_period_with_no_opening_row():
     [
         ("2030-01-20", "01/02/2030", "day or its month first"),
         ("0,00,9", "0,00,4", "4 different players"),
+        ("11:30", "11.30", "at 11.30 in period 1: its clock is unclear"),
+        ("11:30", "1:75", "its clock is unclear"),
+        ("Reds,2,20:00", "Reds,1,15:00", "earlier than the row above"),
+        ("Reds,2,0:00", "Reds,11,0:00", "no row in period 3"),
+        ("20,Reds,1,11:30", "21,Reds,1,11:30", "two dates"),
+        ("2030-01-20", "26-01-20", "year first or last"),
         ("11:30", "soon", "not a clock time"),
         ("30,31", "3,31", "falls from 14-10 to 3-31"),
         ("Reds,2,20:00", "Reds,2,25:00", "outside a period of 20 minutes"),
@@ -99,3 +108,33 @@ def test_typing_slips_are_pointed_out_and_merged():
     assert "Guard Foxtort" not in set(merged.players.name)
     with pytest.raises(ValueError, match="on court together"):
         merge_players(season, "guard-foxhole", slip.keep_id)
+
+
+def test_a_label_names_one_game_only_with_its_date_or_its_substitutions():
+    undated = HALVES.replace("2030-01-20", "")
+    assert len(season_of(undated, undated.replace("11:30", "4:44")).games) == 2
+    assert len(season_of(undated, undated.replace("61,60", "62,60")).games) == 1
+    assert len(season_of(HALVES, HALVES.replace("11:30", "4:44")).games) == 1
+    assert len(season_of(HALVES, HALVES.replace("01-20", "01-21")).games) == 1
+    assert len(season_of(HALVES, HALVES.replace("01-20", "01-21").replace("61,60", "70,60")).games) == 2
+    assert len(season_of(HALVES + HALVES.replace("01-20", "01-21")).games) == 2
+
+
+def test_a_team_is_one_across_files_in_any_letter_case():
+    season = season_of(HALVES, HALVES.replace("1,2030-01-20,Reds", "2,2030-01-27,REDS"))
+    assert (season.teams, len(season.games), len(season.players)) == (["Reds"], 2, 6)
+
+
+def test_two_teams_must_agree_on_the_score():
+    assert "different scores" in refusal(HALVES + HALVES.replace("Reds", "Blues"))
+
+
+def test_game_types():
+    def typed(word):
+        return HALVES.replace("\n1,", f"\n{word},1,").replace("game,", "game_type,game,")
+
+    assert [season_of(typed(word)).games.game_type[0] for word in ("Friendly", "Play-offs")] == [
+        "preseason",
+        "playoffs",
+    ]
+    assert "not one of" in refusal(typed("Premier"))
