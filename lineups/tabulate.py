@@ -1,7 +1,6 @@
 """Between the games that the scrapers return and a season's tables."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 import pandas as pd
@@ -37,7 +36,7 @@ def to_season(games: list[Game]) -> Season:
 def _in_order(games: list[Game]) -> list[Game]:
     """By date. An undated game follows the game before it by id, where game 2 comes before game 10."""
     games = sorted(games, key=lambda game: (len(game.game_id), game.game_id))
-    dates = accumulate((game.date or "" for game in games), lambda before, date: date or before)
+    dates = pd.Series([game.date for game in games], dtype="str").ffill().fillna("")
     return [game for _, game in sorted(zip(dates, games, strict=True), key=lambda pair: pair[0])]
 
 
