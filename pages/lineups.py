@@ -4,21 +4,42 @@ import pandas as pd
 import streamlit as st
 
 from lineups import labels, rotations
+from lineups.rotations import Filter
+from lineups.season import Season
 from lineups.ui import charts, filters, page, pick, rotation_charts, tables, text, url
+from lineups.ui.cache import cached
 
 VIEWS = {"units": "Units and groups", "on_off": "On and off", "with": "With or without"}
 SIZES = {5: "Five", 4: "Four", 3: "Three", 2: "Two"}
 RATINGS = {
-    "games": tables.count("Games"),
-    "minutes": tables.decimal("Minutes"),
     "possessions": tables.count("Poss.", help="Possessions: the mean of those at the two ends."),
-    "plus_minus": tables.signed_count("+/-"),
     "offensive_rating": tables.decimal("Offence", help="Points scored per 100 possessions."),
     "defensive_rating": tables.decimal("Defence", help="Points allowed per 100 possessions."),
     "net_rating": tables.signed("Net"),
     "net_low": tables.signed("Low", help="The low end of the net rating's 95% interval."),
     "net_high": tables.signed("High", help="The high end of the net rating's 95% interval."),
 }
+
+
+@cached(entries=64)
+def team_rating(season: Season, team: str, keep: Filter) -> pd.Series:
+    return rotations.team_rating(filters.selected(season, team, keep)).iloc[0]
+
+
+@cached(entries=32)
+def combinations(season: Season, team: str, keep: Filter, size: int, minimum: int) -> pd.DataFrame:
+    return rotations.combinations(filters.selected(season, team, keep), size, minimum)
+
+
+def basics() -> dict[str, Any]:
+    """The columns that need no possessions. Where those are lacking, plus-minus per game length stands in."""
+    columns = {"games": tables.count("Games"), "minutes": tables.decimal("Minutes")}
+    columns["plus_minus"] = tables.signed_count("+/-")
+    if 0 < unscored < 1:
+        columns["scored_minutes"] = tables.decimal("Minutes with a score")
+    if uncounted and unscored < 1:
+        columns["plus_minus_rate"] = tables.signed(rate, help="Over the minutes with a score.")
+    return columns
 
 
 def pick_minimum() -> int:
@@ -41,22 +62,22 @@ def show_intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title:
 def show_units() -> None:
     with st.container(horizontal=True, gap="medium"):
         size = url.switch("Players together", "size", SIZES, format_func=SIZES.get)
-        groups = rotations.combinations(selection, size, pick_minimum())
-    show_table(groups, f"groups of {size}", {"players": tables.text("Players"), **RATINGS})
+        groups = combinations(season, team, keep, size, pick_minimum())
+    show_table(groups, f"groups of {size}", {"players": tables.text("Players"), **basics(), **ratings})
 
 
 def show_on_off() -> None:
     players = rotations.on_off(selection, pick_minimum())
-    columns = {
-        "player": tables.text("Player"),
-        **{key: RATINGS[key] for key in ("games", "minutes", "plus_minus", "offensive_rating", "defensive_rating")},
+    rated = {
+        **{key: RATINGS[key] for key in ("offensive_rating", "defensive_rating")},
         "net_rating": tables.signed("Net on"),
         "net_rating_off": tables.signed("Net off", help="All the rest of the time, with games missed."),
         "swing": tables.signed("On less off"),
         "swing_low": tables.signed("Low", help="The low end of the difference's 95% interval."),
         "swing_high": tables.signed("High", help="The high end of the difference's 95% interval."),
     }
-    show_table(players, "on and off", columns)
+    unrated = {"plus_minus_rate_off": tables.signed(f"{rate}, off court")} if unscored < 1 else {}
+    show_table(players, "on and off", {"player": tables.text("Player"), **basics(), **(rated if ratings else unrated)})
     names = players["player_id"].map(labels.short_names(season, team))
     show_intervals(names, players["swing"], players["swing_high"], "Net rating on court less off, with 95% interval")
 
@@ -67,7 +88,8 @@ def show_with_or_without() -> None:
     if not chosen:
         page.empty("Choose one or more players to see the team with and without each of them.")
     ways = rotations.with_or_without(selection, chosen)
-    show_table(ways, "with or without", {"on": tables.text("On court"), "off": tables.text("Off court"), **RATINGS})
+    columns = {"on": tables.text("On court"), "off": tables.text("Off court"), **basics(), **ratings}
+    show_table(ways, "with or without", columns)
     show_intervals(
         ways["on"].replace("", "None"), ways["net_rating"], ways["net_high"], "Net rating, with 95% interval"
     )
@@ -79,17 +101,26 @@ team = pick.team(season)
 keep = filters.pick_filter(season, team)
 view = url.switch("Show", "lineups", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
 selection = filters.describe(season, team, keep)
-whole = rotations.team_rating(selection).iloc[0]
+whole = team_rating(season, team, keep)
+unscored, uncounted = selection.unrecorded_share("points_for"), selection.unrecorded_share("possessions_for")
+ratings = RATINGS if pd.notna(whole["net_rating"]) else {}
+rate = f"+/- per {selection.game_minutes:g} min"
 
-if pd.notna(whole["net_rating"]):
+if ratings:
     st.caption(
         f"The team scored **{whole['offensive_rating']:.1f}** and allowed **{whole['defensive_rating']:.1f}** points "
         f"per 100 possessions: a **net rating** of **{text.signed(whole['net_rating'])}**. *Low* to *High* is a 95% "
         "interval for luck alone. Where it spans zero, the minutes are too few to say who is ahead."
     )
-for count, what in {"points_for": "Points", "possessions_for": "Possessions"}.items():
-    if missing := selection.unrecorded_share(count):
-        extent = "" if missing == 1 else f" for {missing:.1%} of this time, which their figures leave out"
-        st.info(f"{what} were not recorded{extent}. A dash in a table stands for what was not recorded.")
+if unscored == 1:
+    st.info("Points were not recorded, so there is no plus-minus and there are no ratings.")
+elif unscored:
+    st.info(
+        f"Points were not recorded for {unscored:.1%} of this time. A plus-minus that includes any of it is a dash, "
+        f"and *{rate}* covers only the minutes with a score."
+    )
+if uncounted and unscored < 1:
+    extent = f" for {uncounted:.1%} of this time, which the ratings leave out" if ratings else ""
+    st.info(f"Possessions were not recorded{extent}. *{rate}* needs none: it is the margin over a game's length.")
 
 {"units": show_units, "on_off": show_on_off, "with": show_with_or_without}[view]()

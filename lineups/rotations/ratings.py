@@ -10,15 +10,16 @@ from lineups import labels
 from lineups.rotations.selection import COUNTS, Selection, each_player, on_court
 
 Z_95 = 1.96
-SUMS = ["seconds", "plus_minus", *COUNTS]
+SUMS = ["seconds", "plus_minus", "scored_seconds", "scored_spells", "unscored_spells", *COUNTS]
 
 
 def team_rating(selection: Selection) -> pd.DataFrame:
     """One row, with the columns that every table here has.
 
-    They are `games`, `minutes`, `plus_minus`, `possessions` (the mean of both ends), `offensive_rating`,
-    `defensive_rating`, `net_rating`, and its 95% interval `net_low` to `net_high`. Ratings cover the time whose
-    possessions were recorded, and plus-minus the time whose points were.
+    They are `games`, `minutes`, `plus_minus`, `scored_minutes`, `plus_minus_rate`, `possessions` (the mean of both
+    ends), `offensive_rating`, `defensive_rating`, `net_rating`, and its 95% interval `net_low` to `net_high`.
+    Plus-minus is missing unless all of its time was scored. Its rate is per game length, over the `scored_minutes`.
+    Ratings cover the time whose possessions were recorded.
     """
     return _rated(_totals(_by_unit(selection).assign(team=selection.team), "team"), selection).reset_index()
 
@@ -50,11 +51,7 @@ def on_off(selection: Selection, min_minutes: float = 0) -> pd.DataFrame:
     """
     units = _by_unit(selection)
     on = _totals(each_player(units), "player_id")
-    off = (units[SUMS].sum() - on[SUMS]).assign(games=len(selection.games))
-    # Subtraction would give 0 where nothing was recorded without him.
-    scored = units[units["plus_minus"].notna()]
-    everywhere = each_player(scored)["player_id"].value_counts().reindex(on.index, fill_value=0) == len(scored)
-    off["plus_minus"] = off["plus_minus"].mask(everywhere)
+    off = (units[SUMS].sum(min_count=1) - on[SUMS].fillna(0)).assign(games=len(selection.games))
     table = _rated(on, selection).join(_rated(off, selection).drop(columns="games").add_suffix("_off"))
     swing = table["net_rating"] - table["net_rating_off"]
     spread = np.hypot(table["net_high"] - table["net_rating"], table["net_high_off"] - table["net_rating_off"])
@@ -84,7 +81,9 @@ def _by_unit(selection: Selection) -> pd.DataFrame:
     spells = selection.spells
     counts = spells[COUNTS].astype(float)
     plus_minus = counts["points_for"] - counts["points_against"]
+    scored = plus_minus.notna()
     rows = counts.dropna().reindex(spells.index).assign(seconds=spells["seconds"], plus_minus=plus_minus)
+    rows = rows.assign(scored_seconds=spells["seconds"] * scored, scored_spells=1 * scored, unscored_spells=1 - scored)
     return rows.groupby([spells["lineup"], spells["game_id"]]).sum(min_count=1).reset_index()
 
 
@@ -98,11 +97,15 @@ def _rated(totals: pd.DataFrame, selection: Selection) -> pd.DataFrame:
     offensive, defensive = 100 * totals["points_for"] / attacks, 100 * totals["points_against"] / defences
     net = offensive - defensive
     spread = 100 * Z_95 * np.sqrt(_variance(selection.stints) * (1 / attacks + 1 / defences))
+    whole = (totals["scored_spells"] > 0) & (totals["unscored_spells"] == 0)
+    scored = totals["scored_seconds"] / 60
     return pd.DataFrame(
         {
             "games": totals["games"],
             "minutes": totals["seconds"] / 60,
-            "plus_minus": totals["plus_minus"].astype("Int64"),
+            "plus_minus": totals["plus_minus"].where(whole).astype("Int64"),
+            "scored_minutes": scored,
+            "plus_minus_rate": totals["plus_minus"] / scored.where(scored > 0) * selection.game_minutes,
             "possessions": (totals["possessions_for"] + totals["possessions_against"]) / 2,
             "offensive_rating": offensive,
             "defensive_rating": defensive,

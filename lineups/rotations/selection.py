@@ -46,6 +46,11 @@ class Selection:
         """The ids of those who played, busiest first."""
         return self.on_court.columns.tolist()
 
+    @property
+    def game_minutes(self) -> float:
+        """The length of the latest game, without overtime."""
+        return float(self.games["regulation_seconds"].iloc[-1] / 60)
+
     def unrecorded_share(self, count: str) -> float:
         """The share of the time kept for which one of `COUNTS` was not recorded."""
         seconds = self.spells["seconds"]
