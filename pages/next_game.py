@@ -1,3 +1,5 @@
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -5,6 +7,18 @@ from lineups import forecast, labels
 from lineups.ui import charts, next_game, page, pick, tables, text, url
 
 UNITS_SHOWN = 15
+
+
+def player_columns(players: pd.DataFrame) -> dict[str, Any]:
+    gain = tables.signed("Gain", help="Over the forecast with every recent player fit and no limits.")
+    return {
+        "player": tables.text("Player"),
+        "predicted_minutes": tables.decimal("Forecast"),
+        "low_minutes": tables.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
+        "high_minutes": tables.decimal("High"),
+        **({"gain_minutes": gain} if players["gain_minutes"].round(1).any() else {}),
+        **actual,
+    }
 
 
 def show_players(players: pd.DataFrame) -> None:
@@ -19,7 +33,7 @@ def show_players(players: pd.DataFrame) -> None:
     tables.show(
         players[players["can_play"] | (players["gain_minutes"] < 0) | (players["actual_minutes"] > 0)],
         f"{name} {team} players",
-        player_columns,
+        player_columns(players),
         height="content",
     )
 
@@ -52,7 +66,7 @@ def show_league() -> None:
     tables.show(
         players[players["can_play"]],
         f"{name} league players",
-        {"team": tables.text("Team"), **player_columns},
+        {"team": tables.text("Team"), **player_columns(players)},
         height=560,
     )
     tables.download(units, f"{name} league units", "Every team's units (CSV)")
@@ -65,7 +79,8 @@ def sheets(game: forecast.NextGame) -> dict[str, pd.DataFrame]:
 page.start("Next game", "Given who is out, how many minutes will each player get, and in which units?")
 season = pick.season()
 team, game_id = next_game.pick_game(season)
-absentees = next_game.pick_absentees(season)
+has_league = len(season.teams) > 1
+absentees = next_game.pick_absentees(season) if has_league else frozenset()
 name, past = f"{pick.season_name()} {game_id or 'next game'}", game_id is not None
 
 asking, answer = st.columns([2, 3], gap="medium")
@@ -73,19 +88,11 @@ with asking:
     news = next_game.pick_roles(season, team, next_game.pick_players(season, team, game_id, absentees))
 
 actual = {"actual_minutes": tables.decimal("Actual")} if past else {}
-player_columns = {
-    "player": tables.text("Player"),
-    "predicted_minutes": tables.decimal("Forecast"),
-    "low_minutes": tables.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
-    "high_minutes": tables.decimal("High"),
-    "gain_minutes": tables.signed("Gain", help="Over the forecast with every recent player fit and no limits."),
-    **actual,
-}
+views = ["players", "units"] + ["league"] * has_league
 with answer, page.refusals():
-    view = url.switch(
-        "Show", "tonight", ["players", "units", "league"], format_func=str.capitalize, label_visibility="collapsed"
-    )
-    game = forecast.next_game(season, team, game_id, news, playoffs=True)
+    st.subheader(f"Forecast for {text.markdown(team)}", anchor=False)
+    view = url.switch("Show", "tonight", views, format_func=str.capitalize, label_visibility="collapsed")
+    game = next_game.tonight(season, team, game_id, news)
     if view == "players":
         show_players(game.players)
     elif view == "units":
@@ -94,4 +101,5 @@ with answer, page.refusals():
         show_league()
     with st.container(horizontal=True):
         tables.download_workbook(lambda: sheets(game), f"{name} {team}", "The team's workbook (Excel)")
-        tables.download_workbook(lambda: sheets(league()), f"{name} league", "The league's workbook (Excel)")
+        if has_league:
+            tables.download_workbook(lambda: sheets(league()), f"{name} league", "The league's workbook (Excel)")

@@ -1,6 +1,8 @@
+from functools import partial
+
 import streamlit as st
 
-from lineups import chain_files, labels, planner
+from lineups import chain_files, planner
 from lineups.ui import charts, page, pick, planning, tables, text
 
 HABITS_SHOWN = 6
@@ -14,12 +16,11 @@ with page.refusals():
     days = history.games["date"].dropna()
     span = f", {days.iloc[0]} to {days.iloc[-1]}" if len(days) else ""
     st.markdown(text.markdown(f"From {team}'s habits in {text.count(len(history.games), 'game')}{span}."))
-    base = planning.baseline(season, team, dates, planning.pick_roster(history))
-    requests = planning.pick_requests(base)
-    with st.spinner("Planning…"):
-        plan = planner.plan(base, requests)
-players = planner.player_table(plan).query("minutes_before + minutes_planned >= 0.1")
-habits, sheet, units = planner.habit_table(plan), planner.game_sheet(plan), planner.unit_table(plan)
+    roster = planning.pick_roster(history)
+    requests = planning.pick_requests(planning.baseline(season, team, dates, roster))
+    plan, players, habits, sheet, units, minutes_chart, sheet_chart = planning.planned(
+        season, team, dates, roster, requests
+    )
 
 left, right = st.columns(2)
 with left:
@@ -36,13 +37,15 @@ with left:
     if len(habits):
         st.markdown("\n".join(f"1. {text.markdown(habit)}" for habit in habits["habit"].head(HABITS_SHOWN)))
         st.caption("“A for B” is A coming on for B. When two come on together, each of the pairs counts a half.")
-        with st.expander(f"All changes ({len(habits)})"):
+        section = st.expander(f"All changes ({len(habits)})", key="habits", on_change="rerun")
+        if section.open:
             columns = {"entering": tables.text("On"), "leaving": tables.text("Off")}
             columns |= {"before": tables.precise("Before"), "planned": tables.precise("Planned")}
-            tables.show(habits, f"{team} habits", columns)
+            with section:
+                tables.show(habits, f"{team} habits", columns)
 with right:
     st.subheader("Minutes", anchor=False)
-    charts.show(planning.minutes_chart(players), "minutes", "Each player's minutes before and under the plan")
+    charts.show(minutes_chart, "minutes", "Each player's minutes before and under the plan")
 
 st.subheader("Players", anchor=False)
 tables.show(
@@ -63,10 +66,9 @@ tables.show(
 
 st.subheader("A typical game", anchor=False)
 st.caption("One timetable in whole minutes, near the planned ones, with players on court when they usually are.")
-charts.show(planning.sheet_chart(sheet, history), "sheet", "Who is on court through a typical game under the plan")
-short = labels.short_units(season, team, [*units["lineup"], *sheet["lineup"]])
+charts.show(sheet_chart, "sheet", "Who is on court through a typical game under the plan")
 tables.show(
-    sheet.assign(unit=sheet["lineup"].map(short)),
+    sheet,
     f"{team} game sheet",
     {
         "period": tables.count("Period"),
@@ -77,16 +79,14 @@ tables.show(
     },
     height="content",
 )
-printable = planner.printable(plan, sheet)
+printable = partial(planner.printable, plan, sheet)
 st.download_button(
     "Printable sheet", printable, "game-sheet.html", "text/html", on_click="ignore", icon=":material/print:"
 )
 
 st.subheader("Units", anchor=False)
 tables.show(
-    units.assign(
-        unit=units["lineup"].map(short), before=units["seconds_before"] / 60, planned=units["seconds_planned"] / 60
-    ),
+    units.assign(before=units["seconds_before"] / 60, planned=units["seconds_planned"] / 60),
     f"{team} plan",
     {"unit": tables.text("Unit"), "before": tables.decimal("Minutes before"), "planned": tables.decimal("Planned")},
 )

@@ -1,8 +1,12 @@
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import labels, rotations
+from lineups.rotations import Filter
+from lineups.season import Season
 from lineups.ui import charts, filters, game_view, page, pick, rotation_charts, tables, text, url
+from lineups.ui.cache import cached
 
 VIEWS = {
     "season": "The season",
@@ -14,21 +18,36 @@ VIEWS = {
 SUBSTITUTIONS_DRAWN = 14
 
 
-def named(table: pd.DataFrame) -> pd.DataFrame:
+def named(season: Season, table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(index=season.names).rename_axis("player").reset_index()
+
+
+@cached(entries=32)
+def by_minute(season: Season, team: str, keep: Filter, played: bool) -> tuple[pd.DataFrame, go.Figure]:
+    selection = filters.selected(season, team, keep)
+    shares = rotations.by_minute(selection, played)
+    return named(season, shares), rotation_charts.minute_map(selection, shares)
+
+
+@cached(entries=32)
+def by_game(season: Season, team: str, keep: Filter) -> tuple[pd.DataFrame, go.Figure]:
+    selection = filters.selected(season, team, keep)
+    minutes = rotations.by_game(selection)
+    table = named(season, minutes.rename(columns=labels.game_names(selection.games)))
+    return table, rotation_charts.game_map(selection, minutes)
 
 
 def show_season() -> None:
     st.subheader("Through a game", anchor=False)
     st.caption("The stronger the blue, the more often the player is on court in that minute.")
-    shares = rotations.by_minute(selection, url.toggle("Count only the games that each player played", "played"))
-    charts.show(rotation_charts.minute_map(selection, shares), "minutes", "How often each player is on, by minute")
-    tables.download(named(shares), f"{name} by minute")
+    shares, chart = by_minute(season, team, keep, url.toggle("Count only the games that each player played", "played"))
+    charts.show(chart, "minutes", "How often each player is on, by minute")
+    tables.download(shares, f"{name} by minute")
     st.subheader("Through the season", anchor=False)
     st.caption("Stronger blue is more minutes in that game. A gap is a game missed, or spent with another team.")
-    minutes = rotations.by_game(selection)
-    charts.show(rotation_charts.game_map(selection, minutes), "games", "Each player's minutes, by game")
-    tables.download(named(minutes.rename(columns=labels.game_names(selection.games))), f"{name} by game")
+    minutes, chart = by_game(season, team, keep)
+    charts.show(chart, "games", "Each player's minutes, by game")
+    tables.download(minutes, f"{name} by game")
 
 
 def show_change() -> None:

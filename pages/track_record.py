@@ -46,7 +46,7 @@ with st.sidebar:
     )
 file = File(upload.name, upload.getvalue()) if upload else None
 
-whole = (
+whole = len(teams) > 1 and (
     url.switch("Show", "record", ["team", "league"], format_func=str.capitalize, label_visibility="collapsed")
     == "league"
 )

@@ -32,18 +32,31 @@ def _absentees(season: Season, pasted: str) -> tuple[frozenset[str], list[str]]:
     return forecast.read_absentees(season, pasted)
 
 
-def pick_game(season: Season) -> tuple[str, str | None]:
-    """The team, and one of its games or `None` for the game after the end of the data."""
+@cached(entries=32)
+def tonight(season: Season, team: str, game_id: str | None, news: News) -> forecast.NextGame:
+    return forecast.next_game(season, team, game_id, news, playoffs=True)
+
+
+@cached(entries=64)
+def _dates(season: Season, team: str) -> dict[str, str]:
+    """The games that can be forecast, by name, latest first."""
     games = _games(season)
-    team = pick.team(season, sorted(games["team"].unique()))
     games = games[games["team"] == team]
     # The games of the first date have nothing to be forecast from.
     games = games[games["date"] != games["date"].iloc[0]].query("number > 1")
-    names = {AFTER_THE_DATA: "After the last game"} | {
+    return {AFTER_THE_DATA: "After the last game"} | {
         game["game_id"]: _game_name(game) for game in games.to_dict("records")[::-1]
     }
+
+
+def pick_game(season: Season) -> tuple[str, str | None]:
+    """The team, and one of its games or `None` for the game after the end of the data."""
+    team = pick.team(season, sorted(_games(season)["team"].unique()))
+    names = _dates(season, team)
     with st.sidebar:
         chosen = url.select("Date", "before", names, format_func=names.get, help="Only earlier games are used.")
+    game = "the game after its last one here" if chosen == AFTER_THE_DATA else f"{names[chosen]}, from earlier games"
+    st.markdown(f"**{text.markdown(team)}**: {text.markdown(game)}.")
     return team, None if chosen == AFTER_THE_DATA else chosen
 
 
@@ -84,10 +97,14 @@ def pick_players(season: Season, team: str, game_id: str | None, absentees: froz
     with st.container(gap=None):
         boxes(squad[~gone])
     if gone.any():
-        with st.expander(f"Long absent or moved on ({gone.sum()})"), st.container(gap=None):
-            boxes(squad[gone])
+        section = st.expander(f"Long absent or moved on ({gone.sum()})", key="gone", on_change="rerun")
+        if section.open:
+            with section, st.container(gap=None):
+                boxes(squad[gone])
     others = sorted(season.names.keys() - absent.keys() - absentees, key=season.names.__getitem__)
-    joining = url.several("Newcomers", "joining", others, format_func=season.names.get, placeholder="From another team")
+    joining = others and url.several(
+        "Newcomers", "joining", others, format_func=season.names.get, placeholder="From another team"
+    )
     return News(out=frozenset(absent.keys() - able), playing=frozenset(able).union(joining))
 
 

@@ -2,6 +2,7 @@
 
 from datetime import date
 from itertools import combinations
+from typing import NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -26,10 +27,37 @@ def baseline(season: Season, team: str, dates: Dates, roster: list[str]) -> plan
     return planner.baseline(history(season, team, dates), roster)
 
 
+class Planned(NamedTuple):
+    plan: planner.Plan
+    players: pd.DataFrame
+    habits: pd.DataFrame
+    sheet: pd.DataFrame  # with short names in `unit`, as in `units`
+    units: pd.DataFrame
+    minutes_chart: go.Figure
+    sheet_chart: go.Figure
+
+
+@cached(entries=32, spinner="Planning…")
+def planned(season: Season, team: str, dates: Dates, roster: list[str], requests: planner.Requests) -> Planned:
+    base = baseline(season, team, dates, roster)
+    plan = planner.plan(base, requests)
+    players = planner.player_table(plan).query("minutes_before + minutes_planned >= 0.1")
+    sheet, units = planner.game_sheet(plan), planner.unit_table(plan)
+    short = labels.short_units(season, team, [*units["lineup"], *sheet["lineup"]])
+    sheet, units = (table.assign(unit=table["lineup"].map(short)) for table in (sheet, units))
+    figures = _minutes_chart(players), _sheet_chart(sheet, base.history)
+    return Planned(plan, players, planner.habit_table(plan), sheet, units, *figures)
+
+
+@cached(entries=64)
+def _days(season: Season, team: str) -> list[date]:
+    games = team_games(season)
+    return [date.fromisoformat(day) for day in games.loc[games["team"] == team, "date"].dropna()]
+
+
 def pick_dates(season: Season, team: str) -> Dates:
     """The visitor's dates, or None for the team's last games."""
-    games = team_games(season)
-    days = [date.fromisoformat(day) for day in games.loc[games["team"] == team, "date"].dropna()]
+    days = _days(season, team)
     with st.sidebar:
         if len(days) < 2 or not url.toggle("Choose the dates", "dated", help=f"In place of the last {GAMES} games."):
             return None
@@ -39,7 +67,8 @@ def pick_dates(season: Season, team: str) -> Dates:
 
 def pick_roster(games: planner.History) -> list[str]:
     players = games.players
-    with st.expander("Roster"):
+    section = st.expander("Roster", key="roster", on_change="rerun")
+    with section:
         roster = url.several("On the roster", "roster", players.index, games.roster, format_func=games.names.get)
         st.caption(
             "Those who played in these games and have not since played for another team. Take off anyone who is out "
@@ -53,7 +82,8 @@ def pick_roster(games: planner.History) -> list[str]:
             "last_game": tables.text("Last played"),
             "left": tables.flag("Moved to another team"),
         }
-        tables.show(players.reset_index(), f"{games.team} roster", columns)
+        if section.open:
+            tables.show(players.reset_index(), f"{games.team} roster", columns)
     return roster
 
 
@@ -76,7 +106,7 @@ def pick_requests(base: planner.Baseline) -> planner.Requests:
     return planner.Requests(minutes, without, [(pair[0], pair[1]) for pair in (pair.split("|") for pair in apart)])
 
 
-def minutes_chart(players: pd.DataFrame) -> go.Figure:
+def _minutes_chart(players: pd.DataFrame) -> go.Figure:
     names = players["player"].map(text.hover)
     bars = [
         go.Bar(
@@ -93,7 +123,7 @@ def minutes_chart(players: pd.DataFrame) -> go.Figure:
     )
 
 
-def sheet_chart(sheet: pd.DataFrame, games: planner.History) -> go.Figure:
+def _sheet_chart(sheet: pd.DataFrame, games: planner.History) -> go.Figure:
     """Each player's time on court through the sheet's game."""
     spells = sheet.assign(start=sheet["minutes"].cumsum() - sheet["minutes"], player=sheet["lineup"].str.split("|"))
     spells = spells.explode("player")

@@ -1,5 +1,6 @@
 """Serving the dashboard to its owner."""
 
+import gc
 import os
 import threading
 from contextlib import suppress
@@ -28,6 +29,8 @@ def _prepare_first_view() -> None:
     with suppress(UnreadableSeason):  # the page will tell of it
         season = pick.stored(library.default_season())
         accuracy.league_results(season, accuracy.default_split(accuracy.games_played(season, False, False)))
+    # The modules live as long as the server. Searching them for garbage would stall a click now and then.
+    gc.freeze()
 
 
 def visitor_is_owner() -> bool:
