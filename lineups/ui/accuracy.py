@@ -104,7 +104,7 @@ def show_errors(errors: pd.DataFrame) -> None:
     with st.container(horizontal=True):
         for row in errors.to_dict("records"):
             st.metric(
-                "Predicting zero" if row["model"] == ZERO else row["model"].capitalize(),
+                "Error of predicting zero" if row["model"] == ZERO else f"{row['model'].capitalize()} error",
                 text.minutes(row["rmse"]),
                 delta_description=f"RMSE {row['rmse']:,.0f} s · main units {text.minutes(row['rmse_main'])}",
                 help=EXPLAINED[row["model"]],

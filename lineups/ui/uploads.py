@@ -7,7 +7,7 @@ import streamlit as st
 from lineups import importing
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
-from lineups.ui import url
+from lineups.ui import text, url
 from lineups.ui.pick import UPLOAD
 
 
@@ -32,6 +32,8 @@ def box(lengths: Lengths) -> None:
     if state.get("upload_unread"):
         _read([File(file.name, file.getvalue()) for file in files], lengths, into=state.get("upload_earlier"))
         state["upload_unread"] = False
+    if refusal := state.get("upload_refusal"):
+        st.error(text.markdown(text.sentence(refusal)), icon=":material/error:")
     if not files:
         state["upload_earlier"] = held()
 
@@ -65,13 +67,16 @@ def _read(files: Sequence[File], lengths: Lengths, into: Season | None) -> None:
             shown = int(done * 100)
             bar.progress(shown, f"Reading… {shown}%" if shown < 100 else "Putting the season together…")
 
-    _keep(importing.import_files(files, into, lengths, progress))
+    try:
+        _keep(importing.import_files(files, into, lengths, progress))
+    except ValueError as error:  # what was held before stays
+        st.session_state["upload_report"], st.session_state["upload_refusal"] = None, str(error)
     bar.empty()
 
 
 def _keep(imported: Imported | None) -> None:
     """Hold a report and its season, which every page then shows."""
-    st.session_state["upload_report"] = imported
+    st.session_state["upload_report"], st.session_state["upload_refusal"] = imported, None
     if imported and imported.season:
         st.session_state[UPLOAD] = imported.season
         url.put("season", [UPLOAD])

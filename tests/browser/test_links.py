@@ -56,7 +56,8 @@ def test_the_league_shows_the_scorers_errors(visitor, shared_data, tmp_path):
         )
         scorer = [sys.executable, shared_data.parent / "tools/score.py", "season", *files, "--regulation-only"]
         scores = json.loads(subprocess.check_output(scorer))
-        for label, seconds in {model.capitalize(): scores["rmse"], "Predicting zero": scores["rmse_zero"]}.items():
+        cards = {f"{model.capitalize()} error": scores["rmse"], "Error of predicting zero": scores["rmse_zero"]}
+        for label, seconds in cards.items():
             assert visitor.metric(label) == f"{seconds / 60:.1f} min"
             assert f"RMSE {seconds:,.0f} s" in visitor.text
         assert f"over {scores['units']:,} units" in visitor.text

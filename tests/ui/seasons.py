@@ -24,5 +24,14 @@ def hostile():
     return render.as_csv([{key: names.get(value, value) for key, value in row.items()} for row in records]).encode()
 
 
+def partly_scored():
+    """The score is missing at one change, so the first half's stints have no points."""
+    return (
+        b"game,team,period,clock,p1,p2,p3,p4,p5,team_score,opponent_score\n"
+        b"1,Us,1,20:00,1,2,3,4,5,0,0\n1,Us,1,10:00,1,2,3,4,6,,\n"
+        b"1,Us,2,20:00,1,2,3,4,5,30,31\n1,Us,2,10:00,1,2,3,4,7,40,36\n1,Us,2,5:00,1,2,3,4,8,44,42\n"
+    )
+
+
 def no_substitutions():
     return b"game,team,period,clock,p1,p2,p3,p4,p5\n1,Us,1,20:00,1,2,3,4,5\n1,Us,2,20:00,1,2,3,4,5\n"

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from lineups import forecast, library
+from lineups import forecast, importing, library, rotations
 from lineups.ui import page, pick
 from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
@@ -35,7 +35,9 @@ def run(title, upload=None, **selections):
 
 
 @pytest.mark.parametrize("title", VIEWS)
-@pytest.mark.parametrize("upload", [seasons.one_game, seasons.one_team, seasons.no_substitutions])
+@pytest.mark.parametrize(
+    "upload", [seasons.one_game, seasons.one_team, seasons.no_substitutions, seasons.partly_scored]
+)
 def test_every_view_runs(title, upload):
     season = season_of(upload())
     for selections in VIEWS[title]:
@@ -70,6 +72,56 @@ def test_a_damaged_season_is_a_message_and_the_others_still_open(home):
     app = run("Data quality", season="broken")
     assert "is damaged" in app.error[0].value
     assert app.selectbox(key="url-season").select("wnba-2024").run().metric[0].value == "240"
+
+
+def test_a_partly_scored_plus_minus_is_a_dash_as_in_the_box_score():
+    season = season_of(seasons.partly_scored())
+    box = rotations.box_score(season, season.games["game_id"].iloc[0]).set_index("player")["plus_minus"]
+    shown = run("Lineups", season, lineups="on_off").dataframe[0].value.set_index("player")["plus_minus"]
+    assert shown.dropna().to_dict() == box.dropna().to_dict()
+    assert shown.dropna().tolist() == [-2]
+
+
+def test_plus_minus_per_game_length_stands_in_for_ratings():
+    units = run("Lineups", season_of(seasons.partly_scored())).dataframe[0].value
+    assert "net_rating" not in units
+    assert units.loc[0, ["minutes", "scored_minutes", "plus_minus_rate"]].tolist() == [20, 10, 5 / 10 * 40]
+
+
+def test_headline_cards_are_labelled_as_errors():
+    assert ["error" in card.label.lower() for card in run("Team", season="wnba-2024").metric] == [True] * 4
+
+
+def test_next_game_names_the_team_and_offers_one_team_no_league():
+    app = run("Next game", season_of(seasons.one_team()))
+    assert "BOS" in app.markdown[0].value.replace("\u2060", "")
+    assert not app.text_area
+    assert app.button_group(key="url-tonight").options == ["Players", "Units"]
+    assert "gain_minutes" not in app.dataframe[0].value
+    assert "gain_minutes" in app.checkbox[0].uncheck().run().dataframe[0].value
+
+
+def test_a_changed_request_is_not_answered_from_the_cache():
+    season = season_of(seasons.one_team())
+    app = run("Planner", season)
+    before = app.dataframe[0].value
+    box = app.multiselect(key="url-without")
+    player = next(key for key, name in season.names.items() if name == box.options[0])
+    assert not box.select(player).run().dataframe[0].value.equals(before)
+
+
+def test_an_upload_over_a_limit_is_a_message_and_the_earlier_one_stays(monkeypatch):
+    def refuse(*_):
+        raise ValueError("there are too many games")
+
+    monkeypatch.setattr(page, "link", lambda *_, **__: None)  # links need the menu
+    app = run("Your data", season_of(seasons.one_team()))
+    monkeypatch.setattr(importing, "import_files", refuse)
+    app.session_state["upload_unread"] = True
+    for _ in range(2):
+        assert "too many games" in app.run().error[0].value
+        assert not app.exception
+        assert pick.UPLOAD in app.session_state
 
 
 def test_the_settings_are_safe_and_match_the_import_limit():
