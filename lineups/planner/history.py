@@ -48,6 +48,8 @@ def recent(
     """The team's games between `dates`, or else its last 20, both among its first `train_games`."""
     league = team_games(season, playoffs=playoffs)
     games = league[league["team"] == team]
+    if games.empty and (team_games(season, playoffs=True)["team"] == team).any():
+        raise ValueError(f"{team} has only playoff games; --playoffs includes them.")
     if train_games is not None and not 1 <= train_games <= len(games):
         raise ValueError(f"{team} has {len(games)} games, so a plan can't start from the first {train_games}.")
     games = games.iloc[:train_games]

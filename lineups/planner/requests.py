@@ -60,7 +60,9 @@ def parse_requests(
     """Requests as typed: "Jokic=30", "Murray" and "Jokic+Jordan", with names or ids."""
     wanted: dict[str, float] = {}
     for text in minutes:
-        match = re.fullmatch(r"(.+)=\s*(-?\d+(?:[.,]\d+)?)\s*", text)
+        if "<" in text or ">" in text:
+            raise ValueError(f"A plan takes exact minutes, as in PLAYER=28, not a limit such as {text!r}.")
+        match = re.fullmatch(r"([^=]+)(?<![!~+*/-])=\s*(-?\d+(?:[.,]\d+)?)\s*", text)
         if not match:
             raise ValueError(f"Minutes are given as PLAYER=28, not as {text!r}.")
         player, value = find_player(season, match[1], team), float(match[2].replace(",", "."))

@@ -164,3 +164,9 @@ def test_the_sheet_is_a_whole_game_near_the_plan(denver, monkeypatch):
     monkeypatch.setitem(denver.history.names, JOKIC, "<img src=x>")
     assert b"&lt;img src=x&gt;" in planner.printable(plan, planner.game_sheet(plan))
     assert b"<img" not in planner.printable(plan, planner.game_sheet(plan))
+
+
+@pytest.mark.parametrize("sign", ["<=", ">=", "<", ">", "=<", "< =", "!=", "+="])
+def test_a_limit_is_not_taken_for_exact_minutes(sign):
+    with pytest.raises(ValueError, match="PLAYER=28"):
+        planner.parse_requests(load("nba-2024-25"), "DEN", [f"Jokic{sign}30"], [], [])
