@@ -1,9 +1,16 @@
 """`lineups forecast` and `lineups backtest`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from lineups.season import Season
+
+DOUBTS_SHOWN = 3  # for a league
 
 SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
 Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
@@ -39,9 +46,12 @@ def forecast(
 ) -> None:
     """Forecast the playing time of units or players. A PLAYER is a name or an id."""
     from lineups import export, library
-    from lineups.forecast import forecast, read_news
+    from lineups.forecast import doubtful, forecast, read_news
 
     loaded = library.load(season)
+    news = read_news(
+        loaded, team, without=without or (), with_=with_ or (), starters=starter or (), minutes=minutes or ()
+    )
     table = forecast(
         loaded,
         team,
@@ -51,14 +61,19 @@ def forecast(
         horizon=horizon,
         regulation_only=regulation_only,
         playoffs=playoffs,
-        news=read_news(
-            loaded, team, without=without or (), with_=with_ or (), starters=starter or (), minutes=minutes or ()
-        ),
+        news=news,
     )
     out.write_bytes(export.csv_bytes(table))
     fewest, most = table["games"].min(), table["games"].max()
     games = f"{most} game{'s' * int(most > 1)}" if fewest == most else f"{fewest} to {most} games"
     typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {games} a team.")
+    if model == "forecast":
+        doubts = doubtful(
+            loaded, team, train_games=train_games, regulation_only=regulation_only, playoffs=playoffs, news=news
+        )
+        _say_who_is_doubtful(doubts, briefly=not team and table["team"].nunique() > 1)
+    if not team and not playoffs:
+        _say_if_only_in_playoffs(loaded)
     _say_if_undated(loaded.games["date"].isna().sum())
 
 
@@ -88,7 +103,29 @@ def backtest(
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):
         typer.echo(f"Forecast without a list, for want of five names: {unlisted:,} of {len(games):,} team games.")
+    if not team and not playoffs:
+        _say_if_only_in_playoffs(loaded)
     _say_if_undated(loaded.games["date"].isna().sum())
+
+
+def _say_who_is_doubtful(doubts: "pd.DataFrame", *, briefly: bool) -> None:
+    if doubts.empty:
+        return
+    notes = doubts["team" if briefly else "games_missed"]
+    names = [f"{player} ({note})" for player, note in zip(doubts["player"], notes, strict=True)]
+    if briefly:
+        more = f" and {len(names) - DOUBTS_SHOWN} more (--team lists them)" if len(names) > DOUBTS_SHOWN else ""
+        typer.echo(f"Treated as doubtful for missing their latest games: {', '.join(names[:DOUBTS_SHOWN])}{more}.")
+    else:
+        typer.echo(f"Treated as doubtful, with the games missed in a row: {', '.join(names)}.")
+    typer.echo("That lowers their minutes. Use --with PLAYER if he is fit, or --without PLAYER if he is out.")
+
+
+def _say_if_only_in_playoffs(season: "Season") -> None:
+    from lineups.season import team_games
+
+    if teams := set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"]):
+        typer.echo(f"Left out for having only playoff games: {', '.join(sorted(teams))}. --playoffs includes them.")
 
 
 def _say_if_undated(count: int) -> None:

@@ -50,16 +50,34 @@ def read_news(
 
     limits: dict[str, dict[str, float]] = {"=": {}, "<=": {}}
     for text in minutes:
-        if not (match := re.fullmatch(r"(.+?)\s*(<=|=)\s*(\d[\d.,:]*)\s*", text)):
+        if not (match := re.fullmatch(r"([^<>=]+?)\s*(<=|(?<![!~+*/-])=)\s*(\d[\d.,:]*)\s*", text)):
             raise ValueError(f'{text!r} is neither a pin such as "Curry=28" nor a cap such as "Curry<=28"')
         player = find_player(season, match[1], team)
         if any(player in limit for limit in limits.values()):
             raise ValueError(f"the minutes of {season.names[player]} are given twice")
         limits[match[2]][player] = seconds(match[3]) / 60 if ":" in match[3] else number(match[3])
-    news = News(ids(without), ids(with_), starters=ids(starters), pins=limits["="], caps=limits["<="])
+    news = News(
+        ids(without),
+        frozenset(_joining(season, name, team) for name in with_),
+        starters=ids(starters),
+        pins=limits["="],
+        caps=limits["<="],
+    )
     if team and (strangers := (news.out | set(news.caps)) - news.named_in - set(roster(season, team))):
         raise ValueError(f"{season.names[min(strangers)]} has not played for {team}")
     return news
+
+
+def _joining(season: Season, name: str, team: str | None) -> str:
+    try:
+        return find_player(season, name, team)
+    except ValueError as error:
+        if not str(error).startswith("there is no player"):
+            raise
+        raise ValueError(
+            f"{error}. Check the spelling; a new signing can be named once a game of his is imported, "
+            'and until then his time is part of "Players not yet seen"'
+        ) from error
 
 
 def check(season: Season, news: News) -> None:

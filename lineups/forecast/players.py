@@ -14,6 +14,7 @@ from lineups.markov.chain import Floats
 ROUNDING = 1e-9
 NEARLY_NONE = 0.03  # of a game
 KINDS = 5  # of interval
+RECENT = 5  # games
 
 
 def player_shares(
@@ -43,7 +44,7 @@ def player_shares(
         shares,
         newcomers,
         low=np.clip(low, least, shares),
-        high=np.clip(high, shares, most),
+        high=np.clip(np.where(_never_rests(now), 1, high), shares, most),
         presence=np.where(least > 0, 1, free.presence),
         rotation=rotation,
     )
@@ -58,6 +59,12 @@ def widened(players: PlayerOutputs, width: float) -> tuple[Floats, Floats]:
     """The intervals, scaled about the forecast. One that would only just miss zero takes it in."""
     low, high = (players.shares + width * (end - players.shares) for end in (players.low, players.high))
     return low * (low > NEARLY_NONE), high
+
+
+def _never_rests(now: Situation) -> np.ndarray:
+    """Who played all of most recent games. The networks learnt from a league where nobody does, and rule it out."""
+    whole = now.shares[-RECENT:] >= 1 - ROUNDING
+    return np.asarray(2 * whole.sum(axis=0) > len(whole))
 
 
 def _mean_outputs(networks: Sequence[Weights], now: Situation) -> PlayerOutputs:

@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -96,3 +97,26 @@ def test_a_list_reads_the_same_however_it_was_saved(season, data):
 def test_a_bad_list_is_refused_with_its_cause(season, text, message):
     with pytest.raises(ValueError, match=message):
         forecast.read_available(season, File("list", text.encode()))
+
+
+def test_forecast_says_who_is_doubtful(cli, tmp_path):
+    command = ["forecast", "nba-2024-25", "--out", tmp_path / "f.csv", "--team", "ATL", "--horizon", 1]
+    said = cli(*command).out
+    assert "Trae Young (1)" in said
+    assert "--with PLAYER" in said
+    assert "Trae Young" not in cli(*command, "--with", "Trae Young").out
+
+
+def test_a_team_with_only_playoff_games_is_pointed_to_the_option(cli, tmp_path, season):
+    last = season.games["game_id"].iloc[-1]
+    games, stints = season.games.copy(), season.stints.copy()
+    games.loc[games["game_id"] == last, "game_type"] = "playoffs"
+    for table, column in ((games, "home"), (games, "away"), (stints, "team")):
+        table.loc[(table["game_id"] == last) & (table[column] == "BOS"), column] = "NEW"
+    library.update("late", lambda _: replace(season, games=games, stints=stints))
+    out = ["late", "--out", tmp_path / "f.csv"]
+    for command in ("forecast", "backtest"):
+        assert "only playoff games: NEW. --playoffs" in cli(command, *out).out
+    assert "only playoff games" not in cli("forecast", *out, "--playoffs").out
+    assert "NEW" in set(read(tmp_path / "f.csv")["team"])
+    assert "NEW has only playoff games; --playoffs" in cli("plan", *out, "--team", "NEW").err

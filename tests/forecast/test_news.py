@@ -19,7 +19,7 @@ def test_any_news_is_honoured_and_the_time_adds_up(nba, seed):
     team, games, horizon = random.choice(nba.teams), int(random.integers(3, 82)), int(random.choice([1, 1, 7, 40]))
     options = {"train_games": games, "horizon": horizon}
     usual = forecast.forecast(nba, team, by="player", **options).query("player_id != ''")["player_id"]
-    out, other, pinned, capped, starter, *_ = random.permutation(usual[:9])
+    out, other, pinned, capped, starter, *_ = random.permutation(usual[:9].tolist())
     pin, cap = random.choice([48, random.uniform(1, 48)]), random.uniform(1, 30)
     news = News(frozenset({out, other}), starters=frozenset({starter}), pins={pinned: pin}, caps={capped: cap})
 
@@ -101,6 +101,8 @@ def test_news_for_the_league_touches_only_the_players_own_teams(wnba):
         ({"minutes": [f"{name}<=20" for name in "ABCDEFG"]}, "these come to 140"),
         ({"minutes": ["A=10", "A<=5"]}, "given twice"),
         ({"minutes": ["A=-3"]}, "neither a pin"),
+        *(({"minutes": [f"A{sign}30"]}, "neither a pin") for sign in (">=", ">", "<", "=<", "=>", "> =", "!=", "==")),
+        ({"with_": ["New Kid"]}, "once a game of his is imported"),
         ({"without": ["Nobody"]}, "there is no player"),
     ],
 )
@@ -142,3 +144,25 @@ def test_a_regular_rested_in_the_finale_is_not_taken_for_absent(nba):
     squad = forecast.squad(nba, "ATL").set_index("player")
     assert squad.loc["Trae Young", ["games_missed", "absent"]].tolist() == [1, False]
     assert squad.loc["Jalen Johnson", "absent"]
+
+
+def test_the_interval_of_a_player_who_never_rests_reaches_the_whole_game():
+    season = halves(*[ROUTINE] * 15)
+    table = forecast.backtest(season, by="player").query("game_id != '1'").set_index("player")
+    assert (table.loc[list("BCD"), "high_seconds"] == 2400).all()
+    news = forecast.read_news(season, without=["B"], minutes=["C<=30"])
+    high = forecast.forecast(season, by="player", horizon=1, news=news).set_index("player")["high_seconds"]
+    assert high[list("BCD")].tolist() == pytest.approx([0, 1800, 2400])
+    assert high["F"] < 2400
+
+
+def test_regulars_who_missed_the_latest_games_are_doubtful_until_named(nba):
+    def missed(team, games, **news):
+        table = forecast.doubtful(nba, team, train_games=games, news=forecast.read_news(nba, team, **news))
+        return table.set_index("player")["games_missed"]
+
+    assert missed("ORL", 30)["Paolo Banchero"] == 25
+    assert missed("ATL", None)["Trae Young"] == 1
+    assert "Paolo Banchero" not in missed("ORL", 30, with_=["Banchero"])
+    assert "Paolo Banchero" not in missed("ORL", 30, without=["Banchero"])
+    assert "Luka Dončić" not in missed("DAL", 60)
