@@ -37,6 +37,20 @@ def show(chart: go.Figure, key: str, alt: str | None = None, **more: Any) -> Any
     return st.plotly_chart(chart, key=key, alt=alt, config=CONFIG, **more)
 
 
+def row_layout(rows: Iterable[str], xaxis: Mapping[str, Any], top: int, bottom: int) -> dict[str, Any]:
+    """The layout of a chart with a row for each name, from the top down.
+
+    With margins given, Plotly draws once, where it would otherwise measure the labels and draw again.
+    """
+    names = list(dict.fromkeys(rows))
+    yaxis = {"type": "category", "categoryarray": names, "autorange": "reversed", "dtick": 1, "showgrid": False}
+    return {
+        "margin": {"l": min(14 + 6.5 * max(map(len, names)), 200), "r": 8, "t": top, "b": bottom},
+        "xaxis": {**xaxis, "automargin": False},
+        "yaxis": yaxis | {"automargin": False},
+    }
+
+
 def period_axis(starts: Mapping[str, int]) -> dict[str, Any]:
     """An axis in minutes from the tip that names each of `labels.period_starts`."""
     return {"tickvals": [start / 60 for start in starts.values()], "ticktext": list(starts), "showgrid": False}

@@ -147,13 +147,13 @@ def minutes_chart(players: pd.DataFrame) -> go.Figure:
         "marker": {"color": charts.ACTUAL, "symbol": "diamond", "size": 10},
         "hovertemplate": "Actual %{x:.1f} min<extra></extra>",
     }
+    xaxis = {"title": {"text": "Minutes", "standoff": 6}, "showgrid": True, "rangemode": "tozero", "zeroline": False}
     return charts.figure(
         [rows | expected, *[rows | actual] * bool(players["actual_minutes"].notna().any())],
         100 + 24 * len(players),
         showlegend=True,
         hovermode="y unified",
-        xaxis={"title": {"text": "Minutes"}, "showgrid": True, "rangemode": "tozero", "zeroline": False},
-        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False},
+        **charts.row_layout(rows["y"], xaxis, top=36, bottom=48),
     )
 
 

@@ -117,10 +117,8 @@ def _minutes_chart(players: pd.DataFrame) -> go.Figure:
             ("minutes_planned", "Planned", charts.BLUE),
         )
     ]
-    yaxis = {"autorange": "reversed", "type": "category"}
-    return charts.figure(
-        bars, 90 + 28 * len(players), yaxis=yaxis, xaxis={"title": "Minutes in one game"}, hovermode="y unified"
-    )
+    layout = charts.row_layout(names, {"title": {"text": "Minutes in one game", "standoff": 6}}, top=36, bottom=48)
+    return charts.figure(bars, 90 + 28 * len(players), hovermode="y unified", **layout)
 
 
 def _sheet_chart(sheet: pd.DataFrame, games: planner.History) -> go.Figure:
@@ -145,5 +143,4 @@ def _sheet_chart(sheet: pd.DataFrame, games: planner.History) -> go.Figure:
         "showgrid": True,
         "side": "top",
     }
-    yaxis = {"autorange": "reversed", "type": "category", "categoryarray": list(label.values())}
-    return charts.figure([bars], 50 + 26 * len(order), xaxis=xaxis, yaxis=yaxis)
+    return charts.figure([bars], 50 + 26 * len(order), **charts.row_layout(label.values(), xaxis, top=32, bottom=0))

@@ -108,12 +108,5 @@ def _by_minute(selection: Selection, rows: list[str], values: Any, first: int, c
 def _heatmap(rows: list[str], values: Any, cells: dict[str, Any], xaxis: dict[str, Any], **layout: Any) -> go.Figure:
     shading = {"type": "heatmap", "y": rows, "z": values.astype("float32"), "zmin": 0, "colorscale": charts.SHADES}
     cells = {"ygap": 2, "hoverongaps": False, "name": "", "showscale": False, **cells}
-    # With margins given, Plotly draws once, where it would otherwise measure the labels and draw again.
-    return charts.figure(
-        [shading | cells],
-        40 + ROW_PIXELS * len(rows),
-        margin={"l": min(14 + 6.5 * max(map(len, rows)), 200), "r": 8, "t": 4, "b": 36},
-        xaxis=xaxis | {"automargin": False},
-        yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "showgrid": False, "automargin": False},
-        **layout,
-    )
+    layout |= charts.row_layout(rows, xaxis, top=4, bottom=36)
+    return charts.figure([shading | cells], 40 + ROW_PIXELS * len(rows), **layout)
