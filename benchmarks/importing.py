@@ -1,6 +1,7 @@
 """Importing beside merely parsing: python -m benchmarks.importing DATA
 
-DATA holds `seasons/`, with the archives that data/README.md lists. Times are CPU seconds in a fresh process.
+DATA holds `seasons/`, with the archives that data/README.md lists. Times are CPU seconds in a fresh process,
+and short jobs give the best of up to five runs.
 """
 
 import multiprocessing
@@ -43,8 +44,11 @@ def _timed(job: Callable[[list[Path]], None], paths: list[Path]) -> tuple[float,
 
 
 def measure(label: str, job: Callable[[list[Path]], None], paths: list[Path], baseline: float | None = None) -> float:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        seconds, megabytes = pool.apply(_timed, (job, paths))
+    runs: list[tuple[float, float]] = []
+    while len(runs) < 5 and sum(seconds for seconds, _ in runs) < 40:
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            runs.append(pool.apply(_timed, (job, paths)))
+    seconds, megabytes = min(runs)
     ratio = f"{seconds / baseline:6.2f} times the row above" if baseline else ""
     print(f"{label:44} {seconds:7.1f} s {megabytes:6.0f} MB {ratio}", flush=True)
     return seconds

@@ -1,8 +1,10 @@
 """Between the games that the scrapers return and a season's tables."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -17,7 +19,9 @@ def to_season(games: list[Game]) -> Season:
     spellings = dict.fromkeys((key, player.name) for game in games for key, player in game.players.items())
     # Of a player's spellings, the fullest wins.
     names = dict(sorted(spellings, key=lambda pair: (not parse(pair[1]).short, len(pair[1].encode()))))
-    plays = pd.DataFrame([play for game in games for play in game.plays], columns=list(Play._fields))
+    rows = [play for game in games for play in game.plays]
+    types = {name: object if kind == "str" else kind for name, kind in COLUMNS["plays"].items()}
+    plays = pd.DataFrame({name: np.fromiter(map(attrgetter(name), rows), types[name]) for name in Play._fields})
     plays["game_id"] = pd.Series([game.game_id for game in games]).repeat([len(game.plays) for game in games]).array
     return validated(
         {

@@ -53,9 +53,9 @@ def read_file(data: bytes, lengths: Lengths) -> Iterator[Found]:
     if data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"PAR1")):
         raise Refusal("it is a picture, a PDF or a binary table; use a saved web page, JSON or CSV")
     text = decode(data)
-    if not text or text.isspace():
+    if not data or not text or text.isspace():
         raise Refusal("it is empty")
-    if max(text.count("\n"), text.count("\r"), text.count("[") + text.count("{")) > MAX_ROWS:
+    if len(text) > MAX_ROWS and max(text.count("\n"), text.count("\r"), text.count("[") + text.count("{")) > MAX_ROWS:
         raise Refusal(f"it has more than {MAX_ROWS:,} rows, the limit for one file")
     if re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", text):
         yield from _from_json(_parse_json(text), lengths)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -39,6 +40,7 @@ def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
+@lru_cache(maxsize=1 << 10)
 def key(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Game ID`, `game_id` and `gameId` are one."""
     return re.sub(r"[\W_]+", "", name.lower())
@@ -81,10 +83,12 @@ def select(table: Table, columns: Sequence[str]) -> Iterator[Row]:
     """The named columns of each row, trimmed. A column that is absent, or a missing value, is empty."""
     keys, width = table.keys, len(table.header)
     pick = itemgetter(*(keys.index(name) if name in keys else -1 for name in columns))
-    cleaned, blanks = _Cleaned(), [""] * (width + 1)
+    clean = _Cleaned().__getitem__
     for row in table.rows:
-        row += blanks[min(len(row), width) :]
-        yield tuple(map(cleaned.__getitem__, pick(row)))
+        if len(row) < width:
+            row += [""] * (width - len(row))
+        row.append("")  # for the absent columns
+        yield tuple(map(clean, pick(row)))
 
 
 class _Cleaned(dict[str, str]):

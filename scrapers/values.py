@@ -57,14 +57,13 @@ def clocks(column: Iterable[str]) -> dict[str, float]:
     Excel takes 11:42 for a time of day and saves 11:42:00. Alone, 0:11:00 could be that or eleven minutes, so
     the column decides: a period never lasts an hour.
     """
-    values = {text: _without_meridiem(text) for text in set(column)}
-    padded = {text: value for text, value in values.items() if value.count(":") == 2 and value.endswith(":00")}
+    values = {text: _without_meridiem(text) if text.endswith(("M", "m")) else text for text in set(column)}
+    padded = {text: value for text, value in values.items() if value.endswith(":00") and value.count(":") == 2}
     if any(value.partition(":")[0].strip("0") for value in padded.values()):
         values |= {text: value.removesuffix(":00") for text, value in padded.items()}
     return {text: seconds(value) for text, value in values.items()}
 
 
-@lru_cache(maxsize=1 << 14)
 def _without_meridiem(text: str) -> str:
     match = re.fullmatch(r"(\d\d?)(:[\d:]+) ?([AP])M", text.upper())
     return f"{int(match[1]) % 12 + 12 * (match[3] == 'P')}{match[2]}" if match else text

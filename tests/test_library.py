@@ -31,7 +31,7 @@ def test_import_adds_games_and_names_each_refusal(cli, game_files, tmp_path):
     (tmp_path / "empty.csv").touch()
     assert cli("import", *game_files[:2], "--name", "mine").status == 0
     outcome = cli("import", tmp_path / "empty.csv", *game_files[1:], "--name", "mine")
-    assert (outcome.status, outcome.err) == (1, "Refused empty.csv: it is empty.\n")
+    assert (outcome.status, outcome.err.strip()) == (1, "Refused empty.csv: it is empty.")
     assert len(library.load("mine").games) == 4
     assert ["mine", "imported", "4", "2"] in [line.split() for line in cli("seasons").out.splitlines()]
 

@@ -45,16 +45,16 @@ def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:
     """One team's sightings and substitutions, in order."""
     found: list[Sighting | Swap] = []
     moving: set[tuple[float, str]] = set()
-    substitution = Kind.SUBSTITUTION
-    for at, (_, clock, kind, _, players, _, entering, _) in enumerate(events):
-        if kind not in SHOWS_NOBODY:
-            for player in players:
+    for at, event in enumerate(events):
+        if event.kind not in SHOWS_NOBODY:
+            for player in event.players:
                 if player in roster:
                     found.append(Sighting(at, player))
-        elif kind is substitution and not roster.isdisjoint(players + entering):
+        elif event.kind is Kind.SUBSTITUTION and not roster.isdisjoint(event.players + event.entering):
+            players, entering = event.players, event.entering
             leaving = next(filter(roster.__contains__, players), "")
             found.append(Swap(at, leaving, tuple(filter(roster.__contains__, entering))))
-            moving.update((clock, player) for player in players + entering)
+            moving.update((event.clock, player) for player in players + entering)
     # Feeds misorder rows within one clock time, so what a player does as he enters or leaves proves nothing.
     return [clue for clue in found if (events[clue[0]].clock, clue[1]) not in moving or isinstance(clue, Swap)]
 

@@ -1,7 +1,7 @@
 """A game's events by period and in order, once the game is known to be whole and its points add up."""
 
 from collections import defaultdict
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 
 from scrapers.game import MAX_EVENTS, MAX_PERIODS, Event, Game, Kind, Refusal
@@ -26,9 +26,11 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
         elif event.kind is not Kind.STOPPAGE:
             raise Refusal(f"an event with {event.clock:g} seconds left in period {event.period} is outside the game")
     # One stray row is no overtime.
-    played = {number for number, events in periods.items() if sum(event.kind in PLAY for event in events) > 1}
+    played = {
+        number for number, events in periods.items() if any(islice((e for e in events if e.kind in PLAY), 1, None))
+    }
     last = max(played, default=0)
-    if last < rules.periods or not any(event.kind is Kind.END for event in periods[last]):
+    if last < rules.periods or not any(event.kind is Kind.END for event in reversed(periods[last])):
         raise Refusal(f"it is unfinished or cut off: it stops in period {max(last, 1)}")
     if missing := set(range(1, last)) - played:
         raise Refusal(f"period {min(missing)} is missing")

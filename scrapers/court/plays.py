@@ -1,6 +1,6 @@
 """Scores and possessions, and the moment whose fives each counts for."""
 
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 from scrapers.game import Event, Game, Kind
@@ -22,9 +22,9 @@ def credits(game: Game, events: list[Event]) -> list[Credit]:
     """One period's credits. A possession is a run of shots, free throws and turnovers by one team."""
     teams = (game.away, game.home)
     attacks = [at for at, event in enumerate(events) if event.kind in ATTACKS and event.team in teams]
-    ends = {list(run)[-1] for _, run in groupby(attacks, key=lambda at: events[at].team)}
+    ends = {at for at, following in pairwise(attacks) if events[at].team != events[following].team} | set(attacks[-1:])
     found = [
-        Credit(_cause(events, at), event.team, event.points, int(at in ends))
+        Credit(_cause(events, at) if event.kind in CAUSES else at, event.team, event.points, int(at in ends))
         for at, event in enumerate(events)
         if at in ends or (event.points and event.team in teams)
     ]
@@ -39,10 +39,8 @@ def credits(game: Game, events: list[Event]) -> list[Credit]:
 
 
 def _cause(events: list[Event], at: int) -> int:
-    """Free throws count for those on court at the foul. Anything else counts where it stands."""
+    """Free throws count for those on court at the foul."""
     shot = events[at]
-    if shot.kind not in CAUSES:
-        return at
     first = at
     while first > 0 and events[first - 1].clock == shot.clock:
         first -= 1

@@ -1,7 +1,6 @@
 """From a game's events to its stints and plays."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from dataclasses import replace
 
 from scrapers.court.fives import Period, team_fives
@@ -18,11 +17,11 @@ def reconstruct(game: Game, box: list[BoxLine] | None = None) -> Game:
     stints: dict[str, list[Stint]] = {team: [] for team in teams}
     plays = []
     for number, events in periods.items():
-        found = credits(game, events)
+        found, end = credits(game, events), game.rules.end(number)
         stint_at = {team: _add_stints(stints[team], game, team, events, fives[team][number], found) for team in teams}
         for position, credit in enumerate(found):
             other = teams[credit.team == game.away]
-            time = game.rules.end(number) - int(events[credit.at].clock)
+            time = end - int(events[credit.at].clock)
             counted = stint_at[credit.team][position], stint_at[other][position]
             plays.append(Play(number, time, credit.team, credit.points, credit.possession, *counted))
     if score:
@@ -61,12 +60,10 @@ def _add_stints(
 
 
 def _count(stints: list[Stint], team: str, plays: list[Play]) -> None:
-    points: dict[tuple[bool, int], int] = defaultdict(int)
-    possessions: dict[tuple[bool, int], int] = defaultdict(int)
-    for play in plays:
-        side = (True, play.stint) if play.team == team else (False, play.opponent_stint)
-        points[side] += play.points
-        possessions[side] += play.possession
-    for number, stint in enumerate(stints):
-        stint.points_for, stint.points_against = points[True, number], points[False, number]
-        stint.possessions_for, stint.possessions_against = possessions[True, number], possessions[False, number]
+    scored, allowed = [[0, 0] for _ in stints], [[0, 0] for _ in stints]
+    for _, _, attacker, points, possession, own, opposing in plays:
+        totals = scored[own] if attacker == team else allowed[opposing]
+        totals[0] += points
+        totals[1] += possession
+    for stint, ours, theirs in zip(stints, scored, allowed, strict=True):
+        (stint.points_for, stint.possessions_for), (stint.points_against, stint.possessions_against) = ours, theirs

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from scrapers.game import MAX_EVENTS, Event, Found, Kind, Refusal, Refused
 from scrapers.tables import Row
@@ -35,14 +37,15 @@ def each_game(
 
 
 def _by_first_column(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[0]].append(row)
+    groups: dict[str, list[Row]] = defaultdict(list)
+    for label, run in groupby(rows, itemgetter(0)):
+        groups[label] += run
         if len(groups) > MAX_GAMES:
             raise Refusal(f"it has more than {MAX_GAMES:,} games, the limit for one file")
     return groups
 
 
+@lru_cache(maxsize=1 << 14)
 def running_score(text: str) -> tuple[int, int] | None:
     match = SCORE.fullmatch(text)
     return (int(match[1]), int(match[2])) if match else None

@@ -1,9 +1,8 @@
 """stats.nba.com's PlayByPlayV2, from its JSON or from CSV."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
-from operator import itemgetter
 
 from scrapers.formats.common import each_game, running_score
 from scrapers.game import Event, Found, Game, Kind, Player, league_game
@@ -47,12 +46,14 @@ def read(table: Table) -> Iterator[Found]:
 def _game(game_id: str, rows: list[Row]) -> Game:
     rows = list(dict.fromkeys(rows))
     sides: dict[str, str] = {}
-    players, ids = {}, {}
-    for person in dict.fromkeys(chain(*(map(itemgetter(slice(at, at + 4)), rows) for at in (9, 13, 17)))):
-        person_type, player_id, name, team = person
-        if team and name and (side := PLAYER_SIDES.get(whole(person_type or "0"))):
-            ids[player_id] = str(whole(player_id))
-            players[ids[player_id]] = Player(name, sides.setdefault(side, team.upper()))
+    players = {}
+    # Each id as written, to that player alone, or to nobody if it is a team's, a coach's or a referee's.
+    alone: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    people = {row[at + 1]: row[at : at + 4] for at in (17, 13, 9) for row in rows if row[at + 3]}
+    for person_type, player_id, name, team in people.values():
+        if name and (side := PLAYER_SIDES.get(whole(person_type or "0"))):
+            alone[player_id] = (str(whole(player_id)),)
+            players[alone[player_id][0]] = Player(name, sides.setdefault(side, team.upper()))
     clock = clocks(row[5] for row in rows)
 
     teams = {text: sides.get(TEAM_SIDES.get(whole(text or "0"), ""), "") for text in {row[9] for row in rows}}
@@ -62,7 +63,7 @@ def _game(game_id: str, rows: list[Row]) -> Game:
         kind, scores = _kind(message, action)
         if kind is None:
             continue
-        named = tuple(filter(None, map(ids.get, row[10:19:4])))
+        named = alone[row[10]] + alone[row[14]] + alone[row[18]]
         points = 0
         entering: tuple[str, ...] = ()
         if scores:
@@ -70,7 +71,7 @@ def _game(game_id: str, rows: list[Row]) -> Game:
             # Not every missed free throw says MISS, but every made one gives the player's points.
             points = int("PTS)" in words) if kind is not Kind.SHOT else 3 if "3PT" in words else 2
         elif kind is Kind.SUBSTITUTION:
-            named, entering = ((ids[player_id],) if player_id in ids else () for player_id in (row[10], row[14]))
+            named, entering = alone[row[10]], alone[row[14]]
         running = running_score(score) if score else None
         events.append(Event(whole(period), clock[time], kind, teams[person_type], named, points, entering, running))
     return league_game(game_id, "PlayByPlayV2", sides, players, events)
