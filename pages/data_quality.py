@@ -17,7 +17,7 @@ with st.container(horizontal=True):
         st.metric("Box scores matched to a second", f"{(checked <= 1).sum():,} of {len(checked):,}", border=True)
 st.caption(
     "Time is **inferred** where the source is silent or contradicts itself. We then take the five that agrees with "
-    "most of the evidence. That time counts on every page. Import a game's box score to settle it."
+    "most of the evidence. That time counts on every page. To settle it, import the game with its box score."
 )
 if undated := int(games["date"].isna().sum()):
     st.info(f"There is no date for {text.count(undated, 'game')}. Those go in order of id until you add a schedule.")
