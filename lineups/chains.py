@@ -9,7 +9,7 @@ import pandas as pd
 
 from lineups import markov
 from lineups.markov.chain import Floats, Indices
-from lineups.season import Season, find_team, team_games, unit_names
+from lineups.season import Season, find_team, team_games, team_stints, unit_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def team_chains(
 ) -> TeamChains:
     """The chains of a team's first `train_games` games, by default all."""
     (games,) = games_by_team(season, team, regulation_only=regulation_only, playoffs=playoffs).values()
-    return fit_chains(season.stints, first_games(games, train_games))
+    return fit_chains(season, first_games(games, train_games))
 
 
 def games_by_team(
@@ -64,10 +64,10 @@ def first_games(games: pd.DataFrame, count: int | None) -> pd.DataFrame:
     return games.iloc[:count]
 
 
-def fit_chains(stints: pd.DataFrame, games: pd.DataFrame) -> TeamChains:
+def fit_chains(season: Season, games: pd.DataFrame) -> TeamChains:
     """The chains of any of one team's rows of `team_games`. Each game is its own trajectory."""
-    stints = stints[stints["team"] == games["team"].iloc[0]]
-    stints = stints[stints["game_id"].isin(games["game_id"]) & (stints["end"] > stints["start"])]
+    stints = team_stints(season, games)
+    stints = stints[stints["end"] > stints["start"]]
     codes, units = pd.factorize(stints["lineup"], sort=True)
     seconds = (stints["end"] - stints["start"]).to_numpy()
     openings = np.flatnonzero(stints["start"] == 0)
@@ -145,7 +145,7 @@ def repair_table(
     """The paper's Table III: for each team the rates that could change (Dim), those that did (NNZ), and CV."""
     rows = []
     for team, games in games_by_team(season, regulation_only=regulation_only, playoffs=playoffs).items():
-        chains = fit_chains(season.stints, first_games(games, train_games))
+        chains = fit_chains(season, first_games(games, train_games))
         units = len(chains.shares)
         rows.append(
             {

@@ -28,17 +28,10 @@ class Split(NamedTuple):
 
 def compare(season: Season, split: Split, team: str | None = None, by: str = "lineup") -> pd.DataFrame:
     """The table of `forecast.forecast`, with a column `<model>_seconds` for each model in place of the prediction."""
-    tables = {
-        model: forecast.forecast(season, team, model=model, by=by, **split._asdict()).set_index(KEYS[by])
-        for model in MODELS
-    }
-    facts = pd.concat(tables.values())[["training_seconds", "actual_seconds"]]
-    facts = facts[~facts.index.duplicated()]
-    predicted = {
-        f"{model}_seconds": table["predicted_seconds"].reindex(facts.index, fill_value=0.0)
-        for model, table in tables.items()
-    }
-    return facts.assign(**predicted).reset_index()
+    rows = forecast.forecast(season, team, model=MODELS, by=by, **split._asdict())
+    predicted = {f"{model}_seconds": rows["predicted_seconds"].where(rows["model"] == model) for model in MODELS}
+    table = rows[[*KEYS[by], "training_seconds", "actual_seconds"]].assign(**predicted)
+    return table.groupby(KEYS[by], sort=False).first().fillna(dict.fromkeys(predicted, 0.0)).reset_index()
 
 
 def errors(units: pd.DataFrame) -> pd.DataFrame:

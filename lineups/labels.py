@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from lineups.season import Season
+from lineups.season import Season, remembered
 
 
+@remembered
 def short_names(season: Season, team: str) -> dict[str, str]:
     """The team's players by id, busiest first, each by the shortest name that no team-mate shares."""
     stints = season.stints[["lineup", "start", "end"]][season.stints["team"] == team]

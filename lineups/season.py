@@ -2,9 +2,11 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -92,6 +94,23 @@ class Season:
         return sorted(self.stints["team"].unique())
 
 
+Question = TypeVar("Question", bound=Callable[..., Any])
+
+
+def remembered(question: Question) -> Question:
+    """Keep a function's small answers about a season for as long as that season lives. Never change one in place."""
+    answers: WeakKeyDictionary[Season, dict[tuple[Any, ...], Any]] = WeakKeyDictionary()
+
+    @wraps(question)
+    def ask(season: Season, *arguments: Any) -> Any:
+        known = answers.setdefault(season, {})
+        if arguments not in known:
+            known[arguments] = question(season, *arguments)
+        return known[arguments]
+
+    return cast(Question, ask)
+
+
 def validated(tables: dict[str, pd.DataFrame]) -> Season:
     """A season from its tables, or a `ValueError` that names the rule they break."""
     season = Season(**{name: tables[name][list(types)].astype(types) for name, types in COLUMNS.items()})
@@ -123,6 +142,11 @@ def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool 
     They are the regular season, and the playoffs if asked. A season with no regular games uses what it has.
     Beside the columns of `games` it has `team`, `opponent`, `venue` and `regulation_seconds`.
     """
+    return _team_games(season, playoffs, regulation_only).copy()
+
+
+@remembered
+def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.DataFrame:
     games = season.games
     choices = (["regular", "playoffs"] if playoffs else ["regular"], ["playoffs"], ["preseason", "other"])
     games = games[next(chosen for kinds in choices if (chosen := games["game_type"].isin(kinds)).any())]
@@ -133,6 +157,20 @@ def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool 
         number=rows.groupby("team").cumcount() + 1,
         regulation_seconds=rows["regulation_periods"] * rows["period_seconds"],
     )
+
+
+def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
+    """The stints of any of one team's rows of `team_games`."""
+    rows = _stint_rows(season)
+    keys = zip(games["game_id"].tolist(), games["team"].tolist(), strict=True)
+    return season.stints.take([row for key in keys for row in rows[key]])
+
+
+@remembered
+def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
+    firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
+    spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
+    return dict(zip(firsts.itertuples(index=False, name=None), spans, strict=True))
 
 
 def with_sides(rows: pd.DataFrame) -> pd.DataFrame:

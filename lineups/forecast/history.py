@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from scipy import sparse
 from lineups.chains import fives_of, games_by_team
 from lineups.forecast.horizon import season_length
 from lineups.markov.chain import Floats, Indices
-from lineups.season import Season, team_games
+from lineups.season import Season, remembered, team_games, team_stints
 
 # Who is on court is noted at this many evenly spaced instants of regulation time, from the opening tip on.
 INSTANTS = 24
@@ -96,10 +95,9 @@ def histories(
 
 def team_history(season: Season, games: pd.DataFrame, careers: Careers, lists: Lists | None = None) -> History:
     """The arrays for one team's rows of `team_games`."""
-    team, count = games["team"].iloc[0], len(games)
-    stints = season.stints[season.stints["team"] == team]
-    game = pd.Index(games["game_id"]).get_indexer(pd.Index(stints["game_id"]))
-    keep = (game >= 0) & (stints["end"] > stints["start"]).to_numpy()
+    team = games["team"].iloc[0]
+    stints = team_stints(season, games)
+    game, keep = np.cumsum(stints["stint"].to_numpy() == 0) - 1, (stints["end"] > stints["start"]).to_numpy()
     stints, game = stints[keep], game[keep]
     start, end = stints["start"].to_numpy(), stints["end"].to_numpy()
     unit, units = pd.factorize(stints["lineup"], sort=True)
@@ -110,12 +108,16 @@ def team_history(season: Season, games: pd.DataFrame, careers: Careers, lists: L
     present = np.zeros((len(stints), len(players)))
     np.put_along_axis(present, fives[unit], 1, axis=1)
 
+    openings = np.flatnonzero(start == 0)
+
     def by_game(weights: Floats, values: Floats) -> Floats:
-        sums = sparse.csr_array((weights, (game, np.arange(len(game)))), shape=(count, len(game)))
-        return np.asarray(sums @ values.reshape(len(game), -1)).reshape(count, *values.shape[1:])
+        return np.add.reduceat(weights[:, None] * values, openings)
+
+    def pairs_by_game(first: Floats, second: Floats) -> Floats:
+        return np.array([first[rows].T @ second[rows] for rows in map(slice, openings, [*openings[1:], None])])
 
     lengths = np.bincount(game, end - start).astype(float)
-    share, openings = (end - start) / lengths[game], np.flatnonzero(start == 0)
+    share = (end - start) / lengths[game]
     regulation = games["regulation_seconds"].to_numpy()[game]
     gained = (stints["points_for"] - stints["points_against"]).fillna(0).to_numpy(float) * 60 / lengths[game]
     lead = np.cumsum(gained) - gained
@@ -124,7 +126,7 @@ def team_history(season: Season, games: pd.DataFrame, careers: Careers, lists: L
     covered = (start[:, None] <= instants) & (instants < end[:, None])
     change = (present - np.roll(present, 1, axis=0)) * (start > 0)[:, None]
     entering, leaving = np.maximum(change, 0), np.maximum(-change, 0)
-    swaps = by_game(1 / np.maximum(entering.sum(axis=1), 1), entering[:, :, None] * leaving[:, None, :])
+    swaps = pairs_by_game(entering / np.maximum(entering.sum(axis=1, keepdims=True), 1), leaving)
     shares = by_game(share, present)
     numbers, length = games["number"].to_numpy(), season_length(games.iloc[0]) or 0
     return History(
@@ -146,13 +148,13 @@ def team_history(season: Season, games: pd.DataFrame, careers: Careers, lists: L
         contested=by_game(contested / np.bincount(game, contested)[game], present),
         plus_minus=by_game(gained, present),
         listed=(shares > 0) | np.array([[player in names for player in players] for names in could_play]),
-        on_court=by_game(np.ones(len(game)), present[:, :, None] * covered[:, None, :]),
-        together=by_game(share, present[:, :, None] * present[:, None, :]),
+        on_court=pairs_by_game(present, covered.astype(float)),
+        together=pairs_by_game(share[:, None] * present, present),
         swaps=swaps + swaps.transpose(0, 2, 1),
     )
 
 
-@lru_cache(maxsize=4)
+@remembered
 def league_careers(season: Season, regulation_only: bool, playoffs: bool) -> Careers:
     games = team_games(season, regulation_only=regulation_only, playoffs=playoffs)[["game_id", "team"]]
     stints = season.stints[["game_id", "team", "start", "end", "lineup"]].merge(games.reset_index(names="row"))
@@ -167,7 +169,7 @@ def league_careers(season: Season, regulation_only: bool, playoffs: bool) -> Car
     return Careers({key: n for n, key in enumerate(players)}, games["team"].to_numpy(), days, shares, starts.data)
 
 
-@lru_cache(maxsize=4)
+@remembered
 def game_days(season: Season) -> pd.Series:
     """Each game's place in time, by id. Games of one date share a place, and an undated game has its own."""
     dates = season.games["date"]

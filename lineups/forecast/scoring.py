@@ -9,8 +9,12 @@ MAIN_SHARE = 0.01
 
 def is_main(table: pd.DataFrame) -> pd.Series:
     """Which rows of a `forecast` table are main units. They are the same for every model."""
-    seconds = table[["training_seconds", "actual_seconds"]]
-    return (seconds / seconds.groupby(table["team"]).transform("sum") >= MAIN_SHARE).any(axis=1)
+    teams, _ = pd.factorize(table["team"])
+    main = np.zeros(len(table), dtype=bool)
+    for column in ("training_seconds", "actual_seconds"):
+        seconds = np.nan_to_num(table[column].to_numpy(float))
+        main |= (seconds > 0) & (seconds >= MAIN_SHARE * np.bincount(teams, seconds)[teams])
+    return pd.Series(main, table.index)
 
 
 def scores(table: pd.DataFrame) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """Forecasts and backtests as tables, beside what really happened."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +27,7 @@ def forecast(
     season: Season,
     team: str | None = None,
     *,
-    model: str = DEFAULT_MODEL,
+    model: str | Sequence[str] = DEFAULT_MODEL,
     by: str = "lineup",
     train_games: int | None = None,
     horizon: int | None = None,
@@ -41,9 +41,12 @@ def forecast(
     Columns: `team`, `lineup` and `players` (or `player_id` and `player`), `predicted_seconds`, `actual_seconds`
     (missing unless all those games are in the data), `training_seconds`, and `games`, the number forecast. The
     forecast model gives players `low_seconds` and `high_seconds`, an 80% interval, and it alone takes `news`.
-    `on_training` predicts the training games themselves, as the paper's Figure 1 does.
+    `on_training` predicts the training games themselves, as the paper's Figure 1 does. Given a list of models, the
+    table has each one's rows, and begins with `model`.
     """
-    _check(model, by, has_news=news != NO_NEWS)
+    models = [model] if isinstance(model, str) else model
+    for name in models:
+        _check(name, by, has_news=news != NO_NEWS)
     if horizon is not None and horizon < 1:
         raise ValueError("the horizon is at least one game")
     parts, placed = [], frozenset[str]()
@@ -60,17 +63,19 @@ def forecast(
             else None,
             "training_seconds": history.seconds(by, slice(played)),
         }
-        if model == "forecast":
-            own = news if team else _own_news(history, played, news)
-            check(season, own)
-            placed |= own.named_in
-            part = prediction_rows(predict(shipped(), history, played, count, own), by, total, known)
-        else:
-            part = share_rows(_chain_shares(season.stints, history, played, model, by), by, total, known)
-        parts.append(part.assign(team=history.team, games=count))
+        own = news if team else _own_news(history, played, news)
+        check(season, own)
+        placed |= own.named_in
+        for name in models:
+            if name == "forecast":
+                part = prediction_rows(predict(shipped(), history, played, count, own), by, total, known)
+            else:
+                part = share_rows(_chain_shares(season, history, played, name, by), by, total, known)
+            parts.append(part.assign(model=name, team=history.team, games=count))
     if homeless := news.named_in - placed:
         raise ValueError(f"{season.names[min(homeless)]} played in no team's training games, so name his team")
-    return named(season, parts, ["team"])
+    table = named(season, parts, ["model", "team"])
+    return table.drop(columns="model") if isinstance(model, str) else table
 
 
 def backtest(
@@ -90,7 +95,6 @@ def backtest(
     _check(model, by, has_news=available is not None)
     parts = []
     for history in histories(season, team, regulation_only=regulation_only, playoffs=playoffs, lists=available):
-        stints = season.stints[season.stints["team"] == history.team]
         for game, (game_id, date) in enumerate(history.games[["game_id", "date"]].to_numpy()):
             total, known = (
                 history.regulation_seconds[game],
@@ -100,7 +104,7 @@ def backtest(
                 part = prediction_rows(predict_game(shipped(), history, game), by, total, known)
             else:
                 played = history.played_before(history.days[game])
-                part = share_rows(_chain_shares(stints, history, played, model, by), by, total, known)
+                part = share_rows(_chain_shares(season, history, played, model, by), by, total, known)
             parts.append(part.assign(game_id=game_id, date=date, team=history.team))
     return named(season, parts, ["game_id", "date", "team"])
 
@@ -124,7 +128,7 @@ def model_chain(
     if model == "naive":
         raise ValueError("the naive model has no repaired chain")
     (history,) = histories(season, team, regulation_only=regulation_only, playoffs=playoffs)
-    chains = fit_chains(season.stints, first_games(history.games, train_games))
+    chains = fit_chains(season, first_games(history.games, train_games))
     if model == "fixed":
         return chains.repair
     table = forecast(
@@ -150,11 +154,11 @@ def _check(model: str, by: str, *, has_news: bool) -> None:
         raise ValueError(f"the {model} model only repeats the past; use the forecast model to say who plays")
 
 
-def _chain_shares(stints: pd.DataFrame, history: History, played: int, model: str, by: str) -> Mapping[str, float]:
+def _chain_shares(season: Season, history: History, played: int, model: str, by: str) -> Mapping[str, float]:
     """The equilibrium of the naive or the fixed chain, reached from the team's starting units."""
     if not played:
         return {"": 1.0 if by == "lineup" else 5.0}
-    chains = fit_chains(stints, history.games.iloc[:played])
+    chains = fit_chains(season, history.games.iloc[:played])
     equilibrium = markov.equilibrium(chains.naive if model == "naive" else chains.fixed, chains.starts)
     shares: dict[str, float] = defaultdict(float)
     for unit, share in zip(chains.naive.states, equilibrium.tolist(), strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.markov.chain import Floats
-from lineups.season import Season, roster, team_games
+from lineups.season import Season, roster, team_games, team_stints
 
 GAMES = 20
 # The regulars who keep their minutes fill at most this share of a game, which leaves time for a bench.
@@ -60,7 +60,7 @@ def recent(
     length = games["regulation_seconds"].iloc[-1]
     games = games[games["regulation_seconds"] == length]
 
-    stints = season.stints[(season.stints["team"] == team) & season.stints["game_id"].isin(games["game_id"])]
+    stints = team_stints(season, games)
     stints = stints.assign(end=stints["end"].clip(upper=length)).query("end > start")
     spells = _by_player(stints).merge(games[["game_id", "date"]])
     players = (

@@ -24,6 +24,8 @@ ROUNDS = 6
 MAIN_UNITS = 4
 # And new jumps are sought to and from this many.
 HUBS = 25
+# The step by which slopes are estimated.
+NUDGE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,19 +106,30 @@ def _tuned(rotation: Rotation, targets: Mapping[str, float]) -> Rotation:
 
     if not targets:
         return rotation
-    members = on_court(rotation.chain.states, list(targets))
+    states, game_seconds = rotation.chain.states, rotation.seconds.sum()
+    members = on_court(states, list(targets))
 
-    def leaning(pulls: Floats) -> Rotation:
-        favour = np.exp(members @ pulls)
-        rates = sparse.csr_array(sparse.diags_array(1 / favour) @ rotation.chain.jumps @ sparse.diags_array(favour))
-        return played(markov.Chain(rotation.chain.states, rates, True), rotation.start, rotation.seconds.sum())
+    def leaning(trials: Floats) -> markov.Chain:
+        """The chain under each row of pulls, side by side, so that one pass plays them all."""
+        favour = np.exp(trials @ members.T).ravel()
+        copies = sparse.block_diag([rotation.chain.jumps] * len(trials))
+        rates = sparse.csr_array(sparse.diags_array(1 / favour) @ copies @ sparse.diags_array(favour))
+        return markov.Chain(states * len(trials), rates, continuous=True)
+
+    def trial_misses(trials: Floats) -> Floats:
+        start = np.tile(rotation.start / len(trials), len(trials))
+        seconds = markov.time_in_states(leaning(trials), start, game_seconds).reshape(len(trials), -1) * len(trials)
+        return np.hstack([seconds @ members / 60 - list(targets.values()), 0.1 * trials])
 
     def misses(pulls: Floats) -> Floats:
-        return np.append(leaning(pulls).seconds @ members / 60 - list(targets.values()), 0.1 * pulls)
+        return trial_misses(pulls[None]).ravel()
 
-    return leaning(
-        least_squares(misses, np.zeros(len(targets)), method="dogbox", bounds=(-0.5, 0.5), xtol=1e-3, ftol=1e-3).x
-    )
+    def slopes(pulls: Floats) -> Floats:
+        around = trial_misses(pulls + NUDGE * np.eye(len(pulls) + 1, len(pulls)))
+        return np.asarray((around[:-1] - around[-1]).T / NUDGE)
+
+    best = least_squares(misses, np.zeros(len(targets)), slopes, (-0.5, 0.5), "dogbox", xtol=1e-3, ftol=1e-3)
+    return played(leaning(best.x[None]), rotation.start, game_seconds)
 
 
 def _miss(rotation: Rotation, targets: Mapping[str, float]) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.rotations import situations
-from lineups.season import Season, find_team, team_games
+from lineups.season import Season, find_team, team_games, team_stints
 
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
 
@@ -61,8 +61,7 @@ def select(season: Season, team: str, keep: Filter | None = None) -> Selection:
     """A team's games and time under a filter. Raises `ValueError` if it leaves nothing."""
     team, keep = find_team(season, team), keep or Filter()
     games = _games(season, team, keep)
-    stints = season.stints[season.stints["team"] == team]
-    spells = stints = stints[stints["game_id"].isin(games["game_id"])]
+    spells = team_stints(season, games)
     if len(games) and (keep.clutch or keep.without_garbage):
         spells = situations.cut(season, team, games)
         spells = spells[(spells["clutch"] | (not keep.clutch)) & ~(spells["garbage"] & keep.without_garbage)]
@@ -73,8 +72,8 @@ def select(season: Season, team: str, keep: Filter | None = None) -> Selection:
     spells["seconds"] = spells["end"] - spells["start"]
     if not spells["seconds"].any():
         raise ValueError(f"{team} played no time that fits these filters")
-    games = games[games["game_id"].isin(spells["game_id"])]
-    return Selection(season, team, games, stints[stints["game_id"].isin(games["game_id"])], spells)
+    games = games[games["game_id"].isin(spells["game_id"].unique())]
+    return Selection(season, team, games, team_stints(season, games), spells)
 
 
 def _games(season: Season, team: str, keep: Filter) -> pd.DataFrame:
