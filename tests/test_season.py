@@ -19,7 +19,8 @@ def test_a_teams_stints_are_those_of_the_games_given():
 
 def test_changing_a_table_of_games_leaves_the_next_one_alone():
     season = season_of(seasons.one_game())
-    team_games(season).loc[0, "number"] = 99
+    games = team_games(season)
+    games["number"] = 99
     assert team_games(season)["number"].tolist() == [1, 1]
 
 
