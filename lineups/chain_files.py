@@ -94,13 +94,27 @@ def read_wide_sequences(file: File) -> Sequences:
         found = _table(text, lambda header, row: len(header) >= len(row) > 2 and all(header[1:]))
         if found is None:
             raise ValueError("It needs a header, then one row for each sequence: its name, and two states or more.")
-        header, rows = found
+        header, rows = _without_remarks(*found)
         if set(header[1:]) & {state for row in rows for state in row[1:]}:
             raise ValueError("Its first row holds states. Add a header such as id,step1,step2 above it.")
         for row in rows:
             if not all(row[1:]) or not 1 < len(row) <= len(header):
                 raise ValueError(f"The sequence {row[0]!r} is empty, has a gap, or is longer than the header.")
         return Sequences([row[1:] for row in rows], None)
+
+
+def _without_remarks(header: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """Leave out a column headed as notes, or an unnumbered one that shares no value with the numbered steps."""
+    steps = {column for column, name in enumerate(header) if column and re.search(r"\d", name)}
+    states = {cell for row in rows for column, cell in enumerate(row) if column in steps} - {""}
+    remarks = {
+        column
+        for column, name in enumerate(header[1:], 1)
+        if key(name).removesuffix("s") in ("note", "remark", "comment")
+        or (len(steps) > 1 and column not in steps and states.isdisjoint(row[column] for row in rows if row[column:]))
+    }
+    header, *rows = (_trimmed([cell for at, cell in enumerate(row) if at not in remarks]) for row in [header, *rows])
+    return header, rows
 
 
 def matrix_table(chain: markov.Chain) -> pd.DataFrame:

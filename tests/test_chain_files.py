@@ -59,6 +59,19 @@ def test_sequences():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "id,t1,t2,t3,remarks on the visit\n1,a,b,a,moved away\n2,b,b",
+        "id,sex,t1,t2,t3\n1,f,a,b,a\n2,m,b,b,",
+        "id,May,June,July,Notes\n1,a,b,a,\n2,b,b,,left early",
+        "id,start,t1,t2\n1,a,b,a\n2,b,b,",
+    ],
+)
+def test_only_the_steps_of_a_wide_table_are_states(text):
+    assert chain_files.read_wide_sequences(file(text)).states == [list("aba"), list("bb")]
+
+
+@pytest.mark.parametrize(
     ("read", "text", "message"),
     [
         (chain_files.read_chain, "", "empty"),
