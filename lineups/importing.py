@@ -15,11 +15,21 @@ from scrapers.combine import combine
 from scrapers.files import File, Progress, Source
 from scrapers.formats import plain_table
 from scrapers.formats.plain_clock import Lengths
-from scrapers.game import Refused, Stint, is_league_id, rename_players
+from scrapers.game import Fixture, Refused, Stint, is_league_id, rename_players
 from scrapers.names import could_be, id_source, parse
 from scrapers.reading import Reading, fewer_collections, read
 
-__all__ = ["File", "Imported", "Lengths", "add_reading", "add_season", "import_files", "likely_slips", "merge_players"]
+__all__ = [
+    "File",
+    "Fixture",
+    "Imported",
+    "Lengths",
+    "add_reading",
+    "add_season",
+    "import_files",
+    "likely_slips",
+    "merge_players",
+]
 
 MIN_LIKENESS_OF_A_SLIP = 0.82
 COUNTS = ("points_for", "points_against", "possessions_for", "possessions_against")
@@ -33,6 +43,7 @@ class Imported:
     games_read: int
     refused: list[Refused]
     notes: list[str]
+    fixtures: list[Fixture]  # from any schedule among the files
 
 
 def import_files(
@@ -47,22 +58,32 @@ def import_files(
 
 @fewer_collections()
 def add_reading(reading: Reading, into: Season | None) -> Imported:
-    held = to_games(into) if into else []
+    held, labels = to_games(into) if into else [], [game.game_id for game in reading.games]
     games, spare_boxes = combine(held, reading)
     season = to_season(games) if games else None
     notes = []
     if copies := len(held) + len(reading.games) - len(games):
         notes.append(f"{_count(copies, 'game')} came more than once, and each is kept once.")
+    if renamed := [
+        game.game_id for game, label in zip(reading.games, labels, strict=True) if game.game_id.startswith(f"{label} (")
+    ]:
+        notes.append(
+            f"The label of {_count(len(renamed), 'game')} was taken by another, so it has a number, as in "
+            f"“{renamed[0]}”. If both are one game, delete the older with lineups remove --game."
+        )
     if spare_boxes:
         notes.append(f"{_count(len(spare_boxes), 'box score')} went unused, for want of the game's play-by-play.")
     if not season and reading.fixtures:
-        notes.append("A schedule only supplies dates. Give it with the play-by-play.")
-    return Imported(season, len(reading.games), reading.refused, notes + (_notes(season) if season else []))
+        notes.append("A schedule only supplies dates. Give it with the play-by-play, or add it to a saved season.")
+    notes += _notes(season) if season else []
+    return Imported(season, len(reading.games), reading.refused, notes, reading.fixtures)
 
 
-def add_season(season: Season, into: Season | None) -> Season:
-    """The games of both. Where both have a game, the one in `season` replaces the other."""
-    return to_season(combine(to_games(into), Reading(to_games(season)))[0]) if into else season
+def add_season(season: Season | None, into: Season | None, fixtures: Iterable[Fixture] = ()) -> Season | None:
+    """The games of both, dated by `fixtures`. Where both have a game, the one in `season` replaces the other."""
+    if not into:
+        return season
+    return to_season(combine(to_games(into), Reading(to_games(season) if season else [], list(fixtures)))[0])
 
 
 def without_games(season: Season, game_ids: Iterable[str]) -> Season:

@@ -1,11 +1,10 @@
 import pandas as pd
 import streamlit as st
 
-from lineups import importing, library
+from lineups import library
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
-from lineups.ui import game_view, page, pick, server, tables, text, uploads, url
-from lineups.ui.cache import cached
+from lineups.ui import game_view, page, pick, saving, server, tables, text, uploads
 
 SAMPLE = library.DATA_FOLDER / "sample-game.csv"
 TEMPLATE = library.DATA_FOLDER / "plain-table-template.csv"
@@ -21,7 +20,6 @@ PLAIN_TABLE = """
 For any level of the game. Write a row at the start of each period and each time your five changes, with names or
 shirt numbers. The opponent, the venue, the score and the other team's rows are optional.
 """
-SLIPS_SHOWN = 10
 
 
 def pick_lengths() -> Lengths:
@@ -60,44 +58,11 @@ def show_upload(season: Season) -> None:
         for title in ("Rotations", "Lineups", "Planner", "Data quality"):
             page.link(title, title, season=pick.UPLOAD)
         st.button("Discard the upload", on_click=uploads.discard, icon=":material/delete:", type="tertiary")
-    for team, slip_id, slip, keep_id, keep in slips(season).head(SLIPS_SHOWN).to_numpy():
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(text.markdown(f"{team}: is “{slip}” a typing slip for “{keep}”?"))
-            st.button(
-                "Merge them", f"merge {team} {slip_id} {keep_id}", on_click=uploads.merge, args=(slip_id, keep_id)
-            )
+    uploads.offer_merging(season, "upload", uploads.merge)
     if server.visitor_is_owner():
-        offer_saving(season)
+        saving.offer_saving(season)
     if len(season.games) == 1:
         game_view.show_game(season, season.games["game_id"].iloc[0], season.teams[0])
-
-
-@cached(entries=8)
-def slips(season: Season) -> pd.DataFrame:
-    return importing.likely_slips(season)
-
-
-def offer_saving(season: Season) -> None:
-    with st.form("save"), st.container(horizontal=True, vertical_alignment="bottom"):
-        explanation = "A new name makes a new season. The name of a season that you have adds these games to it."
-        name = st.text_input("Keep it on this machine as the season", help=explanation).strip()
-        saving = st.form_submit_button("Save", type="primary")
-    if saving:
-        with page.refusals(), st.spinner("Saving…"):
-            library.update(name, lambda held: importing.add_season(season, held))
-        url.put("season", [name])
-        games = text.count(len(library.load(name).games), "game")
-        st.success(f"Saved. {text.markdown(name)} now has {games}.", icon=":material/check:")
-
-
-def offer_removing(own: list[str]) -> None:
-    st.subheader("Your saved seasons", anchor=False)
-    for name in own:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(text.markdown(name), width=240)
-            with st.popover("Remove", key=f"remove {name}"):
-                st.markdown(f"This deletes the games that you saved in {text.markdown(name)}, for good.")
-                st.button("Delete them", f"delete {name}", on_click=library.remove, args=(name,), type="primary")
 
 
 page.start("Your data", "Bring your own games, from one to a whole season. Nobody else sees what you upload.")
@@ -115,6 +80,5 @@ if upload := uploads.held():
     show_upload(upload)
 else:
     st.button("Try a simulated game", on_click=uploads.try_sample, args=(File(SAMPLE.name, SAMPLE.read_bytes()),))
-saved = [name for name in library.season_files() if not library.is_bundled(name)]
-if saved and server.visitor_is_owner():
-    offer_removing(saved)
+if server.visitor_is_owner():
+    saving.show_saved()

@@ -99,14 +99,12 @@ def _same(first: Game, second: Game) -> bool:
         # Amateurs play twice in a day and reuse their labels, so a label alone proves nothing.
         same_label = second.game_id in (first.game_id, first.game_id.rpartition(" (")[0])
         one_opponent = len({first.away, first.home, second.away, second.home} - {""}) <= 2
-        if dated and first.date != second.date:
-            # Some coaches repeat one pattern, so a corrected date takes the same final score as well.
-            alike = (
-                first.final_score is not None and first.final_score == second.final_score and _same_times(first, second)
-            )
-        else:
-            alike = dated or _fives(first) == _fives(second)
-        return same_label and one_opponent and alike
+        if not (same_label and one_opponent):
+            return False
+        if first.date == second.date if dated else _fives(first) == _fives(second):
+            return True
+        # Some coaches repeat one pattern, so a corrected date or name takes the same final score as well.
+        return first.final_score is not None and first.final_score == second.final_score and _same_times(first, second)
     if first.game_id == second.game_id or dated:
         return first.game_id == second.game_id or first.date == second.date
     return _same_times(first, second)

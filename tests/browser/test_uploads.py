@@ -7,6 +7,7 @@ from lineups import library
 from lineups.ui.page import SECTIONS
 from tests import render, simulator
 from tests.browser import driver
+from tests.reading import season_of
 from tests.ui import seasons
 
 PAGES = [(title, section) for section, titles in SECTIONS.items() for title in titles if title != "Chain lab"]
@@ -42,6 +43,8 @@ def test_halves_can_be_set_and_a_slip_merged(visitor):
     visitor.click("Keep your own records in a plain table").choose("Played in", "Halves")
     assert "is “Guard Afla” a typing slip for “Guard Alfa”?" in visitor.text
     assert "6 players" in visitor.click("Merge them").text
+    visitor.upload({"more.csv": table.replace(b"1,Us", b"2,Us")}, until="2 games")
+    assert "6 players" in visitor.text
 
 
 def test_one_visitor_never_sees_anothers_upload(new_visitor, server):
@@ -95,6 +98,23 @@ def test_the_owner_can_save_add_to_and_remove_a_season(new_visitor, own_server, 
     assert len(library.load("ours").games) == 2
     visitor.click("Remove").click("Delete them")
     assert "ours" not in library.season_files()
+
+
+def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
+    weeks = [
+        f"game,team,period,clock,p1,p2,p3,p4,p5\n{n},Us,1,20:00,{name},2,3,4,5\n{n},Us,2,20:00,{name},2,3,4,6"
+        for n, name in enumerate(["Guard Alfa", "Guard Alfa", "Guard Afla"])
+    ]
+    (game,) = simulator.season(1)
+    library.update("typed", lambda held: season_of(*weeks))
+    library.update("feed", lambda held: season_of(render.v2_csv(game)))
+    visitor = new_visitor(own_server).open("your_data")
+    assert "1 game, 1 with no date" in visitor.text
+    visitor.upload({"dates.csv": f"game_id,date\n{game.game_id},2024-01-05".encode()}, until="only supplies dates")
+    assert "with no date" not in visitor.click("Date 1 game from the uploaded schedule").text
+    assert library.load("feed").games["date"].tolist() == ["2024-01-05"]
+    assert "typing slip" not in visitor.choose("Saved season", "typed").click("Merge them").text
+    assert [name for name in library.load("typed").names.values() if "Guard" in name] == ["Guard Alfa"]
 
 
 def test_a_hosted_visitor_cannot_change_the_library(new_visitor, home):

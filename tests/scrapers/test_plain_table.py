@@ -120,6 +120,16 @@ def test_a_label_names_one_game_only_with_its_date_or_its_substitutions():
     assert len(season_of(HALVES + HALVES.replace("01-20", "01-21")).games) == 2
 
 
+def test_a_corrected_name_makes_no_second_game_unless_nothing_else_tells():
+    undated = HALVES.replace("2030-01-20", "")
+    corrected = imported(undated.replace(",9,", ",8,"), into=season_of(undated)).season
+    assert (len(corrected.games), "8" in " ".join(corrected.players.name)) == (1, True)
+    unscored = "\n".join(line.rsplit(",", 2)[0] for line in undated.splitlines())
+    both = imported(unscored.replace(",9", ",8"), into=season_of(unscored))
+    assert both.season.games.game_id.tolist() == ["1", "1 (2)"]
+    assert "“1 (2)”. If both are one game" in both.notes[0]
+
+
 def test_a_team_is_one_across_files_in_any_letter_case():
     season = season_of(HALVES, HALVES.replace("1,2030-01-20,Reds", "2,2030-01-27,REDS"))
     assert (season.teams, len(season.games), len(season.players)) == (["Reds"], 2, 6)
