@@ -27,7 +27,10 @@ EMPTY_PAGE = f"""
 import streamlit as st
 
 st.title("Empty")
-st.write(st.sidebar.selectbox("Team", {["ATL", *TEAMS]}))
+team = st.sidebar.selectbox("Team", {["ATL", *TEAMS]})
+st.write(team)
+if "chart" in st.query_params:
+    st.plotly_chart({{"data": [{{"y": [ord(letter) for letter in team]}}]}})
 """
 WATCH = """
 window.began = window.changed = 0;
@@ -112,8 +115,14 @@ def speed(browser, folder):
     with driver.serving(commands[0], folder / "home") as (ours, _), driver.serving(commands[1], folder) as (empty, _):
         views = [(first_view(browser, ours), first_view(browser, empty)) for _ in range(REPEATS + 1)]
         report("League, first view, warm server", *zip(*views[1:], strict=True))
+        views = [(first_view(browser, empty, chart=1), first_view(browser, empty)) for _ in range(REPEATS)]
+        report("The empty page with a chart of three points, first view", *zip(*views, strict=True))
 
         visitor, bystander = new_visitor(browser, ours), new_visitor(browser, empty).open()
+        took((plotted := new_visitor(browser, empty)).open(chart=1))
+        changes = [(change_team(plotted, team), change_team(bystander, team)) for team in TEAMS]
+        report("The same, change of team", *zip(*changes, strict=True))
+        plotted.page.context.close()
         for path in ("team", "rotations", "lineups", "next_game", "planner"):
             took(visitor.open(path))
             for kind in ("not shown before", "shown before"):
