@@ -1,10 +1,9 @@
 """Matrices, masks, targets and sequences as CSV. Every refusal names the file, and the row or value at fault."""
 
 import csv
-import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -12,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups import markov
-from lineups.export import FORMULA
+from lineups import markov, sheets
 from lineups.markov.chain import Floats, listed, state_names
-from scrapers.tables import MAX_ROWS_ABOVE_HEADER, Table, decode, key, read_table
+from scrapers.tables import Table, decode, key
 
 MAX_BYTES = 50_000_000
 # A matrix file has a cell for every pair of states. The library itself is sparse and has no limit.
 MAX_STATES = 2000
+SEQUENCE_NAMES = re.compile(r"id|(sequence|patient|subject|person|user|customer|session|case|run|trial|game)(id)?")
 
 
 class File(NamedTuple):
@@ -61,11 +60,11 @@ def read_mask(file: File, states: Sequence[str]) -> Floats:
 def read_target(file: File, states: Sequence[str] | None = None) -> dict[str, float]:
     """Each state's share, in the order of `states` if they are given."""
     with _text(file) as text:
-        table = read_table(text, lambda cells: {"state", "share"} <= set(map(key, cells)))
+        table = sheets.find_table(text, lambda cells: {"state", "share"} <= set(map(key, cells)))
         if table is None:
             raise ValueError("A target needs a header with the columns state and share.")
-        names, cells = _columns(table, "state", "share")
-        shares = _numbers(cells, lambda row: f"The share of {names[row]!r}").tolist()
+        names, cells = sheets.columns(table, "state", "share")
+        shares = sheets.numbers(cells, lambda row: f"The share of {names[row]!r}").tolist()
         states = state_names(names, len(names)) if states is None else states
         return {state: shares[row] for state, row in zip(states, _order(names, states, "share"), strict=True)}
 
@@ -73,25 +72,40 @@ def read_target(file: File, states: Sequence[str] | None = None) -> dict[str, fl
 def read_sequences(file: File, column: str = "state", by: str = "sequence") -> Sequences:
     """One visit a row, in order. The column `by`, if there, tells sequences apart, and `duration` gives times."""
     with _text(file) as text:
-        table = read_table(text, lambda cells: key(column) in map(key, cells)) or _one_column(text, column)
+        table = sheets.find_table(text, lambda cells: key(column) in map(key, cells)) or sheets.one_column(text, column)
         if by != "sequence" and key(by) not in table.keys:
             raise ValueError(f"There is no column {by!r}. The columns are {listed(table.header)}.")
+        if key(by) not in table.keys:
+            table, by = _with_sequence_column(table, column)
         present = [name for name in (column, by, "duration") if key(name) in table.keys]
-        cells = dict(zip(present, _columns(table, *present), strict=True))
+        cells = dict(zip(present, sheets.columns(table, *present), strict=True))
         rows = defaultdict(list)
         for row, sequence in enumerate(cells.get(by, [""] * len(cells[column]))):
             rows[sequence].append(row)
         states = [[cells[column][row] for row in run] for run in rows.values()]
         if "duration" not in cells:
             return Sequences(states, None)
-        times = _numbers(cells["duration"], lambda row: f"The duration of visit {row + 1}")
+        times = sheets.numbers(cells["duration"], lambda row: f"The duration of visit {row + 1}")
         return Sequences(states, [times[run].tolist() for run in rows.values()])
+
+
+def _with_sequence_column(table: Table, column: str) -> tuple[Table, str]:
+    """The first column that is headed like an id of people or runs, and whose values repeat."""
+    rows = list(table.rows)
+    found = (
+        name
+        for place, name in enumerate(table.keys)
+        if SEQUENCE_NAMES.fullmatch(name)
+        and name != key(column)
+        and len({(*row[place : place + 1],) for row in rows}) < len(rows)
+    )
+    return Table(table.header, iter(rows)), next(found, "sequence")
 
 
 def read_wide_sequences(file: File) -> Sequences:
     """One sequence a row, under a header: its name, then its states in order."""
     with _text(file) as text:
-        found = _table(text, lambda header, row: len(header) >= len(row) > 2 and all(header[1:]))
+        found = sheets.headed_rows(text, lambda header, row: len(header) >= len(row) > 2 and all(header[1:]))
         if found is None:
             raise ValueError("It needs a header, then one row for each sequence: its name, and two states or more.")
         header, rows = _without_remarks(*found)
@@ -113,7 +127,9 @@ def _without_remarks(header: list[str], rows: list[list[str]]) -> tuple[list[str
         if key(name).removesuffix("s") in ("note", "remark", "comment")
         or (len(steps) > 1 and column not in steps and states.isdisjoint(row[column] for row in rows if row[column:]))
     }
-    header, *rows = (_trimmed([cell for at, cell in enumerate(row) if at not in remarks]) for row in [header, *rows])
+    header, *rows = (
+        sheets.trimmed([cell for at, cell in enumerate(row) if at not in remarks]) for row in [header, *rows]
+    )
     return header, rows
 
 
@@ -155,7 +171,7 @@ def _square(text: str) -> tuple[list[str], Floats]:
         named = len(row) > 1 and row[0].casefold() in map(str.casefold, header[1 - len(row) :] + header[1:])
         return named or (numbers and not header[0][:1].isdigit())
 
-    found = _table(text, fits)
+    found = sheets.headed_rows(text, fits)
     if found is None:
         raise ValueError("A matrix needs the states' names as its header and as its first column.")
     header, rows = found
@@ -170,54 +186,8 @@ def _square(text: str) -> tuple[list[str], Floats]:
             raise ValueError(f"The row of {row[0]!r} has {len(row) - 1} entries for {len(columns)} states.")
     cells = [cell for row in rows for cell in row[1:]]
     size = len(states)
-    values = _numbers(cells, lambda cell: f"The entry from {states[cell // size]!r} to {columns[cell % size]!r}")
+    values = sheets.numbers(cells, lambda cell: f"The entry from {states[cell // size]!r} to {columns[cell % size]!r}")
     return states, values.reshape(size, size)[:, _order(columns, states, "column")]
-
-
-def _table(text: str, fits: Callable[[list[str], list[str]], bool]) -> tuple[list[str], list[list[str]]] | None:
-    """A table whose header has no fixed names: the first whose header fits the row under it."""
-    tried: list[list[str]] = []
-    while table := read_table(text, lambda cells: any(cells[1:]) and cells not in tried):
-        header, rows = _trimmed(table.header), map(_trimmed, table.rows)
-        first = next(rows, [])
-        if fits(header, first):
-            return header, [first, *rows]
-        tried.append(table.header)
-        if len(tried) > MAX_ROWS_ABOVE_HEADER:
-            break
-    return None
-
-
-def _one_column(text: str, column: str) -> Table:
-    rows = (row for row in csv.reader(io.StringIO(text, newline="")) if any(map(str.strip, row)))
-    for row in rows:
-        if list(map(key, row)) == [key(column)]:
-            return Table(row, rows)
-    raise ValueError(f"Sequences need a header with the column {column!r}, and then one visit a row.")
-
-
-def _columns(table: Table, *names: str) -> list[list[str]]:
-    rows = list(map(_trimmed, table.rows))
-    if not rows:
-        raise ValueError("It has a header but no rows.")
-    columns = []
-    for name in names:
-        position = table.keys.index(key(name))
-        for number, row in enumerate(rows, 1):
-            if len(row) > len(table.header):
-                raise ValueError(f"Row {number} under the header has too many cells. Is a comma left unquoted?")
-            if len(row) <= position or not row[position]:
-                raise ValueError(f"Row {number} under the header has no {name}.")
-        columns.append([row[position] for row in rows])
-    return columns
-
-
-def _trimmed(row: list[str]) -> list[str]:
-    """The cells without spaces, empty cells at the end, or the apostrophe that keeps a name from being a formula."""
-    cells = [cell[1:] if cell[:1] == "'" and re.match(FORMULA, cell) else cell for cell in map(str.strip, row)]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
 
 
 def _order(names: Sequence[str], states: Sequence[str], item: str) -> list[int]:
@@ -230,23 +200,3 @@ def _order(names: Sequence[str], states: Sequence[str], item: str) -> list[int]:
     if missing := [state for state in states if fold(state) not in position]:
         raise ValueError(f"It has no {item} for {listed(missing)}.")
     return [position[fold(state)] for state in states]
-
-
-def _numbers(cells: list[str], place: Callable[[int], str]) -> Floats:
-    """Numbers with decimal points or decimal commas, or percentages. The cells together say what a comma means."""
-    distinct = dict.fromkeys(cells)
-    with_comma = [cell for cell in distinct if "," in cell]
-    thousands = all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for cell in with_comma)
-    if with_comma and thousands and not any("." in cell for cell in distinct):
-        raise ValueError(f"{place(cells.index(with_comma[0]))}, {with_comma[0]}, is unclear. Write it without a comma.")
-    values = {}
-    for cell in distinct:
-        plain = re.sub(r"(?<=\d)\s(?=\d{3})|\.(?=\d{3}[\d.]*,)", "", cell)
-        plain = plain.replace(",", "" if thousands else ".").replace("−", "-")
-        try:
-            values[cell] = float(plain.removesuffix("%")) / (100 if plain.endswith("%") else 1)
-        except ValueError:
-            values[cell] = np.nan
-        if not np.isfinite(values[cell]):
-            raise ValueError(f"{place(cells.index(cell))} is {cell[:40]!r}, which is not a number.")
-    return np.array([values[cell] for cell in cells])

@@ -16,7 +16,7 @@ from scrapers.files import File, Progress, Source
 from scrapers.formats import plain_table
 from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Fixture, Refused, Stint, is_league_id, rename_players
-from scrapers.names import could_be, id_source, parse
+from scrapers.names import could_be, id_source, is_given_name, parse
 from scrapers.reading import Reading, fewer_collections, read
 
 __all__ = [
@@ -32,6 +32,8 @@ __all__ = [
 ]
 
 MIN_LIKENESS_OF_A_SLIP = 0.82
+LOOKALIKES_NAMED = 10
+HOW_TO_DATE = "Add the league's schedule, or a date column to a plain table."
 COUNTS = ("points_for", "points_against", "possessions_for", "possessions_against")
 
 
@@ -58,19 +60,17 @@ def import_files(
 
 @fewer_collections()
 def add_reading(reading: Reading, into: Season | None) -> Imported:
-    held, labels = to_games(into) if into else [], [game.game_id for game in reading.games]
-    games, spare_boxes = combine(held, reading)
+    held = to_games(into) if into else []
+    games, spare_boxes, lookalikes = combine(held, reading)
     season = to_season(games) if games else None
     notes = []
     if copies := len(held) + len(reading.games) - len(games):
-        notes.append(f"{_count(copies, 'game')} came more than once, and each is kept once.")
-    if renamed := [
-        game.game_id for game, label in zip(reading.games, labels, strict=True) if game.game_id.startswith(f"{label} (")
-    ]:
-        notes.append(
-            f"The label of {_count(len(renamed), 'game')} was taken by another, so it has a number, as in "
-            f"“{renamed[0]}”. If both are one game, delete the older with lineups remove --game."
-        )
+        notes.append(f"{_count(copies, 'game')} came more than once, and each is kept once, as read last.")
+    notes += [
+        f"Game “{later.game_id}” is kept beside “{earlier.game_id}”, which looks like it. If they are one game, remove "
+        "the older under Your data or with lineups remove --game."
+        for earlier, later in lookalikes[:LOOKALIKES_NAMED]
+    ]
     if spare_boxes:
         notes.append(f"{_count(len(spare_boxes), 'box score')} went unused, for want of the game's play-by-play.")
     if not season and reading.fixtures:
@@ -79,11 +79,9 @@ def add_reading(reading: Reading, into: Season | None) -> Imported:
     return Imported(season, len(reading.games), reading.refused, notes, reading.fixtures)
 
 
-def add_season(season: Season | None, into: Season | None, fixtures: Iterable[Fixture] = ()) -> Season | None:
+def add_season(season: Season | None, into: Season | None, fixtures: Iterable[Fixture] = ()) -> Imported:
     """The games of both, dated by `fixtures`. Where both have a game, the one in `season` replaces the other."""
-    if not into:
-        return season
-    return to_season(combine(to_games(into), Reading(to_games(season) if season else [], list(fixtures)))[0])
+    return add_reading(Reading(to_games(season) if season else [], list(fixtures)), into)
 
 
 def without_games(season: Season, game_ids: Iterable[str]) -> Season:
@@ -103,9 +101,7 @@ def _notes(season: Season) -> list[str]:
     games, stints = season.games, season.stints
     notes = []
     if undated := int(games["date"].isna().sum()):
-        notes.append(
-            f"No date for {_count(undated, 'game')}: those go in order of id. Add a schedule or a date column."
-        )
+        notes.append(f"No date for {_count(undated, 'game')}: those go in order of id. {HOW_TO_DATE}")
     years = games["game_id"][games["game_id"].map(is_league_id)].str[3:5]
     if years.nunique() > 1 or games["league"].nunique() > 1:
         notes.append(
@@ -118,6 +114,8 @@ def _notes(season: Season) -> list[str]:
         notes.append(
             f"Taken as {periods} periods of {seconds / 60:g} minutes: {_count(count, 'game')} of a plain table."
         )
+    if unscored := len(set(typed["game_id"]) - set(stints.loc[stints["points_for"].notna(), "game_id"].unique())):
+        notes.append(f"No points for {_count(unscored, 'game')}. They come from team_score and opponent_score.")
     if stints["inferred"].any():
         seconds = stints["end"] - stints["start"]
         share = seconds[stints["inferred"]].sum() / seconds.sum()
@@ -153,6 +151,8 @@ def _alike(first: str, second: str) -> bool:
     return (
         reordered
         or could_be(first, second)
+        or is_given_name(first, second)
+        or is_given_name(second, first)
         or SequenceMatcher(a=spelt[0], b=spelt[1]).ratio() >= MIN_LIKENESS_OF_A_SLIP
     )
 

@@ -86,6 +86,12 @@ def minute_name(game: pd.Series, minute: int) -> str:
     return f"{name} {clock(start + length - minute * 60)}"
 
 
+def matchups(games: pd.DataFrame) -> list[str]:
+    """Such as "BOS at NYK", or "Reds v Blues" if the venue was not recorded."""
+    sides = games[["away", "home", "venue_known"]].fillna("").to_numpy().tolist()
+    return [(" at " if known else " v ").join(filter(None, (away, home))) for away, home, known in sides]
+
+
 def game_names(games: pd.DataFrame) -> dict[str, str]:
     """Rows of `team_games` by id, such as "12. 2025-02-04 at PHI (lost 116–118)". What is unknown is left out."""
     names = {}

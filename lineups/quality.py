@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lineups.labels import moments
+from lineups.labels import matchups, moments
 from lineups.season import Season, unit_names
 
 
@@ -10,7 +10,8 @@ def game_quality(season: Season) -> pd.DataFrame:
     """A row for each game: its source, its inferred seconds over both teams, why, and its gap to a box score."""
     doubtful = inferred_stints(season).groupby("game_id")
     reasons = doubtful["reason"].agg(lambda texts: "; ".join(dict.fromkeys("; ".join(texts).split("; "))))
-    games = season.games[["game_id", "date", "away", "home", "game_type", "source", "file", "box_gap"]]
+    games = season.games[["game_id", "date", "game_type", "source", "file", "box_gap"]]
+    games.insert(2, "teams", matchups(season.games))
     return games.assign(
         inferred_seconds=games["game_id"].map(doubtful["seconds"].sum()).fillna(0.0),
         reason=games["game_id"].map(reasons).astype("str").fillna(""),

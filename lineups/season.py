@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from scrapers.names import could_be, parse, same_name
+from scrapers.names import could_be, is_given_name, parse, same_name
 
 # Nullable integers and missing text stand for what was not recorded.
 COLUMNS = {
@@ -199,16 +199,23 @@ def find_team(season: Season, text: str) -> str:
     raise ValueError(f"there is no team {text!r} in this season; it has {', '.join(season.teams)}")
 
 
+def has_player(season: Season, text: str) -> bool:
+    """Whether this is someone's id or whole name."""
+    shown = text.strip() in season.names or text.strip() in season.names.values()
+    return shown or any(same_name(name, text) for name in season.players["name"])
+
+
 def find_player(season: Season, text: str, team: str | None = None) -> str:
-    """The id that a user means by an id, a name or a surname. The team's own players are tried first."""
+    """The id that a user means by an id, a name, a surname or a given name. The team's own players are tried first."""
     text = text.strip()
     shown = {key: name for key, name in season.names.items() if text in (key, name)}
     names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
     exact = [key for key, name in names.items() if parse(name)[:2] == parse(text)[:2]]
     same = [key for key, name in names.items() if same_name(name, text)]
     close = [key for key, name in names.items() if could_be(text, name)]
+    given = [key for key, name in names.items() if is_given_name(text, name)]
     own = set(roster(season, team)) if team else set()
-    for found in (list(shown), exact, same, close):
+    for found in (list(shown), exact, same, close, given):
         found = [key for key in found if key in own] or found
         if len(found) == 1:
             return found[0]

@@ -70,7 +70,7 @@ def to_games(season: Season) -> list[Game]:
         away_points, home_points, _, *rules, source, file, box_gap = rest
         game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
         game.final_score = None if away_points is None else (away_points, home_points)
-        game.venue_known, game.file, game.box_gap = venue_known, file, box_gap
+        game.venue_known, game.file, game.box_gap, game.origin = venue_known, file, box_gap, season
         games[game_id] = game
     for game_id, team, _, period, start, end, lineup, *counts, _, reason in _rows(season.stints):
         five = frozenset(lineup.split("|"))

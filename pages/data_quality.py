@@ -1,6 +1,7 @@
 import streamlit as st
 
 from lineups import quality
+from lineups.importing import HOW_TO_DATE
 from lineups.ui import page, pick, tables, text, url
 
 page.start("Data quality", "Where did each game come from, and where did we have to work out who was on court?")
@@ -20,7 +21,7 @@ st.caption(
     "most of the evidence. That time counts on every page. To settle it, import the game with its box score."
 )
 if undated := int(games["date"].isna().sum()):
-    st.info(f"There is no date for {text.count(undated, 'game')}. Those go in order of id until you add a schedule.")
+    st.info(f"There is no date for {text.count(undated, 'game')}. Those go in order of id. {HOW_TO_DATE}")
 
 st.subheader("Games", anchor=False)
 if len(doubtful) and url.toggle("Only games with inferred time", "doubtful", default=True):
@@ -30,8 +31,7 @@ tables.show(
     f"{pick.season_name()} data quality",
     {
         "date": tables.text("Date"),
-        "away": tables.text("Away"),
-        "home": tables.text("Home"),
+        "teams": tables.text("Teams"),
         "inferred_minutes": tables.decimal("Inferred minutes", help="Over both teams."),
         "reason": tables.text("Why", width="large"),
         **({"box_gap": tables.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -92,8 +93,13 @@ def _listed(source: Source) -> list[Path] | list[File]:
     if not path.is_dir():
         return [path]
     paths = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
-    found = [file for file in sorted(paths) if not _is_clutter(file.relative_to(path).as_posix())]
+    found = [file for file in sorted(paths, key=_natural) if not _is_clutter(file.relative_to(path).as_posix())]
     return found or [File(path.name, b"")]
+
+
+def _natural(path: Path) -> str:
+    """Puts week10 after week9, so that its corrections are the later copy."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix())
 
 
 def _is_clutter(name: str) -> bool:

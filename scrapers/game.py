@@ -117,6 +117,12 @@ class Game:
     plays: list[Play] = field(default_factory=list)
     file: str = ""
     box_gap: float | None = None
+    origin: object = None  # one object for all the games of one file, or of one stored season
+
+    @property
+    def recorded(self) -> set[str]:
+        """The one team or the two whose stints it has."""
+        return {self.stints[0].team, self.stints[-1].team}
 
 
 class BoxLine(NamedTuple):

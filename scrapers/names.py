@@ -64,6 +64,11 @@ def could_be(first: str, second: str) -> bool:
     return same_name(first, second) or _shortens(parse(first), parse(second)) or _shortens(parse(second), parse(first))
 
 
+def is_given_name(name: str, full: str) -> bool:
+    """Whether `name` is the first word of `full`, as team-mates call one another."""
+    return len(parse(full).words) > 1 and parse(name).words == parse(full).words[:1]
+
+
 def _shortens(short: Name, full: Name) -> bool:
     if not short.words or not full.words:
         return False

@@ -52,11 +52,11 @@ def read(sources: Iterable[Source], lengths: Lengths | None = None, progress: Pr
 
 
 def _contents(file: File, lengths: Lengths) -> Iterator[Found]:
-    count = 0
+    count, origin = 0, object()
     try:
         for found in read_file(file.data, lengths):
             count += 1
-            outcome = _reconstructed(found, file.name) if isinstance(found, Game) else found
+            outcome = _reconstructed(found, file.name, origin) if isinstance(found, Game) else found
             if isinstance(outcome, Refused):
                 outcome = outcome._replace(name=", ".join(filter(None, (file.name, outcome.name))))
             yield outcome
@@ -69,8 +69,8 @@ def _contents(file: File, lengths: Lengths) -> Iterator[Found]:
         yield Refused(file.name, f"it is damaged: a field is missing or has an odd value ({error})")
 
 
-def _reconstructed(game: Game, file: str) -> Game | Refused:
-    game.file = file
+def _reconstructed(game: Game, file: str, origin: object) -> Game | Refused:
+    game.file, game.origin = file, origin
     if game.stints:
         return game
     try:

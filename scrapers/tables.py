@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -46,8 +46,8 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
-def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
-    """The table under the first row whose cells pass `is_header`, or `None` if there is no such row."""
+def read_table(text: str, is_header: Callable[[list[str]], bool], totals: Container[str] = TOTALS) -> Table | None:
+    """The table under the first row whose cells pass `is_header`, if any, less the rows that begin with `totals`."""
     found, opening = [], text[:MAX_CHARACTERS_ABOVE_ROWS]
     for separator in filter(opening.__contains__, SEPARATORS):
         with suppress(csv.Error):
@@ -60,7 +60,7 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
         return None
     position, _, separator, header = min(found)
     rows = islice(_rows(text, separator), position + 1, None)
-    return Table([cell.strip() for cell in header], _filled(rows, header))
+    return Table([cell.strip() for cell in header], _filled(rows, header, totals))
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -69,11 +69,11 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _filled(rows: Iterable[list[str]], header: list[str]) -> Iterator[list[str]]:
+def _filled(rows: Iterable[list[str]], header: list[str], totals: Container[str]) -> Iterator[list[str]]:
     try:
         for row in rows:
             first = (row and row[0].strip()) or next(filter(None, map(str.strip, row)), None)
-            if first and row != header and first.lower() not in TOTALS:
+            if first and row != header and first.lower() not in totals:
                 yield row
     except csv.Error as error:
         raise Refusal(f"a row can't be read, perhaps for a quotation mark left open ({error})") from error

@@ -71,16 +71,20 @@ def _without_meridiem(text: str) -> str:
 
 def dates(column: Iterable[str], day_first: bool | None = None) -> dict[str, str]:
     """The ISO date of each value of a date column. The column as a whole says if 3/4/2025 has its day first."""
-    values = set(column) - {""}
-    numeric = [match for match in map(NUMERIC_DATE.fullmatch, sorted(values)) if match]
-    if short := next((text for text in sorted(values) if re.fullmatch(r"\d\d-\d\d-\d\d", text)), None):
+    values = [text for text in dict.fromkeys(column) if text]
+    numeric = [match for match in map(NUMERIC_DATE.fullmatch, values) if match]
+    if short := next((text for text in values if re.fullmatch(r"\d\d-\d\d-\d\d", text)), None):
         raise Refusal(f"the date {short} could have its year first or last; write dates as 2025-01-31")
     if any(int(match[1]) > 12 for match in numeric):
         day_first = True
     elif any(int(match[3]) > 12 for match in numeric):
         day_first = False
     elif any(match[2] == "." for match in numeric):
-        day_first = True
+        # Dots put the day first, unless only the other reading has the dates in order.
+        european, american = (
+            [(int(match[4]), *map(int, match.group(*order))) for match in numeric] for order in ((3, 1), (1, 3))
+        )
+        day_first = True if european == sorted(european) or american != sorted(american) else day_first
     unclear = [match[0] for match in numeric if int(match[1]) != int(match[3])]
     if day_first is None and unclear:
         raise Refusal(f"the date {unclear[0]} could have its day or its month first; write dates as 2025-01-31")

@@ -72,6 +72,20 @@ def test_only_the_steps_of_a_wide_table_are_states(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "states", "times"),
+    [
+        ("state,day\nPartial,1\nTotal,2\nTotal,3", [["Partial", "Total", "Total"]], None),
+        ("state,duration\nup,1\ndown,2\nTotal,3", [["up", "down"]], [[1, 2]]),
+        ("id,Patient ID,state\n1,A,well\n2,A,ill\n3,B,well", [["well", "ill"], ["well"]], None),
+        ("state;duration\nup;1.200\ndown;2,5", [["up", "down"]], [[1200, 2.5]]),
+        ("state;duration\nup;1.200\ndown;2.500", [["up", "down"]], [[1.2, 2.5]]),
+    ],
+)
+def test_sequences_as_people_keep_them(text, states, times):
+    assert chain_files.read_sequences(file(text)) == (states, times)
+
+
+@pytest.mark.parametrize(
     ("read", "text", "message"),
     [
         (chain_files.read_chain, "", "empty"),
@@ -87,6 +101,7 @@ def test_only_the_steps_of_a_wide_table_are_states(text):
         (chain_files.read_target, "a,0.5\nb,0.5", "columns state and share"),
         (chain_files.read_sequences, 'state,duration\na,"1,250"\nb,3', "1,250, is unclear"),
         (chain_files.read_sequences, "sequence,state\n1,a\n1,\n", "Row 2 under the header has no state"),
+        (chain_files.read_sequences, "state;duration\nup;1.200\ndown;10", "1.200, is unclear"),
         (chain_files.read_wide_sequences, "1,a,b\n2,b,a", "first row holds states"),
         (chain_files.read_wide_sequences, "id,x,y,z\n1,a,,b", "has a gap"),
     ],

@@ -120,7 +120,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 def _store(reading: "Reading", name: str, merges: list[str]) -> None:
     """Store what was read and report on it. Any refusal makes the exit status 1."""
     from lineups import importing, library
-    from lineups.season import Season, find_player
+    from lineups.season import Season, find_player, has_player
 
     for refused in reading.refused:
         typer.echo(_printable(f"Refused {refused.name}: {refused.cause}."), err=True)
@@ -132,7 +132,11 @@ def _store(reading: "Reading", name: str, merges: list[str]) -> None:
         imported = importing.add_reading(reading, held)
         season = imported.season
         for slip, _, keep in (merge.partition("=") for merge in merges):
-            season = season and importing.merge_players(season, find_player(season, slip), find_player(season, keep))
+            # Once the sheet is mended the slip is gone, and no name that is merely like it may be merged in its place.
+            if season and has_player(season, slip):
+                season = importing.merge_players(season, find_player(season, slip), find_player(season, keep))
+            else:
+                imported.notes.append(f"Nobody is named {slip!r}, so there was nothing to merge.")
         outcomes.append((imported, season))
         return season
 

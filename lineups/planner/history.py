@@ -52,6 +52,8 @@ def recent(
         raise ValueError(f"{team} has only playoff games; --playoffs includes them.")
     if train_games is not None and not 1 <= train_games <= len(games):
         raise ValueError(f"{team} has {len(games)} games, so a plan can't start from the first {train_games}.")
+    if dates and len(games) and games["date"].isna().all():
+        raise ValueError(f"The games of {team} have no dates to choose by.")
     games = games.iloc[:train_games]
     games = games.tail(GAMES) if dates is None else games[games["date"].between(str(dates[0]), str(dates[1]))]
     if games.empty:

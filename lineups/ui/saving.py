@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from lineups import importing, library
+from lineups import importing, labels, library
 from lineups.season import Season
 from lineups.ui import page, pick, text, uploads, url
 
@@ -18,11 +18,14 @@ def offer_saving(season: Season) -> None:
         saving = st.form_submit_button("Save", type="primary")
     if saving:
         with page.refusals(), st.spinner("Saving…"):
-            _add(name, season)
+            notes = _add(name, season)
         url.put("season", [name])
         st.session_state[CHOSEN] = name
         games = text.count(len(pick.stored(name).games), "game")
         st.success(f"Saved. {text.markdown(name)} now has {games}.", icon=":material/check:")
+        told = report.notes if (report := uploads.report()) else []
+        for note in (note for note in notes if note not in told):
+            st.markdown(text.markdown(note))
 
 
 def show_saved() -> None:
@@ -41,13 +44,38 @@ def show_saved() -> None:
     undated = season.games["game_id"][season.games["date"].isna()]
     lacking = f", {len(undated):,} with no date" if len(undated) else ""
     st.markdown(f"{text.count(len(season.games), 'game')}{lacking}.")
-    if datable := int(undated.isin([fixture.game_id for fixture in uploads.fixtures()]).sum()):
-        st.button(f"Date {text.count(datable, 'game')} from the uploaded schedule", on_click=_add, args=(name, None))
+    datable = int(undated.isin([fixture.game_id for fixture in uploads.fixtures()]).sum())
+    if datable and st.button(f"Date {text.count(datable, 'game')} from the uploaded schedule"):
+        _add(name, None)
+        st.rerun()
     uploads.offer_merging(season, "saved", partial(_merge, name))
+    if len(season.games) > 1:
+        _offer_removing_games(name, season)
 
 
-def _add(name: str, season: Season | None) -> None:
-    library.update(name, lambda held: importing.add_season(season, held, uploads.fixtures()))
+def _offer_removing_games(name: str, season: Season) -> None:
+    games = season.games.fillna({"date": "no date"})
+    rows = zip(games["game_id"], games["date"], labels.matchups(season.games), strict=True)
+    names = {game_id: f"{game_id}: {teams}, {date}" for game_id, date, teams in rows}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect("Games to remove", names, format_func=names.__getitem__, key=f"games {name}", width=420)
+        if st.button(f"Delete {text.count(len(chosen), 'game')} for good", disabled=not chosen):
+            with page.refusals():
+                library.update(name, lambda held: held and importing.without_games(held, chosen))
+            st.rerun()
+
+
+def _add(name: str, season: Season | None) -> list[str]:
+    """Store the games and the uploaded schedule's dates, and give the import's notes."""
+    notes = []
+
+    def change(held: Season | None) -> Season | None:
+        imported = importing.add_season(season, held, uploads.fixtures())
+        notes.extend(imported.notes)
+        return imported.season
+
+    library.update(name, change)
+    return notes
 
 
 def _merge(name: str, slip_id: str, keep_id: str) -> None:

@@ -7,6 +7,7 @@ from scrapers.game import MAX_PERIODS, Refusal, Rules
 from scrapers.values import clocks
 
 SHORTEST_HALF = 16 * 60
+OVERTIME = re.compile(r"(\d?) ?(?:ot|overtime) ?(\d?)", re.IGNORECASE)
 
 
 class Lengths(NamedTuple):
@@ -46,7 +47,15 @@ def timing(moments: list[tuple[str, str]], lengths: Lengths) -> Timing:
     if not length or (not lengths.period_minutes and length % 60):
         raise Refusal("its first row does not show how long a period lasts, as 10:00 would; set the period's length")
     halves = length >= SHORTEST_HALF or any(re.search(r"^h|half", label, re.IGNORECASE) for label in firsts)
-    periods = lengths.periods or (2 if halves else 4)
+    # Children play six or eight short periods. Two overtimes would be shorter than the periods before them.
+    whole = len(
+        {
+            _period(label, 4)
+            for label, clock in firsts.items()
+            if seconds[clock] == length and not OVERTIME.fullmatch(label)
+        }
+    )
+    periods = lengths.periods or (2 if halves else whole if whole in (6, 8) else 4)
     longest = max((seconds[clock] for label, clock in moments if _period(label, periods) > periods), default=0)
     shown = longest if longest and not longest % 60 and not counts_up else Rules().overtime_seconds
     overtime = lengths.overtime_minutes * 60 if lengths.overtime_minutes else shown
@@ -54,7 +63,7 @@ def timing(moments: list[tuple[str, str]], lengths: Lengths) -> Timing:
 
 
 def _period(text: str, regulation: int) -> int:
-    overtime = re.fullmatch(r"(\d?) ?(?:ot|overtime) ?(\d?)", text.lower())
+    overtime = OVERTIME.fullmatch(text)
     number = re.fullmatch(r"(?:[qhp]\D*)?(\d\d?)(?:[.,]0|\D*)", text.lower())
     period = regulation + int(overtime[1] or overtime[2] or 1) if overtime else int(number[1]) if number else 0
     if not 1 <= period <= MAX_PERIODS:

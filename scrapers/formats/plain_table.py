@@ -34,10 +34,12 @@ OTHER_SPELLINGS = {
     **dict.fromkeys(("gameid", "gameno", "gamenumber", "match"), "game"),
     **dict.fromkeys(("quarter", "half", "qtr"), "period"),
     **dict.fromkeys(("time", "timeleft", "timeremaining", "gameclock"), "clock"),
-    **dict.fromkeys(("scorefor", "pointsfor", "ourscore", "teampoints"), "teamscore"),
-    **dict.fromkeys(("scoreagainst", "pointsagainst", "oppscore", "theirscore", "opponentpoints"), "opponentscore"),
+    **dict.fromkeys(("scorefor", "pointsfor", "ourscore", "teampoints", "us"), "teamscore"),
+    **dict.fromkeys(
+        ("scoreagainst", "pointsagainst", "oppscore", "theirscore", "opponentpoints", "them"), "opponentscore"
+    ),
     "gamedate": "date",
-    "opp": "opponent",
+    **dict.fromkeys(("opp", "opponents", "opposition", "vs"), "opponent"),
     "homeaway": "venue",
     "runningscore": "score",
     **{f"p{place}": f"player{place}" for place in range(1, 6)},
@@ -100,8 +102,9 @@ def _filled_down(rows: list[Row]) -> list[Row]:
     """People write the game, date, team and period once, and leave them blank below."""
     filled: list[Row] = []
     for row in rows:
-        if sum(map(bool, row)) <= 2 and not row[4]:
-            continue  # a note or a total
+        scored = (row[8] and row[9]) or running_score(row[7])
+        if sum(map(bool, row)) <= 2 and not row[4] and not (scored and filled and filled[-1][11]):
+            continue  # a note or a total, where a score alone under a five closes the period
         above = filled[-1] if filled and row[0] in ("", filled[-1][0]) else ("",) * 4
         if row[3].lower() in ("final", "end"):
             row = (*row[:3], "", *row[4:])

@@ -21,6 +21,8 @@ def read(table: Table) -> Iterator[Fixture]:
     rows = [row for row in rows if row[0] and row[1]]
     if not rows:
         raise Refusal("the schedule has no game with a date")
+    if all(len(row[0]) < 8 for row in rows):
+        raise Refusal("a schedule dates games by the league's ids; give a plain table a date column of its own")
     date_of = dates(row[1] for row in rows)
     for game_id, date, home, away, matchup in rows:
         if teams := re.fullmatch(r"(\w+) (@|vs\.?) (\w+)", matchup):

@@ -23,7 +23,12 @@ def read(table: Table) -> Iterator[Found]:
         tuple(GUARD.sub("", cell) if cell.startswith("'") else cell for cell in row) for row in select(table, COLUMNS)
     ]
     date_of = dates(row[1] for row in rows)
-    return each_game(rows, lambda game_id, group: _game(game_id, group, date_of.get(group[0][1])), _game_id)
+    typed = {row[0] for row in rows if row[0] and row[16].lower() == "other"}
+    return each_game(
+        rows,
+        lambda game_id, group: _game(game_id, group, date_of.get(group[0][1])),
+        lambda label: label if label in typed else _game_id(label),
+    )
 
 
 def _game_id(label: str) -> str:

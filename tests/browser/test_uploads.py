@@ -115,6 +115,8 @@ def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
     assert library.load("feed").games["date"].tolist() == ["2024-01-05"]
     assert "typing slip" not in visitor.choose("Saved season", "typed").click("Merge them").text
     assert [name for name in library.load("typed").names.values() if "Guard" in name] == ["Guard Alfa"]
+    assert "2 games, 2 with" in visitor.choose("Games to remove", "1: Us").click("Delete 1 game for good").text
+    assert library.load("typed").games["game_id"].tolist() == ["0", "2"]
 
 
 def test_a_hosted_visitor_cannot_change_the_library(new_visitor, home):

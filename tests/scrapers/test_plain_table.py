@@ -1,6 +1,8 @@
 import pytest
 
-from lineups.importing import Lengths, likely_slips, merge_players
+from lineups import export, library
+from lineups.importing import Lengths, import_files, likely_slips, merge_players
+from lineups.season import find_player
 from tests.reading import imported, refusal, season_of
 
 HALVES = """game,date,team,period,clock,player1,player2,player3,player4,player5,team_score,opponent_score
@@ -110,9 +112,9 @@ def test_typing_slips_are_pointed_out_and_merged():
         merge_players(season, "guard-foxhole", slip.keep_id)
 
 
-def test_a_label_names_one_game_only_with_its_date_or_its_substitutions():
+def test_a_label_names_one_game_only_with_its_date_score_or_fives():
     undated = HALVES.replace("2030-01-20", "")
-    assert len(season_of(undated, undated.replace("11:30", "4:44")).games) == 2
+    assert len(season_of(undated, undated.replace("11:30", "4:44").replace("61,", "62,")).games) == 2
     assert len(season_of(undated, undated.replace("61,60", "62,60")).games) == 1
     assert len(season_of(HALVES, HALVES.replace("11:30", "4:44")).games) == 1
     assert len(season_of(HALVES, HALVES.replace("01-20", "01-21")).games) == 1
@@ -127,7 +129,92 @@ def test_a_corrected_name_makes_no_second_game_unless_nothing_else_tells():
     unscored = "\n".join(line.rsplit(",", 2)[0] for line in undated.splitlines())
     both = imported(unscored.replace(",9", ",8"), into=season_of(unscored))
     assert both.season.games.game_id.tolist() == ["1", "1 (2)"]
-    assert "“1 (2)”. If both are one game" in both.notes[0]
+    assert "“1 (2)” is kept beside “1”" in both.notes[0]
+
+
+def against(opponent, label="1", date="2030-01-20"):
+    """The rows of HALVES as another game, without the header."""
+    return "".join(f"{row},{opponent}\n" for row in HALVES.replace("1,2030-01-20", f"{label},{date}").split()[1:])
+
+
+HEADER = HALVES.split()[0] + ",opponent\n"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("Blues", "Bleus"),
+        ("Reds", "Red"),
+        ("2030-", "2029-"),
+        ("1,2030", "7,2030"),
+        ("2030-01-20", ""),
+        ("11:30", "11:20"),
+    ],
+)
+def test_a_mended_sheet_replaces_its_game(right, wrong):
+    sheet = HEADER + against("Blues")
+    mended = imported(sheet, into=season_of(sheet.replace(right, wrong))).season
+    assert mended.digest == season_of(sheet).digest
+
+
+def test_a_growing_sheet_counts_each_game_once():
+    first, rematch = against("Blues", "Blues"), against("Blues", "Blues", "2030-01-27")
+    season = imported(HEADER + first + rematch, into=season_of(HEADER + first)).season
+    assert season.games.date.tolist() == ["2030-01-20", "2030-01-27"]
+    assert imported(HEADER + first + rematch, into=season).season.digest == season.digest
+
+
+def test_a_forgotten_game_can_renumber_the_others():
+    held = season_of(HEADER + against("Blues") + against("Greens", "2", "2030-01-27"))
+    sheet = HEADER + against("Golds", "1", "2030-01-13") + against("Blues", "2") + against("Greens", "3", "2030-01-27")
+    assert imported(sheet, into=held).season.digest == season_of(sheet).digest
+
+
+def test_games_stored_apart_stay_apart():
+    held = season_of(HEADER + against("Blues") + against("Blues", "2"))
+    assert len(imported(HEADER + against("Greens", "3", "2030-02-01"), into=held).season.games) == 3
+
+
+def test_the_latest_week_in_a_folder_wins(tmp_path):
+    (tmp_path / "week9.csv").write_text(HALVES)
+    (tmp_path / "week10.csv").write_text(HALVES.replace("61,60", "65,60"))
+    assert import_files([tmp_path]).season.games.away_points.tolist() == [65]
+
+
+def test_scores_as_coaches_write_them():
+    expected = spans(season_of(HALVES))
+    assert spans(season_of(HALVES.replace("1,2030-01-20,Reds,2,0:00", ",,,,"))) == expected
+    assert spans(season_of(HALVES.replace("team_score,opponent_score", "Us,Them"))) == expected
+    assert any("No points for 1 game" in note for note in imported(HALVES.replace("_score", " pts?")).notes)
+
+
+@pytest.mark.parametrize(
+    ("last", "periods"), [(["5,6:00", "6,6:00"], 6), (["5,3:00", "6,3:00"], 4), (["OT,6:00", "2OT,6:00"], 4)]
+)
+def test_six_periods_of_one_length_are_no_overtime(last, periods):
+    rows = [f"1,Reds,{moment},1,2,3,4,5" for moment in [*(f"{period},6:00" for period in range(1, 5)), *last]]
+    games = season_of("\n".join(["game,team,period,clock,p1,p2,p3,p4,p5", *rows])).games
+    assert (games.periods[0], games.regulation_periods[0]) == (6, periods)
+
+
+def test_a_given_name_alone_is_pointed_out_and_found():
+    season = season_of(HALVES.replace(",23,", ",Guard Foxtrot,").replace(",9,", ",Guard,"))
+    assert likely_slips(season)[["slip", "keep"]].to_numpy().tolist() == [["Guard", "Guard Foxtrot"]]
+    assert find_player(season_of(HALVES.replace(",23,", ",Guard Foxtrot,")), "guard") == "guard-foxtrot"
+
+
+def test_a_merge_can_stay_in_the_command_once_the_sheet_is_mended(cli, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text(
+        HALVES.replace(",23,", ",Guard Foxtrot,").replace(",9,", ",Guard Golf,")
+    )
+    outcome = cli("import", sheet, "--name", "ours", "--merge", "Golf=Guard Foxtrot")
+    assert (outcome.status, len(library.load("ours").players)) == (0, 6)
+    assert "nothing to merge" in outcome.out
+
+
+def test_a_label_that_looks_like_a_league_id_comes_back_from_an_export():
+    season = season_of(HALVES.replace("1,2030", "12052025,2030"))
+    assert season_of(export.csv_bytes(export.stint_table(season))).games.game_id.tolist() == ["12052025"]
 
 
 def test_a_team_is_one_across_files_in_any_letter_case():

@@ -31,6 +31,11 @@ def test_dates(text):
 def test_the_column_says_whether_the_day_comes_first():
     assert dates(["3/2/2025", "13/2/2025"])["3/2/2025"] == "2025-02-03"
     assert dates(["3/2/2025", "2/13/2025"])["3/2/2025"] == "2025-03-02"
-    for column, cause in ((["3/2/2025"], "day or its month first"), (["3 Feb"], "lacks its year")):
+    assert dates(["5.1.2026", "3.2.2026"])["3.2.2026"] == "2026-02-03"
+    for column, cause in (
+        (["3/2/2025"], "day or its month first"),
+        (["1.5.2026", "2.3.2026"], "day or its month first"),
+        (["3 Feb"], "lacks its year"),
+    ):
         with pytest.raises(Refusal, match=cause):
             dates(column)

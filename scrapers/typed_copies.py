@@ -1,0 +1,76 @@
+"""Whether two typed records are of one game.
+
+Amateurs play twice in a day, reuse their labels, repeat one pattern of substitutions, and mend their sheets. So no
+single fact settles it, and in doubt both records are kept.
+"""
+
+import re
+from collections.abc import Hashable
+from typing import Any
+
+from scrapers.game import Game
+
+SIDES = {"team", "opponent"}
+NAMING = {"label", "date", *SIDES}
+# Two sources give the same substitution times for one game. Two games share hardly any.
+MIN_SHARE_OF_SAME_TIMES = 0.6
+
+
+def same(earlier: Game, later: Game) -> bool:
+    """One of the facts that name a game may have been mended, if the final score and the times bear that out."""
+    agree, differ = _compared(earlier, later)
+    if not differ:
+        return bool(agree & {"date", "score", "fives"})
+    return len(differ) == 1 and agree | differ >= {"label", "date", "score", "times"} and bool(agree & SIDES)
+
+
+def alike(earlier: Game, later: Game) -> bool:
+    """Whether records that are not the `same` are near enough to ask the user about."""
+    agree, differ = _compared(earlier, later)
+    return len(differ) <= 1 and bool(agree & {"label", "date", "score"}) and bool(agree & SIDES)
+
+
+def keys(game: Game) -> list[Hashable]:
+    """Records that are the `same` or `alike` share one of these, which spares comparing every pair."""
+    return [
+        (side, fact)
+        for side in (game.away, game.home)
+        for fact in (_label(game, numbered=False), game.date, game.final_score and frozenset(game.final_score))
+        if side and fact
+    ]
+
+
+def mostly_shared(first: set[Any], second: set[Any]) -> bool:
+    return len(first & second) > MIN_SHARE_OF_SAME_TIMES * max(len(first), len(second))
+
+
+def _compared(earlier: Game, later: Game) -> tuple[set[str], set[str]]:
+    """The facts on which they agree, and those of `NAMING` on which they differ. One not recorded does neither."""
+    shared = min(earlier.recorded & later.recorded, default=None)
+    old, new = (_facts(game, shared or min(game.recorded)) for game in (earlier, later))
+    if new["label"] == _label(earlier, numbered=False):
+        old["label"] = new["label"]
+    known = {name for name in old if old[name] and new[name]}
+    agree = {name for name in known if old[name] == new[name]}
+    if mostly_shared(old["times"], new["times"]):
+        agree.add("times")
+    return agree, (known - agree) & NAMING
+
+
+def _facts(game: Game, team: str) -> dict[str, Any]:
+    stints, away = [stint for stint in game.stints if stint.team == team], team == game.away
+    return {
+        "label": _label(game, numbered=True),
+        "date": game.date,
+        "team": team,
+        "opponent": game.home if away else game.away,
+        "score": game.final_score and game.final_score[:: 1 if away else -1],
+        "fives": {(stint.start, stint.five) for stint in stints},
+        "times": {stint.start for stint in stints if stint.start % game.rules.period_seconds},
+    }
+
+
+def _label(game: Game, *, numbered: bool) -> str:
+    """The label without the date, and perhaps without the number, that an import added to tell games apart."""
+    label = game.game_id if numbered else re.sub(r" \(\d+\)$", "", game.game_id)
+    return re.sub(r" \(\d{4}-\d\d-\d\d\)$", "", label)
