@@ -65,7 +65,7 @@ def add_reading(reading: Reading, into: Season | None) -> Imported:
     season = to_season(games) if games else None
     notes = []
     if copies := len(held) + len(reading.games) - len(games):
-        notes.append(f"{_count(copies, 'game')} came more than once, and each is kept once, as read last.")
+        notes.append(f"{_count(copies, 'game')} came more than once, and each is kept once: the later or fuller copy.")
     notes += [
         f"Game “{later.game_id}” is kept beside “{earlier.game_id}”, which looks like it. If they are one game, remove "
         "the older under Your data or with lineups remove --game."
