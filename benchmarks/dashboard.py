@@ -126,9 +126,9 @@ def speed(browser, folder):
         for path in ("team", "rotations", "lineups", "next_game", "planner"):
             took(visitor.open(path))
             for kind in ("not shown before", "shown before"):
-                changes = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS[:REPEATS]]
+                changes = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
                 report(f"Change of team on /{path}, {kind}", *zip(*changes, strict=True))
-        reruns = [change_team(bystander, team) for team in TEAMS[REPEATS:]]
+        reruns = [change_team(bystander, team) for team in TEAMS]
         for path in ("league", "team"):
             took(visitor.open(path, train=20 if path == "league" else 30))
             report(f"Change of training games on /{path}", [add_training_game(visitor) for _ in range(REPEATS)], reruns)

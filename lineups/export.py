@@ -23,9 +23,15 @@ def stint_table(season: Season) -> pd.DataFrame:
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """CSV with the byte-order mark that Excel needs for accents, and an apostrophe before would-be formulas."""
-    safe = table.replace(FORMULA, r"'\1", regex=True)
+    safe = table.apply(_guarded)
     safe.columns = table.columns.astype(str).str.replace(FORMULA, r"'\1", regex=True)
     return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def _guarded(column: pd.Series) -> pd.Series:
+    # `replace` suits a column of any type, but on one of text it takes three times as long as writing the file.
+    replace = column.str.replace if column.dtype == "str" else column.replace
+    return replace(FORMULA, r"'\1", regex=True)
 
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:

@@ -1,5 +1,7 @@
 """The `lineups` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import os
+
 import typer
 
 from lineups.cli import chain, dashboard, forecast, paper, plan, seasons
@@ -20,6 +22,8 @@ app.add_typer(chain.app, name="chain")
 
 def main() -> None:
     """Run a command. What the user can mend is one line on standard error, never a traceback."""
+    # The matrices are small, so further threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except (ValueError, OSError) as error:
