@@ -10,6 +10,13 @@ from scrapers.game import Game, game_type_of, is_league_id, rename_players
 from scrapers.identity import Key
 from scrapers.names import id_source, pair_up
 
+# Two of the league's ids are two games, and two typed games have keys of their own, which spares comparing them.
+COMPARED_BY_TEAMS = {
+    "official": ["site", "typed"],
+    "site": ["official", "site", "typed"],
+    "typed": ["official", "site"],
+}
+
 
 class Distinct(NamedTuple):
     games: list[Game]
@@ -24,10 +31,9 @@ def each_once(games: list[Game]) -> Distinct:
     same_players: list[tuple[Key, str]] = []
     lookalikes = []
     for place, game in enumerate(games):
-        teams, official = frozenset((game.away, game.home)), is_league_id(game.game_id)
-        keys = [game.game_id, *(typed_copies.keys(game) if game.league == "other" else [])]
-        # Two of the league's ids are two games, which spares comparing them.
-        sought = [*keys, (teams, False), *[(teams, True)] * (not official)]
+        teams, kind = frozenset((game.away, game.home)), _kind(game)
+        keys = [game.game_id, *(typed_copies.keys(game) if kind == "typed" else [])]
+        sought = [*keys, *((teams, other) for other in COMPARED_BY_TEAMS[kind])]
         others = [other for other in sorted({at for key in sought for at in index[key]}) if other in kept]
         others = [other for other in others if not (_typed(kept[other], game) and kept[other].origin is game.origin)]
         copied = next((other for other in others if _same(kept[other], game)), None)
@@ -39,7 +45,7 @@ def each_once(games: list[Game]) -> Distinct:
         else:
             same_players += _inherit(game, kept.pop(copied))
         kept[place] = game
-        for key in {*keys, game.game_id, (teams, is_league_id(game.game_id))}:
+        for key in {*keys, game.game_id, (teams, _kind(game))}:
             index[key].append(place)
     _label_apart(list(kept.values()))
     pairs = [(kept[earlier], kept[later]) for earlier, later in lookalikes if earlier in kept and later in kept]
@@ -65,6 +71,10 @@ def _has_less(game: Game, earlier: Game) -> bool:
 
 def _fives(game: Game) -> set[tuple[float, frozenset[str]]]:
     return {(stint.start, stint.five) for stint in game.stints}
+
+
+def _kind(game: Game) -> str:
+    return "typed" if game.league == "other" else "official" if is_league_id(game.game_id) else "site"
 
 
 def _typed(first: Game, second: Game) -> bool:

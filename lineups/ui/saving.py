@@ -24,6 +24,8 @@ def offer_saving(season: Season) -> None:
         games = text.count(len(pick.stored(name).games), "game")
         st.success(f"Saved. {text.markdown(name)} now has {games}.", icon=":material/check:")
         told = report.notes if (report := uploads.report()) else []
+        if len(uploads.slips(pick.stored(name))):
+            notes.append("Some names look like typing slips. You can merge them under Your saved seasons, below.")
         for note in (note for note in notes if note not in told):
             st.markdown(text.markdown(note))
 

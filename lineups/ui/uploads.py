@@ -59,14 +59,14 @@ def try_sample(sample: File) -> None:
 
 def offer_merging(season: Season, place: str, merge: Callable[[str, str], None]) -> None:
     """A question and a button for each likely typing slip. `place` tells one such list from another."""
-    for team, slip_id, slip, keep_id, keep in _slips(season).head(SLIPS_SHOWN).to_numpy():
+    for team, slip_id, slip, keep_id, keep in slips(season).head(SLIPS_SHOWN).to_numpy():
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(text.markdown(f"{team}: is “{slip}” a typing slip for “{keep}”?"))
             st.button("Merge them", f"{place} {team} {slip_id} {keep_id}", on_click=merge, args=(slip_id, keep_id))
 
 
 @cached(entries=8)
-def _slips(season: Season) -> pd.DataFrame:
+def slips(season: Season) -> pd.DataFrame:
     return importing.likely_slips(season)
 
 
