@@ -102,11 +102,11 @@ def remembered(question: Question) -> Question:
     answers: WeakKeyDictionary[Season, dict[tuple[Any, ...], Any]] = WeakKeyDictionary()
 
     @wraps(question)
-    def ask(season: Season, *arguments: Any) -> Any:
-        known = answers.setdefault(season, {})
-        if arguments not in known:
-            known[arguments] = question(season, *arguments)
-        return known[arguments]
+    def ask(season: Season, *arguments: Any, **keywords: Any) -> Any:
+        known, key = answers.setdefault(season, {}), (*arguments, *keywords.items())
+        if key not in known:
+            known[key] = question(season, *arguments, **keywords)
+        return known[key]
 
     return cast(Question, ask)
 
@@ -213,8 +213,9 @@ def find_player(season: Season, text: str, team: str | None = None) -> str:
     exact = [key for key, name in names.items() if parse(name)[:2] == parse(text)[:2]]
     same = [key for key, name in names.items() if same_name(name, text)]
     close = [key for key, name in names.items() if could_be(text, name)]
-    given = [key for key, name in names.items() if is_given_name(text, name)]
     own = set(roster(season, team)) if team else set()
+    # A given name counts only within a team: across a league, "Orlando" is more likely the city.
+    given = [key for key in sorted(names if len(season.teams) == 1 else own) if is_given_name(text, names[key])]
     for found in (list(shown), exact, same, close, given):
         found = [key for key in found if key in own] or found
         if len(found) == 1:

@@ -32,3 +32,8 @@ def test_what_is_remembered_of_an_upload_does_not_keep_it_in_memory():
     del season
     gc.collect()
     assert alive() is None
+
+
+def test_a_remembered_function_takes_keywords():
+    season = season_of(seasons.one_game())
+    assert labels.short_names(season, team=season.teams[0]) == labels.short_names(season, season.teams[0])

@@ -166,3 +166,9 @@ def test_regulars_who_missed_the_latest_games_are_doubtful_until_named(nba):
     assert "Paolo Banchero" not in missed("ORL", 30, with_=["Banchero"])
     assert "Paolo Banchero" not in missed("ORL", 30, without=["Banchero"])
     assert "Luka Dončić" not in missed("DAL", 60)
+
+
+def test_a_city_in_a_pasted_list_is_nobodys_given_name(nba):
+    assert "Orlando Robinson" in nba.names.values()
+    assert forecast.read_absentees(nba, "Orlando")[0] == frozenset()
+    assert [nba.names[key] for key in forecast.read_news(nba, "LAL", without=["LeBron"]).out] == ["LeBron James"]
