@@ -129,7 +129,7 @@ def _say_if_only_in_playoffs(season: "Season") -> None:
 
 
 def _say_if_undated(count: int) -> None:
-    from lineups.importing import HOW_TO_DATE
-
     if count:
+        from lineups.importing import HOW_TO_DATE
+
         typer.echo(f"Games without a date, taken in order of id: {count:,}. {HOW_TO_DATE}")

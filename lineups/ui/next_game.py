@@ -17,11 +17,6 @@ from lineups.ui.cache import cached
 AFTER_THE_DATA = "next"
 
 
-@cached(entries=8)
-def _games(season: Season) -> pd.DataFrame:
-    return team_games(season, playoffs=True)
-
-
 @cached(entries=64)
 def _squad(season: Season, team: str, game_id: str | None) -> pd.DataFrame:
     return forecast.squad(season, team, game_id, playoffs=True)
@@ -40,7 +35,7 @@ def tonight(season: Season, team: str, game_id: str | None, news: News) -> forec
 @cached(entries=64)
 def _dates(season: Season, team: str) -> dict[str, str]:
     """The games that can be forecast, by name, latest first."""
-    games = _games(season)
+    games = team_games(season, playoffs=True)
     games = games[games["team"] == team]
     # The games of the first date have nothing to be forecast from.
     games = games[games["date"] != games["date"].iloc[0]].query("number > 1")
@@ -51,7 +46,7 @@ def _dates(season: Season, team: str) -> dict[str, str]:
 
 def pick_game(season: Season) -> tuple[str, str | None]:
     """The team, and one of its games or `None` for the game after the end of the data."""
-    team = pick.team(season, sorted(_games(season)["team"].unique()))
+    team = pick.team(season, sorted(team_games(season, playoffs=True)["team"].unique()))
     names = _dates(season, team)
     with st.sidebar:
         chosen = url.select("Date", "before", names, format_func=names.get, help="Only earlier games are used.")
