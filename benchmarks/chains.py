@@ -16,7 +16,7 @@ import pandas as pd
 
 from benchmarks import chain_baselines as baselines
 from lineups import library, markov
-from lineups.chains import drive, team_chains
+from lineups.forecast.chains import drive, team_chains
 
 SEASON, GAMES, STATES, TEAMS = "nba-2015-16", 40, 250, 5
 PATIENCE = 60  # CPU seconds for one literal solution

@@ -15,8 +15,8 @@ from statistics import median
 import pandas as pd
 
 from lineups import forecast, library
+from lineups.library.storage import write_season
 from lineups.season import COLUMNS, validated
-from lineups.storage import write_season
 from tests.browser import driver
 
 SEASON = library.default_season()

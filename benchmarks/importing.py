@@ -17,7 +17,7 @@ import pandas as pd
 from bs4 import BeautifulSoup
 
 from lineups.importing import import_files
-from lineups.storage import write_season
+from lineups.library.storage import write_season
 
 
 def import_and_store(paths: list[Path]) -> None:

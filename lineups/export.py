@@ -1,7 +1,10 @@
 """Tables as files that a spreadsheet opens safely."""
 
 import io
+import shutil
+import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
@@ -19,6 +22,23 @@ def stint_table(season: Season) -> pd.DataFrame:
     """Every game's stints, as `lineups stints` writes them and `lineups import` reads them."""
     rows = with_sides(season.stints.merge(season.games, on="game_id"))
     return rows.assign(players=rows["lineup"].map(unit_names(season, rows["lineup"].unique())))[STINT_COLUMNS]
+
+
+def write(path: Path, content: bytes | pd.DataFrame) -> None:
+    """Write a file, or a table as CSV. If that fails, a file that was there before stays as it was."""
+    data = csv_bytes(content) if isinstance(content, pd.DataFrame) else content
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which can't be swapped
+        path.write_bytes(data)
+        return
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise ValueError(f"there is no folder {path.parent} to write {path.name} in")
+    with tempfile.TemporaryDirectory(prefix=".lineups-", dir=target.parent) as folder:
+        partial = Path(folder, target.name)
+        partial.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from lineups.labels import matchups, moments
 from lineups.season import Season, unit_names
+from lineups.season.labels import matchups, moments
 
 
 def game_quality(season: Season) -> pd.DataFrame:

@@ -1,10 +1,11 @@
 import pandas as pd
 import streamlit as st
 
-from lineups import chains, forecast, labels, long_run, markov
+from lineups import forecast, markov
 from lineups.comparison import Split
-from lineups.season import Season
-from lineups.ui import accuracy, charts, page, pick, tables, team_chain, text, url
+from lineups.forecast import chains, long_run
+from lineups.season import Season, labels
+from lineups.ui import accuracy, charts, grids, page, pick, team_chain, text, url
 from lineups.ui.cache import cached
 
 VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed rates", "league": "All teams"}
@@ -48,12 +49,12 @@ def show_units() -> None:
         charts.show(graph, "graph", "The main units, and the substitutions that lead from one to another")
     with right:
         columns = {
-            "letter": tables.text("", width=30),
-            "unit": tables.text("Unit"),
-            "minutes": tables.decimal("Min a game"),
-            "stay_minutes": tables.decimal("Min a stint"),
+            "letter": grids.text("", width=30),
+            "unit": grids.text("Unit"),
+            "minutes": grids.decimal("Min a game"),
+            "stay_minutes": grids.decimal("Min a stint"),
         }
-        tables.show(units, f"{name} {model} main units", columns)
+        grids.show(units, f"{name} {model} main units", columns)
     st.caption(
         f"The {len(units)} busiest of {text.count(len(chain.states), 'unit')}. A larger circle plays more, and a "
         "thicker arrow is a more frequent change. Coloured arrows differ from the substitutions really made."
@@ -77,24 +78,24 @@ def show_stuck() -> None:
         charts.show(team_chain.run_chart(both, "changes", "Changes of unit in the game", "d"), "changes")
     with right:
         charts.show(team_chain.run_chart(both, "match", "Time so far that matches the real shares", ".0%"), "match")
-    tables.download(both, f"{name} simulation")
+    grids.download(both, f"{name} simulation")
 
     st.subheader("Absorbing units", anchor=False)
     absorbing = chains.absorbing_units(season, own)
     if absorbing.empty:
         page.empty("Every unit of this team was replaced at some time, so none is absorbing.")
     columns = {
-        "unit": tables.text("Unit", width="large"),
-        "number": tables.count("Ended game"),
-        "date": tables.text("Date"),
-        "opponent": tables.text("Opponent"),
-        "minutes": tables.decimal("Minutes played"),
-        "naive_share": tables.share("Naive chain's share", help="Of all time, in the long run."),
+        "unit": grids.text("Unit", width="large"),
+        "number": grids.count("Ended game"),
+        "date": grids.text("Date"),
+        "opponent": grids.text("Opponent"),
+        "minutes": grids.decimal("Minutes played"),
+        "naive_share": grids.share("Naive chain's share", help="Of all time, in the long run."),
     }
     absorbing = absorbing.assign(
         unit=absorbing["lineup"].map(short(absorbing["lineup"])), minutes=absorbing["seconds"] / 60
     )
-    tables.show(absorbing.sort_values("naive_share", ascending=False), f"{name} absorbing units", columns)
+    grids.show(absorbing.sort_values("naive_share", ascending=False), f"{name} absorbing units", columns)
 
 
 def show_changes() -> None:
@@ -107,22 +108,22 @@ def show_changes() -> None:
         f"The least change to the team's substitutions that gives each unit {target} in the long run: "
         f"**{text.count(len(changes), 'rate')}**, largest first."
     )
-    columns = {"words": tables.text("Substitution"), "unit": tables.text("Made from the unit")}
+    columns = {"words": grids.text("Substitution"), "unit": grids.text("Made from the unit")}
     changes = changes.assign(unit=changes["from_lineup"].map(short(changes["from_lineup"])))
-    tables.show(changes, f"{name} {model} changed rates", columns, height=tables.tall(changes))
+    grids.show(changes, f"{name} {model} changed rates", columns, height=grids.tall(changes))
 
 
 def show_league() -> None:
     st.markdown("The paper's Table III: of all the rates that the fix could change, it changes very few.")
     columns = {
-        "team": tables.text("Team"),
-        "units": tables.count("Units"),
-        "absorbing": tables.count("Absorbing units"),
-        "dimension": tables.count("Rates (Dim)"),
-        "changed": tables.count("Rates changed (NNZ)"),
+        "team": grids.text("Team"),
+        "units": grids.count("Units"),
+        "absorbing": grids.count("Absorbing units"),
+        "dimension": grids.count("Rates (Dim)"),
+        "changed": grids.count("Rates changed (NNZ)"),
         "violation": st.column_config.NumberColumn("Constraint violation (CV)", format="%.1e"),
     }
-    tables.show(league_table(season, split), f"{pick.season_name()} fixes", columns, height="content")
+    grids.show(league_table(season, split), f"{pick.season_name()} fixes", columns, height="content")
 
 
 page.start(

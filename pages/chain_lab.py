@@ -3,8 +3,9 @@ from itertools import product
 import pandas as pd
 import streamlit as st
 
-from lineups import chain_files, lab, markov
-from lineups.ui import chain_lab, charts, page, tables, text, url
+from lineups import markov
+from lineups.lab import cases, chain_files
+from lineups.ui import chain_lab, charts, grids, page, text, url
 
 SOURCES = {
     "example": "An example",
@@ -27,16 +28,16 @@ page.start(
 with st.sidebar:
     source = url.select("Start from", "source", SOURCES, format_func=SOURCES.get)
     if source == "example":
-        key = url.select("Example", "example", lab.examples())
+        key = url.select("Example", "example", cases.examples())
     else:
-        upload = st.file_uploader("CSV file", max_upload_size=lab.MAX_BYTES // 10**6, key=f"upload-{source}")
+        upload = st.file_uploader("CSV file", max_upload_size=cases.MAX_BYTES // 10**6, key=f"upload-{source}")
 if source == "example":
-    case = lab.examples()[key]
+    case = cases.examples()[key]
 elif upload is None:
     page.empty(FORMS[source])
 else:
     with page.refusals():
-        case, key = lab.uploaded(chain_files.File(upload.name, upload.getvalue()), source), upload.file_id
+        case, key = cases.uploaded(chain_files.File(upload.name, upload.getvalue()), source), upload.file_id
 states, continuous = case.chain.states, case.chain.continuous
 st.markdown(case.about)
 
@@ -62,7 +63,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     seed = url.number("Seed", "seed", 0, 999_999, 0, width=160)
 
 with page.refusals():
-    before, allowed = lab.edited(case.chain, entries), lab.mask(len(states), forbidden)
+    before, allowed = cases.edited(case.chain, entries), cases.mask(len(states), forbidden)
     repair = None if method == "invert" else markov.repair(before, target, allowed=allowed, paper=method == "paper")
     after = repair.chain if repair else markov.invert(target, allowed, states=states, continuous=continuous, seed=seed)
 shares = {"Before": markov.equilibrium(before, states[0]), "After": markov.equilibrium(after, states[0])}
@@ -78,7 +79,7 @@ for column, title, chain in zip(st.columns(2), shares, (before, after), strict=T
     with column:
         st.subheader(title, anchor=False)
         charts.show(chain_lab.graph(chain, shares[title], before), f"graph-{title}", f"{title}: states and jumps")
-        run = chain_lab.convergence_chart(lab.convergence(chain, seed), target, continuous)
+        run = chain_lab.convergence_chart(cases.convergence(chain, seed), target, continuous)
         charts.show(run, f"run-{title}", f"{title}: each state's share of a simulated run")
 st.caption(
     f"Circles are sized by the long run from {text.markdown(states[0])}. Below them is one simulated run from there, "
@@ -91,12 +92,12 @@ with left:
     st.subheader("The long run", anchor=False)
     long_run = pd.DataFrame({"state": states, "before": shares["Before"], "target": target, "after": shares["After"]})
     numbers = {name: exact(name.title(), format="%.5g") for name in ("before", "target", "after")}
-    tables.show(long_run, "long run", {"state": tables.text("State"), **numbers})
-    tables.download(chain_files.matrix_table(after), "matrix", "Download the new matrix")
+    grids.show(long_run, "long run", {"state": grids.text("State"), **numbers})
+    grids.download(chain_files.matrix_table(after), "matrix", "Download the new matrix")
 if repair:
     with right:
         st.subheader("Changes", anchor=False)
-        ends = {"from": tables.text("From"), "to": tables.text("To")}
-        tables.show(
+        ends = {"from": grids.text("From"), "to": grids.text("To")}
+        grids.show(
             chain_files.changes_table(repair), "changes", ends | {name: numbers[name] for name in ("before", "after")}
         )

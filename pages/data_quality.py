@@ -2,7 +2,7 @@ import streamlit as st
 
 from lineups import quality
 from lineups.importing import HOW_TO_DATE
-from lineups.ui import page, pick, tables, text, url
+from lineups.ui import grids, page, pick, text, url
 
 page.start("Data quality", "Where did each game come from, and where did we have to work out who was on court?")
 season = pick.season()
@@ -26,34 +26,34 @@ if undated := int(games["date"].isna().sum()):
 st.subheader("Games", anchor=False)
 if len(doubtful) and url.toggle("Only games with inferred time", "doubtful", default=True):
     games = doubtful
-tables.show(
+grids.show(
     games.assign(inferred_minutes=games["inferred_seconds"] / 60),
     f"{pick.season_name()} data quality",
     {
-        "date": tables.text("Date"),
-        "teams": tables.text("Teams"),
-        "inferred_minutes": tables.decimal("Inferred minutes", help="Over both teams."),
-        "reason": tables.text("Why", width="large"),
-        **({"box_gap": tables.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),
-        "source": tables.text("Source"),
-        "game_type": tables.text("Type"),
-        "game_id": tables.text("Game"),
-        "file": tables.text("File"),
+        "date": grids.text("Date"),
+        "teams": grids.text("Teams"),
+        "inferred_minutes": grids.decimal("Inferred minutes", help="Over both teams."),
+        "reason": grids.text("Why", width="large"),
+        **({"box_gap": grids.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),
+        "source": grids.text("Source"),
+        "game_type": grids.text("Type"),
+        "game_id": grids.text("Game"),
+        "file": grids.text("File"),
     },
 )
 
 if len(doubtful):
     st.subheader("Inferred stints", anchor=False)
-    tables.show(
+    grids.show(
         quality.inferred_stints(season),
         f"{pick.season_name()} inferred stints",
         {
-            "date": tables.text("Date"),
-            "team": tables.text("Team"),
-            "began": tables.text("From"),
-            "ended": tables.text("To"),
-            "players": tables.text("The five we took"),
-            "reason": tables.text("Why"),
-            "game_id": tables.text("Game"),
+            "date": grids.text("Date"),
+            "team": grids.text("Team"),
+            "began": grids.text("From"),
+            "ended": grids.text("To"),
+            "players": grids.text("The five we took"),
+            "reason": grids.text("Why"),
+            "game_id": grids.text("Game"),
         },
     )

@@ -3,7 +3,7 @@ import streamlit as st
 from lineups import comparison
 from lineups.comparison import ZERO
 from lineups.forecast import MODELS
-from lineups.ui import accuracy, page, pick, tables, text
+from lineups.ui import accuracy, grids, page, pick, text
 
 page.start("League", "How well do a team's first games predict how long each of its five-player units will play?")
 season = pick.season()
@@ -33,16 +33,16 @@ accuracy.show_scatters(figures)
 st.subheader("By team", anchor=False)
 st.caption("Each model's RMSE in minutes. Click a heading to sort, or a team's row to open it.")
 teams = comparison.team_errors(units)
-clicked = tables.show(
+clicked = grids.show(
     teams,
     f"{name} errors by team",
     {
-        "team": tables.text("Team"),
-        **{f"{model}_rmse_minutes": tables.decimal(model.capitalize()) for model in MODELS},
-        f"{ZERO}_rmse_minutes": tables.decimal("Predicting zero"),
-        "games": tables.count("Games predicted"),
-        "units": tables.count("Units"),
-        "unseen_share": tables.share("Time in new units", help="Units never seen in the training games."),
+        "team": grids.text("Team"),
+        **{f"{model}_rmse_minutes": grids.decimal(model.capitalize()) for model in MODELS},
+        f"{ZERO}_rmse_minutes": grids.decimal("Predicting zero"),
+        "games": grids.count("Games predicted"),
+        "units": grids.count("Units"),
+        "unseen_share": grids.share("Time in new units", help="Units never seen in the training games."),
     },
     on_select="rerun",
     selection_mode="single-cell",
@@ -51,5 +51,5 @@ if clicked:
     page.go("Team", team=teams["team"].iloc[clicked[0][0]])
 
 with st.container(horizontal=True):
-    tables.download(units, f"{name} units", "Every unit's predictions (CSV)")
-    tables.download_workbook(lambda: comparison.workbook(season, split), name, "The league's workbook (Excel)")
+    grids.download(units, f"{name} units", "Every unit's predictions (CSV)")
+    grids.download_workbook(lambda: comparison.workbook(season, split), name, "The league's workbook (Excel)")

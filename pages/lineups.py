@@ -3,21 +3,21 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lineups import labels, rotations
+from lineups import rotations
 from lineups.rotations import Filter
-from lineups.season import Season
-from lineups.ui import charts, filters, page, pick, rotation_charts, tables, text, url
+from lineups.season import Season, labels
+from lineups.ui import charts, filters, grids, page, pick, rotation_charts, text, url
 from lineups.ui.cache import cached
 
 VIEWS = {"units": "Units and groups", "on_off": "On and off", "with": "With or without"}
 SIZES = {5: "Five", 4: "Four", 3: "Three", 2: "Two"}
 RATINGS = {
-    "possessions": tables.count("Poss.", help="Possessions: the mean of those at the two ends."),
-    "offensive_rating": tables.decimal("Offence", help="Points scored per 100 possessions."),
-    "defensive_rating": tables.decimal("Defence", help="Points allowed per 100 possessions."),
-    "net_rating": tables.signed("Net"),
-    "net_low": tables.signed("Low", help="The low end of the net rating's 95% interval."),
-    "net_high": tables.signed("High", help="The high end of the net rating's 95% interval."),
+    "possessions": grids.count("Poss.", help="Possessions: the mean of those at the two ends."),
+    "offensive_rating": grids.decimal("Offence", help="Points scored per 100 possessions."),
+    "defensive_rating": grids.decimal("Defence", help="Points allowed per 100 possessions."),
+    "net_rating": grids.signed("Net"),
+    "net_low": grids.signed("Low", help="The low end of the net rating's 95% interval."),
+    "net_high": grids.signed("High", help="The high end of the net rating's 95% interval."),
 }
 
 
@@ -33,12 +33,12 @@ def combinations(season: Season, team: str, keep: Filter, size: int, minimum: in
 
 def basics() -> dict[str, Any]:
     """The columns that need no possessions. Where those are lacking, plus-minus per game length stands in."""
-    columns = {"games": tables.count("Games"), "minutes": tables.decimal("Minutes")}
-    columns["plus_minus"] = tables.signed_count("+/-")
+    columns = {"games": grids.count("Games"), "minutes": grids.decimal("Minutes")}
+    columns["plus_minus"] = grids.signed_count("+/-")
     if 0 < unscored < 1:
-        columns["scored_minutes"] = tables.decimal("Minutes with a score")
+        columns["scored_minutes"] = grids.decimal("Minutes with a score")
     if uncounted and unscored < 1:
-        columns["plus_minus_rate"] = tables.signed(rate, help="Over the minutes with a score.")
+        columns["plus_minus_rate"] = grids.signed(rate, help="Over the minutes with a score.")
     return columns
 
 
@@ -51,7 +51,7 @@ def pick_minimum() -> int:
 def show_table(table: pd.DataFrame, title: str, columns: dict[str, Any]) -> None:
     if table.empty:
         page.empty("Nobody played that long. Lower the minimum of minutes.")
-    tables.show(table, f"{pick.season_name()} {team} {title}", columns, height=tables.tall(table))
+    grids.show(table, f"{pick.season_name()} {team} {title}", columns, height=grids.tall(table))
 
 
 def show_intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title: str) -> None:
@@ -63,21 +63,21 @@ def show_units() -> None:
     with st.container(horizontal=True, gap="medium"):
         size = url.switch("Players together", "size", SIZES, format_func=SIZES.get)
         groups = combinations(season, team, keep, size, pick_minimum())
-    show_table(groups, f"groups of {size}", {"players": tables.text("Players"), **basics(), **ratings})
+    show_table(groups, f"groups of {size}", {"players": grids.text("Players"), **basics(), **ratings})
 
 
 def show_on_off() -> None:
     players = rotations.on_off(selection, pick_minimum())
     rated = {
         **{key: RATINGS[key] for key in ("offensive_rating", "defensive_rating")},
-        "net_rating": tables.signed("Net on"),
-        "net_rating_off": tables.signed("Net off", help="All the rest of the time, with games missed."),
-        "swing": tables.signed("On less off"),
-        "swing_low": tables.signed("Low", help="The low end of the difference's 95% interval."),
-        "swing_high": tables.signed("High", help="The high end of the difference's 95% interval."),
+        "net_rating": grids.signed("Net on"),
+        "net_rating_off": grids.signed("Net off", help="All the rest of the time, with games missed."),
+        "swing": grids.signed("On less off"),
+        "swing_low": grids.signed("Low", help="The low end of the difference's 95% interval."),
+        "swing_high": grids.signed("High", help="The high end of the difference's 95% interval."),
     }
-    unrated = {"plus_minus_rate_off": tables.signed(f"{rate}, off court")} if unscored < 1 else {}
-    show_table(players, "on and off", {"player": tables.text("Player"), **basics(), **(rated if ratings else unrated)})
+    unrated = {"plus_minus_rate_off": grids.signed(f"{rate}, off court")} if unscored < 1 else {}
+    show_table(players, "on and off", {"player": grids.text("Player"), **basics(), **(rated if ratings else unrated)})
     names = players["player_id"].map(labels.short_names(season, team))
     show_intervals(names, players["swing"], players["swing_high"], "Net rating on court less off, with 95% interval")
 
@@ -88,7 +88,7 @@ def show_with_or_without() -> None:
     if not chosen:
         page.empty("Choose one or more players to see the team with and without each of them.")
     ways = rotations.with_or_without(selection, chosen)
-    columns = {"on": tables.text("On court"), "off": tables.text("Off court"), **basics(), **ratings}
+    columns = {"on": grids.text("On court"), "off": grids.text("Off court"), **basics(), **ratings}
     show_table(ways, "with or without", columns)
     show_intervals(
         ways["on"].replace("", "None"), ways["net_rating"], ways["net_high"], "Net rating, with 95% interval"

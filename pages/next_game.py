@@ -3,19 +3,20 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lineups import forecast, labels
-from lineups.ui import charts, next_game, page, pick, tables, text, url
+from lineups import forecast
+from lineups.season import labels
+from lineups.ui import charts, grids, next_game, page, pick, text, url
 
 UNITS_SHOWN = 15
 
 
 def player_columns(players: pd.DataFrame) -> dict[str, Any]:
-    gain = tables.signed("Gain", help="Over the forecast with every recent player fit and no limits.")
+    gain = grids.signed("Gain", help="Over the forecast with every recent player fit and no limits.")
     return {
-        "player": tables.text("Player"),
-        "predicted_minutes": tables.decimal("Forecast"),
-        "low_minutes": tables.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
-        "high_minutes": tables.decimal("High"),
+        "player": grids.text("Player"),
+        "predicted_minutes": grids.decimal("Forecast"),
+        "low_minutes": grids.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
+        "high_minutes": grids.decimal("High"),
         **({"gain_minutes": gain} if players["gain_minutes"].round(1).any() else {}),
         **actual,
     }
@@ -30,7 +31,7 @@ def show_players(players: pd.DataFrame) -> None:
             for name, gain in gaining[["player", "gain_minutes"]].values
         )
         st.markdown(f"Who gains, in minutes over full strength: {', '.join(gains)}.")
-    tables.show(
+    grids.show(
         players[players["can_play"] | (players["gain_minutes"] < 0) | (players["actual_minutes"] > 0)],
         f"{name} {team} players",
         player_columns(players),
@@ -44,16 +45,16 @@ def show_units(units: pd.DataFrame) -> None:
     if past:
         top = named.loc[top.index.union(named.nlargest(3, "actual_minutes").index)]
     columns = {
-        "unit": tables.text("Unit"),
-        "predicted_minutes": tables.decimal("Forecast"),
+        "unit": grids.text("Unit"),
+        "predicted_minutes": grids.decimal("Forecast"),
         **actual,
-        "new": tables.flag("New", help="These five have not played together."),
+        "new": grids.flag("New", help="These five have not played together."),
     }
     top = top.assign(new=~top["seen"], unit=top["lineup"].map(labels.short_units(season, team, top["lineup"])))
     st.dataframe(top[list(columns)], hide_index=True, column_config=columns, height="content")
     unseen = units.loc[~units["seen"], "predicted_seconds"].sum()
     st.caption(f"The likeliest units, in minutes. In all, {text.minutes(unseen)} should go to units not yet seen.")
-    tables.download(units, f"{name} {team} units")
+    grids.download(units, f"{name} {team} units")
 
 
 def league() -> forecast.NextGame:
@@ -63,13 +64,13 @@ def league() -> forecast.NextGame:
 def show_league() -> None:
     players, units = league()
     st.caption("Each team's next game. Other teams do without those absent lately and those in your pasted list.")
-    tables.show(
+    grids.show(
         players[players["can_play"]],
         f"{name} league players",
-        {"team": tables.text("Team"), **player_columns(players)},
+        {"team": grids.text("Team"), **player_columns(players)},
         height=560,
     )
-    tables.download(units, f"{name} league units", "Every team's units (CSV)")
+    grids.download(units, f"{name} league units", "Every team's units (CSV)")
 
 
 def sheets(game: forecast.NextGame) -> dict[str, pd.DataFrame]:
@@ -87,7 +88,7 @@ asking, answer = st.columns([2, 3], gap="medium")
 with asking:
     news = next_game.pick_roles(season, team, next_game.pick_players(season, team, game_id, absentees))
 
-actual = {"actual_minutes": tables.decimal("Actual")} if past else {}
+actual = {"actual_minutes": grids.decimal("Actual")} if past else {}
 views = ["players", "units"] + ["league"] * has_league
 with answer, page.refusals():
     st.subheader(f"Forecast for {text.markdown(team)}", anchor=False)
@@ -100,6 +101,6 @@ with answer, page.refusals():
     else:
         show_league()
     with st.container(horizontal=True):
-        tables.download_workbook(lambda: sheets(game), f"{name} {team}", "The team's workbook (Excel)")
+        grids.download_workbook(lambda: sheets(game), f"{name} {team}", "The team's workbook (Excel)")
         if has_league:
-            tables.download_workbook(lambda: sheets(league()), f"{name} league", "The league's workbook (Excel)")
+            grids.download_workbook(lambda: sheets(league()), f"{name} league", "The league's workbook (Excel)")

@@ -2,8 +2,9 @@ from functools import partial
 
 import streamlit as st
 
-from lineups import chain_files, planner
-from lineups.ui import charts, page, pick, planning, tables, text
+from lineups import planner
+from lineups.lab import chain_files
+from lineups.ui import charts, grids, page, pick, planning, text
 
 HABITS_SHOWN = 6
 
@@ -39,27 +40,27 @@ with left:
         st.caption("“A for B” is A coming on for B. When two come on together, each of the pairs counts a half.")
         section = st.expander(f"All changes ({len(habits)})", key="habits", on_change="rerun")
         if section.open:
-            columns = {"entering": tables.text("On"), "leaving": tables.text("Off")}
-            columns |= {"before": tables.precise("Before"), "planned": tables.precise("Planned")}
+            columns = {"entering": grids.text("On"), "leaving": grids.text("Off")}
+            columns |= {"before": grids.precise("Before"), "planned": grids.precise("Planned")}
             with section:
-                tables.show(habits, f"{team} habits", columns)
+                grids.show(habits, f"{team} habits", columns)
 with right:
     st.subheader("Minutes", anchor=False)
     charts.show(minutes_chart, "minutes", "Each player's minutes before and under the plan")
 
 st.subheader("Players", anchor=False)
-tables.show(
+grids.show(
     players,
     f"{team} planned minutes",
     {
-        "player": tables.text("Player"),
-        "starts": tables.flag("Starts"),
-        "minutes_before": tables.decimal("Minutes before", help="With everyone on the roster available."),
-        "minutes_asked": tables.decimal("Asked"),
-        "minutes_planned": tables.decimal("Planned", help="Expected in one game from the starters, without overtime."),
-        "change": tables.signed("Change"),
-        "spell_before": tables.decimal("At a stretch, before", help="Mean minutes on court without a rest."),
-        "spell_planned": tables.decimal("At a stretch, planned"),
+        "player": grids.text("Player"),
+        "starts": grids.flag("Starts"),
+        "minutes_before": grids.decimal("Minutes before", help="With everyone on the roster available."),
+        "minutes_asked": grids.decimal("Asked"),
+        "minutes_planned": grids.decimal("Planned", help="Expected in one game from the starters, without overtime."),
+        "change": grids.signed("Change"),
+        "spell_before": grids.decimal("At a stretch, before", help="Mean minutes on court without a rest."),
+        "spell_planned": grids.decimal("At a stretch, planned"),
     },
     height="content",
 )
@@ -67,15 +68,15 @@ tables.show(
 st.subheader("A typical game", anchor=False)
 st.caption("One timetable in whole minutes, near the planned ones, with players on court when they usually are.")
 charts.show(sheet_chart, "sheet", "Who is on court through a typical game under the plan")
-tables.show(
+grids.show(
     sheet,
     f"{team} game sheet",
     {
-        "period": tables.count("Period"),
-        "clock": tables.text("Clock"),
-        "entering": tables.text("On"),
-        "leaving": tables.text("Off"),
-        "unit": tables.text("On court"),
+        "period": grids.count("Period"),
+        "clock": grids.text("Clock"),
+        "entering": grids.text("On"),
+        "leaving": grids.text("Off"),
+        "unit": grids.text("On court"),
     },
     height="content",
 )
@@ -85,9 +86,9 @@ st.download_button(
 )
 
 st.subheader("Units", anchor=False)
-tables.show(
+grids.show(
     units.assign(before=units["seconds_before"] / 60, planned=units["seconds_planned"] / 60),
     f"{team} plan",
-    {"unit": tables.text("Unit"), "before": tables.decimal("Minutes before"), "planned": tables.decimal("Planned")},
+    {"unit": grids.text("Unit"), "before": grids.decimal("Minutes before"), "planned": grids.decimal("Planned")},
 )
-tables.download(chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", "Download the planned rates")
+grids.download(chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", "Download the planned rates")

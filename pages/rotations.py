@@ -2,10 +2,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lineups import labels, rotations
+from lineups import rotations
 from lineups.rotations import Filter
-from lineups.season import Season
-from lineups.ui import charts, filters, game_view, page, pick, rotation_charts, tables, text, url
+from lineups.season import Season, labels
+from lineups.ui import charts, filters, game_view, grids, page, pick, rotation_charts, text, url
 from lineups.ui.cache import cached
 
 VIEWS = {
@@ -42,12 +42,12 @@ def show_season() -> None:
     st.caption("The stronger the blue, the more often the player is on court in that minute.")
     shares, chart = by_minute(season, team, keep, url.toggle("Count only the games that each player played", "played"))
     charts.show(chart, "minutes", "How often each player is on, by minute")
-    tables.download(shares, f"{name} by minute")
+    grids.download(shares, f"{name} by minute")
     st.subheader("Through the season", anchor=False)
     st.caption("Stronger blue is more minutes in that game. A gap is a game missed, or spent with another team.")
     minutes, chart = by_game(season, team, keep)
     charts.show(chart, "games", "Each player's minutes, by game")
-    tables.download(minutes, f"{name} by game")
+    grids.download(minutes, f"{name} by game")
 
 
 def show_change() -> None:
@@ -62,14 +62,14 @@ def show_change() -> None:
     charts.show(rotation_charts.change_bars(selection, changes), "change", "Each player's change in minutes a game")
     st.caption("Minutes a game. A game missed counts as none, so one player's loss is the others' gain.")
     columns = {
-        "player": tables.text("Player"),
-        "before": tables.decimal("Before"),
-        "after": tables.decimal("After"),
-        "change": tables.signed("Change"),
-        "games_before": tables.count("Games played before"),
-        "games_after": tables.count("Games played after"),
+        "player": grids.text("Player"),
+        "before": grids.decimal("Before"),
+        "after": grids.decimal("After"),
+        "change": grids.signed("Change"),
+        "games_before": grids.count("Games played before"),
+        "games_after": grids.count("Games played after"),
     }
-    tables.show(changes, f"{name} before and after", columns)
+    grids.show(changes, f"{name} before and after", columns)
 
 
 def show_game() -> None:
@@ -93,15 +93,15 @@ def show_swaps() -> None:
         "When several enter together, we pair off those who are least often on court together."
     )
     columns = {
-        "substitution": tables.text("Substitution"),
-        "times": tables.count("Times"),
-        "times_a_game": tables.precise("A game"),
-        "usual_time": tables.text("Most often in the minute from"),
+        "substitution": grids.text("Substitution"),
+        "times": grids.count("Times"),
+        "times_a_game": grids.precise("A game"),
+        "usual_time": grids.text("Most often in the minute from"),
     }
     if chosen != "anyone":
         show_stand_ins(chosen)
     st.subheader("Every substitution", anchor=False)
-    tables.show(swaps.drop(columns="by_minute"), f"{name} substitutions", columns)
+    grids.show(swaps.drop(columns="by_minute"), f"{name} substitutions", columns)
 
 
 def show_stand_ins(player: str) -> None:
@@ -111,29 +111,29 @@ def show_stand_ins(player: str) -> None:
         "bench. **With** and **without** are the team-mate's minutes in games that this player played and missed."
     )
     columns = {
-        "player": tables.text("Team-mate"),
-        "share_beside": tables.share("Beside"),
-        "share_resting": tables.share("While resting"),
-        "gain": tables.share("Gain in share"),
-        "minutes_with": tables.decimal("Minutes with"),
-        "minutes_without": tables.decimal("Minutes without"),
-        "minutes_gain": tables.signed("Gain in minutes"),
-        "games_without": tables.count("Games without"),
+        "player": grids.text("Team-mate"),
+        "share_beside": grids.share("Beside"),
+        "share_resting": grids.share("While resting"),
+        "gain": grids.share("Gain in share"),
+        "minutes_with": grids.decimal("Minutes with"),
+        "minutes_without": grids.decimal("Minutes without"),
+        "minutes_gain": grids.signed("Gain in minutes"),
+        "games_without": grids.count("Games without"),
     }
-    tables.show(rotations.stand_ins(selection, player), f"{name} stand-ins", columns)
+    grids.show(rotations.stand_ins(selection, player), f"{name} stand-ins", columns)
 
 
 def show_fives() -> None:
     columns = {
-        "players": tables.text("Unit", width="large"),
-        **{count: tables.count(count.capitalize()) for count in ("games", "wins", "losses")},
-        **{day: tables.text(day.capitalize()) for day in ("first", "last")},
+        "players": grids.text("Unit", width="large"),
+        **{count: grids.count(count.capitalize()) for count in ("games", "wins", "losses")},
+        **{day: grids.text(day.capitalize()) for day in ("first", "last")},
     }
     st.subheader("Starting fives", anchor=False)
-    tables.show(rotations.starting_fives(selection), f"{name} starting fives", columns)
+    grids.show(rotations.starting_fives(selection), f"{name} starting fives", columns)
     st.subheader("Closing fives", anchor=False)
     st.caption("On court as the game ended. Choose *Clutch time only* to keep the games that were close late.")
-    tables.show(rotations.closing_fives(selection), f"{name} closing fives", columns)
+    grids.show(rotations.closing_fives(selection), f"{name} closing fives", columns)
 
 
 page.start("Rotations", "Who plays when, who replaces whom, and how has that changed through the season?")

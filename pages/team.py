@@ -2,11 +2,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lineups import comparison, labels
+from lineups import comparison
 from lineups.comparison import Split
 from lineups.forecast import MODELS
-from lineups.season import Season
-from lineups.ui import accuracy, accuracy_charts, charts, page, pick, tables, text, url
+from lineups.season import Season, labels
+from lineups.ui import accuracy, accuracy_charts, charts, grids, page, pick, text, url
 from lineups.ui.cache import cached
 
 
@@ -37,10 +37,10 @@ elif has_later:
 else:
     st.markdown(f"{games} still to be played, so there is no error to show yet.")
 
-minutes = {f"{model}_minutes": tables.decimal(model.capitalize()) for model in MODELS}
+minutes = {f"{model}_minutes": grids.decimal(model.capitalize()) for model in MODELS}
 if figures:
-    misses = {f"{model}_error": tables.signed(f"{model.capitalize()} error") for model in MODELS}
-    minutes = {"actual_minutes": tables.decimal("Actual"), **minutes, **misses}
+    misses = {f"{model}_error": grids.signed(f"{model.capitalize()} error") for model in MODELS}
+    minutes = {"actual_minutes": grids.decimal("Actual"), **minutes, **misses}
 legend = "Minutes a game, counting games missed." + " An error is predicted less actual." * bool(figures)
 
 if view == "units":
@@ -49,11 +49,11 @@ if view == "units":
         accuracy.show_scatters(figures)
     st.subheader("Units", anchor=False)
     st.caption(legend)
-    tables.show(units, f"{name} units", {"unit": tables.text("Unit", width="large"), **minutes})
+    grids.show(units, f"{name} units", {"unit": grids.text("Unit", width="large"), **minutes})
 else:
     players, chart = player_results(season, split, team)
     charts.show(chart, "players", "Each player's predicted and actual minutes a game")
     st.caption(legend)
-    tables.show(players, f"{name} players", {"player": tables.text("Player"), **minutes})
+    grids.show(players, f"{name} players", {"player": grids.text("Player"), **minutes})
 
-tables.download_workbook(lambda: comparison.workbook(season, split, team), name, "The team's workbook (Excel)")
+grids.download_workbook(lambda: comparison.workbook(season, split, team), name, "The team's workbook (Excel)")

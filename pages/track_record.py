@@ -4,7 +4,7 @@ import streamlit as st
 from lineups import forecast
 from lineups.forecast.history import Lists
 from lineups.season import Season, team_games
-from lineups.ui import charts, page, pick, tables, text, url
+from lineups.ui import charts, grids, page, pick, text, url
 from lineups.ui.cache import cached
 from lineups.ui.track_record import trend_chart
 from scrapers.files import File
@@ -93,5 +93,5 @@ st.caption(
 
 name = f"{pick.season_name()} {'league' if whole else team}"
 with st.container(horizontal=True):
-    tables.download(trend, f"{name} track record", "These lines (CSV)")
-    tables.download(record, f"{name} errors by game", "Every game's errors (CSV)")
+    grids.download(trend, f"{name} track record", "These lines (CSV)")
+    grids.download(record, f"{name} errors by game", "Every game's errors (CSV)")

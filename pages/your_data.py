@@ -4,7 +4,7 @@ import streamlit as st
 from lineups import library
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
-from lineups.ui import game_view, page, pick, saving, server, tables, text, uploads
+from lineups.ui import game_view, grids, page, pick, saving, server, text, uploads
 
 SAMPLE = library.DATA_FOLDER / "sample-game.csv"
 TEMPLATE = library.DATA_FOLDER / "plain-table-template.csv"
@@ -44,8 +44,8 @@ def show_report(report: Imported) -> None:
         more = f" So were {len(report.refused) - 1:,} more, listed below." * (len(report.refused) > 1)
         st.warning(text.markdown(f"{name} was refused: {cause}.{more}"), icon=":material/warning:")
     if len(report.refused) > 1:
-        columns = {"name": tables.text("File"), "cause": tables.text("Why it was refused")}
-        tables.show(pd.DataFrame(report.refused), "refused files", columns)
+        columns = {"name": grids.text("File"), "cause": grids.text("Why it was refused")}
+        grids.show(pd.DataFrame(report.refused), "refused files", columns)
 
 
 def show_upload(season: Season) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple
 
 MAX_PERIODS = 20
@@ -97,6 +97,36 @@ class Play(NamedTuple):
     opponent_stint: int
 
 
+class Stat(StrEnum):
+    """What a box score counts."""
+
+    MADE_TWO = auto()
+    MISSED_TWO = auto()
+    MADE_THREE = auto()
+    MISSED_THREE = auto()
+    MADE_FREE_THROW = auto()
+    MISSED_FREE_THROW = auto()
+    OFFENSIVE_REBOUND = auto()
+    DEFENSIVE_REBOUND = auto()
+    ASSIST = auto()
+    STEAL = auto()
+    BLOCK = auto()
+    TURNOVER = auto()
+    FOUL = auto()  # one that counts towards fouling out
+
+
+class Credit(NamedTuple):
+    """One count for one player, or for his team, with the numbers of the two teams' stints that it counts for."""
+
+    period: int
+    time: float
+    team: str
+    player_id: str
+    kind: str
+    stint: int
+    opponent_stint: int
+
+
 @dataclass
 class Game:
     """One game. A feed fills `events`; a table that states the fives outright fills `stints`."""
@@ -115,6 +145,8 @@ class Game:
     venue_known: bool = True
     stints: list[Stint] = field(default_factory=list)
     plays: list[Play] = field(default_factory=list)
+    credits: list[Credit] = field(default_factory=list)
+    foul_limit: int | None = None
     file: str = ""
     box_gap: float | None = None
     origin: object = None  # one object for all the games of one file, or of one stored season
@@ -198,3 +230,7 @@ def rename_players(game: Game, new_ids: dict[str, str]) -> None:
         game.players = {key: player for key, player in game.players.items() if key not in new_ids} | players
         for stint in game.stints:
             stint.five = frozenset(new_ids.get(key, key) for key in stint.five)
+        game.credits = [
+            credit._replace(player_id=new_ids[credit.player_id]) if credit.player_id in new_ids else credit
+            for credit in game.credits
+        ]

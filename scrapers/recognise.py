@@ -23,7 +23,7 @@ from scrapers.formats import (
 )
 from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Found, Refusal
-from scrapers.tables import Table, decode, from_records, key, read_table
+from scrapers.text.tables import Table, decode, from_records, key, read_table
 
 TABLES = (playbyplay_v2, playbyplay_v3, game_rotation, bigdataball, stint_table, box_table)
 # Enough of a format's own columns to tell that a header was meant as one of ours.

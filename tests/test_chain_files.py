@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from lineups import chain_files, export, lab, markov
-from lineups.chain_files import File
+from lineups import export, markov
 from lineups.cli import app
+from lineups.lab import cases, chain_files
+from lineups.lab.chain_files import File
 
 
 def file(text):
@@ -136,15 +137,15 @@ def test_the_commands_feed_each_other(tmp_path, monkeypatch, kind):
     assert pd.read_csv("seen.csv", index_col=0)["share"]["up"] == pytest.approx(0.7, abs=0.05)
 
 
-@pytest.mark.parametrize("name", lab.examples())
+@pytest.mark.parametrize("name", cases.examples())
 def test_a_run_of_each_repaired_example_nears_its_target(name):
-    case = lab.examples()[name]
-    fixed = markov.repair(case.chain, case.target, allowed=lab.mask(len(case.target), case.forbidden)).chain
-    assert lab.convergence(fixed, seed=0).iloc[-1].to_numpy() == pytest.approx(case.target, abs=0.02)
+    case = cases.examples()[name]
+    fixed = markov.repair(case.chain, case.target, allowed=cases.mask(len(case.target), case.forbidden)).chain
+    assert cases.convergence(fixed, seed=0).iloc[-1].to_numpy() == pytest.approx(case.target, abs=0.02)
 
 
 def test_the_lab_mends_row_sums_and_has_a_limit():
     steps = markov.from_matrix(np.eye(2))
-    assert lab.edited(steps, np.array([[3.0, 1], [1, 1]])).matrix.toarray().tolist() == [[0.75, 0.25], [0.5, 0.5]]
+    assert cases.edited(steps, np.array([[3.0, 1], [1, 1]])).matrix.toarray().tolist() == [[0.75, 0.25], [0.5, 0.5]]
     with pytest.raises(ValueError, match="up to 30 states"):
-        lab.uploaded(file("state\n" + "\n".join(map(str, range(31)))), "visits")
+        cases.uploaded(file("state\n" + "\n".join(map(str, range(31)))), "visits")

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from lineups import chains, comparison, forecast, labels, library, long_run
+from lineups import comparison, forecast, library
 from lineups.comparison import Split
+from lineups.forecast import chains, long_run
+from lineups.season import labels
 from tests.reading import season_of
 
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 
 from lineups import library
-from lineups.fetching import choose_season
+from lineups.importing.fetching import choose_season
 from scrapers import network
 from tests import render, simulator
 

@@ -11,7 +11,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from lineups import export, library, storage
+from lineups import export, library
+from lineups.library import storage
 from lineups.season import find_player, team_games
 from tests import render, simulator
 from tests.reading import season_of, stints_of, surname

@@ -11,7 +11,7 @@ import pytest
 from lineups import export, library
 from lineups.importing import import_files
 from lineups.season import COLUMNS
-from scrapers.names import parse
+from scrapers.text.names import parse
 
 TEXT = {"game_id": str, "player_id": str}
 # Games that other tools are reported to get wrong.

@@ -3,8 +3,8 @@ import weakref
 
 import pandas as pd
 
-from lineups import forecast, labels, library
-from lineups.season import team_games, team_stints
+from lineups import forecast, library
+from lineups.season import labels, team_games, team_stints
 from tests.reading import season_of
 from tests.ui import seasons
 

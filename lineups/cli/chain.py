@@ -33,7 +33,8 @@ def fit(
     """Fit the most likely chain to sequences. With a duration column it is in continuous time."""
     import pandas as pd
 
-    from lineups import chain_files, export, markov
+    from lineups import export, markov
+    from lineups.lab import chain_files
     from lineups.markov.chain import listed
 
     file = chain_files.load(sequences)
@@ -41,11 +42,9 @@ def fit(
     if continuous and runs.times is None:
         raise ValueError(f"{sequences}: Continuous time needs a duration column, with how long each visit lasted.")
     chain = markov.fit(*runs)
-    out.write_bytes(export.csv_bytes(chain_files.matrix_table(chain)))
+    export.write(out, chain_files.matrix_table(chain))
     if shares:
-        shares.write_bytes(
-            export.csv_bytes(pd.DataFrame({"state": chain.states, "share": markov.observed_shares(*runs)}))
-        )
+        export.write(shares, pd.DataFrame({"state": chain.states, "share": markov.observed_shares(*runs)}))
     typer.echo(
         f"Sequences: {len(runs.states):,}. Visits: {sum(map(len, runs.states)):,}. "
         f"Time: {'continuous' if chain.continuous else 'discrete'}. States: {listed(chain.states)}. "
@@ -64,15 +63,16 @@ def repair(
     changes: Annotated[Path | None, typer.Option(help="Also write the changed entries.")] = None,
 ) -> None:
     """Change a chain as little as possible, so that the target is its equilibrium."""
-    from lineups import chain_files, export, markov
+    from lineups import export, markov
+    from lineups.lab import chain_files
 
     chain = chain_files.read_chain(chain_files.load(matrix), continuous)
     shares = chain_files.read_target(chain_files.load(target), chain.states)
     mask = chain_files.read_mask(chain_files.load(allowed), chain.states) if allowed else None
     result = markov.repair(chain, shares, allowed=mask, paper=paper)
-    out.write_bytes(export.csv_bytes(chain_files.matrix_table(result.chain)))
+    export.write(out, chain_files.matrix_table(result.chain))
     if changes:
-        changes.write_bytes(export.csv_bytes(chain_files.changes_table(result)))
+        export.write(changes, chain_files.changes_table(result))
     typer.echo(
         f"Entries changed: {len(result.changes.sources):,}. Total change: {result.total:.6g}. "
         f"Constraint violation: {result.violation:.1e}."
@@ -90,14 +90,15 @@ def invert(
     seed: Annotated[int | None, typer.Option(min=0, help="Each seed gives another valid chain.")] = None,
 ) -> None:
     """Build a chain whose equilibrium is the target, from only the jumps that are allowed."""
-    from lineups import chain_files, export, markov
+    from lineups import export, markov
+    from lineups.lab import chain_files
 
     shares = chain_files.read_target(chain_files.load(target))
     if len(shares) > MAX_INVERTED_STATES:
         raise ValueError(f"{target}: It has more than the limit of {MAX_INVERTED_STATES} states.")
     mask = chain_files.read_mask(chain_files.load(allowed), list(shares)) if allowed else None
     chain = markov.invert(shares, mask, continuous=continuous, seed=seed)
-    out.write_bytes(export.csv_bytes(chain_files.matrix_table(chain)))
+    export.write(out, chain_files.matrix_table(chain))
     typer.echo(
         f"States: {len(shares):,}. Jumps: {chain.jumps.nnz:,}. "
         f"Distance from the target: {markov.long_term_error(chain, shares):.1e}."
@@ -116,11 +117,12 @@ def sample(
     """Simulate a run of a chain, in the form that `fit` reads."""
     import pandas as pd
 
-    from lineups import chain_files, export, markov
+    from lineups import export, markov
+    from lineups.lab import chain_files
 
     chain = chain_files.read_chain(chain_files.load(matrix), continuous)
     run = markov.sample(chain, steps, start=start, seed=seed)
     table = pd.DataFrame({"step": range(len(run.states)), "state": chain.names(run.states.tolist())})
-    out.write_bytes(export.csv_bytes(table.assign(duration=run.times) if continuous else table))
+    export.write(out, table.assign(duration=run.times) if continuous else table)
     if len(table) < steps:
         typer.echo(f"The run ends at visit {len(table):,}, in {table['state'].iloc[-1]!r}, which is never left.")

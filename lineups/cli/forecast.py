@@ -63,7 +63,7 @@ def forecast(
         playoffs=playoffs,
         news=news,
     )
-    out.write_bytes(export.csv_bytes(table))
+    export.write(out, table)
     fewest, most = table["games"].min(), table["games"].max()
     games = f"{most} game{'s' * int(most > 1)}" if fewest == most else f"{fewest} to {most} games"
     typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {games} a team.")
@@ -98,7 +98,7 @@ def backtest(
     table = backtest(
         loaded, team, model=model, by=by, available=lists, regulation_only=regulation_only, playoffs=playoffs
     )
-    out.write_bytes(export.csv_bytes(table))
+    export.write(out, table)
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):

@@ -37,7 +37,8 @@ def paper(
     quick: Annotated[bool, typer.Option("--quick", help="Fewer and shorter simulations.")] = False,
 ) -> None:
     """Reproduce Tables I to IV and Figures 1 to 3 of the paper behind the fixed model."""
-    from lineups import chain_files, export, library
+    from lineups import export, library
+    from lineups.lab import chain_files
     from lineups.paper import biomedical, nba, simulated
 
     if unknown := sorted(set(parts or ()) - set(PARTS)):
@@ -75,8 +76,8 @@ def paper(
         points = nba.figure_points(games, _bar("Figures"))
         errors = nba.figure_errors(points)
         _report("figures", errors, out / "figure-errors.csv")
-        (out / "figure-points.csv").write_bytes(export.csv_bytes(points))
-        (out / "figures.html").write_text(figures_page(points, errors), encoding="utf-8")
+        export.write(out / "figure-points.csv", points)
+        export.write(out / "figures.html", figures_page(points, errors).encode())
     typer.echo(f"\nWritten to {out}.")
 
 
@@ -90,6 +91,6 @@ def _bar(title: str) -> "Progress":
 def _report(part: str, table: "pd.DataFrame", file: Path) -> None:
     from lineups import export
 
-    file.write_bytes(export.csv_bytes(table))
+    export.write(file, table)
     digits = 3 if part in ("1", "2") else 6
     typer.echo(f"\n{NOTES[part]}\n{table.to_string(index=False, na_rep='', float_format=lambda x: f'{x:.{digits}g}')}")

@@ -28,7 +28,8 @@ def plan(
     sheet: Annotated[Path | None, typer.Option(help="Also write a typical game: .html to print, else CSV.")] = None,
 ) -> None:
     """Plan the smallest change to a team's substitutions that gives the minutes you want."""
-    from lineups import chain_files, export, library, planner
+    from lineups import export, library, planner
+    from lineups.lab import chain_files
     from lineups.season import find_team
 
     games = library.load(season)
@@ -39,14 +40,14 @@ def plan(
     result = planner.plan(planner.baseline(history), requests)
     changes = planner.habit_table(result)
 
-    out.write_bytes(export.csv_bytes(planner.unit_table(result)))
+    export.write(out, planner.unit_table(result))
     if rates:
-        rates.write_bytes(export.csv_bytes(chain_files.matrix_table(result.rotation.chain)))
+        export.write(rates, chain_files.matrix_table(result.rotation.chain))
     if habits:
-        habits.write_bytes(export.csv_bytes(changes))
+        export.write(habits, changes)
     if sheet:
         spells = planner.game_sheet(result)
-        sheet.write_bytes(planner.printable(result, spells) if sheet.suffix == ".html" else export.csv_bytes(spells))
+        export.write(sheet, planner.printable(result, spells) if sheet.suffix == ".html" else spells)
 
     typer.echo(f"{team}, from {len(history.games)} of its games. Minutes in one game:")
     for player in planner.player_table(result).query("minutes_before + minutes_planned >= 0.1").itertuples():

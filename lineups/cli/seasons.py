@@ -54,7 +54,7 @@ def stints(
     from lineups import export, library
 
     table = export.stint_table(library.load(season))
-    out.write_bytes(export.csv_bytes(table))
+    export.write(out, table)
     typer.echo(f"Wrote {len(table):,} stints to {out}.")
 
 
@@ -88,7 +88,8 @@ def fetch(
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for an answer.")] = 30.0,
 ) -> None:
     """Download the finished games that a season lacks from the league."""
-    from lineups import fetching, library
+    from lineups import library
+    from lineups.importing import fetching
     from scrapers.network import Service
 
     league, season = fetching.choose_season(league.lower(), season, game, date.today())

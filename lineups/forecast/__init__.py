@@ -14,11 +14,11 @@ that did play have rows of their own, so its actual time is zero.
 
 from lineups.forecast.availability import read_available
 from lineups.forecast.doubts import doubtful
+from lineups.forecast.forecasts import DEFAULT_MODEL, MODELS, backtest, forecast, model_chain
 from lineups.forecast.news import News, read_absentees, read_news
 from lineups.forecast.one_game import GONE, NextGame, league_next_games, next_game, squad
 from lineups.forecast.record import record_summary, record_trend, track_record
 from lineups.forecast.scoring import MAIN_SHARE, is_main, scores, team_scores
-from lineups.forecast.tables import DEFAULT_MODEL, MODELS, backtest, forecast, model_chain
 
 __all__ = [
     "DEFAULT_MODEL",

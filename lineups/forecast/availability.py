@@ -6,9 +6,10 @@ from functools import cache
 
 from lineups.forecast.history import Lists
 from lineups.season import Season, find_player
-from scrapers import files, tables, values
+from scrapers import files
 from scrapers.game import Refused
 from scrapers.teams import team_code
+from scrapers.text import tables, values
 
 COLUMNS = ("gameid", "team", "playerid")
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from lineups.season import Season, find_player, find_team, roster
-from scrapers.names import parse
-from scrapers.values import number, seconds
+from lineups.season import Season, everyone_of, find_player, find_team
+from scrapers.text.names import parse
+from scrapers.text.values import number, seconds
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def read_news(
         pins=limits["="],
         caps=limits["<="],
     )
-    if team and (strangers := (news.out | set(news.caps)) - news.named_in - set(roster(season, team))):
+    if team and (strangers := (news.out | set(news.caps)) - news.named_in - set(everyone_of(season, team))):
         raise ValueError(f"{season.names[min(strangers)]} has not played for {team}")
     return news
 

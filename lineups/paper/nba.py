@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from lineups.chains import repair_table
 from lineups.forecast import forecast, scores
+from lineups.forecast.chains import repair_table
 from lineups.paper import printed
 from lineups.paper.simulated import Progress
 from lineups.season import Season

@@ -6,9 +6,9 @@
 
 from lineups.planner.history import History, recent
 from lineups.planner.planning import Baseline, Plan, baseline, plan
+from lineups.planner.reports import habit_table, no_habits, player_table, starting_change, unit_table
 from lineups.planner.requests import Requests, parse_requests
 from lineups.planner.sheet import game_sheet, printable, sheet_minutes
-from lineups.planner.tables import habit_table, no_habits, player_table, starting_change, unit_table
 
 __all__ = [
     "Baseline",

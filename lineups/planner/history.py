@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.markov.chain import Floats
-from lineups.season import Season, roster, team_games, team_stints
+from lineups.season import Season, everyone_of, team_games, team_stints
 
 GAMES = 20
 # The regulars who keep their minutes fill at most this share of a game, which leaves time for a bench.
@@ -69,7 +69,7 @@ def recent(
         spells.assign(minutes=(spells["end"] - spells["start"]) / 60, starts=spells["start"] == 0)
         .groupby("player_id")
         .agg(games=("game_id", "nunique"), starts=("starts", "sum"), minutes=("minutes", "sum"))
-        .reindex(roster(season, team), fill_value=0)
+        .reindex(everyone_of(season, team), fill_value=0)
     )
     players = players.assign(
         # Two imagined games on the bench keep one big night from making a regular.

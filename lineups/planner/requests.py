@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lineups.planner.history import History
-from lineups.season import Season, find_player, roster
+from lineups.season import Season, everyone_of, find_player
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def parse_requests(
         pairs.append((first, second))
     requests = Requests(wanted, [find_player(season, name, team) for name in without], pairs)
     if strangers := {*requests.without, *(player for pair in pairs for player in pair)} - {
-        *roster(season, team),
+        *everyone_of(season, team),
         *wanted,
     }:
         raise ValueError(f"{season.names[min(strangers)]} did not play for {team} in this season.")

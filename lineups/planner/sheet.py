@@ -10,13 +10,13 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from lineups import labels
 from lineups.markov.chain import Floats
 from lineups.planner import timetable
 from lineups.planner.history import History
 from lineups.planner.planning import Plan
+from lineups.planner.reports import player_table
 from lineups.planner.rotation import on_court
-from lineups.planner.tables import player_table
+from lineups.season import labels
 
 MAIN_UNITS = 80
 # For each minute that a player is on when he never is, each stoppage, each player swapped, and a rare unit.

@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from lineups import labels
-from lineups.rotations.selection import each_player
-from lineups.season import Season, unit_names
+from lineups.season import Season, labels, unit_names
+from lineups.season.units import each_player
 
 
 def game_stints(season: Season, game_id: str) -> pd.DataFrame:

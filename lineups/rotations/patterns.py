@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lineups import labels
-from lineups.rotations.selection import Selection, on_court
+from lineups.rotations.selection import Selection
+from lineups.season import labels
+from lineups.season.units import on_court
 
 
 def by_minute(selection: Selection, games_played_only: bool = False) -> pd.DataFrame:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lineups import labels
-from lineups.rotations.selection import COUNTS, Selection, each_player, on_court
+from lineups.rotations.selection import COUNTS, Selection
+from lineups.season import labels
+from lineups.season.units import each_player, members, on_court, unit_of
 
 Z_95 = 1.96
 SUMS = ["seconds", "plus_minus", "scored_seconds", "scored_spells", "unscored_spells", *COUNTS]
@@ -29,15 +30,15 @@ def combinations(selection: Selection, size: int = 5, min_minutes: float = 0) ->
     if not 1 <= size <= 5:
         raise ValueError("a combination has from one to five players")
     units = _by_unit(selection)
-    members = pd.DataFrame(
+    groups = pd.DataFrame(
         [
-            (lineup, "|".join(group))
+            (lineup, unit_of(group))
             for lineup in units["lineup"].unique().tolist()
-            for group in itertools.combinations(lineup.split("|"), size)
+            for group in itertools.combinations(members(lineup), size)
         ],
         columns=["lineup", "group"],
     )
-    totals = _totals(units.merge(members), "group")
+    totals = _totals(units.merge(groups), "group")
     table = _rated(totals[totals["seconds"] >= min_minutes * 60], selection).rename_axis("lineup").reset_index()
     names = labels.short_units(selection.season, selection.team, table["lineup"].tolist())
     table.insert(1, "players", table["lineup"].map(names))

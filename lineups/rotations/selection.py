@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups.rotations import situations
-from lineups.season import Season, find_team, team_games, team_stints
+from lineups.season import Season, find_team, situations, team_games, team_stints
+from lineups.season.units import on_court
 
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
 
@@ -94,19 +94,3 @@ def _games(season: Season, team: str, keep: Filter) -> pd.DataFrame:
     if keep.clutch or keep.without_garbage:
         games = games[games["game_id"].isin(season.plays["game_id"].unique())]
     return games.tail(keep.last_games or len(games))
-
-
-def each_player(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each row five times over, with the `player_id` of each of its `lineup`."""
-    players = [player for lineup in rows["lineup"].tolist() for player in lineup.split("|")]
-    repeated = rows.reset_index(drop=True)
-    return repeated.loc[repeated.index.repeat(5)].assign(player_id=players).reset_index(drop=True)
-
-
-def on_court(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each row, whether each player (a column, by id) is in its `lineup`."""
-    units, lineups = pd.factorize(rows["lineup"])
-    players, places = np.unique("|".join(lineups.tolist()).split("|"), return_inverse=True)
-    member = np.zeros((len(lineups), len(players)), dtype=bool)
-    np.put_along_axis(member, places.reshape(-1, 5), True, axis=1)
-    return pd.DataFrame(member[units], rows.index, pd.Index(players.tolist(), name="player_id"))

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
-from lineups import labels
-from lineups.rotations.selection import Selection, on_court
+from lineups.rotations.selection import Selection
+from lineups.season import labels
+from lineups.season.units import members, on_court
 
 
 def substitutions(selection: Selection) -> pd.DataFrame:
@@ -24,7 +25,7 @@ def substitutions(selection: Selection) -> pd.DataFrame:
 
     @cache
     def pairs(before: str, after: str) -> list[tuple[str, str]]:
-        old, new = set(before.split("|")), set(after.split("|"))
+        old, new = set(members(before)), set(members(after))
         entering, leaving = sorted(new - old), sorted(old - new)
         _, matches = linear_sum_assignment(
             closeness[[place[key] for key in entering]][:, [place[key] for key in leaving]]

@@ -8,5 +8,5 @@ tables   `show` a table with its download; column formats
 charts   the palette; `figure` and `show`
 text     `markdown` and `hover` keep users' text as text; number formats
 
-Short names for players and units are in `lineups.labels`.
+Short names for players and units are in `lineups.season.labels`.
 """

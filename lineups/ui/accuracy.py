@@ -6,9 +6,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lineups import comparison, forecast, labels
+from lineups import comparison, forecast
 from lineups.comparison import ZERO, Split
-from lineups.season import Season, team_games
+from lineups.season import Season, labels, team_games
 from lineups.ui import accuracy_charts, charts, page, pick, text, url
 from lineups.ui.cache import cached
 

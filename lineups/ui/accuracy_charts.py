@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lineups import forecast, labels
+from lineups import forecast
 from lineups.forecast import MODELS
-from lineups.season import Season
+from lineups.season import Season, labels
 from lineups.ui import charts, text
 
 SYMBOLS = {"forecast": "circle", "fixed": "diamond", "naive": "x"}

@@ -5,9 +5,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lineups import lab, markov
+from lineups import markov
+from lineups.lab import cases
 from lineups.markov.chain import Floats
-from lineups.ui import charts, tables, text
+from lineups.ui import charts, grids, text
 from lineups.ui.graph import chain_graph
 
 
@@ -19,11 +20,11 @@ def edit_matrix(chain: markov.Chain, key: str) -> Floats:
     return st.data_editor(table, column_config=columns, disabled=["_index"], key=f"matrix-{key}").to_numpy(dtype=float)
 
 
-def edit_target(case: lab.Case, key: str) -> Floats:
+def edit_target(case: cases.Case, key: str) -> Floats:
     """The shares as typed, scaled to sum to 1."""
     table = pd.DataFrame({"state": case.chain.states, "share": case.target})
     columns = {
-        "state": tables.text("State"),
+        "state": grids.text("State"),
         "share": st.column_config.NumberColumn("Share", format="%.5g", min_value=0.0),
     }
     typed = st.data_editor(table, column_config=columns, hide_index=True, disabled=["state"], key=f"target-{key}")

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lineups import labels, rotations
+from lineups import rotations
 from lineups.rotations import Filter, Selection
-from lineups.rotations.situations import CLUTCH, GARBAGE_TIME
-from lineups.season import Season, team_games
+from lineups.season import Season, labels, team_games
+from lineups.season.situations import CLUTCH, GARBAGE_TIME
 from lineups.ui import page, text, url
 from lineups.ui.cache import cached
 

@@ -6,9 +6,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lineups import labels, rotations
-from lineups.season import Season
-from lineups.ui import charts, tables, text
+from lineups import rotations
+from lineups.season import Season, labels
+from lineups.ui import charts, grids, text
 from lineups.ui.cache import cached
 
 MARGIN_PIXELS, ROW_PIXELS, GAP_PIXELS = 130, 21, 44
@@ -27,15 +27,15 @@ def show_game(season: Season, game_id: str, team: str) -> None:
         stints["inferred"].any()
     )
     st.caption(" ".join(notes))
-    shared = {"minutes": tables.decimal("Minutes"), "plus_minus": tables.signed_count("+/-")}
+    shared = {"minutes": grids.decimal("Minutes"), "plus_minus": grids.signed_count("+/-")}
     left, right = st.columns([2, 3])
     with left:
-        tables.show(box, f"{game_id} players", {"team": tables.text("Team"), "player": tables.text("Player"), **shared})
+        grids.show(box, f"{game_id} players", {"team": grids.text("Team"), "player": grids.text("Player"), **shared})
     with right:
-        columns = {"team": tables.text("Team"), "began": tables.text("From"), **shared, "unit": tables.text("Unit")}
+        columns = {"team": grids.text("Team"), "began": grids.text("From"), **shared, "unit": grids.text("Unit")}
         if stints["inferred"].any():
-            columns["reason"] = tables.text("Inferred because")
-        tables.show(stints, f"{game_id} stints", columns)
+            columns["reason"] = grids.text("Inferred because")
+        grids.show(stints, f"{game_id} stints", columns)
 
 
 @cached(entries=32)

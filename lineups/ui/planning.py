@@ -8,10 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lineups import labels, planner
+from lineups import planner
 from lineups.planner.history import GAMES
-from lineups.season import Season, team_games
-from lineups.ui import charts, tables, text, url
+from lineups.season import Season, labels, team_games
+from lineups.ui import charts, grids, text, url
 from lineups.ui.cache import cached
 
 Dates = tuple[date, date] | None
@@ -75,15 +75,15 @@ def pick_roster(games: planner.History) -> list[str]:
             "for long. Regulars start from their minutes in the games they played, and the bench shares what is left."
         )
         columns = {
-            "player": tables.text("Player"),
-            "games": tables.count("Games"),
-            "starts": tables.count("Starts"),
-            "minutes": tables.decimal("Minutes in those games"),
-            "last_game": tables.text("Last played"),
-            "left": tables.flag("Moved to another team"),
+            "player": grids.text("Player"),
+            "games": grids.count("Games"),
+            "starts": grids.count("Starts"),
+            "minutes": grids.decimal("Minutes in those games"),
+            "last_game": grids.text("Last played"),
+            "left": grids.flag("Moved to another team"),
         }
         if section.open:
-            tables.show(players.reset_index(), f"{games.team} roster", columns)
+            grids.show(players.reset_index(), f"{games.team} roster", columns)
     return roster
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lineups import labels
 from lineups.rotations import Selection
+from lineups.season import labels
 from lineups.ui import charts, text
 
 ROW_PIXELS = 21

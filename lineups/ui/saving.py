@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from lineups import importing, labels, library
-from lineups.season import Season
+from lineups import importing, library
+from lineups.season import Season, labels
 from lineups.ui import page, pick, text, uploads, url
 
 CHOSEN = "saved_season"

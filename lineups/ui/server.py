@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.web import cli
 
 from lineups import library
-from lineups.storage import UnreadableSeason
+from lineups.library.storage import UnreadableSeason
 from lineups.ui import accuracy, pick
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")

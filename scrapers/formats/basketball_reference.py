@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from scrapers.formats.common import kind_from_words, running_score
 from scrapers.game import Box, BoxLine, Event, Game, Kind, Player, Refusal, league_rules
 from scrapers.teams import code_of_team
-from scrapers.values import dates, seconds
+from scrapers.text.values import dates, seconds
 
 HEADING = re.compile(r"(?:(.*): )?(.+) (?:at|vs\.?) (.+) (Play-By-Play|Box Score), (\w+ \d+, \d{4})", re.IGNORECASE)
 PLAYER_LINK = re.compile(r"/players/\w/([\w.]+)\.html")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from scrapers.formats.common import each_game, kind_from_words, stated_five
 from scrapers.game import Event, Found, Game, Kind, Player, Refusal, league_game
-from scrapers.names import id_from_name
-from scrapers.tables import Row, Table, select
 from scrapers.teams import team_code
-from scrapers.values import clocks, dates, league_game_id, whole
+from scrapers.text.names import id_from_name
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import clocks, dates, league_game_id, whole
 
 FIVES = tuple(f"{side}{place}" for side in "ah" for place in range(1, 6))
 COLUMNS = (

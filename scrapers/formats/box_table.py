@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from scrapers.formats.common import each_game
 from scrapers.game import Box, BoxLine, Found
-from scrapers.tables import Row, Table, select
-from scrapers.values import clocks, whole
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import clocks, whole
 
 COLUMNS = ("gameid", "teamtricode", "personid", "firstname", "familyname", "minutes")
 REQUIRED = set(COLUMNS)

@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from scrapers.game import MAX_EVENTS, Event, Found, Kind, Refusal, Refused
-from scrapers.tables import Row
-from scrapers.values import league_game_id
+from scrapers.text.tables import Row
+from scrapers.text.values import league_game_id
 
 MAX_GAMES = 30_000
 SCORE = re.compile(r"(\d{1,3}) ?[-–:] ?(\d{1,3})")

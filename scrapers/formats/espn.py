@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from scrapers.formats.common import kind_from_words
 from scrapers.game import Event, Game, Kind, Player, Refusal, Rules, league_rules
 from scrapers.teams import OTHER_CODES, team_code
-from scrapers.values import seconds
+from scrapers.text.values import seconds
 
 GAME_TYPES = {1: "preseason", 2: "regular", 3: "playoffs", 5: "playoffs"}
 

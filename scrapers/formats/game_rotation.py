@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from scrapers.formats.common import each_game, stated_five
 from scrapers.game import MAX_PERIODS, Event, Found, Game, Kind, Player, Refusal, league_game
-from scrapers.tables import Row, Table, select
 from scrapers.teams import code_of_team
-from scrapers.values import whole
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import whole
 
 SOURCE = "GameRotation"
 COLUMNS = (

@@ -5,8 +5,8 @@ from typing import Any
 
 from scrapers.formats import playbyplay_v3
 from scrapers.game import Box, BoxLine, Found, Game, Player, Refusal
-from scrapers.tables import from_records
-from scrapers.values import dates, league_game_id, seconds
+from scrapers.text.tables import from_records
+from scrapers.text.values import dates, league_game_id, seconds
 
 FINAL = 3
 Json = dict[str, Any]

@@ -4,7 +4,7 @@ from typing import Any
 
 from scrapers.formats.common import league_name, paired
 from scrapers.game import Event, Game, Kind, Player, league_game
-from scrapers.values import league_game_id, seconds
+from scrapers.text.values import league_game_id, seconds
 
 KINDS = {
     "2pt": Kind.SHOT,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from scrapers.game import MAX_PERIODS, Refusal, Rules
-from scrapers.values import clocks
+from scrapers.text.values import clocks
 
 SHORTEST_HALF = 16 * 60
 OVERTIME = re.compile(r"(\d?) ?(?:ot|overtime) ?(\d?)", re.IGNORECASE)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from scrapers.formats.common import each_game, running_score
 from scrapers.formats.plain_clock import Lengths, Timing, timing
 from scrapers.game import Found, Game, Player, Refusal, Rules, Stint
-from scrapers.names import id_from_name, tidy
-from scrapers.tables import Row, Table, select
-from scrapers.values import dates, whole
+from scrapers.text.names import id_from_name, tidy
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import dates, whole
 
 SOURCE = "plain table"
 PLACES = [f"player{place}" for place in range(1, 6)]

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from scrapers.formats.common import each_game, running_score
 from scrapers.game import Event, Found, Game, Kind, Player, league_game
-from scrapers.tables import Row, Table, select
-from scrapers.values import clocks, whole
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import clocks, whole
 
 PERSON = ("person{}type", "player{}id", "player{}name", "player{}teamabbreviation")
 COLUMNS = (

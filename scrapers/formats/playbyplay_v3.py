@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from scrapers.formats.common import each_game, league_name
 from scrapers.game import Event, Found, Game, Kind, Player, league_game
-from scrapers.names import could_be, id_from_name, parse
-from scrapers.tables import Row, Table, select
-from scrapers.values import clocks, whole
+from scrapers.text.names import could_be, id_from_name, parse
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import clocks, whole
 
 COLUMNS = (
     *("gameid", "actionnumber", "period", "clock", "actiontype", "subtype", "description", "scoreaway", "scorehome"),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from scrapers.game import Fixture, Refusal
-from scrapers.tables import Table, from_records, select
-from scrapers.values import dates, league_game_id
+from scrapers.text.tables import Table, from_records, select
+from scrapers.text.values import dates, league_game_id
 
 COLUMNS = ("gameid", "date", "gamedate", "gamedateest", "home", "away", "matchup")
 

@@ -9,9 +9,9 @@ from lxml import etree
 
 from scrapers.formats.common import kind_from_words
 from scrapers.game import Event, Game, Kind, Player, Refusal, league_rules
-from scrapers.names import id_from_name
 from scrapers.teams import team_code
-from scrapers.values import dates, seconds, whole
+from scrapers.text.names import id_from_name
+from scrapers.text.values import dates, seconds, whole
 
 # The roles of the row's own team's players. A `rival` is of the other team, and a jump ball's players of either.
 OWN_SIDE = ("own", "mate", "entering")

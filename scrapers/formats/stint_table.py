@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from scrapers.formats.common import each_game
 from scrapers.game import GAME_TYPES, MAX_PERIODS, Found, Game, Player, Refusal, Rules, Stint, is_league_id
-from scrapers.tables import Row, Table, select
-from scrapers.values import dates, number, whole
+from scrapers.text.tables import Row, Table, select
+from scrapers.text.values import dates, number, whole
 
 COUNTS = ("pointsfor", "pointsagainst", "possessionsfor", "possessionsagainst")
 COLUMNS = (

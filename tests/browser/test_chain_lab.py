@@ -1,6 +1,7 @@
 import pytest
 
-from lineups import chain_files, markov
+from lineups import markov
+from lineups.lab import chain_files
 
 
 def downloaded(visitor):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from lineups import chains, forecast, library, markov
+from lineups import forecast, library, markov
+from lineups.forecast import chains
 from tests.forecast.seasons import ROUTINE, halves, unit
 
 

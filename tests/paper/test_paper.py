@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from lineups import chain_files, markov
+from lineups import markov
 from lineups.cli import app
+from lineups.lab import chain_files
 from lineups.paper import simulated
 
 

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from lineups import export
-from scrapers.names import could_be, same_name
+from scrapers.text.names import could_be, same_name
 from tests import render, simulator
 from tests.reading import imported, season_of
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from scrapers.box_scores import seconds_by_player, with_box
 from scrapers.court import reconstruct
 from scrapers.game import Box, BoxLine, Event, Game, Kind, Player, Refusal
+from scrapers.merging.box_scores import seconds_by_player, with_box
 
 # Team H has the players a to h, and team V has v to z.
 PLAYERS = {key: Player(f"Player {key}", "H" if key < "v" else "V") for key in "abcdefghvwxyz"}

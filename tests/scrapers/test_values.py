@@ -1,7 +1,7 @@
 import pytest
 
 from scrapers.game import Refusal
-from scrapers.values import clocks, dates, number, whole
+from scrapers.text.values import clocks, dates, number, whole
 
 
 @pytest.mark.parametrize("text", ["7200", "7200.0", "7200,0", "7.2E+03", "7,200", "7.200,0", "7,200.0", "7 200"])

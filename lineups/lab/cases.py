@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups import chain_files, markov
+from lineups import markov
+from lineups.lab import chain_files
 from lineups.markov.chain import Floats, listed
 
 MAX_STATES = 30

@@ -1,4 +1,4 @@
-"""One season as one file: a zip of a format version and four Parquet tables."""
+"""One season as one file: a zip of a format version and Parquet tables."""
 
 import io
 import json
@@ -10,7 +10,7 @@ import pandas as pd
 
 from lineups.season import COLUMNS, Season, validated
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class UnreadableSeason(ValueError):
@@ -22,14 +22,20 @@ def read_season(path: Path) -> Season:
         with zipfile.ZipFile(path) as archive:
             version = json.loads(archive.read("format.json"))["version"]
             if version <= FORMAT_VERSION:
-                return validated(
-                    {name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet"))) for name in COLUMNS}
-                )
+                names = [name for name in COLUMNS if name != "events" or version > 1]
+                tables = {name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet"))) for name in names}
+                return validated(_from_version_1(tables) if version == 1 else tables)
     except (zipfile.BadZipFile, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError) as error:
         raise UnreadableSeason(
             f"the season {path.stem} is damaged ({error}). It was left as it is: restore it, or use another name"
         ) from error
     raise UnreadableSeason(f"the season {path.stem} was saved by a newer version of Lineups. Upgrade to open it")
+
+
+def _from_version_1(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Version 1 kept no events."""
+    games = tables["games"].assign(foul_limit=None)
+    return tables | {"games": games, "events": pd.DataFrame(columns=list(COLUMNS["events"]))}
 
 
 def write_season(season: Season, path: Path) -> None:

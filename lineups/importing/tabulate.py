@@ -9,8 +9,9 @@ import pandas as pd
 import pyarrow as pa
 
 from lineups.season import COLUMNS, Season, validated
-from scrapers.game import Game, Play, Player, Rules, Stint
-from scrapers.names import parse, tidy
+from lineups.season.units import members, unit_of
+from scrapers.game import Credit, Game, Play, Player, Rules, Stint
+from scrapers.text.names import parse, tidy
 
 
 def to_season(games: list[Game]) -> Season:
@@ -19,10 +20,6 @@ def to_season(games: list[Game]) -> Season:
     spellings = dict.fromkeys((key, player.name) for game in games for key, player in game.players.items())
     # Of a player's spellings, the fullest wins.
     names = dict(sorted(spellings, key=lambda pair: (not parse(pair[1]).short, len(pair[1].encode()))))
-    rows = [play for game in games for play in game.plays]
-    types = {name: object if kind == "str" else kind for name, kind in COLUMNS["plays"].items()}
-    plays = pd.DataFrame({name: np.fromiter(map(attrgetter(name), rows), types[name]) for name in Play._fields})
-    plays["game_id"] = pd.Series([game.game_id for game in games]).repeat([len(game.plays) for game in games]).array
     return validated(
         {
             "games": pd.DataFrame(map(_game_row, games), columns=list(COLUMNS["games"])),
@@ -32,9 +29,18 @@ def to_season(games: list[Game]) -> Season:
             "stints": pd.DataFrame(
                 [row for game in games for row in _stint_rows(game)], columns=list(COLUMNS["stints"])
             ),
-            "plays": plays,
+            "plays": _game_table("plays", games, [game.plays for game in games]),
+            "events": _game_table("events", games, [game.credits for game in games]),
         }
     )
+
+
+def _game_table(name: str, games: list[Game], records: list[list[Any]]) -> pd.DataFrame:
+    """A table whose columns, but for the game's id, are the fields of each game's records."""
+    rows = [record for own in records for record in own]
+    types = {column: object if kind == "str" else kind for column, kind in COLUMNS[name].items() if column != "game_id"}
+    table = pd.DataFrame({column: np.fromiter(map(attrgetter(column), rows), kind) for column, kind in types.items()})
+    return table.assign(game_id=pd.Series([game.game_id for game in games]).repeat(list(map(len, records))).array)
 
 
 def _in_order(games: list[Game]) -> list[Game]:
@@ -49,7 +55,7 @@ def _game_row(game: Game) -> tuple[object, ...]:
     return (
         *(game.game_id, game.date, game.game_type, game.league, game.away or None, game.home or None, game.venue_known),
         *(game.final_score or (None, None)),
-        *(periods, *game.rules, game.source, game.file, game.box_gap),
+        *(periods, *game.rules, game.foul_limit, game.source, game.file, game.box_gap),
     )
 
 
@@ -57,7 +63,7 @@ def _stint_rows(game: Game) -> Iterator[tuple[object, ...]]:
     for team in (game.away, game.home):
         for number, stint in enumerate(stint for stint in game.stints if stint.team == team):
             yield (
-                *(game.game_id, team, number, stint.period, stint.start, stint.end, "|".join(sorted(stint.five))),
+                *(game.game_id, team, number, stint.period, stint.start, stint.end, unit_of(stint.five)),
                 *(stint.points_for, stint.points_against, stint.possessions_for, stint.possessions_against),
                 *(bool(stint.reason), stint.reason),
             )
@@ -67,19 +73,22 @@ def to_games(season: Season) -> list[Game]:
     names = dict(_rows(season.players))
     games = {}
     for game_id, date, game_type, league, away, home, venue_known, *rest in _rows(season.games):
-        away_points, home_points, _, *rules, source, file, box_gap = rest
+        away_points, home_points, _, *rules, foul_limit, source, file, box_gap = rest
         game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
         game.final_score = None if away_points is None else (away_points, home_points)
         game.venue_known, game.file, game.box_gap, game.origin = venue_known, file, box_gap, season
+        game.foul_limit = foul_limit
         games[game_id] = game
     for game_id, team, _, period, start, end, lineup, *counts, _, reason in _rows(season.stints):
-        five = frozenset(lineup.split("|"))
+        five = frozenset(members(lineup))
         games[game_id].stints.append(Stint(team, period, start, end, five, *counts, reason=reason))  # type: ignore[misc]
         games[game_id].players.update(
             {key: Player(names[key], team) for key in five.difference(games[game_id].players)}
         )
     for game_id, *play in _rows(season.plays):
         games[game_id].plays.append(Play(*play))
+    for game_id, *credit in _rows(season.events):
+        games[game_id].credits.append(Credit(*credit))
     return list(games.values())
 
 

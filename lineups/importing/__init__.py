@@ -9,15 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from lineups.season import Season, roster
-from lineups.tabulate import to_games, to_season
-from scrapers.combine import combine
+from lineups.importing.tabulate import to_games, to_season
+from lineups.season import Season, everyone_of
 from scrapers.files import File, Progress, Source
 from scrapers.formats import plain_table
 from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Fixture, Refused, Stint, is_league_id, rename_players
-from scrapers.names import could_be, id_source, is_given_name, parse
+from scrapers.merging.combine import combine
 from scrapers.reading import Reading, fewer_collections, read
+from scrapers.text.names import could_be, id_source, is_given_name, parse
 
 __all__ = [
     "File",
@@ -133,7 +133,7 @@ def likely_slips(season: Season) -> pd.DataFrame:
     """Pairs of team-mates' names that look like one name mistyped. `keep` is the one with more stints."""
     rows = []
     for team in season.teams:
-        typed = [key for key in roster(season, team) if id_source(key) == "name"]
+        typed = [key for key in everyone_of(season, team) if id_source(key) == "name"]
         units = season.stints.loc[season.stints["team"] == team, "lineup"].str.split("|").tolist() if typed else []
         for pair in combinations(typed, 2):
             if _alike(*(season.names[key] for key in pair)) and not any(set(pair) <= set(unit) for unit in units):

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from scrapers import typed_copies
-from scrapers.box_scores import lines_of
 from scrapers.game import Game, game_type_of, is_league_id, rename_players
-from scrapers.identity import Key
-from scrapers.names import id_source, pair_up
+from scrapers.merging import typed_copies
+from scrapers.merging.box_scores import lines_of
+from scrapers.merging.identity import Key
+from scrapers.text.names import id_source, pair_up
 
 # Two of the league's ids are two games, and two typed games have keys of their own, which spares comparing them.
 COMPARED_BY_TEAMS = {

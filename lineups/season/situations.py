@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from lineups.labels import period_ends
-from lineups.season import Season
+from lineups.season import units
+from lineups.season.labels import period_ends
+from lineups.season.schema import Season
 
 CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
 GARBAGE_LEADS = {720: 25, 540: 20, 360: 10}  # the lead that it takes, by the seconds left in regulation
@@ -45,7 +46,7 @@ def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
 def _starters_on_court(stints: pd.DataFrame) -> list[int]:
     opening = stints["lineup"].where(stints["end"] > 0).groupby([stints["game_id"], stints["team"]]).transform("first")
     pairs = zip(stints["lineup"].tolist(), opening.tolist(), strict=True)
-    return [len(set(lineup.split("|")).intersection(starters.split("|"))) for lineup, starters in pairs]
+    return [len(set(units.members(lineup)).intersection(units.members(starters))) for lineup, starters in pairs]
 
 
 def _plays(plays: pd.DataFrame, team: str) -> pd.DataFrame:

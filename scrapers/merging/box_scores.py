@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from scrapers.court import reconstruct
 from scrapers.game import Box, BoxLine, Game, Player, rename_players
-from scrapers.names import id_source, pair_up
+from scrapers.text.names import id_source, pair_up
 
 
 def seconds_by_player(game: Game) -> dict[str, float]:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lineups import markov
-from lineups.chains import drive, first_games, fit_chains
+from lineups.forecast.chains import drive, first_games, fit_chains
 from lineups.forecast.history import History, Lists, histories
 from lineups.forecast.horizon import games_left
 from lineups.forecast.model import predict, predict_game

@@ -1,6 +1,5 @@
 """A team's substitutions as Markov chains: the naive one that its games give, and the paper's fixed one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +9,7 @@ import pandas as pd
 from lineups import markov
 from lineups.markov.chain import Floats, Indices
 from lineups.season import Season, find_team, team_games, team_stints, unit_names
+from lineups.season.units import fives_of, members
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) ->
 
 def substitution(season: Season, source: str, destination: str) -> str:
     """A jump in words: "Andre Iguodala for Harrison Barnes"."""
-    old, new = set(source.split("|")), set(destination.split("|"))
+    old, new = set(members(source)), set(members(destination))
     return " for ".join(", ".join(sorted(season.names[key] for key in keys)) for keys in (new - old, old - new))
 
 
@@ -158,13 +158,6 @@ def repair_table(
             }
         )
     return pd.DataFrame(rows)
-
-
-def fives_of(units: Sequence[str], players: Sequence[str] | None = None) -> tuple[Indices, list[str]]:
-    """Each unit as five positions in a list of players, and that list: by default, everyone in these units."""
-    keys = "|".join(units).split("|")
-    position = {key: index for index, key in enumerate(players or sorted(set(keys)))}
-    return np.array([position[key] for key in keys]).reshape(-1, 5), list(position)
 
 
 def _swapped(fives: Indices, sources: Indices, destinations: Indices) -> Indices:

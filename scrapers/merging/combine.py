@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from scrapers.box_scores import apply_boxes, box_from_stints
-from scrapers.copies import each_once
 from scrapers.formats import game_rotation
 from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id, rename_players
-from scrapers.identity import TYPED_SOURCES, unify
+from scrapers.merging.box_scores import apply_boxes, box_from_stints
+from scrapers.merging.copies import each_once
+from scrapers.merging.identity import TYPED_SOURCES, unify
 from scrapers.reading import Reading
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
-from scrapers.box_scores import seconds_by_player
 from scrapers.court.contradictions import UNCLEAR_NAME
 from scrapers.game import Game, Refusal, rename_players
-from scrapers.names import could_be, id_source, parse, same_name
+from scrapers.merging.box_scores import seconds_by_player
+from scrapers.text.names import could_be, id_source, parse, same_name
 
 # In a table that someone typed, "J. Smith" and "John Smith" are theirs to merge, not ours.
 TYPED_SOURCES = {"plain table", "stints export"}

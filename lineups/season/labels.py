@@ -5,17 +5,23 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from lineups.season import Season, remembered
+from lineups.season import units
+from lineups.season.schema import Season, remembered
+
+
+def unit_names(season: Season, lineups: Iterable[str], separator: str = " | ") -> dict[str, str]:
+    """The full names in each lineup, in the order of its ids."""
+    return {unit: separator.join(season.names[key] for key in units.members(unit)) for unit in set(lineups)}
 
 
 @remembered
 def short_names(season: Season, team: str) -> dict[str, str]:
     """The team's players by id, busiest first, each by the shortest name that no team-mate shares."""
     stints = season.stints[["lineup", "start", "end"]][season.stints["team"] == team]
-    units = (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum()
+    played = (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum()
     seconds: Counter[str] = Counter()
-    for unit, time in zip(units.index.tolist(), units.tolist(), strict=True):
-        for player in unit.split("|"):
+    for unit, time in zip(played.index.tolist(), played.tolist(), strict=True):
+        for player in units.members(unit):
             seconds[player] += time
     forms = {player: _forms(season.names[player]) for player, _ in seconds.most_common()}
     uses = Counter(form for own in forms.values() for form in set(own))
@@ -29,7 +35,7 @@ def short_units(season: Season, team: str, lineups: Iterable[str], separator: st
     return {
         unit: separator.join(
             names.get(player) or season.names[player]
-            for player in sorted(filter(None, unit.split("|")), key=lambda player: rank.get(player, len(rank)))
+            for player in sorted(units.members(unit), key=lambda player: rank.get(player, len(rank)))
         )
         for unit in set(lineups)
     }

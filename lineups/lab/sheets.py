@@ -9,7 +9,7 @@ import numpy as np
 
 from lineups.export import FORMULA
 from lineups.markov.chain import Floats
-from scrapers.tables import MAX_ROWS_ABOVE_HEADER, TOTALS, Table, key, read_table
+from scrapers.text.tables import MAX_ROWS_ABOVE_HEADER, TOTALS, Table, key, read_table
 
 
 def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:

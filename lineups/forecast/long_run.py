@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
-from lineups.chains import TeamChains
+from lineups.forecast.chains import TeamChains
 from lineups.markov.chain import Floats
 
 

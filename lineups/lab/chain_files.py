@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups import markov, sheets
+from lineups import markov
+from lineups.lab import sheets
 from lineups.markov.chain import Floats, listed, state_names
-from scrapers.tables import Table, decode, key
+from scrapers.text.tables import Table, decode, key
 
 MAX_BYTES = 50_000_000
 # A matrix file has a cell for every pair of states. The library itself is sparse and has no limit.

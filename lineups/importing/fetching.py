@@ -8,9 +8,9 @@ from lineups import library
 from lineups.importing import add_reading
 from scrapers.files import Progress
 from scrapers.game import Fixture, Refused, is_league_id
-from scrapers.names import id_source
 from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Blocked, Service, Unavailable
 from scrapers.reading import Reading, read
+from scrapers.text.names import id_source
 
 GAMES_BETWEEN_SAVES = 50
 MAX_FAILURES_IN_A_ROW = 3

@@ -9,12 +9,12 @@ import pandas as pd
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from lineups.library.storage import UnreadableSeason, read_season, write_season
 from lineups.season import Season
-from lineups.storage import UnreadableSeason, read_season, write_season
 
 SUFFIX = ".season"
 NAME = re.compile(r"[^\W_](?:[\w .-]{0,58}[^\W_])?")
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries app.py, pages/ and data/ inside the package. A clone has them beside it.
 APP_FOLDER = _PACKAGE / "dashboard" if (_PACKAGE / "dashboard").is_dir() else _PACKAGE.parent
 DATA_FOLDER = APP_FOLDER / "data"

@@ -1,0 +1,49 @@
+"""The team or the player that a user means."""
+
+from lineups.season import units
+from lineups.season.schema import Season
+from scrapers.text.names import could_be, is_given_name, parse, same_name
+
+
+class NoSuchPlayer(ValueError):
+    """Nobody in the season has this name or id."""
+
+
+def everyone_of(season: Season, team: str) -> list[str]:
+    """The ids of everyone who played for the team."""
+    return units.players_in(season.stints.loc[season.stints["team"] == team, "lineup"].unique().tolist())
+
+
+def find_team(season: Season, text: str) -> str:
+    """The team that a user means, in any letter case."""
+    for team in season.teams:
+        if team.casefold() == text.strip().casefold():
+            return team
+    raise ValueError(f"there is no team {text!r} in this season; it has {', '.join(season.teams)}")
+
+
+def has_player(season: Season, text: str) -> bool:
+    """Whether this is someone's id or whole name."""
+    shown = text.strip() in season.names or text.strip() in season.names.values()
+    return shown or any(same_name(name, text) for name in season.players["name"])
+
+
+def find_player(season: Season, text: str, team: str | None = None) -> str:
+    """The id that a user means by an id, a name, a surname or a given name. The team's own players are tried first."""
+    text = text.strip()
+    shown = {key: name for key, name in season.names.items() if text in (key, name)}
+    names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
+    exact = [key for key, name in names.items() if parse(name)[:2] == parse(text)[:2]]
+    same = [key for key, name in names.items() if same_name(name, text)]
+    close = [key for key, name in names.items() if could_be(text, name)]
+    own = set(everyone_of(season, team)) if team else set()
+    # A given name counts only within a team: across a league, "Orlando" is more likely the city.
+    given = [key for key in sorted(names if len(season.teams) == 1 else own) if is_given_name(text, names[key])]
+    for found in (list(shown), exact, same, close, given):
+        found = [key for key in found if key in own] or found
+        if len(found) == 1:
+            return found[0]
+        if found:
+            options = ", ".join(f"{names[key]} (id {key})" for key in found[:8])
+            raise ValueError(f"{text!r} could be {options}; give the full name or the id")
+    raise NoSuchPlayer(f"there is no player {text!r} in this season")

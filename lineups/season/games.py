@@ -1,0 +1,49 @@
+"""The season's games as each team sees them, and their stints."""
+
+import pandas as pd
+
+from lineups.season.schema import Season, remembered
+
+
+def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool = False) -> pd.DataFrame:
+    """The games that models and figures use: a row for each team and game, with `number` counting from 1.
+
+    They are the regular season, and the playoffs if asked. A season with no regular games uses what it has.
+    Beside the columns of `games` it has `team`, `opponent`, `venue` and `regulation_seconds`.
+    """
+    return _team_games(season, playoffs, regulation_only).copy()
+
+
+@remembered
+def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.DataFrame:
+    games = season.games
+    choices = (["regular", "playoffs"] if playoffs else ["regular"], ["playoffs"], ["preseason", "other"])
+    games = games[next(chosen for kinds in choices if (chosen := games["game_type"].isin(kinds)).any())]
+    if regulation_only:
+        games = games[games["periods"] == games["regulation_periods"]]
+    rows = with_sides(games.merge(season.stints.loc[season.stints["stint"] == 0, ["game_id", "team"]]))
+    return rows.assign(
+        number=rows.groupby("team").cumcount() + 1,
+        regulation_seconds=rows["regulation_periods"] * rows["period_seconds"],
+    )
+
+
+def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
+    """The stints of any of one team's rows of `team_games`."""
+    rows = _stint_rows(season)
+    keys = zip(games["game_id"].tolist(), games["team"].tolist(), strict=True)
+    return season.stints.take([row for key in keys for row in rows[key]])
+
+
+@remembered
+def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
+    firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
+    spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
+    return dict(zip(firsts.itertuples(index=False, name=None), spans, strict=True))
+
+
+def with_sides(rows: pd.DataFrame) -> pd.DataFrame:
+    """Add `opponent` and `venue` (home, away or missing) to rows that have a `team` and its game's columns."""
+    at_home = rows["team"] == rows["home"]
+    venue = at_home.map({True: "home", False: "away"}).astype("str").where(rows["venue_known"])
+    return rows.assign(opponent=rows["away"].where(at_home, rows["home"]), venue=venue)

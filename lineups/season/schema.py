@@ -1,0 +1,148 @@
+"""A season's tables, and the rules that they keep."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+import pandas as pd
+
+from lineups.season import units
+
+# Nullable integers and missing text stand for what was not recorded.
+COLUMNS = {
+    "games": {
+        "game_id": "str",
+        "date": "str",  # ISO
+        "game_type": "str",  # regular, playoffs, preseason or other
+        "league": "str",  # nba, wnba or other
+        "away": "str",
+        "home": "str",
+        "venue_known": "bool",  # if not, `away` and `home` are just the two teams
+        "away_points": "Int64",
+        "home_points": "Int64",
+        "periods": "int64",
+        "regulation_periods": "int64",
+        "period_seconds": "int64",
+        "overtime_seconds": "int64",
+        "foul_limit": "Int64",  # the personal foul that puts a player out, where events were recorded
+        "source": "str",
+        "file": "str",
+        "box_gap": "float64",  # the most seconds by which a player differs from the box score, if one was given
+    },
+    "players": {"player_id": "str", "name": "str"},
+    "stints": {
+        "game_id": "str",
+        "team": "str",
+        "stint": "int64",  # counted from 0 within the game and team
+        "period": "int64",
+        "start": "float64",  # seconds from the opening tip
+        "end": "float64",
+        "lineup": "str",  # five ids, sorted as text and joined by |
+        "points_for": "Int64",
+        "points_against": "Int64",
+        "possessions_for": "Int64",
+        "possessions_against": "Int64",
+        "inferred": "bool",
+        "reason": "str",  # empty unless inferred
+    },
+    "plays": {
+        "game_id": "str",
+        "period": "int16",
+        "time": "float64",
+        "team": "str",  # the team with the ball
+        "points": "int16",
+        "possession": "int16",  # 1 where a possession ends
+        "stint": "int16",  # the stints that it counts for: the team's and its opponent's
+        "opponent_stint": "int16",
+    },
+    "events": {
+        "game_id": "str",
+        "period": "int16",
+        "time": "float64",
+        "team": "str",  # the player's
+        "player_id": "str",  # empty for a rebound or a turnover of the whole team
+        "kind": "str",  # one of `scrapers.game.Stat`
+        "stint": "int16",  # the stints that it counts for: the team's and its opponent's
+        "opponent_stint": "int16",
+    },
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Season:
+    """Games are in order of date, and undated ones in order of id among them. The other tables follow that order.
+
+    A team's stints cover each of its games exactly. A team's own records may lack the opponent, plays and events.
+    """
+
+    games: pd.DataFrame
+    players: pd.DataFrame
+    stints: pd.DataFrame
+    plays: pd.DataFrame
+    events: pd.DataFrame
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of the whole content, to key caches by."""
+        digest = hashlib.sha256()
+        for name in COLUMNS:
+            digest.update(pd.util.hash_pandas_object(getattr(self, name), index=False).to_numpy().tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each player's name by id. Namesakes are told apart by their ids."""
+        count = Counter(self.players["name"])
+        pairs = zip(self.players["player_id"], self.players["name"], strict=True)
+        return {key: name if count[name] == 1 or "@" in key else f"{name} ({key})" for key, name in pairs}
+
+    @cached_property
+    def teams(self) -> list[str]:
+        """The teams whose fives are recorded."""
+        return sorted(self.stints["team"].unique())
+
+
+Question = TypeVar("Question", bound=Callable[..., Any])
+
+
+def remembered(question: Question) -> Question:
+    """Keep a function's small answers about a season for as long as that season lives. Never change one in place."""
+    answers: WeakKeyDictionary[Season, dict[tuple[Any, ...], Any]] = WeakKeyDictionary()
+
+    @wraps(question)
+    def ask(season: Season, *arguments: Any, **keywords: Any) -> Any:
+        known, key = answers.setdefault(season, {}), (*arguments, *keywords.items())
+        if key not in known:
+            known[key] = question(season, *arguments, **keywords)
+        return known[key]
+
+    return cast(Question, ask)
+
+
+def validated(tables: dict[str, pd.DataFrame]) -> Season:
+    """A season from its tables, or a `ValueError` that names the rule they break."""
+    season = Season(**{name: tables[name][list(types)].astype(types) for name, types in COLUMNS.items()})
+    games, stints = season.games.set_index("game_id"), season.stints
+    overtimes = games["periods"] - games["regulation_periods"]
+    length = games["regulation_periods"] * games["period_seconds"] + overtimes * games["overtime_seconds"]
+    first = stints["stint"] == 0
+    last = first.shift(-1, fill_value=True)
+    fives = [set(units.members(lineup)) for lineup in stints["lineup"].unique().tolist()]
+    rules = {
+        "there is a game": len(games) > 0,
+        "each game is listed once": games.index.is_unique,
+        "each game has stints": set(games.index) == set(stints["game_id"].unique()),
+        "stints follow one another": (stints["start"] == stints["end"].shift().mask(first, 0)).all(),
+        "stints end after they start": (stints["start"] <= stints["end"]).all(),
+        "stints reach the end of the game": stints["end"][last].tolist()
+        == length.reindex(stints["game_id"][last]).tolist(),
+        "a unit has five players": all(len(five) == 5 for five in fives),
+        "each player has a name": set().union(*fives) <= set(season.players["player_id"]),
+    }
+    if broken := [rule for rule, holds in rules.items() if not holds]:
+        raise ValueError(f"the tables break the rule that {broken[0]}")
+    return season

@@ -1,0 +1,1 @@
+"""Each game once and each player once, with their dates and box scores."""
