@@ -29,11 +29,35 @@ class Kind(IntEnum):
     END = auto()
 
 
+class Stat(StrEnum):
+    """What a box score counts."""
+
+    MADE_TWO = auto()
+    MISSED_TWO = auto()
+    MADE_THREE = auto()
+    MISSED_THREE = auto()
+    MADE_FREE_THROW = auto()
+    MISSED_FREE_THROW = auto()
+    OFFENSIVE_REBOUND = auto()
+    DEFENSIVE_REBOUND = auto()
+    ASSIST = auto()
+    STEAL = auto()
+    BLOCK = auto()
+    TURNOVER = auto()
+    FOUL = auto()  # one that counts towards fouling out
+
+
+# A rebound that the feed calls neither offensive nor defensive. The shot before it tells.
+REBOUND = "rebound"
+Count = tuple[str, str]  # a player's id, or "" for the whole team, and a `Stat` or `REBOUND`
+
+
 class Event(NamedTuple):
     """One row of a feed. `clock` is the seconds left in the period.
 
     `players` are those it names, of either team, with the one who acts or leaves first. `entering` is who comes
-    on, or everyone that the feed could mean. `score` is the running score, away then home.
+    on, or everyone that the feed could mean. `score` is the running score, away then home. `counts` is what it
+    adds to the box score.
     """
 
     period: int
@@ -44,6 +68,7 @@ class Event(NamedTuple):
     points: int = 0
     entering: tuple[str, ...] = ()
     score: tuple[int, int] | None = None
+    counts: tuple[Count, ...] = ()
 
 
 class Player(NamedTuple):
@@ -95,24 +120,6 @@ class Play(NamedTuple):
     possession: int
     stint: int
     opponent_stint: int
-
-
-class Stat(StrEnum):
-    """What a box score counts."""
-
-    MADE_TWO = auto()
-    MISSED_TWO = auto()
-    MADE_THREE = auto()
-    MISSED_THREE = auto()
-    MADE_FREE_THROW = auto()
-    MISSED_FREE_THROW = auto()
-    OFFENSIVE_REBOUND = auto()
-    DEFENSIVE_REBOUND = auto()
-    ASSIST = auto()
-    STEAL = auto()
-    BLOCK = auto()
-    TURNOVER = auto()
-    FOUL = auto()  # one that counts towards fouling out
 
 
 class Credit(NamedTuple):
@@ -206,6 +213,13 @@ def league_rules(league: str, year: int) -> Rules:
     if league != "wnba":
         return Rules()
     return Rules(2, 1200) if year < 2006 else SHORT_QUARTERS
+
+
+def foul_limit(game: Game) -> int:
+    """The personal foul that puts a player out: the sixth in the NBA's leagues and in 48 minutes, else the fifth."""
+    if game.league in ("nba", "wnba") or game.rules.end(game.rules.periods) >= 48 * 60:
+        return 6
+    return 5
 
 
 def league_game(

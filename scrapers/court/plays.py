@@ -9,7 +9,7 @@ ATTACKS = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER}
 CAUSES = {Kind.FREE_THROW: Kind.FOUL, Kind.TECHNICAL_FREE_THROW: Kind.TECHNICAL}
 
 
-class Credit(NamedTuple):
+class Gain(NamedTuple):
     """Points or a possession for `team`, counted for the fives on court at the period's event number `at`."""
 
     at: int
@@ -18,13 +18,13 @@ class Credit(NamedTuple):
     possession: int
 
 
-def credits(game: Game, events: list[Event]) -> list[Credit]:
-    """One period's credits. A possession is a run of shots, free throws and turnovers by one team."""
+def gains(game: Game, events: list[Event]) -> list[Gain]:
+    """One period's gains. A possession is a run of shots, free throws and turnovers by one team."""
     teams = (game.away, game.home)
     attacks = [at for at, event in enumerate(events) if event.kind in ATTACKS and event.team in teams]
     ends = {at for at, following in pairwise(attacks) if events[at].team != events[following].team} | set(attacks[-1:])
     found = [
-        Credit(_cause(events, at) if event.kind in CAUSES else at, event.team, event.points, int(at in ends))
+        Gain(counted_at(events, at), event.team, event.points, int(at in ends))
         for at, event in enumerate(events)
         if at in ends or (event.points and event.team in teams)
     ]
@@ -34,13 +34,15 @@ def credits(game: Game, events: list[Event]) -> list[Credit]:
         rebound = next((event for event in reversed(events[attacks[-1] :]) if event.kind is Kind.ON_COURT), last)
         turned_over = last.points or last.kind is Kind.TURNOVER
         if turned_over or (rebound.team == other and rebound.clock > 0):
-            found.append(Credit(max(at for at, event in enumerate(events) if event.clock > 0), other, 0, 1))
+            found.append(Gain(max(at for at, event in enumerate(events) if event.clock > 0), other, 0, 1))
     return found
 
 
-def _cause(events: list[Event], at: int) -> int:
-    """Free throws count for those on court at the foul."""
+def counted_at(events: list[Event], at: int) -> int:
+    """The event whose fives an event counts for: itself, but free throws count for those on court at the foul."""
     shot = events[at]
+    if shot.kind not in CAUSES:
+        return at
     first = at
     while first > 0 and events[first - 1].clock == shot.clock:
         first -= 1
@@ -49,4 +51,6 @@ def _cause(events: list[Event], at: int) -> int:
         for index in range(first, at)
         if events[index].kind is CAUSES[shot.kind] and events[index].team != shot.team
     ]
-    return fouls[-1] if fouls else first - 1 if events[first].kind is Kind.SUBSTITUTION and first else first
+    if fouls:
+        return fouls[-1]
+    return first - 1 if events[first].kind is Kind.SUBSTITUTION and first else first

@@ -1,44 +1,47 @@
-"""From a game's events to its stints and plays."""
+"""From a game's events to its stints, plays and credits."""
 
 from bisect import bisect_right
 from dataclasses import replace
+from itertools import repeat
 
+from scrapers.court.credits import credits
 from scrapers.court.fives import Period, team_fives
 from scrapers.court.periods import whole_periods
-from scrapers.court.plays import Credit, credits
-from scrapers.game import BoxLine, Event, Game, Play, Stint
+from scrapers.court.plays import Gain, gains
+from scrapers.game import BoxLine, Event, Game, Play, Stint, foul_limit
 
 
 def reconstruct(game: Game, box: list[BoxLine] | None = None) -> Game:
-    """The game with its stints and plays. A box score, under the game's own player ids, settles doubts."""
+    """The game with its stints, plays and credits. A box score, under the game's own player ids, settles doubts."""
     periods, score = whole_periods(game)
     teams = (game.away, game.home)
     fives = {team: team_fives(game, team, periods, box or []) for team in teams}
     stints: dict[str, list[Stint]] = {team: [] for team in teams}
-    plays = []
+    plays, counted = [], []
     for number, events in periods.items():
-        found, end = credits(game, events), game.rules.end(number)
+        found, end = gains(game, events), game.rules.end(number)
         stint_at = {team: _add_stints(stints[team], game, team, events, fives[team][number], found) for team in teams}
-        for position, credit in enumerate(found):
-            other = teams[credit.team == game.away]
-            time = end - int(events[credit.at].clock)
-            counted = stint_at[credit.team][position], stint_at[other][position]
-            plays.append(Play(number, time, credit.team, credit.points, credit.possession, *counted))
+        for at, team, points, possession in found:
+            other = teams[team == game.away]
+            time = end - int(events[at].clock)
+            plays.append(Play(number, time, team, points, possession, stint_at[team][at], stint_at[other][at]))
+        counted += credits(game, events, stints, stint_at)
     if score:
         for team in teams:
             _count(stints[team], team, plays)
-    return replace(game, stints=stints[game.away] + stints[game.home], plays=plays, final_score=score)
+    game = replace(game, stints=stints[game.away] + stints[game.home], plays=plays, credits=counted, final_score=score)
+    game.foul_limit = (game.foul_limit or foul_limit(game)) if counted else None
+    return game
 
 
 def _add_stints(
-    stints: list[Stint], game: Game, team: str, events: list[Event], period: Period, found: list[Credit]
+    stints: list[Stint], game: Game, team: str, events: list[Event], period: Period, found: list[Gain]
 ) -> list[int]:
-    """Append one period's stints, and return the number of the stint that each credit counts for."""
+    """Append one period's stints, and return the number of the stint that each event falls in."""
     number = events[0].period
     end, first = game.rules.end(number), len(stints)
     starts = [change.at for change in period.changes]
-    change_of = [bisect_right(starts, credit.at) - 1 for credit in found]
-    scored_in = {change for change, credit in zip(change_of, found, strict=True) if credit.points}
+    scored_in = {bisect_right(starts, gain.at) - 1 for gain in found if gain.points}
     # Official minutes drop the clock's tenths, as the older feeds do. Doing so too makes every source agree.
     clock = [game.rules.length(number), *(int(events[at].clock) for at in starts[1:]), 0]
     stint_of = []
@@ -56,7 +59,10 @@ def _add_stints(
             or stint.start <= end - int(doubt.since) <= end - int(doubt.until) <= stint.end
         )
         stint.reason = "; ".join(dict.fromkeys(reasons))
-    return [stint_of[change] for change in change_of]
+    stint_at: list[int] = []
+    for stint_number, following in zip(stint_of, [*starts[1:], len(events)], strict=True):
+        stint_at.extend(repeat(stint_number, following - len(stint_at)))
+    return stint_at
 
 
 def _count(stints: list[Stint], team: str, plays: list[Play]) -> None:

@@ -7,11 +7,16 @@ from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from scrapers.game import MAX_EVENTS, Event, Found, Kind, Refusal, Refused
+from scrapers.game import MAX_EVENTS, Event, Found, Kind, Refusal, Refused, Stat
 from scrapers.text.tables import Row
 from scrapers.text.values import league_game_id
 
 MAX_GAMES = 30_000
+SHOTS = {
+    1: (Stat.MISSED_FREE_THROW, Stat.MADE_FREE_THROW),
+    2: (Stat.MISSED_TWO, Stat.MADE_TWO),
+    3: (Stat.MISSED_THREE, Stat.MADE_THREE),
+}
 SCORE = re.compile(r"(\d{1,3}) ?[-–:] ?(\d{1,3})")
 
 
@@ -61,6 +66,11 @@ def _league_names() -> dict[str, str]:
     from nba_api.stats.static import players  # slow to import, and most formats have no need of it
 
     return {str(player["id"]): player["full_name"] for player in players.get_players() + players.get_wnba_players()}
+
+
+def shot(value: int, made: bool) -> Stat:
+    """The count for an attempt worth one, two or three points."""
+    return SHOTS[value][made]
 
 
 def paired(events: Iterable[Event]) -> list[Event]:

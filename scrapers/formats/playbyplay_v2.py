@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from scrapers.formats.common import each_game, running_score
-from scrapers.game import Event, Found, Game, Kind, Player, league_game
+from scrapers.formats.common import each_game, running_score, shot
+from scrapers.game import REBOUND, Count, Event, Found, Game, Kind, Player, Stat, league_game
 from scrapers.text.tables import Row, Table, select
 from scrapers.text.values import clocks, whole
 
@@ -17,7 +17,10 @@ COLUMNS = (
 )
 REQUIRED = set(COLUMNS) - {"score"}
 
-MADE_SHOT, FREE_THROW = 1, 3
+Named = tuple[str, ...]
+
+MADE_SHOT, FREE_THROW, REBOUNDED = 1, 3, 4
+DOUBLE_FOUL = 10
 KINDS = {
     MADE_SHOT: Kind.SHOT,
     2: Kind.SHOT,
@@ -73,8 +76,39 @@ def _game(game_id: str, rows: list[Row]) -> Game:
         elif kind is Kind.SUBSTITUTION:
             named, entering = alone[row[10]], alone[row[14]]
         running = running_score(score) if score else None
-        events.append(Event(whole(period), clock[time], kind, teams[person_type], named, points, entering, running))
+        counts = _counts(
+            kind,
+            whole(message),
+            whole(action or "0"),
+            home_text + away_text,
+            alone[row[10]],
+            alone[row[14]],
+            alone[row[18]],
+        )
+        events.append(
+            Event(whole(period), clock[time], kind, teams[person_type], named, points, entering, running, counts)
+        )
     return league_game(game_id, "PlayByPlayV2", sides, players, events)
+
+
+def _counts(
+    kind: Kind, message: int, action: int, words: str, first: Named, second: Named, third: Named
+) -> tuple[Count, ...]:
+    actor = first[0] if first else ""
+    if kind is Kind.SHOT:
+        attempt = actor, shot(3 if "3PT" in words.upper() else 2, message == MADE_SHOT)
+        if message == MADE_SHOT:
+            return (attempt, (second[0], Stat.ASSIST)) if second else (attempt,)
+        return (attempt, (third[0], Stat.BLOCK)) if third else (attempt,)
+    if message == FREE_THROW:
+        return ((actor, shot(1, "PTS)" in words.upper())),)
+    if message == REBOUNDED:
+        return ((actor, REBOUND),)
+    if kind is Kind.TURNOVER:
+        return ((actor, Stat.TURNOVER), (second[0], Stat.STEAL)) if second else ((actor, Stat.TURNOVER),)
+    if kind is Kind.FOUL:
+        return tuple((player, Stat.FOUL) for player in (first + second if action == DOUBLE_FOUL else first))
+    return ()
 
 
 @lru_cache(maxsize=1 << 10)
