@@ -2,9 +2,11 @@ import gc
 import weakref
 
 import pandas as pd
+import pytest
 
 from lineups import forecast, library
 from lineups.season import labels, team_games, team_stints
+from lineups.season.games import require_order
 from tests.reading import season_of
 from tests.ui import seasons
 
@@ -37,3 +39,14 @@ def test_what_is_remembered_of_an_upload_does_not_keep_it_in_memory():
 def test_a_remembered_function_takes_keywords():
     season = season_of(seasons.one_game())
     assert labels.short_names(season, team=season.teams[0]) == labels.short_names(season, season.teams[0])
+
+
+def test_undated_games_whose_ids_are_out_of_order_are_refused():
+    def rows(ids, dates=None):
+        return pd.DataFrame({"game_id": ids, "date": dates, "team": "DEN"}).astype("str")
+
+    with pytest.raises(ValueError, match=r"0022600002.*schedule"):
+        require_order(rows(["0022600001", "0022600002"], ["2026-11-01", None]))
+    require_order(rows(["0022600001", "0022600002"], ["2026-11-01", "2026-10-22"]))
+    for ids in (["0022600001"], ["0021800001", "0021800002"], ["0042600101", "0042600102"], ["1", "2"]):
+        require_order(rows(ids))

@@ -22,7 +22,7 @@ def read_season(path: Path) -> Season:
         with zipfile.ZipFile(path) as archive:
             version = json.loads(archive.read("format.json"))["version"]
             if version <= FORMAT_VERSION:
-                names = [name for name in COLUMNS if name != "events" or version > 1]
+                names = [name for name in COLUMNS if f"{name}.parquet" in archive.namelist()]
                 tables = {name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet"))) for name in names}
                 return validated(_from_version_1(tables) if version == 1 else tables)
     except (zipfile.BadZipFile, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError) as error:
@@ -33,9 +33,8 @@ def read_season(path: Path) -> Season:
 
 
 def _from_version_1(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """Version 1 kept no events."""
-    games = tables["games"].assign(foul_limit=None)
-    return tables | {"games": games, "events": pd.DataFrame(columns=list(COLUMNS["events"]))}
+    """Version 1 kept no events, schedule or merges."""
+    return tables | {"games": tables["games"].assign(foul_limit=None)}
 
 
 def write_season(season: Season, path: Path) -> None:

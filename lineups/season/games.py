@@ -4,6 +4,13 @@ import pandas as pd
 
 from lineups.season.schema import Season, remembered
 
+HOW_TO_DATE = (
+    "Import the league's schedule (LeagueGameLog, or a CSV with game_id and date) into the season, or give a plain "
+    "table a date column."
+)
+# Since 2023-24 the NBA numbers its cup games first. A regular-season id is 002, the year, and five digits.
+IDS_OUT_OF_ORDER = r"002(?:2[3-9]|3\d|4[0-5])\d{5}"
+
 
 def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool = False) -> pd.DataFrame:
     """The games that models and figures use: a row for each team and game, with `number` counting from 1.
@@ -26,6 +33,35 @@ def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.Dat
         number=rows.groupby("team").cumcount() + 1,
         regulation_seconds=rows["regulation_periods"] * rows["period_seconds"],
     )
+
+
+def require_order(games: pd.DataFrame) -> None:
+    """Refuse rows of `team_games` if a team's cannot be put in the order of play."""
+    undated = games[games["date"].isna() & games["team"].duplicated(keep=False)]
+    unordered = undated.loc[undated["game_id"].str.fullmatch(IDS_OUT_OF_ORDER), "game_id"].unique()
+    if len(unordered):
+        raise ValueError(
+            f"there is no date for {len(unordered):,} of these games, such as {unordered[0]}, and since 2023-24 the "
+            "NBA's ids are not in the order of play. Add the league's schedule (LeagueGameLog, or a CSV with game_id "
+            "and date) on the Your data page or with lineups import SCHEDULE --name SEASON"
+        )
+
+
+def all_games(season: Season) -> pd.DataFrame:
+    """Every game by date, with undated ones last: `game_id`, `date`, `away`, `home`, and whether it is `played`.
+
+    Those not played are the ones that the season knows only from a schedule.
+    """
+    played = season.games[list(season.schedule.columns)].assign(played=True)
+    to_come = season.schedule.dropna().assign(played=False)
+    return pd.concat([played, to_come]).sort_values("date", kind="stable", ignore_index=True)
+
+
+def main_team(season: Season) -> str | None:
+    """The team whose season this is: the only one that plays in most of its games. A league has none."""
+    counts = season.stints.loc[season.stints["stint"] == 0, "team"].value_counts()
+    leaders = counts.index[(counts == counts.max()) & (counts > len(season.games) / 2)]
+    return str(leaders[0]) if len(leaders) == 1 else None
 
 
 def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:

@@ -69,7 +69,25 @@ COLUMNS = {
         "stint": "int16",  # the stints that it counts for: the team's and its opponent's
         "opponent_stint": "int16",
     },
+    # The games that a schedule lists and the season lacks. Teams are missing where it named none.
+    "schedule": {"game_id": "str", "date": "str", "away": "str", "home": "str"},
+    # What the user has said of two names, which later imports respect.
+    "merges": {
+        "team": "str",
+        "slip_id": "str",
+        "slip": "str",
+        "keep_id": "str",
+        "keep": "str",
+        "same": "bool",  # if not, they are two people
+    },
 }
+# The tables whose rows belong to a game, and those that a season may be made without.
+GAME_TABLES = ("games", "stints", "plays", "events")
+OPTIONAL_TABLES = ("events", "schedule", "merges")
+
+
+def empty_table(name: str) -> pd.DataFrame:
+    return pd.DataFrame(columns=list(COLUMNS[name])).astype(COLUMNS[name])
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +102,19 @@ class Season:
     stints: pd.DataFrame
     plays: pd.DataFrame
     events: pd.DataFrame
+    schedule: pd.DataFrame
+    merges: pd.DataFrame
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: getattr(self, name) for name in COLUMNS}
 
     @cached_property
     def digest(self) -> str:
         """A fingerprint of the whole content, to key caches by."""
         digest = hashlib.sha256()
-        for name in COLUMNS:
-            digest.update(pd.util.hash_pandas_object(getattr(self, name), index=False).to_numpy().tobytes())
+        for table in self.tables.values():
+            digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
         return digest.hexdigest()
 
     @cached_property
@@ -125,6 +149,7 @@ def remembered(question: Question) -> Question:
 
 def validated(tables: dict[str, pd.DataFrame]) -> Season:
     """A season from its tables, or a `ValueError` that names the rule they break."""
+    tables = {name: empty_table(name) for name in OPTIONAL_TABLES if name not in tables} | tables
     season = Season(**{name: tables[name][list(types)].astype(types) for name, types in COLUMNS.items()})
     games, stints = season.games.set_index("game_id"), season.stints
     overtimes = games["periods"] - games["regulation_periods"]
