@@ -36,7 +36,7 @@ def test_command_examples(cli):
 
 
 def test_the_plain_table_example():
-    (table,) = blocks(ROOT / "docs/data.md", "csv")
+    (table,) = blocks(ROOT / "docs/formats.md", "csv")
     assert season_of(table).games[["home_points", "away_points"]].to_numpy().tolist() == [[61, 60]]
 
 
