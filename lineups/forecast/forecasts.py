@@ -11,13 +11,13 @@ from scipy import sparse
 from lineups import markov
 from lineups.forecast.chains import drive, first_games, fit_chains
 from lineups.forecast.history import History, Lists, histories
-from lineups.forecast.horizon import games_left
 from lineups.forecast.model import predict, predict_game
 from lineups.forecast.news import NO_NEWS, News, check
 from lineups.forecast.parameters import shipped
 from lineups.forecast.rows import named, prediction_rows, share_rows
 from lineups.forecast.situation import situation
 from lineups.season import Season
+from lineups.season.calendar import games_left
 
 MODELS = ("forecast", "fixed", "naive")
 DEFAULT_MODEL = MODELS[0]

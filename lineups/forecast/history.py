@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from lineups.forecast.chains import games_by_team
-from lineups.forecast.horizon import season_length
 from lineups.markov.chain import Floats, Indices
 from lineups.season import Season, remembered, team_games, team_stints
+from lineups.season.calendar import season_length
 from lineups.season.units import fives_of
 
 # Who is on court is noted at this many evenly spaced instants of regulation time, from the opening tip on.

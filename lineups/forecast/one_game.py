@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from lineups.forecast.history import History, game_days, histories
-from lineups.forecast.horizon import season_length
 from lineups.forecast.model import predict
 from lineups.forecast.news import NO_NEWS, News, check
 from lineups.forecast.parameters import shipped
 from lineups.forecast.rows import named, prediction_rows
 from lineups.forecast.situation import situation
 from lineups.season import Season
+from lineups.season.calendar import season_length
 
 # A player with this share of a game is a regular: if he misses one, it is seldom the coach's choice.
 REGULAR = 0.35

@@ -48,3 +48,12 @@ def write_season(season: Season, path: Path) -> None:
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)
+
+
+def read_games(path: Path) -> pd.DataFrame:
+    """The table of games alone, which is far quicker than the whole season."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return pd.read_parquet(io.BytesIO(archive.read("games.parquet")))
+    except (zipfile.BadZipFile, OSError, EOFError, LookupError, ValueError):
+        return read_season(path).games  # to say what is wrong

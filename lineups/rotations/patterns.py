@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from lineups.rotations.selection import Selection
 from lineups.season import labels
 from lineups.season.units import on_court
+from lineups.team.selection import TeamGames
 
 
-def by_minute(selection: Selection, games_played_only: bool = False) -> pd.DataFrame:
+def by_minute(selection: TeamGames, games_played_only: bool = False) -> pd.DataFrame:
     """How often each player (a row, by id) is on court in each minute of the game (a column, from 1).
 
     Overtime is left out unless there is nothing else. `games_played_only` leaves out the games that a player missed.
@@ -24,12 +24,12 @@ def by_minute(selection: Selection, games_played_only: bool = False) -> pd.DataF
     return players.T.astype(float).dot(seconds).div(counted.T @ seconds.to_numpy())
 
 
-def _games_played(selection: Selection) -> pd.DataFrame:
+def _games_played(selection: TeamGames) -> pd.DataFrame:
     """For each game, whether each player played at all, in the time kept or out of it."""
     return on_court(selection.stints).groupby(selection.stints["game_id"]).any()
 
 
-def by_game(selection: Selection) -> pd.DataFrame:
+def by_game(selection: TeamGames) -> pd.DataFrame:
     """The minutes of each player (a row, by id) in each game (a column, by id). Missing where he didn't play."""
     spells = selection.spells
     minutes = np.where(selection.on_court, spells[["seconds"]] / 60, np.nan)
@@ -37,7 +37,7 @@ def by_game(selection: Selection) -> pd.DataFrame:
     return table.reindex(selection.games["game_id"]).T
 
 
-def before_and_after(selection: Selection, game_id: str) -> pd.DataFrame:
+def before_and_after(selection: TeamGames, game_id: str) -> pd.DataFrame:
     """Each player's games and minutes a game `before` a game and from it on (`after`), largest `change` first.
 
     A game missed counts as no minutes, so that one player's loss is the others' gain.
@@ -59,7 +59,7 @@ def before_and_after(selection: Selection, game_id: str) -> pd.DataFrame:
     return table.assign(change=table["after"] - table["before"]).sort_values("change", ascending=False).reset_index()
 
 
-def stand_ins(selection: Selection, player_id: str) -> pd.DataFrame:
+def stand_ins(selection: TeamGames, player_id: str) -> pd.DataFrame:
     """Who takes a player's time, within games and when he misses one. Those who gain most as he rests come first.
 
     In the games that he played: each team-mate's `share_beside` him, his `share_resting` of the time that the player
@@ -91,23 +91,23 @@ def stand_ins(selection: Selection, player_id: str) -> pd.DataFrame:
     return table.sort_values("gain", ascending=False, kind="stable").reset_index()
 
 
-def _shares(selection: Selection, spells: pd.Series) -> pd.Series:
+def _shares(selection: TeamGames, spells: pd.Series) -> pd.Series:
     """Each player's share of the time in the marked spells."""
     seconds = selection.spells["seconds"].where(spells, 0)
     return selection.on_court.mul(seconds, axis=0).sum() / float(seconds.sum())
 
 
-def starting_fives(selection: Selection) -> pd.DataFrame:
+def starting_fives(selection: TeamGames) -> pd.DataFrame:
     """The units that began the selection's games: how many `games`, the `wins` and `losses`, and when."""
     return _fives(selection, "first")
 
 
-def closing_fives(selection: Selection) -> pd.DataFrame:
+def closing_fives(selection: TeamGames) -> pd.DataFrame:
     """The units on court as the selection's games ended, with the columns of `starting_fives`."""
     return _fives(selection, "last")
 
 
-def _fives(selection: Selection, which: str) -> pd.DataFrame:
+def _fives(selection: TeamGames, which: str) -> pd.DataFrame:
     stints, games = selection.stints, selection.games
     fives = stints[stints["end"] > stints["start"]].groupby("game_id")["lineup"].agg(which)
     margin = _final_margins(games)

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lineups.rotations.selection import COUNTS, Selection
 from lineups.season import labels
 from lineups.season.units import each_player, members, on_court, unit_of
+from lineups.team.selection import COUNTS, TeamGames
 
 Z_95 = 1.96
 SUMS = ["seconds", "plus_minus", "scored_seconds", "scored_spells", "unscored_spells", *COUNTS]
 
 
-def team_rating(selection: Selection) -> pd.DataFrame:
+def team_rating(selection: TeamGames) -> pd.DataFrame:
     """One row, with the columns that every table here has.
 
     They are `games`, `minutes`, `plus_minus`, `scored_minutes`, `plus_minus_rate`, `possessions` (the mean of both
@@ -25,7 +25,7 @@ def team_rating(selection: Selection) -> pd.DataFrame:
     return _rated(_totals(_by_unit(selection).assign(team=selection.team), "team"), selection).reset_index()
 
 
-def combinations(selection: Selection, size: int = 5, min_minutes: float = 0) -> pd.DataFrame:
+def combinations(selection: TeamGames, size: int = 5, min_minutes: float = 0) -> pd.DataFrame:
     """A row for each `size` players who were on court together, most played first. `lineup` has their ids."""
     if not 1 <= size <= 5:
         raise ValueError("a combination has from one to five players")
@@ -45,7 +45,7 @@ def combinations(selection: Selection, size: int = 5, min_minutes: float = 0) ->
     return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
 
 
-def on_off(selection: Selection, min_minutes: float = 0) -> pd.DataFrame:
+def on_off(selection: TeamGames, min_minutes: float = 0) -> pd.DataFrame:
     """A row for each player: the team with him on court, the same with `_off`, and the `swing` in net rating.
 
     Time off court is all the rest of the selection, with the games that he missed.
@@ -62,7 +62,7 @@ def on_off(selection: Selection, min_minutes: float = 0) -> pd.DataFrame:
     return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
 
 
-def with_or_without(selection: Selection, player_ids: Sequence[str]) -> pd.DataFrame:
+def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataFrame:
     """A row for each way that these players were `on` and `off` the court, from all of them on to none."""
     if not player_ids or not set(player_ids) <= set(selection.season.names):
         raise ValueError("give the ids of one or more players of this season")
@@ -77,7 +77,7 @@ def with_or_without(selection: Selection, player_ids: Sequence[str]) -> pd.DataF
     return table.iloc[np.argsort(patterns.sum(axis=1), kind="stable")[::-1]].reset_index(drop=True)
 
 
-def _by_unit(selection: Selection) -> pd.DataFrame:
+def _by_unit(selection: TeamGames) -> pd.DataFrame:
     """Sums for each unit and game. The four counts are missing together, so that their ratios are fair."""
     spells = selection.spells
     counts = spells[COUNTS].astype(float)
@@ -93,7 +93,7 @@ def _totals(rows: pd.DataFrame, key: str) -> pd.DataFrame:
     return groups[SUMS].sum(min_count=1).assign(games=groups["game_id"].nunique())
 
 
-def _rated(totals: pd.DataFrame, selection: Selection) -> pd.DataFrame:
+def _rated(totals: pd.DataFrame, selection: TeamGames) -> pd.DataFrame:
     attacks, defences = (totals[name].where(totals[name] > 0) for name in ("possessions_for", "possessions_against"))
     offensive, defensive = 100 * totals["points_for"] / attacks, 100 * totals["points_against"] / defences
     net = offensive - defensive

@@ -2,7 +2,7 @@
 
 from lineups.season import units
 from lineups.season.schema import Season
-from scrapers.text.names import could_be, is_given_name, parse, same_name
+from scrapers.text.names import could_be, id_source, is_given_name, parse, same_name
 
 
 class NoSuchPlayer(ValueError):
@@ -47,3 +47,21 @@ def find_player(season: Season, text: str, team: str | None = None) -> str:
             options = ", ".join(f"{names[key]} (id {key})" for key in found[:8])
             raise ValueError(f"{text!r} could be {options}; give the full name or the id")
     raise NoSuchPlayer(f"there is no player {text!r} in this season")
+
+
+def ids_in(other: Season, season: Season) -> dict[str, str]:
+    """The id in another season of each player of this one who is there: by id, else by a name that both have once."""
+    known = set(other.players["player_id"])
+    theirs, ours = _by_name(other), _by_name(season)
+    found = {key: key for key in season.players["player_id"] if key in known}
+    for name in ours.keys() & theirs.keys():
+        # Two ids from one source are two players.
+        if ours[name] not in found and id_source(ours[name]) != id_source(theirs[name]):
+            found[ours[name]] = theirs[name]
+    return found
+
+
+def _by_name(season: Season) -> dict[str, str]:
+    names = season.players["name"].map(lambda name: "".join(parse(name).words))
+    alone = ~names.duplicated(keep=False)
+    return dict(zip(names[alone], season.players["player_id"][alone], strict=True))

@@ -1,6 +1,8 @@
 """Clutch time and garbage time, which begin and end inside stints."""
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from lineups.season import units
 from lineups.season.labels import period_ends
@@ -15,6 +17,17 @@ GARBAGE_TIME = (
     "the last period of regulation while at most two of the ten starters are on court, and the lead is at least 25 "
     "points in the last twelve minutes, 20 in the last nine or 10 in the last six"
 )
+
+
+def is_decided(seconds_left: ArrayLike, lead: ArrayLike) -> NDArray[np.bool_]:
+    """Whether either team leads by enough for garbage time, with this much of regulation left."""
+    left, size = np.asarray(seconds_left), np.abs(lead)
+    return np.asarray(np.any([(left <= seconds) & (size >= points) for seconds, points in GARBAGE_LEADS.items()], 0))
+
+
+def is_garbage(seconds_left: ArrayLike, lead: ArrayLike, starters_on_court: ArrayLike) -> NDArray[np.bool_]:
+    """Whether a moment in the last period of regulation is garbage time."""
+    return is_decided(seconds_left, lead) & (np.asarray(starters_on_court) <= GARBAGE_STARTERS)
 
 
 def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
@@ -36,10 +49,9 @@ def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
     )
     left, lead = period_ends(pieces, pieces["period"]) - pieces["start"], pieces["margin"].abs()
     last, overtime = pieces["period"] == pieces["regulation_periods"], pieces["period"] > pieces["regulation_periods"]
-    decided = pd.concat([(left <= seconds) & (lead >= points) for seconds, points in GARBAGE_LEADS.items()], axis=1)
     return pieces.assign(
         clutch=(overtime | (last & (left <= CLUTCH_SECONDS))) & (lead <= CLUTCH_MARGIN),
-        garbage=last & decided.any(axis=1) & (pieces["starters"] + pieces["other_starters"] <= GARBAGE_STARTERS),
+        garbage=last & is_garbage(left, lead, pieces["starters"] + pieces["other_starters"]),
     )
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from lineups import rotations
-from lineups.rotations import Filter, Selection
+from lineups.rotations import Filter, TeamGames
 from lineups.season import Season, labels, team_games
 from lineups.season.situations import CLUTCH, GARBAGE_TIME
 from lineups.ui import page, text, url
@@ -64,11 +64,11 @@ def _records(season: Season, team: str) -> tuple[pd.DataFrame, bool, bool]:
 
 
 @cached(entries=32)
-def selected(season: Season, team: str, keep: Filter) -> Selection:
+def selected(season: Season, team: str, keep: Filter) -> TeamGames:
     return rotations.select(season, team, keep)
 
 
-def describe(season: Season, team: str, keep: Filter) -> Selection:
+def describe(season: Season, team: str, keep: Filter) -> TeamGames:
     """Apply the filters and say what they kept. If that is nothing, the page ends."""
     try:
         selection = selected(season, team, keep)

@@ -6,20 +6,20 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lineups.rotations import Selection
+from lineups.rotations import TeamGames
 from lineups.season import labels
 from lineups.ui import charts, text
 
 ROW_PIXELS = 21
 
 
-def minute_map(selection: Selection, shares: pd.DataFrame) -> go.Figure:
+def minute_map(selection: TeamGames, shares: pd.DataFrame) -> go.Figure:
     """`rotations.by_minute`, shaded by how often each player is on court."""
     cells = {"zmax": 1, "hovertemplate": "%{y}, %{text}: on court %{z:.0%}"}
     return _by_minute(selection, _player_names(selection, shares), shares.to_numpy(), int(shares.columns[0]) - 1, cells)
 
 
-def swap_map(selection: Selection, replacements: pd.DataFrame) -> go.Figure:
+def swap_map(selection: TeamGames, replacements: pd.DataFrame) -> go.Figure:
     """`rotations.replacements`, shaded by how often each came in each minute."""
     names = [text.hover(name) for name in replacements["substitution"]]
     cells: dict[str, Any] = {"hovertemplate": "%{y}, %{text}: %{z:.0f} times"}
@@ -28,7 +28,7 @@ def swap_map(selection: Selection, replacements: pd.DataFrame) -> go.Figure:
     return _by_minute(selection, names, np.array(replacements["by_minute"].tolist()), 0, cells)
 
 
-def game_map(selection: Selection, minutes: pd.DataFrame) -> go.Figure:
+def game_map(selection: TeamGames, minutes: pd.DataFrame) -> go.Figure:
     """`rotations.by_game`, shaded by minutes. A game missed is a gap."""
     games = selection.games
     cells = {
@@ -53,7 +53,7 @@ def game_map(selection: Selection, minutes: pd.DataFrame) -> go.Figure:
     return _heatmap(_player_names(selection, minutes), minutes.to_numpy(), cells, xaxis=axis)
 
 
-def change_bars(selection: Selection, changes: pd.DataFrame) -> go.Figure:
+def change_bars(selection: TeamGames, changes: pd.DataFrame) -> go.Figure:
     """`rotations.before_and_after`: the minutes a game that each player gained or lost."""
     bars = {
         "type": "bar",
@@ -89,12 +89,12 @@ def intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title: str)
     )
 
 
-def _player_names(selection: Selection, table: pd.DataFrame) -> list[str]:
+def _player_names(selection: TeamGames, table: pd.DataFrame) -> list[str]:
     names = labels.short_names(selection.season, selection.team)
     return [text.hover(names[player]) for player in table.index]
 
 
-def _by_minute(selection: Selection, rows: list[str], values: Any, first: int, cells: dict[str, Any]) -> go.Figure:
+def _by_minute(selection: TeamGames, rows: list[str], values: Any, first: int, cells: dict[str, Any]) -> go.Figure:
     game, minutes = selection.games.iloc[-1], range(first, first + values.shape[1])
     periods = {
         name: start for name, start in labels.period_starts(game, minutes.stop * 60).items() if start >= first * 60

@@ -1,5 +1,6 @@
-"""The part of a team's season that a filter keeps."""
+"""The one way to choose a team's games, and the time in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -25,10 +26,13 @@ class Filter(NamedTuple):
     clutch: bool = False
     without_garbage: bool = False
     playoffs: bool = False  # as well as the regular season
+    regulation_only: bool = False  # drops the games that went to overtime
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class TeamGames:
+    """Some of one team's games, in order."""
+
     season: Season
     team: str
     games: pd.DataFrame  # rows of `team_games`
@@ -51,13 +55,23 @@ class Selection:
         """The length of the latest game, without overtime."""
         return float(self.games["regulation_seconds"].iloc[-1] / 60)
 
+    def part(self, games: pd.DataFrame) -> "TeamGames":
+        """Only these rows of `games`."""
+        spells = self.spells[self.spells["game_id"].isin(games["game_id"])].reset_index(drop=True)
+        return TeamGames(self.season, self.team, games, team_stints(self.season, games), spells)
+
+    def first(self, count: int | None) -> "TeamGames":
+        """The first `count` games, by default all. More than there are is refused."""
+        (count,) = training_counts([self], count)
+        return self.part(self.games.iloc[:count])
+
     def unrecorded_share(self, count: str) -> float:
         """The share of the time kept for which one of `COUNTS` was not recorded."""
         seconds = self.spells["seconds"]
         return float(seconds.where(self.spells[count].isna(), 0).sum() / seconds.sum())
 
 
-def select(season: Season, team: str, keep: Filter | None = None) -> Selection:
+def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
     """A team's games and time under a filter. Raises `ValueError` if it leaves nothing."""
     team, keep = find_team(season, team), keep or Filter()
     games = _games(season, team, keep)
@@ -71,18 +85,51 @@ def select(season: Season, team: str, keep: Filter | None = None) -> Selection:
     spells = spells[["game_id", "stint", "period", "start", "end", "lineup", *COUNTS]].reset_index(drop=True)
     spells["seconds"] = spells["end"] - spells["start"]
     if not spells["seconds"].any():
-        raise ValueError(f"{team} played no time that fits these filters")
+        raise ValueError(_why_nothing(season, team, keep))
     games = games[games["game_id"].isin(spells["game_id"].unique())]
-    return Selection(season, team, games, team_stints(season, games), spells)
+    return TeamGames(season, team, games, team_stints(season, games), spells)
 
 
-def _games(season: Season, team: str, keep: Filter) -> pd.DataFrame:
+def each_team(season: Season, team: str | None = None, keep: Filter | None = None) -> list[TeamGames]:
+    """`select` for one team, or for each that has a game under the filter."""
+    keep = keep or Filter()
+    if team is not None:
+        return [select(season, team, keep)]
+    teams = sorted(_games(season, None, keep)["team"].unique())
+    if not teams:
+        raise ValueError(_why_nothing(season, "this season", keep))
+    return [select(season, each, keep) for each in teams]
+
+
+def training_counts(teams: Sequence[TeamGames], train_games: int | None) -> list[int]:
+    """How many of its first games each team learns from. Some team must have that many; the others use all theirs."""
+    counts = [len(own.games) for own in teams]
+    if train_games is None:
+        return counts
+    if train_games < 1:
+        raise ValueError("it takes at least one training game")
+    if train_games > max(counts):
+        who = f"{teams[0].team} has" if len(teams) == 1 else "no team has more than"
+        raise ValueError(f"{who} {max(counts)} games, so there are no first {train_games} to learn from")
+    return [min(count, train_games) for count in counts]
+
+
+def _why_nothing(season: Season, team: str, keep: Filter) -> str:
+    if team in set(team_games(season, playoffs=True)["team"]) - set(team_games(season, playoffs=keep.playoffs)["team"]):
+        return f"{team} has only playoff games; --playoffs includes them"
+    if keep.regulation_only:
+        return f"{team} has no game that ended without overtime"
+    return f"{team} played no time that fits these filters"
+
+
+def _games(season: Season, team: str | None, keep: Filter) -> pd.DataFrame:
     if keep.last_games is not None and keep.last_games < 1:
         raise ValueError("the number of last games is at least 1")
     if keep.venue not in (None, "home", "away"):
         raise ValueError(f"the venue is home or away, not {keep.venue!r}")
-    games = team_games(season, playoffs=keep.playoffs)
-    games = games[games["team"] == team]
+    games = team_games(season, playoffs=keep.playoffs, regulation_only=keep.regulation_only)
+    if team is not None:
+        games = games[games["team"] == team]
     if keep.since:
         games = games[games["date"] >= keep.since]
     if keep.until:
@@ -93,4 +140,4 @@ def _games(season: Season, team: str, keep: Filter) -> pd.DataFrame:
         games = games[games["opponent"].isin(keep.opponents)]
     if keep.clutch or keep.without_garbage:
         games = games[games["game_id"].isin(season.plays["game_id"].unique())]
-    return games.tail(keep.last_games or len(games))
+    return games.groupby("team").tail(keep.last_games) if keep.last_games else games

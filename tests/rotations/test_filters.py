@@ -1,7 +1,7 @@
 import pytest
+from lineups.rotations.selection import COUNTS
 
 from lineups.rotations import Filter, select
-from lineups.rotations.selection import COUNTS
 from lineups.season.situations import cut
 from tests import render
 from tests.reading import season_of

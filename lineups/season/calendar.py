@@ -1,9 +1,10 @@
-"""How long a regular season is, and so how much of it remains."""
+"""A season in time: its year, the order of its days, its length and how much of it remains."""
 
 import pandas as pd
 
-from lineups.season import Season
+from lineups.season.schema import Season, remembered
 
+UNKNOWN_YEAR = 9999
 # Scheduled games a team, from each year in which a season began until the next year listed.
 SEASON_GAMES = {
     "nba": {0: 82, 1998: 50, 1999: 82, 2011: 66, 2012: 82, 2020: 72, 2021: 82},
@@ -14,7 +15,7 @@ SEASON_GAMES = {
 def season_length(game: pd.Series) -> int | None:
     """The games that a team plays in this game's regular season, if its league is known."""
     lengths = SEASON_GAMES.get(game["league"])
-    return lengths[max(since for since in lengths if since <= _opening_year(game))] if lengths else None
+    return lengths[max(since for since in lengths if since <= opening_year(game))] if lengths else None
 
 
 def games_left(season: Season, team: str) -> int:
@@ -26,10 +27,24 @@ def games_left(season: Season, team: str) -> int:
     return max((season_length(regular.iloc[-1]) or 0) - len(regular), 1)
 
 
-def _opening_year(game: pd.Series) -> int:
+def opening_year(game: pd.Series) -> int:
     """The year in which the game's season began. With no sign of it, today's rules apply."""
     if pd.notna(game["date"]):
         return int(game["date"][:4]) - int(game["league"] == "nba" and game["date"][5:7] < "10")
     if len(game["game_id"]) == 10 and game["game_id"].startswith(("00", "10")) and game["game_id"].isdecimal():
         return 1946 + (int(game["game_id"][3:5]) - 46) % 100
-    return 9999
+    return UNKNOWN_YEAR
+
+
+@remembered
+def game_days(season: Season) -> dict[str, int]:
+    """Each game's place in time, from 1, by id. Games of one date share a place, and an undated game has its own."""
+    dates = season.games["date"]
+    places = (dates.isna() | (dates != dates.shift())).cumsum()
+    return dict(zip(season.games["game_id"].tolist(), places.tolist(), strict=True))
+
+
+def day_of(season: Season, date: str) -> int:
+    """The place in `game_days` before which all games of earlier dates lie."""
+    earlier = season.games["game_id"][season.games["date"] < date]
+    return game_days(season)[earlier.iloc[-1]] + 1 if len(earlier) else 1

@@ -1,0 +1,41 @@
+"""The earlier season that forecasts and ratings start from."""
+
+from contextlib import suppress
+
+import pandas as pd
+
+from lineups import library
+from lineups.library.storage import UnreadableSeason, read_games
+from lineups.season import Season
+from lineups.season.calendar import UNKNOWN_YEAR, opening_year
+
+NONE = "none"
+
+
+def prior_season(name: str, choice: str | None = None) -> Season | None:
+    """What `--prior` means for one of the library's seasons: a season's name, "none", or by default the year before."""
+    if choice == name:
+        raise ValueError(f"{name} can't be its own prior: it would know the games that it forecasts")
+    files = library.season_files()
+    prior = prior_name(read_games(files[name]) if name in files else library.load(name).games, choice)
+    return library.load(prior) if prior else None
+
+
+def prior_name(games: pd.DataFrame, choice: str | None = None) -> str | None:
+    """The season chosen, or else the library's only one of the same league and the year before these games."""
+    if choice is not None:
+        return None if choice.casefold() == NONE else choice
+    league, year = _league_and_year(games)
+    if league == "other" or year == UNKNOWN_YEAR:
+        return None
+    found = []
+    for name, path in library.season_files().items():
+        with suppress(UnreadableSeason):  # it is reported where it is opened
+            if _league_and_year(read_games(path)) == (league, year - 1):
+                found.append(name)
+    return found[0] if len(found) == 1 else None
+
+
+def _league_and_year(games: pd.DataFrame) -> tuple[str, int]:
+    middle = games.iloc[len(games) // 2]
+    return middle["league"], opening_year(middle)
