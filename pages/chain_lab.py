@@ -1,5 +1,3 @@
-from itertools import product
-
 import pandas as pd
 import streamlit as st
 
@@ -30,14 +28,19 @@ with st.sidebar:
     if source == "example":
         key = url.select("Example", "example", cases.examples())
     else:
-        upload = st.file_uploader("CSV file", max_upload_size=cases.MAX_BYTES // 10**6, key=f"upload-{source}")
+        upload, key = chain_lab.kept_file("CSV file", source)
 if source == "example":
     case = cases.examples()[key]
 elif upload is None:
     page.empty(FORMS[source])
 else:
     with page.refusals():
-        case, key = cases.uploaded(chain_files.File(upload.name, upload.getvalue()), source), upload.file_id
+        case = cases.uploaded(upload, source)
+with st.sidebar:
+    target_file, target_id = chain_lab.kept_file("Target (optional)", f"target-{key}", "Columns `state` and `share`.")
+    mask_file, mask_id = chain_lab.kept_file("Mask (optional)", f"mask-{key}", "A matrix with 1 for an allowed jump.")
+with page.refusals():
+    case = cases.with_files(case, target_file, mask_file)
 states, continuous = case.chain.states, case.chain.continuous
 st.markdown(case.about)
 
@@ -48,12 +51,9 @@ with left:
     st.caption("Edit any cell. " + ("The diagonal follows from the rest." if continuous else "Rows are scaled to 1."))
 with right:
     st.subheader("Target", anchor=False)
-    target = chain_lab.edit_target(case, key)
+    target = chain_lab.edit_target(case, key + target_id)
     st.caption("Each state's share of the long run. Shares are scaled to 1.")
-jumps = [jump for jump in product(range(len(states)), repeat=2) if jump[0] != jump[1] or not continuous]
-forbidden = st.multiselect(
-    "Forbidden jumps", jumps, case.forbidden, lambda jump: f"{states[jump[0]]} → {states[jump[1]]}", f"forbid-{key}"
-)
+forbidden = chain_lab.edit_forbidden(case, key + mask_id)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     explained = (
         "The paper's program can leave groups of states cut off from each other, and in discrete time it caps the "
@@ -75,6 +75,9 @@ if repair:
         st.metric("Constraint violation", f"{repair.violation:.0e}", border=True, help="Checked apart from the solver.")
 if not markov.is_irreducible(after):
     st.warning("This chain splits into closed groups, so a run never reaches the target. *Repair it* joins them.")
+labels = chain_lab.circle_labels(states)
+if labels != list(states):
+    st.caption(" · ".join(f"**{n}**&nbsp;{text.markdown(state)}" for n, state in zip(labels, states, strict=True)))
 for column, title, chain in zip(st.columns(2), shares, (before, after), strict=True):
     with column:
         st.subheader(title, anchor=False)
@@ -92,12 +95,12 @@ with left:
     st.subheader("The long run", anchor=False)
     long_run = pd.DataFrame({"state": states, "before": shares["Before"], "target": target, "after": shares["After"]})
     numbers = {name: exact(name.title(), format="%.5g") for name in ("before", "target", "after")}
-    grids.show(long_run, "long run", {"state": grids.text("State"), **numbers})
+    grids.show(long_run, "long run", {"state": grids.text("State", pinned=True), **numbers})
     grids.download(chain_files.matrix_table(after), "matrix", "Download the new matrix")
 if repair:
     with right:
         st.subheader("Changes", anchor=False)
-        ends = {"from": grids.text("From"), "to": grids.text("To")}
+        ends = {"from": grids.text("From", pinned=True), "to": grids.text("To", pinned=True)}
         grids.show(
             chain_files.changes_table(repair), "changes", ends | {name: numbers[name] for name in ("before", "after")}
         )

@@ -22,8 +22,12 @@ def file(text):
         "\ufeffMy chain, second try\r\n\r\n;A;B;;\r\na;0,75;0,25;;\r\n;;;;\r\nb;0,5;0,5;;\r\n",
         '"a","b"\n"a",0.75,0.25\n"b",0.5,0.5',
         "from\tb\ta\na\t25%\t75%\nb\t5e-1\t.5\n",
+        "state,b,a,Notes\na,0.25,0.75,\nb,0.5,0.5,2024\n",
+        "state,meaning,b,a,Total\na,dry,0.25,0.75,1\nb,wet,0.5,0.5,1\n",
+        "state,a,b\na,0.75,0.25,a guess\nb,0.5,0.5\n",
+        "b,a,source\na,0.25,0.75,a guess\nb,0.5,0.5\n",
     ],
-    ids=["plain", "spreadsheet", "R", "columns in another order"],
+    ids=["plain", "spreadsheet", "R", "columns in another order", "notes", "words, sums", "no heading", "R, remarks"],
 )
 def test_a_matrix_as_people_save_it(text):
     chain = chain_files.read_chain(file(text))
@@ -149,3 +153,24 @@ def test_the_lab_mends_row_sums_and_has_a_limit():
     assert cases.edited(steps, np.array([[3.0, 1], [1, 1]])).matrix.toarray().tolist() == [[0.75, 0.25], [0.5, 0.5]]
     with pytest.raises(ValueError, match="up to 30 states"):
         cases.uploaded(file("state\n" + "\n".join(map(str, range(31)))), "visits")
+
+
+def test_a_rounded_matrix_file():
+    chain = chain_files.read_chain(file(",a,b,c\na,0.333,0.333,0.333\nb,0.667,0.167,0.167\nc,0,0,1"))
+    assert chain.matrix.toarray()[0] == pytest.approx([1 / 3] * 3)
+
+
+def test_the_lab_takes_a_target_and_a_mask():
+    case = cases.uploaded(file(",a,b\na,-1,1\nb,2,-2"), "matrix")
+    case = cases.with_files(case, file("state,share\nb,0.9\na,0.1"), file(",b,a\nb,0,1\na,0,1"))
+    assert (case.target.tolist(), case.forbidden) == ([0.1, 0.9], ((0, 1),))
+
+
+def test_the_analyse_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "m.csv").write_text(",lost,on,won\nlost,1,0,0\non,0.1,0.5,0.4\nwon,0,0,1")
+    (tmp_path / "s.csv").write_text("state\non\non\nwon")
+    command = "chain analyse m.csv --reach won --reach lost --sequences s.csv --out out.csv"
+    assert f"{np.log(0.2):.6g}" in CliRunner().invoke(app, command.split(), catch_exceptions=False).output
+    expected = {"chance_to_end_with_lost": 0.2, "chance_to_end_with_won": 0.8, "steps_to_reach": 2}
+    assert pd.read_csv("out.csv", index_col=0).loc["on"].to_dict() == pytest.approx(expected)

@@ -1,11 +1,13 @@
-"""`lineups chain`: fit, repair, invert and sample any Markov chain, from and to CSV."""
+"""`lineups chain`: fit, analyse, repair, invert and sample any Markov chain, from and to CSV."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-app = typer.Typer(help="Fit, repair, invert and sample any Markov chain.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Fit, analyse, repair, invert and sample any Markov chain.", no_args_is_help=True, rich_markup_mode=None
+)
 
 MAX_STEPS = 10_000_000
 # Inverting gives every allowed jump its own variable.
@@ -50,6 +52,25 @@ def fit(
         f"Time: {'continuous' if chain.continuous else 'discrete'}. States: {listed(chain.states)}. "
         f"Absorbing: {len(markov.absorbing_states(chain))}. Closed classes: {len(markov.closed_classes(chain))}."
     )
+
+
+@app.command()
+def analyse(
+    matrix: Matrix,
+    out: Out,
+    reach: Annotated[list[str] | None, typer.Option(help="Add the expected wait for this state. Repeatable.")] = None,
+    sequences: Annotated[Path | None, typer.Option(help="Also print the log-likelihood of these visits.")] = None,
+    continuous: Continuous = False,
+) -> None:
+    """Say where a chain ends up from each state, and how long it takes to reach others."""
+    from lineups import export, markov
+    from lineups.lab import chain_files
+
+    chain = chain_files.read_chain(chain_files.load(matrix), continuous)
+    if sequences:
+        runs = chain_files.read_sequences(chain_files.load(sequences))
+        typer.echo(f"Log-likelihood: {markov.log_likelihood(chain, *runs):.6g}.")
+    export.write(out, chain_files.analysis_table(chain, reach or ()))
 
 
 @app.command()

@@ -71,6 +71,17 @@ def uploaded(file: chain_files.File, form: str) -> Case:
     return case
 
 
+def with_files(case: Case, target: chain_files.File | None, allowed: chain_files.File | None) -> Case:
+    """The case with the target and the mask of these files in place of its own."""
+    states = case.chain.states
+    if target:
+        case = case._replace(target=np.array(list(chain_files.read_target(target, states).values())), about="")
+    if allowed:
+        barred = np.argwhere(chain_files.read_mask(allowed, states) == 0).tolist()
+        case = case._replace(forbidden=tuple((i, j) for i, j in barred if i != j or not case.chain.continuous))
+    return case
+
+
 def edited(chain: markov.Chain, entries: Floats) -> markov.Chain:
     """The chain with entries as typed. Rows are made to sum as they should, so that one cell can change at a time."""
     if chain.continuous:

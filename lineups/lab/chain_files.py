@@ -17,8 +17,10 @@ from lineups.markov.chain import Floats, listed, state_names
 from scrapers.text.tables import Table, decode, key
 
 MAX_BYTES = 50_000_000
-# A matrix file has a cell for every pair of states. The library itself is sparse and has no limit.
+# A matrix file has a cell for every pair of states. The library itself is sparse.
 MAX_STATES = 2000
+REMARKS = ("note", "remark", "comment")
+NUMBER = re.compile(r"[-+−]?[\d.,\s]+(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 SEQUENCE_NAMES = re.compile(r"id|(sequence|patient|subject|person|user|customer|session|case|run|trial|game)(id)?")
 
 
@@ -125,12 +127,30 @@ def _without_remarks(header: list[str], rows: list[list[str]]) -> tuple[list[str
     remarks = {
         column
         for column, name in enumerate(header[1:], 1)
-        if key(name).removesuffix("s") in ("note", "remark", "comment")
+        if key(name).removesuffix("s") in REMARKS
         or (len(steps) > 1 and column not in steps and states.isdisjoint(row[column] for row in rows if row[column:]))
     }
-    header, *rows = (
-        sheets.trimmed([cell for at, cell in enumerate(row) if at not in remarks]) for row in [header, *rows]
-    )
+    return _without_columns(remarks, header, rows)
+
+
+def _beside_matrix(header: list[str], rows: list[list[str]], states: set[str]) -> set[int]:
+    """The columns that name no state, and hold words or are headed as notes or sums."""
+    found = set()
+    for column in range(1, max(map(len, [header, *rows]))):
+        name = header[column] if column < len(header) else ""
+        if name.casefold() not in states:
+            cells = [row[column] for row in rows if column < len(row) and row[column]]
+            words = any(not NUMBER.fullmatch(cell) for cell in cells)
+            if words or key(name).removesuffix("s") in (*REMARKS, "total", "sum", "rowsum") or not (name or cells):
+                found.add(column)
+    return found
+
+
+def _without_columns(unwanted: set[int], header: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    if unwanted:
+        header, *rows = (
+            sheets.trimmed([cell for at, cell in enumerate(row) if at not in unwanted]) for row in [header, *rows]
+        )
     return header, rows
 
 
@@ -143,6 +163,23 @@ def matrix_table(chain: markov.Chain) -> pd.DataFrame:
     table = pd.DataFrame(chain.matrix.toarray(), columns=list(chain.states))
     table.insert(0, "state", list(chain.states), allow_duplicates=True)
     return table
+
+
+def analysis_table(chain: markov.Chain, targets: Sequence[str] = ()) -> pd.DataFrame:
+    """From each state, how long it takes to reach `targets`, and the chance of ending in each closed class.
+
+    A class is named after its first state. Where there is only one, the long-run shares take the chances' place.
+    """
+    columns = {}
+    classes = markov.closed_classes(chain)
+    if len(classes) == 1:
+        columns["long_run_share"] = markov.equilibrium(chain)
+    else:
+        for states, chances in zip(classes, markov.absorption_probabilities(chain).T, strict=True):
+            columns[f"chance_to_end_with_{chain.states[states[0]]}"] = chances
+    if targets:
+        columns["time_to_reach" if chain.continuous else "steps_to_reach"] = markov.hitting_times(chain, targets)
+    return pd.DataFrame({"state": chain.states, **columns})
 
 
 def changes_table(repair: markov.Repair) -> pd.DataFrame:
@@ -177,10 +214,13 @@ def _square(text: str) -> tuple[list[str], Floats]:
         raise ValueError("A matrix needs the states' names as its header and as its first column.")
     header, rows = found
     states = [row[0] for row in rows]
-    if max(len(states), len(header) - 1) > MAX_STATES:
+    known = set(map(str.casefold, states))
+    if header[0].casefold() in known - set(map(str.casefold, header[1:])):
+        header = ["", *header]  # R leaves out the corner cell
+    header, rows = _without_columns(_beside_matrix(header, rows, known), header, rows)
+    columns = header[1:]
+    if max(len(states), len(columns)) > MAX_STATES:
         raise ValueError(f"It has more than the limit of {MAX_STATES:,} states.")
-    # R leaves out the corner cell.
-    columns = header if len(header) == len(rows[0]) - 1 else header[1:]
     _order(states, columns, "row")
     for row in rows:
         if len(row) != len(columns) + 1:

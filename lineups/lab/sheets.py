@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -78,6 +79,11 @@ def trimmed(row: list[str]) -> list[str]:
 
 def numbers(cells: list[str], place: Callable[[int], str]) -> Floats:
     """Numbers with decimal points or decimal commas, or percentages. The cells together say what a comma means."""
+    if any(cell.startswith("0.") for cell in cells):  # then no point parts thousands
+        with suppress(ValueError):
+            plain_values = np.array(cells, dtype=float)
+            if np.isfinite(plain_values).all():
+                return plain_values
     distinct = dict.fromkeys(cells)
     with_comma = [cell for cell in distinct if "," in cell]
     thousands = all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for cell in with_comma)

@@ -2,9 +2,10 @@
 
 Build     `from_matrix`, `fit` and `invert` give a `Chain`, with `.states`, `.jumps`, `.exits` and `.matrix`.
 Analyse   `closed_classes`, `absorbing_states`, `is_irreducible`, `equilibrium`, `equilibria`, `time_in_states`.
+Passage   `hitting_times`, `absorption_probabilities`.
 Repair    `repair` gives a `Repair`, with `.chain`, `.changes`, `.total`, `.violation` and `.floor`.
 Sample    `sample` gives a `Trajectory`; `stream` never ends.
-Score     `observed_shares`, `long_term_error`, `short_term_error`.
+Score     `observed_shares`, `long_term_error`, `short_term_error`, `log_likelihood`.
 
 Arrays are in the order of `chain.states`, and `chain.names(positions)` names positions. A target or a start is such
 an array or a mapping by name, and sums to 1. A start may also be one state's name. Bad input raises `ValueError`.
@@ -19,7 +20,8 @@ from lineups.markov.analysis import (
     time_in_states,
 )
 from lineups.markov.chain import Chain, from_matrix
-from lineups.markov.fitting import fit, long_term_error, observed_shares, short_term_error
+from lineups.markov.fitting import fit, log_likelihood, long_term_error, observed_shares, short_term_error
+from lineups.markov.passage import absorption_probabilities, hitting_times
 from lineups.markov.repairing import Changes, Repair, invert, repair
 from lineups.markov.sampling import Trajectory, sample, stream
 from lineups.markov.solver import SolverError
@@ -31,13 +33,16 @@ __all__ = [
     "SolverError",
     "Trajectory",
     "absorbing_states",
+    "absorption_probabilities",
     "closed_classes",
     "equilibria",
     "equilibrium",
     "fit",
     "from_matrix",
+    "hitting_times",
     "invert",
     "is_irreducible",
+    "log_likelihood",
     "long_term_error",
     "observed_shares",
     "repair",

@@ -78,15 +78,18 @@ def time_in_states(chain: Chain, start: Shares | str, horizon: float) -> Floats:
     return time
 
 
+def passing_system(chain: Chain, passing: Indices) -> sparse.csc_array:
+    """−Q, or I − P, among states that are sure to be left. Its inverse is the fundamental matrix."""
+    return sparse.csc_array(sparse.diags_array(chain.exits[passing]) - chain.jumps[passing][:, passing])
+
+
 def _arrivals(chain: Chain, start: Floats, closed: Indices) -> Floats:
     """For each state of a closed class, the chance that it is the first such state to be reached."""
     passing = np.setdiff1d(np.arange(len(start)), closed)
     if not len(passing):
         return start
-    leaving = chain.jumps[passing]
-    system = sparse.diags_array(chain.exits[passing]) - leaving[:, passing]
-    time = splu(sparse.csc_array(system.T)).solve(start[passing])
-    return np.asarray(start + leaving.T @ time)
+    time = splu(sparse.csc_array(passing_system(chain, passing).T)).solve(start[passing])
+    return np.asarray(start + chain.jumps[passing].T @ time)
 
 
 def _class_equilibrium(chain: Chain, states: Indices) -> Floats:

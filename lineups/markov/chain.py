@@ -16,8 +16,9 @@ Sparse = sparse.csr_array | sparse.csc_array | sparse.coo_array
 Matrix = ArrayLike | sparse.sparray | sparse.spmatrix
 Shares = ArrayLike | Mapping[str, float]
 
-# How far a row or a distribution may be from its proper sum: enough for figures rounded to five decimals.
+# How far a row or a distribution may always be from its proper sum, and the most that is put down to rounding.
 SUM_TOLERANCE = 1e-4
+MOST_ROUNDING = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,11 @@ class Chain:
 
 
 def from_matrix(matrix: Matrix, states: Sequence[str] | None = None, *, continuous: bool = False) -> Chain:
-    """The chain of a dense or sparse matrix whose rows sum to 1, or to 0 in continuous time."""
+    """The chain of a dense or sparse matrix whose rows sum to 1, or to 0 in continuous time.
+
+    A data frame's labels name the states, and its columns may be in another order than its rows.
+    """
+    matrix, states = by_labels(matrix, states)
     entries = square(matrix, "matrix")
     names = state_names(states, entries.shape[0])
     for wrong, problem in (
@@ -61,7 +66,11 @@ def from_matrix(matrix: Matrix, states: Sequence[str] | None = None, *, continuo
             raise ValueError(f"The row of {listed(names, np.unique(entries.row[wrong]))} has {problem}.")
     chain = Chain(names, off_diagonal(entries), continuous)
     sums = chain.exits + entries.diagonal()
-    wrong = np.abs(sums) > SUM_TOLERANCE * chain.exits if continuous else np.abs(sums - 1) > SUM_TOLERANCE
+    rounding = _rounding(entries.data, len(names))
+    if continuous:
+        wrong = np.abs(sums) > np.maximum(SUM_TOLERANCE * chain.exits, rounding)
+    else:
+        wrong = np.abs(sums - 1) > max(SUM_TOLERANCE, rounding)
     if wrong.any():
         row = int(wrong.argmax())
         rule = "Rows of rates sum to 0" if continuous else "Rows of probabilities sum to 1"
@@ -70,6 +79,38 @@ def from_matrix(matrix: Matrix, states: Sequence[str] | None = None, *, continuo
         return chain
     rounded = np.where(np.abs(sums - 1) > 1e-12, sums, 1.0)
     return Chain(names, off_diagonal(sparse.diags_array(1 / rounded) @ chain.jumps), continuous)
+
+
+def _rounding(values: Floats, terms: int) -> float:
+    """How far rounding may have moved a sum of `terms` such values, going by the decimals that they have.
+
+    They are taken to have two at least. Values under 0.1 may have more than the rest, as significant figures do.
+    """
+    large = values[np.abs(values) >= 0.1]
+    telling = large if len(large) else values
+    for decimals in range(2, 7):
+        if np.allclose(telling, telling.round(decimals), rtol=0, atol=1e-12):
+            return min(terms * 0.499 / 10.0**decimals, MOST_ROUNDING)
+    return 0.0
+
+
+def by_labels(matrix: Any, states: Sequence[str] | None) -> tuple[Matrix, Sequence[str] | None]:
+    """A data frame's entries with rows and columns in one order, and their names. Other matrices pass as they are.
+
+    The order is that of `states` if the frame has just those labels. Other `states` rename its rows.
+    """
+    if not hasattr(matrix, "columns") or matrix.shape[0] != matrix.shape[1]:
+        return matrix, states
+    size = len(matrix.columns)
+    numbered, columns = state_names(None, size), state_names(matrix.columns, size)
+    rows = state_names(getattr(matrix, "index", columns), size)
+    if set(rows) != set(columns):
+        if numbered not in (rows, columns) and states is None:
+            raise ValueError(f"The rows are {listed(rows)}, but the columns are {listed(columns)}.")
+        rows = columns = columns if rows == numbered else rows
+    order = list(map(str, states)) if states is not None and sorted(map(str, states)) == sorted(rows) else rows
+    places = [[labels.index(name) for name in order] for labels in (rows, columns)]
+    return np.asarray(matrix, dtype=float)[np.ix_(*places)], rows if states is None else states
 
 
 def square(matrix: Matrix, what: str) -> sparse.coo_array:
@@ -101,6 +142,8 @@ def distribution(states: Sequence[str], shares: Shares | str, what: str) -> Floa
     """Shares in the order of `states`, from such a list, from a mapping by name, or from the name of one state."""
     if isinstance(shares, str):
         shares = {shares: 1.0}
+    if hasattr(shares, "to_dict") and set(map(str, shares.to_dict())) <= set(states):  # a labelled series
+        shares = shares.to_dict()
     if isinstance(shares, Mapping):
         by_name = {str(name): share for name, share in shares.items()}
         if unknown := sorted(by_name.keys() - set(states)):
@@ -111,7 +154,7 @@ def distribution(states: Sequence[str], shares: Shares | str, what: str) -> Floa
         raise ValueError(f"The {what} has {values.size} shares for {len(states)} states.")
     if (wrong := ~np.isfinite(values) | (values < 0)).any():
         raise ValueError(f"The {what} has a missing or negative share for {listed(states, np.flatnonzero(wrong))}.")
-    if abs(values.sum() - 1) > SUM_TOLERANCE:
+    if abs(values.sum() - 1) > max(SUM_TOLERANCE, _rounding(values, len(values))):
         raise ValueError(f"The shares of the {what} sum to {values.sum():.6g}, not 1.")
     return np.asarray(values / values.sum())
 

@@ -70,6 +70,25 @@ def short_term_error(chain: Chain, sequences: Sequences) -> float:
     return float(1 - hits.mean())
 
 
+def log_likelihood(chain: Chain, sequences: Sequences, times: Sequences | None = None) -> float:
+    """The natural logarithm of the chance of these sequences, given their first states. An impossible step gives −∞.
+
+    In discrete time it is Σ log p_ij. In continuous time it needs `times`, and is Σ log q_ij − Σ q_i·(time in i).
+    """
+    if chain.continuous != (times is not None):
+        raise ValueError(
+            "A chain in continuous time needs the time of each visit, and one in discrete time takes none."
+        )
+    _, time, sources, destinations = _visits(sequences, times, chain.states)
+    waiting = 0.0
+    if chain.continuous:
+        moved = sources != destinations
+        sources, destinations, waiting = sources[moved], destinations[moved], float(chain.exits @ time)
+    steps = chain.matrix[sources, destinations] if len(sources) else np.ones(0)
+    with np.errstate(divide="ignore"):
+        return float(np.log(steps).sum() - waiting)
+
+
 def _visits(sequences: Sequences, times: Sequences | None, states: Sequence[str] | None) -> _Visits:
     runs = _several(sequences)
     if not runs:

@@ -7,13 +7,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from lineups.markov.analysis import closed_classes
-from lineups.markov.chain import Chain, Floats, Matrix, listed, off_diagonal, square
+from lineups.markov.chain import Chain, Floats, Matrix, by_labels, listed, off_diagonal, square
 from lineups.markov.solver import NOISE, SCALE, SolverError, incidence, minimise
 
 
 def as_mask(allowed: Matrix, states: Sequence[str]) -> sparse.csr_array:
     """A checked mask of ones, whose jumps lead from every state to every other."""
-    mask = square(allowed, "mask").tocsr()
+    mask = square(by_labels(allowed, states)[0], "mask").tocsr()
     if mask.shape[0] != len(states):
         raise ValueError(f"The mask has {mask.shape[0]} rows for {len(states)} states.")
     if not np.isin(mask.data, (0, 1)).all():

@@ -26,6 +26,9 @@ from lineups.markov.program import Program, distance, solve
 from lineups.markov.sampling import Seed
 from lineups.markov.solver import SolverError
 
+# The solver needs about a kilobyte for each observed or allowed jump.
+MAX_JUMPS = 1_500_000
+
 
 class Changes(NamedTuple):
     """The entries off the diagonal that changed, largest change first, with states as positions in `chain.states`."""
@@ -61,6 +64,7 @@ def repair(
     """
     shares = _target(chain.states, target)
     mask = None if allowed is None else as_mask(allowed, chain.states)
+    _require_room(chain.jumps.nnz, 0 if mask is None else mask.nnz)
     if len(shares) == 1:
         if mask is not None and not chain.continuous and not mask.nnz:
             raise ValueError(f"The only state, {chain.states[0]!r}, must be allowed to stay.")
@@ -109,9 +113,14 @@ def invert(
     """
     if states is None and isinstance(target, Mapping):
         states = list(target)
+    elif states is None and hasattr(target, "to_dict"):  # a labelled series
+        states = list(target.to_dict())
     names = state_names(states, np.size(target) if states is None else len(states))  # type: ignore[arg-type]
     shares = _target(names, target)
+    if allowed is None:
+        _require_room(len(names) ** 2, 0)
     mask = as_mask(np.ones((len(names), len(names))) if allowed is None else allowed, names)
+    _require_room(mask.nnz, 0 if allowed is None else mask.nnz)
     steps = sparse.coo_array(mask + sparse.eye_array(len(names)) > 0 if continuous else mask)
     flows, moving = shares[steps.row] * shares[steps.col], shares
     if seed is not None:
@@ -126,6 +135,15 @@ def invert(
             np.maximum(flows, 1e-100, out=flows)
     near = off_diagonal(sparse.coo_array((flows / shares[steps.row], (steps.row, steps.col)), shape=steps.shape))
     return repair(Chain(names, near, continuous), shares, allowed=allowed).chain
+
+
+def _require_room(jumps: int, allowed: int) -> None:
+    if jumps + allowed > MAX_JUMPS:
+        counted = f"{jumps:,} jumps and its mask allows {allowed:,}" if allowed else f"{jumps:,} jumps"
+        raise ValueError(
+            f"The chain has {counted}, and the limit is {MAX_JUMPS:,} in all. "
+            "Merge states, set the smallest entries to 0, or allow fewer jumps."
+        )
 
 
 def _target(states: Sequence[str], target: Shares) -> Floats:

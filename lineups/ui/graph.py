@@ -10,6 +10,14 @@ from lineups.ui import charts, text
 
 Jump = tuple[int, int]
 MAX_ARROWS = 60
+# The pixels of the ring that circles may take on a phone. The rest shows the arrows between neighbours.
+RING = 620
+
+
+def has_room_for(labels: Sequence[str]) -> bool:
+    """Whether these labels can be read on a phone: inside their circles, or around a ring of a few."""
+    longest = max(map(len, labels))
+    return longest <= 2 or (len(labels) <= 6 and longest <= 12)
 
 
 def chain_graph(
@@ -27,7 +35,9 @@ def chain_graph(
     `raised` and `lowered` jumps are marked, and drawn before any others. `unit` follows a jump's weight on hover.
     Text is escaped here. Labels of up to two characters go inside their circles.
     """
-    places = np.exp(1j * (np.pi / 2 - 2 * np.pi * np.arange(len(labels)) / len(labels)))
+    # Four states stand at the corners, since a name at the ring's side would lie on its arrows.
+    first_angle = 3 * np.pi / 4 if len(labels) == 4 else np.pi / 2
+    places = np.exp(1j * (first_angle - 2 * np.pi * np.arange(len(labels)) / len(labels)))
     names = [text.hover(label) for label in labels]
     heaviest = max(jumps.values(), default=0) or 1
     drawn = sorted(jumps, key=lambda jump: (jump in raised or jump in lowered, jumps[jump]))[-MAX_ARROWS:]
@@ -40,22 +50,25 @@ def chain_graph(
         hover = f"{names[source]} → {names[target]}: {weight:.3g} {unit}<extra></extra>"
         traces.append(arrow | {"hovertemplate": hover, "showlegend": first and bool(raised or lowered)})
     inside = max(map(len, labels)) <= 2
+    largest = min(56, RING / len(labels))
+    smallest = min(22, 0.8 * largest)
+    sizes = smallest + (largest - smallest) * np.sqrt(np.array(shares) / (max(shares) or 1))
     states = {
         "x": places.real,
         "y": places.imag,
         "mode": "markers+text",
         "text": names,
         "textposition": "middle center" if inside else np.where(places.imag < -0.01, "bottom center", "top center"),
-        "textfont": {"size": 14, "color": "black" if inside else None},
-        "marker": {"size": 22 + 34 * np.sqrt(np.array(shares) / (max(shares) or 1)), "color": charts.SKY, "opacity": 1},
+        "textfont": {"size": min(14, 0.6 * smallest + 1), "color": "black" if inside else None},
+        "marker": {"size": sizes, "color": charts.SKY, "opacity": 1},
         "hovertext": [text.hover(hover) for hover in hovers or labels],
         "hoverinfo": "text",
         "showlegend": False,
         "cliponaxis": False,
     }
-    axis = {"visible": False, "range": [-1.25, 1.25], "fixedrange": True}
-    room_for_labels = {} if inside else {"range": [-1.5, 1.5]}
-    return charts.figure([*traces, states], 440, xaxis=axis | room_for_labels, yaxis=axis | {"scaleanchor": "x"})
+    reach = 1.2 if inside else 1.5
+    axis = {"visible": False, "range": [-reach, reach], "fixedrange": True}
+    return charts.figure([*traces, states], 440, xaxis=axis, yaxis=axis | {"scaleanchor": "x"}, dragmode=False)
 
 
 def _arrow(source: complex, target: complex, kind: str, strength: float) -> dict[str, Any]:

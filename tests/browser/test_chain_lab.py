@@ -28,3 +28,15 @@ def test_uploaded_sequences_are_repaired_and_their_names_stay_text(visitor):
 def test_a_wrong_matrix_is_refused_with_its_cause(visitor):
     visitor.open("chain_lab", source="matrix").upload({"m.csv": b",a,b\na,0.5,0.4\nb,0,1\n"})
     assert "The row of 'a' sums to 0.9" in visitor.text
+
+
+def test_files_and_choices_outlast_a_visit_to_another_page(visitor):
+    matrix = b",a,b,c\na,0.333,0.333,0.333\nb,0.5,0.5,0\nc,0,0.5,0.5\n"
+    visitor.open("chain_lab", source="matrix").upload({"m.csv": matrix}, until="Probabilities")
+    visitor.upload({"target.csv": b"state,share\nc,0.5\nb,0.3\na,0.2\n"})
+    visitor.upload({"mask.csv": b",a,b,c\na,1,0,1\nb,1,1,1\nc,1,1,1\n"}, until="a → b")
+    visitor.choose("Forbidden jumps", "b → b")
+    chain = downloaded(visitor.go("Your data", "Data").go("Chain lab", "Method"))
+    assert markov.equilibrium(chain) == pytest.approx([0.2, 0.3, 0.5])
+    assert (chain.matrix[0, 1], chain.matrix[1, 1]) == (0, 0)
+    assert "a → b" not in visitor.click("Remove mask.csv").text

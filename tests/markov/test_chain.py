@@ -3,6 +3,7 @@
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.linalg import expm
@@ -135,3 +136,47 @@ def test_an_absorbing_state_ends_a_continuous_run():
 def test_short_term_error_is_the_chance_of_a_wrong_draw():
     assert markov.short_term_error(markov.from_matrix(STEPS, "abc"), "aabb") == pytest.approx((0.5 + 0.7 + 0.1) / 3)
     assert markov.short_term_error(markov.from_matrix(RATES, "abc", continuous=True), "aba") == pytest.approx(0.25 / 2)
+
+
+@pytest.mark.parametrize("third", [0.33, 0.333, 0.3333])
+def test_figures_rounded_as_people_print_them(third):
+    chain = markov.from_matrix([[third] * 3, [0.5, 0.5, 0], [0, 0.25, 0.75]])
+    assert chain.matrix.toarray()[0] == pytest.approx([1 / 3] * 3)
+    assert markov.equilibrium(markov.repair(chain, [third] * 3).chain) == pytest.approx([1 / 3] * 3)
+    rates = markov.from_matrix([[-1, third, third, third], *np.zeros((3, 4))], continuous=True)
+    assert rates.exits[0] == pytest.approx(3 * third)
+
+
+@pytest.mark.parametrize("row", [[0.333, 0.333, 0.33], [0.5, 0.48, 0], [0.3, 0.3, 0.3]])
+def test_more_than_rounding_is_refused(row):
+    with pytest.raises(ValueError, match="'0' sums to"):
+        markov.from_matrix([row, [0, 1, 0], [0, 0, 1]])
+
+
+def test_labels_of_frames_and_series_are_kept():
+    frame = pd.DataFrame(STEPS, list("abc"), list("abc"))
+    for given in (frame, frame[list("cab")], frame.reset_index(drop=True)):
+        chain = markov.from_matrix(given)
+        assert chain.states == tuple("abc")
+        assert chain.matrix.toarray() == pytest.approx(np.array(STEPS))
+    assert markov.from_matrix(frame, "cba").matrix.toarray() == pytest.approx(np.array(STEPS)[::-1, ::-1])
+    assert markov.from_matrix(frame, "xyz").matrix.toarray() == pytest.approx(np.array(STEPS))
+    with pytest.raises(ValueError, match="but the columns are 'x'"):
+        markov.from_matrix(frame.set_axis(list("xyz"), axis=1))
+
+    allowed = pd.DataFrame(1, list("cba"), list("bca"))
+    allowed.loc["a", "c"] = 0
+    fixed = markov.repair(chain, pd.Series({"c": 0.2, "a": 0.5, "b": 0.3}), allowed=allowed).chain
+    assert markov.equilibrium(fixed) == pytest.approx([0.5, 0.3, 0.2])
+    assert fixed.jumps[0, 2] == 0
+
+
+def test_the_likelihood_of_steps_and_of_timed_visits():
+    steps, rates = markov.from_matrix(STEPS, "abc"), markov.from_matrix(RATES, "abc", continuous=True)
+    assert markov.log_likelihood(steps, [list("aab"), list("cb")]) == pytest.approx(np.log(0.5 * 0.3 * 1))
+    assert markov.log_likelihood(steps, list("bc")) == -np.inf
+    assert markov.log_likelihood(steps, ["a"]) == 0
+    density = 0.5 * np.exp(-2 * 3) * 4 * np.exp(-4 * 0.5) * np.exp(-1 * 2)
+    assert markov.log_likelihood(rates, list("aacb"), [1, 2, 0.5, 2]) == pytest.approx(np.log(density))
+    with pytest.raises(ValueError, match="needs the time"):
+        markov.log_likelihood(rates, list("ab"))

@@ -244,3 +244,14 @@ def test_a_failing_or_lying_solver_is_caught(monkeypatch, status, message):
     monkeypatch.setattr(scipy.optimize, "milp", broken)
     with pytest.raises(markov.SolverError, match=message):
         markov.repair(markov.from_matrix([[0.5, 0.5], [0.5, 0.5]]), [0.9, 0.1])
+
+
+def test_more_jumps_than_fit_in_memory_are_refused_before_any_solving(monkeypatch):
+    monkeypatch.delattr(scipy.optimize, "milp")
+    full, target = np.ones((2000, 2000)), np.full(2000, 1 / 2000)
+    with pytest.raises(ValueError, match="3,998,000 jumps, and the limit is 1,500,000"):
+        markov.repair(markov.from_matrix(full / 2000), target)
+    with pytest.raises(ValueError, match="2,000 jumps and its mask allows 3,998,000"):
+        markov.repair(markov.from_matrix(np.roll(np.eye(2000), 1, 1)), target, allowed=full - np.eye(2000))
+    with pytest.raises(ValueError, match="the limit is"):
+        markov.invert(target)
