@@ -1,8 +1,8 @@
 import pytest
-from lineups.rotations.selection import COUNTS
 
 from lineups.rotations import Filter, select
 from lineups.season.situations import cut
+from lineups.team.selection import COUNTS
 from tests import render
 from tests.reading import season_of
 
