@@ -1,0 +1,144 @@
+"""A season's sums for the regression, kept by day so that those before any day are quick to add up."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, stint_numbers, usable_stints
+from lineups.season import Season, remembered
+from lineups.season.games import main_team
+from scrapers.game import Stat
+
+Floats = NDArray[np.float64]
+
+# The unknowns are these three, then each player's offence, then each player's defence.
+SHARED = ("average", "home", "lead")
+STATS = [stat.value for stat in Stat]
+# The equations are dense: this many players take about a gigabyte.
+MAX_PLAYERS = 3000
+
+
+class CannotRate(ValueError):
+    """The records can't tell what players are worth. The message says why."""
+
+
+class Sums(NamedTuple):
+    """What some days' games say. With X the rows and W their possessions, `gram` is XᵀWX."""
+
+    gram: Floats
+    outcomes: Floats  # 100 Xᵀ times points, and times the points from threes made beyond the league's percentage
+    scatter: Floats  # the covariance of those two in one possession, on the same scale
+    totals: pd.DataFrame  # a row for each player: see `_appearances`
+    games: pd.DataFrame  # a row for each game and team
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    players: list[str]
+    design: sparse.csr_array
+    row_days: NDArray[np.int64]
+    counts: Floats  # of each row: possessions, points and `SHOTS`
+    gram_days: NDArray[np.int64]  # each day's part of the Gram matrix, entry by entry
+    gram_cells: NDArray[np.int64]
+    gram_values: Floats
+    appearances: pd.DataFrame
+    games: pd.DataFrame
+
+    def sums(self, before: float, since: int = 0) -> Sums:
+        """The sums of the days from `since` up to, but not including, `before`."""
+
+        def span(days: NDArray[np.int64] | pd.Series) -> slice:
+            return slice(*np.searchsorted(days, [since, before]).tolist())
+
+        size, entries, rows = self.design.shape[1], span(self.gram_days), span(self.row_days)
+        gram = np.bincount(self.gram_cells[entries], self.gram_values[entries], size * size).astype(float, copy=False)
+        possessions, points, made, missed = self.counts[rows].T
+        usual = (made + missed) * made.sum() / max(made.sum() + missed.sum(), 1)
+        outcomes = 100 * np.column_stack([points, 3 * (made - usual)])
+        played = max(possessions.sum(), 1.0)
+        strays = outcomes - np.outer(possessions, outcomes.sum(axis=0) / played)
+        appearances = self.appearances.iloc[span(self.appearances["day"])]
+        totals = appearances.drop(columns=["day", "team"]).groupby("player").sum()
+        return Sums(
+            gram.reshape(size, size),
+            self.design[rows].T @ outcomes,
+            strays.T @ strays / played,
+            totals.reindex(range(len(self.players)), fill_value=0.0),
+            self.games.iloc[span(self.games["day"])],
+        )
+
+
+@remembered
+def evidence(season: Season) -> Evidence:
+    if season.stints["points_for"].isna().all():
+        raise CannotRate("points were not recorded, so nothing tells what players are worth")
+    if team := main_team(season):
+        raise CannotRate(
+            f"these are the games of {team} alone, which can't tell its players' worth from their opponents'. "
+            "Ratings need the other teams' games against each other too"
+        )
+    stints = usable_stints(season)
+    if stints.empty:
+        raise CannotRate(
+            "no scored game has both teams' fives, so a player can't be told apart from the opponents that he met"
+        )
+    if len(season.players) > MAX_PLAYERS:
+        raise CannotRate(f"ratings take up to {MAX_PLAYERS:,} players, and this season has {len(season.players):,}")
+    met = matchups(season, stints)
+    rows = met.rows
+    shared = sparse.csr_array(np.column_stack([np.ones(len(rows)), rows["home"], rows["lead"]]))
+    design = sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr"))
+    weighted = sparse.csr_array(sparse.diags_array(rows["possessions"].to_numpy()) @ design)
+    days, firsts = np.unique(rows["day"], return_index=True)
+    parts = [(design[start:end].T @ weighted[start:end]).tocoo() for start, end in pairwise([*firsts, len(rows)])]
+    games = stints.loc[stints["stint"] == 0, ["day", "game_id", "team", "regulation_seconds"]]
+    sides = stints.groupby(["game_id", "team"], sort=False)
+    return Evidence(
+        met.players,
+        design,
+        rows["day"].to_numpy(),
+        rows[["possessions", "points", *SHOTS]].to_numpy(),
+        np.repeat(days, [part.nnz for part in parts]),
+        np.concatenate([part.row.astype(np.int64) * design.shape[1] + part.col for part in parts]),
+        np.concatenate([part.data for part in parts]),
+        _appearances(season, stints, met.players),
+        games.assign(
+            pace=(sides["exposure"].sum() / sides["end"].max()).to_numpy() * games["regulation_seconds"],
+            counted=sides["possessions_for"].count().to_numpy() > 0,
+        ),
+    )
+
+
+def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd.DataFrame:
+    """A row for each player's game, by `day`.
+
+    It has his `team`, `games`, `starts`, `seconds`, `share` of the game and `possessions`. Where events were
+    recorded it has the `STATS`, and those possessions again as `boxed`.
+    """
+    side = (stints["stint"] == 0).cumsum().to_numpy() - 1
+    on_court = on_court_matrix(stints, players).tocoo()
+    keys, row = np.unique(side[on_court.row] * len(players) + on_court.col, return_inverse=True)
+    seconds = stints["end"] - stints["start"]
+    amounts = {
+        "starts": (stints["start"] == 0) & (seconds > 0),
+        "seconds": seconds,
+        "share": seconds / stints["regulation_seconds"],
+        "possessions": stints["exposure"],
+        "boxed": stints["exposure"].where(stints["game_id"].isin(season.events["game_id"].unique()), 0.0),
+    }
+    table = stints.loc[stints["stint"] == 0, ["day", "team"]].take(keys // len(players)).reset_index(drop=True)
+    table = table.assign(player=keys % len(players), games=1.0)
+    for name, amount in amounts.items():
+        table[name] = np.bincount(row, amount.to_numpy(float)[on_court.row])
+
+    events = season.events[season.events["game_id"].isin(stints["game_id"].unique())]
+    player = pd.Index(players).get_indexer(pd.Index(events["player_id"]))
+    found = pd.Index(keys).get_indexer(pd.Index(side[stint_numbers(stints, events)[0]] * len(players) + player))
+    cells = found * len(STATS) + pd.Index(STATS).get_indexer(pd.Index(events["kind"]))
+    counts = np.bincount(cells[(player >= 0) & (found >= 0)], minlength=len(table) * len(STATS))
+    return table.join(pd.DataFrame(counts.reshape(-1, len(STATS)).astype(float), columns=STATS))

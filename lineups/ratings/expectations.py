@@ -1,0 +1,67 @@
+"""What to expect of a player before his plus-minus is read: from his role, his box score and his last season."""
+
+import json
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lineups.library import DATA_FOLDER
+from lineups.ratings.evidence import STATS, Floats
+
+FILE = DATA_FOLDER / "ratings-parameters.json"
+# A role is averaged as if he had sat out this many more games, and a rate as if he were average for these possessions.
+EXTRA_GAMES, EXTRA_POSSESSIONS = 3, 500
+# After this many possessions a last season's rating is half trusted.
+HALFWAY_POSSESSIONS = 1000
+
+
+class Recipe(NamedTuple):
+    """Each list has a weight for offence, then one for defence."""
+
+    luck: float  # the share of three-point shooting above or below the league's that is taken out of the points
+    features: dict[str, list[float]]
+    last_season: list[float]
+
+
+@cache
+def shipped() -> dict[str, Recipe]:
+    """The recipes for seasons with events ("box") and without ("plain")."""
+    stored = json.loads(FILE.read_text(encoding="utf-8"))
+    return {kind: Recipe(**recipe) for kind, recipe in stored["recipes"].items()}
+
+
+def kind_of(totals: pd.DataFrame) -> str:
+    return "box" if totals["boxed"].sum() > totals["possessions"].sum() / 2 else "plain"
+
+
+def features(totals: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """Each player's inputs less the league's average, with a last row for someone who has not played."""
+    totals = totals.reindex(range(len(totals) + 1), fill_value=0.0)
+    played, games = totals["possessions"], totals["games"] + EXTRA_GAMES
+    usual_time = played @ played / played.sum()
+    columns = {
+        "share_of_game": totals["share"] / games,
+        "share_of_starts": totals["starts"] / games,
+        "in_rotation": played / (played + usual_time / 4),
+    }
+    if kind == "box":
+        boxed = totals["boxed"].to_numpy()
+        for stat in STATS:
+            counts = totals[stat].to_numpy()
+            columns[stat] = pd.Series(100 * (counts - boxed * counts.sum() / boxed.sum()) / (boxed + EXTRA_POSSESSIONS))
+    table = pd.DataFrame(columns)
+    return table - np.average(table, axis=0, weights=played)
+
+
+def from_features(totals: pd.DataFrame, recipe: Recipe, kind: str) -> Floats:
+    """Offence and defence, in a row for each row of `features`."""
+    table = features(totals, kind)
+    return np.asarray(table.to_numpy() @ np.array([recipe.features[name] for name in table.columns]))
+
+
+def last_season_gap(expected: Floats, last: pd.DataFrame) -> Floats:
+    """How far each player's `last` ratings lie from what is `expected` now, as far as they can be trusted."""
+    trust = last[["possessions"]].to_numpy() / (last[["possessions"]].to_numpy() + HALFWAY_POSSESSIONS)
+    return np.asarray(trust * (last[["offence", "defence"]].to_numpy() - expected))

@@ -1,0 +1,118 @@
+"""A season as rows for a regression: five attackers, five defenders, possessions and points."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from lineups.season import Season, team_games, units
+from lineups.season.calendar import game_days
+
+# Where possessions were not counted, time stands in for them at 100 in 48 minutes.
+SECONDS_A_POSSESSION = 28.8
+SHOTS = ["made_three", "missed_three"]
+LARGEST_LEAD = 25
+
+
+class Matchups(NamedTuple):
+    """`rows` are in order of `day`. The matrices say who was on court in each: a column for each of `players`."""
+
+    players: list[str]
+    rows: pd.DataFrame  # day, game_id, home (1, −1 or 0), lead, possessions, points and `SHOTS`
+    attackers: sparse.csr_array
+    defenders: sparse.csr_array
+
+
+def usable_stints(season: Season) -> pd.DataFrame:
+    """The stints of games with both teams' fives and a score, numbered from 0, with `day`, `venue` and `exposure`."""
+    games = team_games(season, playoffs=True)
+    games = games[games["game_id"].duplicated(keep=False)]
+    stints = season.stints.merge(games[["game_id", "team", "venue", "regulation_seconds"]])
+    stints = stints[stints["game_id"].isin(stints.loc[stints["points_for"].notna(), "game_id"].unique())]
+    by_time = (stints["end"] - stints["start"]) / SECONDS_A_POSSESSION
+    return stints.assign(
+        day=stints["game_id"].map(game_days(season)), exposure=stints["possessions_for"].astype(float).fillna(by_time)
+    ).reset_index(drop=True)
+
+
+def stint_numbers(stints: pd.DataFrame, rows: pd.DataFrame) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For plays or events of these stints' games, the positions of the team's stint and of its opponent's."""
+    sides = stints.loc[stints["stint"] == 0, ["game_id", "team"]]
+    firsts = sides.index.to_numpy().reshape(-1, 2)
+    game = pd.Index(sides["game_id"].iloc[::2]).get_indexer(pd.Index(rows["game_id"]))
+    side = (rows["team"].array != sides["team"].iloc[::2].array.take(game)).astype(int)
+    return firsts[game, side] + rows["stint"].to_numpy(), firsts[game, 1 - side] + rows["opponent_stint"].to_numpy()
+
+
+def on_court_matrix(stints: pd.DataFrame, players: list[str]) -> sparse.csr_array:
+    """A row for each stint, with a 1 for each of its five."""
+    codes, lineups = pd.factorize(stints["lineup"])
+    fives = units.fives_of(lineups.tolist(), players)[0][codes]
+    bounds = np.arange(0, fives.size + 1, 5)
+    return sparse.csr_array((np.ones(fives.size), fives.ravel(), bounds), shape=(len(stints), len(players)))
+
+
+def matchups(season: Season, stints: pd.DataFrame) -> Matchups:
+    """The rows of `usable_stints`: from the plays where a game has them, and otherwise from its stints alone."""
+    players = season.players["player_id"].tolist()
+    has_plays = stints["game_id"].isin(season.plays["game_id"].unique())
+    parts = [_from_plays(season, stints), _from_stints(stints, ~has_plays)]
+    rows = pd.concat([rows for rows, _ in parts], ignore_index=True).reindex(
+        columns=["own", "lead", "possessions", "points", *SHOTS]
+    )
+    facing = sparse.csr_array(sparse.vstack([facing for _, facing in parts]))
+    own = rows.pop("own").to_numpy(int)
+    order = np.argsort(own, kind="stable")
+    home = stints["venue"].map({"home": 1.0, "away": -1.0}).fillna(0.0)
+    sides = stints[["day", "game_id"]].assign(home=home).take(own[order]).reset_index(drop=True)
+    fives = on_court_matrix(stints, players)
+    rows = rows.take(order).reset_index(drop=True).astype(float).fillna(0.0)
+    rows["lead"] = rows["lead"].clip(-LARGEST_LEAD, LARGEST_LEAD)
+    return Matchups(players, sides.join(rows), fives[own[order]], sparse.csr_array(facing[order] @ fives))
+
+
+def _from_plays(season: Season, stints: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """A row for each stint and each opposing stint that it met, with the attackers' lead as they first did."""
+    games = stints["game_id"].unique()
+    plays = season.plays[season.plays["game_id"].isin(games)]
+    own, other = stint_numbers(stints, plays)
+    points, side = plays["points"].to_numpy(int), np.where(own < other, 1, -1)
+    swing = pd.Series(points * side)
+    lead = (swing.groupby(plays["game_id"].array).cumsum() - swing) * side
+    pairs, first, row = np.unique(own * len(stints) + other, return_index=True, return_inverse=True)
+    rows = pd.DataFrame(
+        {
+            "own": own[first],
+            "lead": lead.to_numpy()[first],
+            "possessions": np.bincount(row, plays["possession"], len(pairs)),
+            "points": np.bincount(row, points, len(pairs)),
+        },
+        index=pairs,
+    )
+    shots = season.events[season.events["kind"].isin(SHOTS) & season.events["game_id"].isin(games)]
+    shooters, facing = stint_numbers(stints, shots)
+    shot_rows = rows.index.get_indexer(pd.Index(shooters * len(stints) + facing))
+    for kind in SHOTS:
+        rows[kind] = np.bincount(shot_rows[(shots["kind"] == kind) & (shot_rows >= 0)], minlength=len(rows))
+    met = (np.ones(len(rows)), other[first], np.arange(len(rows) + 1))
+    return rows, sparse.csr_array(met, shape=(len(rows), len(stints)))
+
+
+def _from_stints(stints: pd.DataFrame, wanted: pd.Series) -> tuple[pd.DataFrame, sparse.csr_array]:
+    """A row for each scored stint. Each opposing stint counts by its share of the time."""
+    swing = (stints["points_for"] - stints["points_against"]).astype(float).fillna(0.0)
+    lead = swing.groupby([stints["game_id"], stints["team"]]).cumsum() - swing
+    timed = stints.loc[wanted & (stints["end"] > stints["start"])].reset_index(names="own")
+    scored = timed[timed["points_for"].notna()].reset_index(drop=True)
+    spans = ["game_id", "period", "team", "start", "end"]
+    pairs = scored[spans].reset_index(names="row").merge(timed[[*spans, "own"]], on=["game_id", "period"])
+    shared = np.minimum(pairs["end_x"], pairs["end_y"]) - np.maximum(pairs["start_x"], pairs["start_y"])
+    pairs = pairs.assign(share=shared / (pairs["end_x"] - pairs["start_x"]))
+    pairs = pairs[(pairs["share"] > 0) & (pairs["team_x"] != pairs["team_y"])]
+    rows = scored[["own"]].assign(
+        lead=lead.to_numpy()[scored["own"]], possessions=scored["exposure"], points=scored["points_for"].astype(float)
+    )
+    met = (pairs["share"].to_numpy(), (pairs["row"].to_numpy(), pairs["own"].to_numpy()))
+    return rows, sparse.csr_array(met, shape=(len(rows), len(stints)))

@@ -1,0 +1,189 @@
+"""Every player's rating as of one day."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import exprel
+
+from lineups.ratings import expectations
+from lineups.ratings.evidence import SHARED, CannotRate, Floats, Sums, evidence
+from lineups.ratings.regression import regress
+from lineups.season import Season, remembered
+from lineups.season.calendar import day_of
+from lineups.season.finding import ids_in
+
+FEWEST_GAMES = 5  # a team, on average
+Z_95 = 1.96
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Points per 100 possessions above the average player's, at a level score. Higher is better at both ends.
+
+    `players` is indexed by id, with `offence`, `defence`, `net`, a standard error for each (`net_error` and so on),
+    `possessions`, `seconds` and `games`. It has everyone in the season, also those yet to play.
+    """
+
+    players: pd.DataFrame
+    replacement: float  # the net rating of a player of whom nothing is known
+    replacement_error: float
+    net_root: Floats  # the variance of c·net is |net_root·c|²
+    pace: float  # a team's possessions in regulation
+    game_minutes: float
+    damping: float  # what is left of an edge over a game, since a team that leads eases off
+    home_advantage: float  # in points a game
+    games: int
+    day: float  # the games of this day and later ones don't count
+    counted: bool  # whether possessions were recorded, or time stands in for them
+    boxed: bool  # whether box scores shaped the expectations
+    carried: int  # how many players started from their rating in the prior season
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {player: place for place, player in enumerate(self.players.index.tolist())}
+
+    @property
+    def points_a_game(self) -> float:
+        """What a point of rating, held for a whole game, adds to the final margin."""
+        return self.damping * self.pace / 100
+
+    @property
+    def shown(self) -> float:
+        """What turns a rating into the `unit` that tables show."""
+        return 1.0 if self.counted else self.pace / 100
+
+    @property
+    def unit(self) -> str:
+        return "points per 100 possessions" if self.counted else f"points per {self.game_minutes:g} minutes"
+
+
+def rate(season: Season, until: str | None = None, prior: Season | None = None) -> Ratings:
+    """Ratings from the games up to and including an ISO date, or from all. `prior` is an earlier season."""
+    if until is None:
+        return rate_before(season, np.inf, prior)
+    try:
+        next_day = date.fromisoformat(until) + timedelta(days=1)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{until!r} is not a date such as 2025-01-31") from error
+    if season.games["date"].isna().all():
+        raise CannotRate("these games have no dates, so there are no ratings as of a date")
+    return rate_before(season, day_of(season, next_day.isoformat()), prior)
+
+
+def rate_before(season: Season, day: float, prior: Season | None = None) -> Ratings:
+    """Ratings from the games before a day of `calendar.game_days`. A season's sums are made once, for all days."""
+    known = evidence(season)
+    sums, last = known.sums(day), last_season(season, prior)
+    games, teams = sums.games["game_id"].nunique(), sums.games["team"].nunique()
+    if not sums.totals["possessions"].any():
+        raise CannotRate("no game had been played by then")
+    if last is None and len(sums.games) < FEWEST_GAMES * teams:
+        raise CannotRate(
+            f"the teams have played {len(sums.games) / teams:.1f} games each, and ratings would be mostly luck "
+            f"with fewer than {FEWEST_GAMES}"
+        )
+    kind = expectations.kind_of(sums.totals)
+    recipe = expectations.shipped()[kind]
+    expected = expectations.from_features(sums.totals, recipe, kind)
+    if last is not None:
+        expected += expectations.last_season_gap(expected, last) * recipe.last_season
+    fit = regress(sums, expected[:-1], recipe.luck)
+
+    # Five attack and five defend, so only differences between players are known. The average is set to zero.
+    weights = (sums.totals["possessions"] / sums.totals["possessions"].sum()).to_numpy()
+    offence, defence = np.split(fit.means[len(SHARED) :], 2)
+    roots = [root - (root @ weights)[:, None] for root in np.split(fit.root[:, len(SHARED) :], 2, axis=1)]
+    net_root = roots[0] + roots[1]
+    table = sums.totals[["possessions", "seconds", "games"]].set_axis(pd.Index(known.players, name="player_id"))
+    for name, means, root in zip(
+        ("offence", "defence", "net"), (offence, defence, offence + defence), (*roots, net_root), strict=True
+    ):
+        table[name] = means - means @ weights
+        table[f"{name}_error"] = np.sqrt(np.einsum("ij,ij->j", root, root))
+    pace, damping, home_advantage = _in_a_game(sums, fit.means)
+    return Ratings(
+        players=table,
+        replacement=float(expected[-1].sum() - (offence + defence) @ weights),
+        replacement_error=float(np.sqrt(fit.unseen_variance)),
+        net_root=net_root,
+        pace=pace,
+        game_minutes=float(sums.games["regulation_seconds"].median() / 60),
+        damping=damping,
+        home_advantage=home_advantage,
+        games=games,
+        day=day,
+        counted=bool(sums.games["counted"].mean() >= 0.5),
+        boxed=kind == "box",
+        carried=0 if last is None else int((last["possessions"] > 0).sum()),
+    )
+
+
+def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
+    """The pace, the damping and the home advantage.
+
+    A lead slows its own growth at both ends, at a rate k a game. An edge e then ends as a margin of e·(1 − exp(−k))/k.
+    """
+    pace = float(sums.games["pace"].mean())
+    home, lead = means[SHARED.index("home")], means[SHARED.index("lead")]
+    damping = float(exprel(2 * min(lead, 0) * pace / 100))
+    return pace, damping, float(2 * home * damping * pace / 100)
+
+
+def last_season(season: Season, prior: Season | None) -> pd.DataFrame | None:
+    """The prior's ratings in the order of this season's players, and a last row. Zeros stand for those not in it."""
+    return None if prior is None else _last_season(season, prior)
+
+
+@remembered
+def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
+    if prior.digest == season.digest:
+        raise ValueError("a season can't be its own prior: it would know the games that it forecasts")
+    try:
+        ratings = rate(prior).players[["offence", "defence", "possessions"]]
+    except CannotRate:
+        return None
+    same = ids_in(prior, season)
+    return ratings.reindex([*map(same.get, season.players["player_id"]), None]).fillna(0.0) if same else None
+
+
+def player_ratings(season: Season, ratings: Ratings) -> pd.DataFrame:
+    """A row for each player who had played, best first, in `ratings.unit` and with 95% intervals.
+
+    `team` is his latest. Where possessions were not recorded they are missing.
+    """
+    known = evidence(season)
+    seen = known.appearances[known.appearances["day"] < ratings.day].groupby("player")["team"].last()
+    players = ratings.players.iloc[seen.index].reset_index()
+    table = pd.DataFrame(
+        {
+            "player_id": players["player_id"],
+            "player": players["player_id"].map(season.names),
+            "team": seen.array,
+            "games": players["games"].astype(int),
+            "minutes": players["seconds"] / 60,
+            "possessions": players["possessions"].round().astype("Int64") if ratings.counted else pd.NA,
+        }
+    )
+    ends = ("offence", "defence", "net")
+    table = table.join(players[list(ends)] * ratings.shown)
+    for end in reversed(ends):
+        reach = Z_95 * players[f"{end}_error"] * ratings.shown
+        table[f"{end}_low"], table[f"{end}_high"] = table[end] - reach, table[end] + reach
+    return table.sort_values("net", ascending=False, kind="stable", ignore_index=True)
+
+
+def basis(ratings: Ratings, prior_name: str | None) -> str:
+    """What the ratings rest on and what they lack, in plain sentences."""
+    sentences = [f"Ratings are in {ratings.unit}, from {ratings.games:,} games."]
+    if ratings.carried:
+        sentences.append(f"{ratings.carried:,} players start from their rating in {prior_name}.")
+    else:
+        sentences.append("They use no earlier season.")
+    if not ratings.counted:
+        sentences.append("Possessions were not recorded.")
+    if not ratings.boxed:
+        sentences.append("Shots, rebounds and other events were not recorded, so they lean on minutes and the score.")
+    return " ".join(sentences)

@@ -1,0 +1,61 @@
+"""Adjusted plus-minus: a ridge regression of points on who attacks and who defends, read as a Bayesian model."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cho_solve, cholesky
+from scipy.linalg.lapack import dtrtri
+
+from lineups.ratings.evidence import SHARED, Floats, Sums
+
+# What is expected of a player counts for as much as this many possessions, in offence and in defence.
+PENALTIES = (4000.0, 3000.0)
+# The same for the `SHARED` terms, with what is expected of them. A team that leads scores less than it would.
+SHARED_PENALTIES = (1e-3, 5e4, 5e5)
+SHARED_MEANS = (100.0, 1.25, -0.2)
+# How many players' worth of trust the NBA's spread of talent gets, before a league's own results widen it.
+SPREAD_TRUST = 4
+LEAST_NOISE = 1.0
+
+
+class Posterior(NamedTuple):
+    """The unknowns' means, and a matrix R such that the variance of c·unknowns is |R·c|²."""
+
+    means: Floats
+    root: Floats
+    unseen_variance: float  # of the net rating of a player who has not played
+
+
+def penalties(players: int, widening: float = 1.0) -> Floats:
+    return np.concatenate([SHARED_PENALTIES, np.repeat(PENALTIES, players) / widening])
+
+
+def factor(gram: Floats, penalty: Floats) -> Floats:
+    """The lower Cholesky factor of the penalised normal equations."""
+    system = gram.copy().T  # it is symmetric, and LAPACK works in place on this order
+    system[np.diag_indices_from(system)] += penalty
+    return np.asarray(cholesky(system, lower=True, overwrite_a=True, check_finite=False))
+
+
+def regress(sums: Sums, expected: Floats, luck: float) -> Posterior:
+    """Fit all players at once, each shrunk towards his row of `expected`.
+
+    Where players differ more than the NBA's do, the penalties are eased by MacKay's rule until they fit.
+    """
+    blend = np.array([1, -luck])
+    outcome, noise = sums.outcomes @ blend, max(float(blend @ sums.scatter @ blend), LEAST_NOISE)
+    centre, own = np.concatenate([SHARED_MEANS, expected.T.ravel()]), slice(len(SHARED), None)
+    widening = 1.0
+    for _ in range(8):
+        penalty = penalties(len(expected), widening)
+        lower = factor(sums.gram, penalty)
+        means = cho_solve((lower, True), outcome + penalty * centre, check_finite=False)
+        root = dtrtri(lower, lower=1, overwrite_c=1)[0]
+        determined = (1 - penalty * np.einsum("ij,ij->j", root, root))[own].sum()
+        strayed = widening * (penalty * (means - centre) ** 2)[own].sum() / noise
+        fitting = (strayed + SPREAD_TRUST) / (determined + SPREAD_TRUST)
+        if fitting < 1.05 * widening:
+            break
+        widening = fitting
+    root *= np.sqrt(noise)
+    return Posterior(means, root, noise * widening * sum(1 / each for each in PENALTIES))
