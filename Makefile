@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test test-install check seasons parameters
+.PHONY: run test test-install check dates seasons parameters
 
 run: .venv/installed
 	$(BIN)/lineups
@@ -18,6 +18,11 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rebuild the shipped dates from DATA/schedules/LEAGUE-YEAR.csv, whose first two columns are game_id and date.
+dates:
+	test -d "$(DATA)/schedules"
+	{ echo game_id,date; tail -q -n +2 "$(DATA)"/schedules/*-20*.csv | tr -d '\r' | cut -d, -f1,2 | LC_ALL=C sort -u; } > data/game-dates.csv
 
 # Rebuild the bundled seasons from DATA, a folder with seasons/ and schedules/ (see data/README.md).
 seasons: export LINEUPS_HOME = data

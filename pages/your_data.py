@@ -4,7 +4,7 @@ import streamlit as st
 from lineups import library
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
-from lineups.ui import game_view, grids, page, pick, saving, server, text, uploads
+from lineups.ui import data_quality, game_view, grids, names, page, pick, saving, server, text, uploads
 
 SAMPLE = library.DATA_FOLDER / "sample-game.csv"
 TEMPLATE = library.DATA_FOLDER / "plain-table-template.csv"
@@ -22,63 +22,104 @@ shirt numbers. The opponent, the venue, the score and the other team's rows are 
 """
 
 
-def pick_lengths() -> Lengths:
-    st.markdown(PLAIN_TABLE)
-    st.download_button("Download the template", TEMPLATE.read_bytes(), TEMPLATE.name, "text/csv", on_click="ignore")
-    kinds, guess, again = {4: "Quarters", 2: "Halves"}, "As the table shows", uploads.read_again
+def pick_settings() -> None:
+    """They are held with what is staged, and each widget starts from there, so a visit to another page keeps them."""
+    staged, state = uploads.staging(), st.session_state
+    for key, value in (staged.lengths._asdict() | {"mix": staged.mix}).items():
+        state.setdefault(f"setting {key}", value)
+    kinds, guess = {4: "Quarters", 2: "Halves"}, "As the table shows"
     left, middle, right = st.columns(3)
-    return Lengths(
-        left.selectbox("Played in", list(kinds), None, kinds.__getitem__, placeholder=guess, on_change=again),
-        middle.number_input("Minutes in a period", 1, 59, None, placeholder=guess, on_change=again),
-        right.number_input("Minutes in an overtime", 1, 59, None, placeholder=guess, on_change=again),
+    lengths = Lengths(
+        left.selectbox("Played in", list(kinds), None, kinds.__getitem__, key="setting periods", placeholder=guess),
+        middle.number_input("Minutes in a period", 1, 59, None, key="setting period_minutes", placeholder=guess),
+        right.number_input("Minutes in an overtime", 1, 59, None, key="setting overtime_minutes", placeholder=guess),
     )
+    uploads.set_to(lengths=lengths, mix=st.checkbox("Let leagues and years mix in one season", key="setting mix"))
 
 
 def show_report(report: Imported) -> None:
     if report.games_read:
         st.success(f"Read {text.count(report.games_read, 'game')}.", icon=":material/check:")
-    for note in report.notes:
-        st.markdown(text.markdown(note))
+    saving.show_notes(report.notes)
     if report.refused:
         name, cause = report.refused[0]
-        more = f" So were {len(report.refused) - 1:,} more, listed below." * (len(report.refused) > 1)
+        more = f" So were {len(report.refused) - 1:,} more, listed below." if len(report.refused) > 1 else ""
         st.warning(text.markdown(f"{name} was refused: {cause}.{more}"), icon=":material/warning:")
     if len(report.refused) > 1:
         columns = {"name": grids.text("File"), "cause": grids.text("Why it was refused")}
         grids.show(pd.DataFrame(report.refused), "refused files", columns)
 
 
-def show_upload(season: Season) -> None:
+def show_staged(report: Imported) -> None:
+    simulated = uploads.staging().simulated
     st.subheader("Your upload", anchor=False)
-    st.markdown(
-        f"{text.count(len(season.games), 'game')}, {text.count(len(season.teams), 'team')} and "
-        f"{text.count(len(season.players), 'player')}. Every page now shows it, until you close or reload this tab."
-    )
+    uploads.list_files()
+    show_report(report)
+    if season := report.season:
+        st.markdown(
+            f"{text.count(len(season.games), 'game')}, {text.count(len(season.teams), 'team')} and "
+            f"{text.count(len(season.players), 'player')}. Every page now shows it, until you close or reload this tab."
+        )
+        names.offer_slips(pick.UPLOAD, season)
     with st.container(horizontal=True, vertical_alignment="center"):
-        for title in ("Rotations", "Lineups", "Planner", "Data quality"):
+        for title in ("Rotations", "Lineups", "Planner") if season else ():
             page.link(title, title, season=pick.UPLOAD)
-        st.button("Discard the upload", on_click=uploads.discard, icon=":material/delete:", type="tertiary")
-    uploads.offer_merging(season, "upload", uploads.merge)
-    if server.visitor_is_owner():
-        saving.offer_saving(season)
-    if len(season.games) == 1:
+        st.button("Discard the upload", on_click=uploads.empty, icon=":material/delete:", type="tertiary")
+    if simulated:
+        st.caption("The simulated game is only to look at. It is never saved, and your own files take its place.")
+    elif server.visitor_is_owner() and (season or report.fixtures or report.spare_boxes):
+        saving.offer_saving()
+
+
+def show_season(name: str, season: Season) -> None:
+    """The season that the sidebar names: how far it can be trusted, and what can be mended in it."""
+    saved = name != pick.UPLOAD
+    if not saved and len(season.games) == 1:
         game_view.show_game(season, season.games["game_id"].iloc[0], season.teams[0])
+    if not saved or server.visitor_is_owner():
+        st.subheader(f"Mend {text.markdown(pick.season_name())}", anchor=False)
+        if saved:
+            names.offer_slips(name, season)
+        with st.expander("Merge two names, or tell them apart"):
+            names.offer_any_two(name, season)
+        if saved:
+            with st.expander("Remove games"):
+                saving.offer_removing(name, season)
+    st.subheader(f"Data quality of {text.markdown(pick.season_name())}", anchor=False)
+    data_quality.show(season)
 
 
-page.start("Your data", "Bring your own games, from one to a whole season. Nobody else sees what you upload.")
-box_place = st.container()
+page.start(
+    "Your data", "Bring your own games, mend them, and see how far they can be trusted. Nobody else sees an upload."
+)
+uploads.box()
 with st.expander("Which files work"):
     st.markdown(FORMATS)
 with st.expander("Keep your own records in a plain table"):
-    lengths = pick_lengths()
-with box_place:
-    uploads.box(lengths)
+    st.markdown(PLAIN_TABLE)
+    st.download_button("Download the template", TEMPLATE.read_bytes(), TEMPLATE.name, "text/csv", on_click="ignore")
+with st.expander("Settings for reading"):
+    pick_settings()
 
-if report := uploads.report():
-    show_report(report)
-if upload := uploads.held():
-    show_upload(upload)
+with st.container():
+    imported = uploads.read()
+    if problem := uploads.staging().problem:
+        st.error(text.markdown(text.sentence(problem)), icon=":material/error:")
+    saving.tell()
+if uploads.staging().files:
+    with st.container(border=True):
+        show_staged(imported)
 else:
-    st.button("Try a simulated game", on_click=uploads.try_sample, args=(File(SAMPLE.name, SAMPLE.read_bytes()),))
+    sample = [File(SAMPLE.name, SAMPLE.read_bytes())]
+    st.button("Try a simulated game", on_click=uploads.stage, args=(sample,), kwargs={"simulated": True})
 if server.visitor_is_owner():
-    saving.show_saved()
+    saving.offer_undoing()
+chosen = pick.season_choice()
+try:
+    shown = pick.opened(chosen)
+except ValueError as error:
+    st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+    if server.visitor_is_owner():
+        saving.offer_removing_season(chosen)
+else:
+    show_season(chosen, shown)

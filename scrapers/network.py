@@ -1,81 +1,167 @@
-"""The league's stats service, through nba_api. Nothing else in Lineups uses the network."""
+"""The leagues' two services: stats, and the files behind their live pages. Nothing else in Lineups uses the network.
 
-import json
+nba_api supplies the requests' parameters and headers. Its own client hides a reply's status and headers.
+"""
+
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import requests
-from nba_api.stats.endpoints import BoxScoreTraditionalV3, LeagueGameLog, PlayByPlayV3
+from nba_api.live.nba.library.http import NBALiveHTTP
+from nba_api.stats.endpoints import BoxScoreTraditionalV3, LeagueGameLog, PlayByPlayV3, ScheduleLeagueV2
 from nba_api.stats.library.http import NBAStatsHTTP
 
 from scrapers.files import File
 
 ATTEMPTS = 3
+# A service that asks for a longer wait has cut us off, and the user is told when to come back.
+MAX_WAIT_SECONDS = 120
 LEAGUE_IDS = {"nba": "00", "wnba": "10"}
 # The names of the kinds of game, by the third digit of a game's id.
-SEASON_TYPES = {"1": "Pre Season", "2": "Regular Season", "4": "Playoffs", "5": "PlayIn"}
+SEASON_TYPES = {"1": "Pre Season", "2": "Regular Season", "4": "Playoffs", "5": "PlayIn", "6": "IST"}
+LIVE_URL = "https://cdn.{league}.com/static/json/{{endpoint}}"
 
 
 class Unavailable(OSError):
     """The service did not give what was asked for."""
 
 
+class Missing(Unavailable):
+    """The service works, and has no such thing."""
+
+
 class Blocked(Unavailable):
-    """The service refuses this client, so asking again would be rude and useless."""
+    """The service refuses this client, so asking again would be rude and useless. `wait` is in seconds, if it said."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
 
 
-@dataclass(frozen=True)
+@dataclass
 class Service:
     """`pause` is the seconds before each request, and grows fourfold with each retry."""
 
     pause: float = 1.0
     timeout: float = 30.0
+    attempts: int = ATTEMPTS
+    session: requests.Session = field(default_factory=requests.Session)
 
     def game_log(self, league: str, season: str, season_type: str) -> list[dict[str, Any]]:
         """A row for each team and game. A game in progress has no result in `WL`."""
         request = LeagueGameLog(
             league_id=LEAGUE_IDS[league], season=season, season_type_all_star=season_type, get_request=False
         )
-        match json.loads(self._get(request)):
-            case {"resultSets": [{"headers": list(header), "rowSet": list(rows)}, *_]} if {"GAME_ID", "WL"} <= set(
-                header
-            ):
+        match self._stats(request).json():
+            case {"resultSets": [{"headers": list(header), "rowSet": list(rows)}, *_]} if "WL" in header:
                 return [dict(zip(header, row, strict=True)) for row in rows]
         raise Unavailable("the league's reply is not a game log")
 
+    def schedule(self, league: str, season: str) -> list[dict[str, Any]]:
+        """A season's games, played or not, as ScheduleLeagueV2 gives them."""
+        return _scheduled_games(self._stats(ScheduleLeagueV2(LEAGUE_IDS[league], season, get_request=False)))
+
+    def live_schedule(self, league: str) -> list[dict[str, Any]]:
+        """The same of the current season, from the other service."""
+        return _scheduled_games(self._live(league, "staticData/scheduleLeagueV2.json"))
+
     def play_by_play(self, game_id: str) -> File:
         # PlayByPlayV2 now answers with an empty object.
-        return File(f"playbyplayv3-{game_id}", self._get(PlayByPlayV3(game_id, get_request=False)).encode())
+        return File(f"playbyplayv3-{game_id}", self._stats(PlayByPlayV3(game_id, get_request=False)).content)
 
     def box_score(self, game_id: str) -> File:
-        return File(f"boxscore-{game_id}", self._get(BoxScoreTraditionalV3(game_id, get_request=False)).encode())
+        return File(f"boxscore-{game_id}", self._stats(BoxScoreTraditionalV3(game_id, get_request=False)).content)
 
-    def _get(self, request: Any) -> str:
-        client = NBAStatsHTTP()
-        client.base_url = os.environ.get("LINEUPS_STATS_URL") or client.base_url
-        # nba_api offers Brotli, which requests can't decode without another package.
-        headers = client.headers | {"Accept-Encoding": "gzip, deflate"}
-        for attempt in range(ATTEMPTS):
-            time.sleep(self.pause * 4**attempt)
+    def live_play_by_play(self, game_id: str) -> File:
+        """liveData's record of a game, so far if it is being played."""
+        return self._live_file("playbyplay", game_id)
+
+    def live_box_score(self, game_id: str) -> File:
+        return self._live_file("boxscore", game_id)
+
+    def _live_file(self, kind: str, game_id: str) -> File:
+        league = "wnba" if game_id.startswith(LEAGUE_IDS["wnba"]) else "nba"
+        return File(f"livedata-{kind}-{game_id}", self._live(league, f"liveData/{kind}/{kind}_{game_id}.json").content)
+
+    def _stats(self, request: Any) -> requests.Response:
+        address = os.environ.get("LINEUPS_STATS_URL") or NBAStatsHTTP.base_url
+        # The service is reported to mind the order of the parameters.
+        parameters = sorted(request.parameters.items())
+        return self._get(address.format(endpoint=request.endpoint), parameters, NBAStatsHTTP.headers, (400, 404))
+
+    def _live(self, league: str, path: str) -> requests.Response:
+        # Whoever replaces the one service's address does not mean the other to be reached by surprise.
+        own = os.environ.get("LINEUPS_LIVE_URL") or os.environ.get("LINEUPS_STATS_URL")
+        address = (own or LIVE_URL.format(league=league)).format(endpoint=path)
+        headers = NBALiveHTTP.headers | {"Referer": f"https://www.{league}.com/"}
+        # It answers 403 for a file that it does not have.
+        return self._get(address, [], headers, (403, 404))
+
+    def _get(
+        self, address: str, parameters: list[tuple[str, Any]], headers: dict[str, str], missing: tuple[int, ...]
+    ) -> requests.Response:
+        """A reply that is JSON and not empty. The statuses in `missing` mean that there is no such thing."""
+        # nba_api fixes the host, and offers Brotli, which requests can't decode without another package.
+        headers = {name: value for name, value in headers.items() if name != "Host"}
+        headers["Accept-Encoding"] = "gzip, deflate"
+        asked_wait = 0.0
+        for attempt in range(self.attempts):
+            time.sleep(max(self.pause * 4**attempt, asked_wait))
             try:
-                reply = client.send_api_request(
-                    request.endpoint, request.parameters, headers=headers, timeout=self.timeout
-                )
-            except requests.Timeout:
-                problem = f"no answer came in {self.timeout:g} s (the league often ignores cloud addresses)"
-                continue
+                reply = self.session.get(address, params=parameters, headers=headers, timeout=self.timeout)
             except requests.RequestException as error:
-                problem = f"the connection failed ({type(error).__name__})"
+                # Calls are reported to go on timing out for as long as the session is kept.
+                self.session.close()
+                self.session = requests.Session()
+                problem, asked_wait = self._connection_problem(error), 0.0
                 continue
-            # nba_api neither checks the status nor exposes it.
-            status = reply._status_code
-            if status in (401, 403):
-                raise Blocked(f"the league refused the request (HTTP {status})")
-            if status == 200 and reply.valid_json() and reply.get_dict():
-                return str(reply.get_response())
-            problem = "the reply was empty or not JSON" if status == 200 else f"the league answered HTTP {status}"
-            if status in (400, 404):
+            if reply.status_code == 200 and _has_content(reply):
+                return reply
+            problem, asked_wait = _reply_problem(reply, missing), _retry_after(reply)
+            if isinstance(problem, Missing) or reply.status_code in (401, 403) or asked_wait > MAX_WAIT_SECONDS:
                 break
-        raise Unavailable(problem)
+        raise problem
+
+    def _connection_problem(self, error: requests.RequestException) -> Unavailable:
+        if isinstance(error, requests.Timeout):
+            return Unavailable(f"no answer came in {self.timeout:g} s (the league often ignores cloud addresses)")
+        return Unavailable(f"the connection failed ({type(error).__name__})")
+
+
+def _has_content(reply: requests.Response) -> bool:
+    try:
+        return bool(reply.json())
+    except requests.JSONDecodeError:
+        return False
+
+
+def _reply_problem(reply: requests.Response, missing: tuple[int, ...]) -> Unavailable:
+    status, wait = reply.status_code, _retry_after(reply)
+    if status in missing:
+        return Missing(f"the league has no such record (HTTP {status})")
+    if status in (401, 403, 429) or wait:
+        return Blocked(f"the league refused the request (HTTP {status})", wait or None)
+    return Unavailable("the reply was empty or not JSON" if status == 200 else f"the league answered HTTP {status}")
+
+
+def _retry_after(reply: requests.Response) -> float:
+    """The seconds that a reply asks us to wait, which it gives as a number or as a date. Up to a week is believed."""
+    asked = reply.headers.get("Retry-After", "0").strip()
+    try:
+        seconds = (
+            float(asked) if asked.isdecimal() else (parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds()
+        )
+    except (ValueError, TypeError):  # no date, or one without its zone
+        return 0.0
+    return min(max(seconds, 0.0), 7 * 24 * 3600)
+
+
+def _scheduled_games(reply: requests.Response) -> list[dict[str, Any]]:
+    match reply.json():
+        case {"leagueSchedule": {"gameDates": list(days)}}:
+            return [game for day in days for game in day["games"]]
+    raise Unavailable("the league's reply is not a schedule")

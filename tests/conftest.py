@@ -28,6 +28,7 @@ def home(tmp_path, monkeypatch):
     """Every test has an empty library of its own, and none can reach the league."""
     monkeypatch.setenv("LINEUPS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LINEUPS_STATS_URL", "no-network-in-tests")
+    monkeypatch.setenv("LINEUPS_LIVE_URL", "no-network-in-tests")
     return tmp_path / "home"
 
 

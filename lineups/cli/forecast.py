@@ -130,6 +130,6 @@ def _say_if_only_in_playoffs(season: "Season") -> None:
 
 def _say_if_undated(count: int) -> None:
     if count:
-        from lineups.importing import HOW_TO_DATE
+        from lineups.season.games import HOW_TO_DATE
 
         typer.echo(f"Games without a date, taken in order of id: {count:,}. {HOW_TO_DATE}")

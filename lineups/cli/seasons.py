@@ -1,6 +1,7 @@
-"""`lineups seasons`, `import`, `stints`, `remove` and `fetch`."""
+"""`lineups seasons`, `import`, `stints`, `names`, `remove`, `undo` and `fetch`."""
 
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -9,8 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from lineups.importing import Imported
-    from scrapers.reading import Reading
+    from lineups.season import Season
+
+Merges = Annotated[
+    list[str] | None, typer.Option(help='Make two names one player, spelt as the second, from now on: "SLIP=NAME".')
+]
+Mix = Annotated[bool, typer.Option("--mix", help="Let in games of another league or year.")]
 
 
 def seasons() -> None:
@@ -33,17 +38,34 @@ def import_(
         float | None, typer.Option(min=1, max=59, help="Plain tables: a period's length.")
     ] = None,
     overtime_minutes: Annotated[float | None, typer.Option(min=1, max=59, help="Plain tables: an overtime's.")] = None,
-    merge: Annotated[list[str] | None, typer.Option(help='Make two names one player: "SLIP=NAME".')] = None,
+    merge: Merges = None,
+    mix: Mix = False,
 ) -> None:
-    """Read play-by-play, rotations, box scores and schedules into a season."""
-    from lineups import library
+    """Read play-by-play, rotations, box scores and schedules into a season. A refusal makes the exit status 1."""
+    from lineups import importing, library
     from lineups.importing import Lengths
     from scrapers.reading import read
 
     library.own_file(name)  # a bad name fails before the slow part
+    merges = _pairs(merge)
     with progress_bar("Reading") as progress:
         reading = read(paths, Lengths(periods, period_minutes, overtime_minutes), progress)
-    _store(reading, name, merge or [])
+    _say_refused(reading.refused)
+    if reading.refused and not (reading.games or reading.fixtures or reading.boxes):
+        raise ValueError("nothing was stored")
+    imported = importing.store(
+        name, lambda held: importing.merged(importing.add_reading(reading, held, mix=mix), merges)
+    )
+    _say_refused(imported.refused[len(reading.refused) :])
+    if not imported.season:
+        raise ValueError(" ".join(["no game was found, so nothing was stored.", *imported.notes]))
+    games = len(imported.season.games)
+    _say(f"Games read: {imported.games_read:,}. New: {imported.games_added:,}. Games now in {name}: {games:,}.")
+    _say(*imported.notes, *_slip_hints(name, imported.season))
+    if any(change.outcome == "replaced" for change in imported.changes):
+        _say(f"To take this import back: lineups undo {shlex.quote(name)}")
+    if imported.refused:
+        raise typer.Exit(1)
 
 
 def stints(
@@ -58,21 +80,50 @@ def stints(
     typer.echo(f"Wrote {len(table):,} stints to {out}.")
 
 
+def names(
+    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
+    merge: Merges = None,
+    different: Annotated[list[str] | None, typer.Option(help='Say that two are two people: "NAME=NAME".')] = None,
+) -> None:
+    """Merge players' names or tell them apart, and list what a season remembers of them."""
+    from lineups import importing, library
+
+    if merge or different:
+        importing.mend_names(season, _pairs(merge), _pairs(different))
+    held = library.load(season)
+    lines = [*importing.merge_notes(held), *_slip_hints(season, held)]
+    _say(*(lines or ["No names have been merged or told apart, and none looks like a slip."]))
+
+
 def remove(
     season: Annotated[str, typer.Argument(help="One of your own seasons.")],
     game: Annotated[list[str] | None, typer.Option(help="Remove only the game with this id.")] = None,
+    for_good: Annotated[
+        bool, typer.Option("--for-good", help="Also delete what `lineups undo` would restore.")
+    ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
 ) -> None:
-    """Delete a season that you imported, or some of its games."""
+    """Remove a season that you imported, or some of its games."""
     from lineups import importing, library
 
     if not yes:
-        typer.confirm(f"Delete {'these games from ' if game else ''}{season} for good?", abort=True)
+        what = f"these games from {season}" if game else season
+        typer.confirm(f"Delete {what} for good?" if for_good else f"Remove {what}?", abort=True)
+    removed_before = season not in library.season_files() or library.is_bundled(season)
     if game:
-        library.update(season, lambda held: importing.without_games(held or library.load(season), game))
-    else:
+        importing.remove_games(season, game)
+    elif not (for_good and removed_before and any(step.season == season for step in library.last_changes())):
         library.remove(season)
-    typer.echo("Removed.")
+    if for_good:
+        library.forget(season)
+    _say("Deleted." if for_good else f"Removed. To take that back: lineups undo {shlex.quote(season)}")
+
+
+def undo(season: Annotated[str, typer.Argument(help="A season that you changed or removed.")]) -> None:
+    """Take back a season's last import, merge or removal. Run it again to go further back."""
+    from lineups import importing
+
+    _say(*importing.undo(season))
 
 
 def fetch(
@@ -86,23 +137,25 @@ def fetch(
     name: Annotated[str | None, typer.Option(help="The season to add to. Default: such as nba-2025-26.")] = None,
     pause: Annotated[float, typer.Option(min=0, help="Seconds to wait before each request.")] = 1.0,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for an answer.")] = 30.0,
+    mix: Mix = False,
 ) -> None:
-    """Download the finished games that a season lacks from the league."""
+    """Download the finished games that a season lacks from the league, and the dates of those to come."""
     from lineups import library
-    from lineups.importing import fetching
+    from lineups.importing import fetching, listing
     from scrapers.network import Service
 
-    league, season = fetching.choose_season(league.lower(), season, game, date.today())
-    name = name or f"{league}-{season}"
+    chosen = listing.choose_season(league.lower(), season, game, date.today())
+    name = name or str(chosen).lower().replace(" ", "-")
     library.own_file(name)  # a bad name fails before any request
     service = Service(pause, timeout)
-    games = fetching.finished_games(service, league, season, team=team, game_id=game, playoffs=playoffs)
+    games = listing.list_games(service, chosen, team=team, game_id=game, playoffs=playoffs)
     with progress_bar("Fetching") as progress:
-        count, refused = fetching.fetch(service, name, games, progress)
-    for refusal in refused:
-        typer.echo(_printable(f"Did not get {refusal.name}: {refusal.cause}."), err=True)
-    typer.echo(f"Finished games listed: {len(games):,}. New in {name}: {count:,}.")
-    if refused:
+        fetched = fetching.fetch(service, name, games, progress, mix=mix)
+    _say(*(f"Did not get {what}: {cause}." for what, cause in fetched.refused), err=True)
+    _say(f"Finished games listed: {len(games.finished):,}. New in {name}: {fetched.games_added:,}.", *fetched.notes)
+    if fetched.stopped:
+        _say(fetched.stopped, err=True)
+    if fetched.refused:
         raise typer.Exit(1)
 
 
@@ -118,42 +171,30 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def _store(reading: "Reading", name: str, merges: list[str]) -> None:
-    """Store what was read and report on it. Any refusal makes the exit status 1."""
-    from lineups import importing, library
-    from lineups.season import Season, find_player, has_player
-
-    for refused in reading.refused:
-        typer.echo(_printable(f"Refused {refused.name}: {refused.cause}."), err=True)
-    if reading.refused and not (reading.games or reading.fixtures or reading.boxes):
-        raise ValueError("nothing was stored")
-    outcomes: list[tuple[Imported, Season | None]] = []
-
-    def change(held: Season | None) -> Season | None:
-        imported = importing.add_reading(reading, held)
-        season = imported.season
-        for slip, _, keep in (merge.partition("=") for merge in merges):
-            # Once the sheet is mended the slip is gone, and no name that is merely like it may be merged in its place.
-            if season and has_player(season, slip):
-                season = importing.merge_players(season, find_player(season, slip), find_player(season, keep))
-            else:
-                imported.notes.append(f"Nobody is named {slip!r}, so there was nothing to merge.")
-        outcomes.append((imported, season))
-        return season
-
-    library.update(name, change)
-    imported, season = outcomes[0]
-    if not season:
-        raise ValueError(" ".join(["no game was found, so nothing was stored.", *imported.notes]))
-    typer.echo(f"Games read: {imported.games_read:,}. Games now in {name}: {len(season.games):,}.")
-    slips = importing.likely_slips(season)
-    hints = [f'One player? Import again with --merge "{slip}={keep}"' for slip, keep in slips[["slip", "keep"]].values]
-    for note in imported.notes + hints:
-        typer.echo(_printable(note))
-    if reading.refused:
-        raise typer.Exit(1)
+def _pairs(texts: list[str] | None) -> list[tuple[str, str]]:
+    pairs = []
+    for text in texts or []:
+        first, _, second = (part.strip() for part in text.partition("="))
+        if not first or not second:
+            raise ValueError(f"{text!r} is not two names with = between them")
+        pairs.append((first, second))
+    return pairs
 
 
-def _printable(text: str) -> str:
+def _slip_hints(name: str, season: "Season") -> list[str]:
+    from lineups.importing import likely_slips
+
+    return [
+        f"One player? lineups names {shlex.quote(name)} --merge {shlex.quote(f'{slip}={keep}')} (if not, --different)"
+        for slip, keep in likely_slips(season)[["slip", "keep"]].to_numpy()
+    ]
+
+
+def _say_refused(refused: Iterable[tuple[str, str]]) -> None:
+    _say(*(f"Refused {name}: {cause}." for name, cause in refused), err=True)
+
+
+def _say(*lines: str, err: bool = False) -> None:
     """Names from users' files must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+    for line in lines:
+        typer.echo("".join(letter if letter.isprintable() else "?" for letter in line), err=err)

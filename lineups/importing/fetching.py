@@ -1,100 +1,169 @@
-"""Bring a season up to date from the league."""
+"""Bring a season up to date from the league, or one game's live feed."""
 
-import re
-from contextlib import suppress
-from datetime import date
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 from lineups import library
-from lineups.importing import add_reading
-from scrapers.files import Progress
-from scrapers.game import Fixture, Refused, is_league_id
-from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Blocked, Service, Unavailable
+from lineups.importing.adding import add_reading
+from lineups.importing.belonging import competition_of_id, main_competition
+from lineups.importing.listing import Listing
+from lineups.importing.report import change_notes, count
+from lineups.importing.storing import store
+from lineups.importing.tabulate import outlines
+from scrapers.files import File, Progress
+from scrapers.game import Refused, is_league_id
+from scrapers.network import Blocked, Missing, Service, Unavailable
 from scrapers.reading import Reading, read
 from scrapers.text.names import id_source
 
 GAMES_BETWEEN_SAVES = 50
 MAX_FAILURES_IN_A_ROW = 3
+FIRST_LIVE_YEAR = 2020
+# Users report that a cut-off lasts an hour or more.
+USUAL_CUT_OFF = timedelta(hours=1)
 
 
-def season_label(league: str, year: int) -> str:
-    return str(year) if league == "wnba" else f"{year}-{(year + 1) % 100:02}"
+@dataclass
+class Fetched:
+    """`stopped` says why later games were not asked for, and when to try again."""
+
+    games_added: int = 0
+    refused: list[Refused] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    stopped: str = ""
 
 
-def choose_season(league: str, season: str | None, game_id: str | None, today: date) -> tuple[str, str]:
-    """The league and its name for the season: that of the game, the one given, or the newest that has begun."""
-    if game_id is not None:
-        if not is_league_id(game_id) or game_id[2] not in SEASON_TYPES:
-            raise ValueError(f"{game_id!r} is not the league's id of a game, such as 0022500001")
-        league = "wnba" if game_id.startswith("10") else "nba"
-        return league, season_label(league, 1946 + (int(game_id[3:5]) - 46) % 100)
-    if league not in LEAGUE_IDS:
-        raise ValueError(f"the league is nba or wnba, not {league!r}")
-    newest = season_label(league, today.year - (today.month < (5 if league == "wnba" else 10)))
-    if season and not (re.match(r"\d{4}", season) and season == season_label(league, int(season[:4]))):
-        raise ValueError(f"{season!r} is not a season of the {league.upper()}, such as {newest}")
-    return league, season or newest
+@dataclass
+class _Source:
+    """One of the league's services, for as long as it answers."""
+
+    name: str
+    play_by_play: Callable[[str], File]
+    box_score: Callable[[str], File]
+    sure_games: list[str]  # those that it is likeliest to have
+    failures: int = 0
+    cut_off: Unavailable | None = None
+
+    def read(self, game_id: str) -> Reading:
+        """A game, with its box score only if the play-by-play leaves a doubt."""
+        try:
+            reading = read([self.play_by_play(game_id)])
+        except Unavailable as error:
+            self._failed(error)
+            raise
+        self.failures, self.sure_games = 0, [game_id]
+        for game in reading.games:
+            if any(stint.reason for stint in game.stints) or any(id_source(key) == "name" for key in game.players):
+                try:
+                    reading.boxes = read([self.box_score(game_id)]).boxes
+                except Unavailable as error:
+                    self._failed(error)
+        return reading
+
+    def _failed(self, error: Unavailable) -> None:
+        self.failures += 1
+        if isinstance(error, Blocked) or (self.failures >= MAX_FAILURES_IN_A_ROW and not self._answers()):
+            self.cut_off = error
+
+    def _answers(self) -> bool:
+        """A game that should come tells a service that is down from a run of games that it lacks."""
+        for game_id in self.sure_games:
+            try:
+                self.play_by_play(game_id)
+            except Blocked:
+                return False
+            except Unavailable:
+                continue
+            self.failures = 0
+            return True
+        return False
 
 
-def finished_games(
-    service: Service, league: str, season: str, *, team: str | None, game_id: str | None, playoffs: bool
-) -> list[Fixture]:
-    kinds = game_id[2] if game_id else "2" if not playoffs else "254" if league == "nba" else "24"
-    rows = [row for kind in kinds for row in service.game_log(league, season, SEASON_TYPES[kind]) if row["WL"]]
-    teams = sorted({row["TEAM_ABBREVIATION"] for row in rows})
-    if team and rows and team.upper() not in teams:
-        raise ValueError(f"there is no team {team!r} in {season}; it has {', '.join(teams)}")
-    rows = [
-        row
-        for row in rows
-        if game_id in (None, row["GAME_ID"]) and (team or "").upper() in ("", row["TEAM_ABBREVIATION"])
-    ]
-    if not rows:
-        raise ValueError(f"the league lists no finished game {game_id or 'yet'} in {season}")
-    return sorted({Fixture(row["GAME_ID"], row["GAME_DATE"][:10]) for row in rows}, key=lambda game: game[::-1])
+def live_feed(game_id: str, timeout: float = 10.0) -> File:
+    """One game's liveData play-by-play as it stands now. Raises `ValueError` if the league does not give it."""
+    if not is_league_id(game_id):
+        raise ValueError(f"{game_id!r} is not the league's id of a game, such as 0022500001")
+    try:
+        return Service(0, timeout, attempts=1).live_play_by_play(game_id)
+    except Missing as error:
+        raise ValueError(f"the league has no live feed of game {game_id}; it may not have begun") from error
+    except Unavailable as error:
+        raise ValueError(f"the live feed of game {game_id} did not come: {error}") from error
 
 
-def fetch(service: Service, name: str, games: list[Fixture], progress: Progress) -> tuple[int, list[Refused]]:
-    """Add the games that the season lacks, saving as it goes. Returns how many came, and what did not."""
-    held = set(library.load(name).games["game_id"]) if name in library.season_files() else set()
-    wanted = [game for game in games if game.game_id not in held]
-    batch, refused = Reading(fixtures=games), []
-    count = failures = 0
+def fetch(service: Service, name: str, listing: Listing, progress: Progress, *, mix: bool = False) -> Fetched:
+    """Add the finished games that the season lacks and keep the upcoming ones, saving as it goes, as one change."""
+    held = outlines(library.load(name)) if name in library.season_files() else {}
+    competition = competition_of_id(listing.finished[0].game_id)
+    if held and not mix and not (main := main_competition(held.values())).admits(competition) and main.year:
+        raise ValueError(f"{name} is a season of {main}, not of {competition}; use another --name, or --mix")
+    listed = [game.game_id for game in listing.finished]
+    wanted = [game_id for game_id in listed if game_id not in held]
+    sure = [*[game_id for game_id in listed if game_id in held][-1:], *wanted[-1:], *wanted[len(wanted) // 2 :][:1]]
+    sources = [_Source("stats", service.play_by_play, service.box_score, sure[:2])]
+    if (competition.year or 0) >= FIRST_LIVE_YEAR:
+        sources.append(_Source("liveData", service.live_play_by_play, service.live_box_score, sure[:2]))
+
+    fetched, batch = Fetched(notes=list(listing.gaps)), Reading()
+    arrived: set[str] = set()
+    saves = 0
 
     def save() -> None:
-        if batch.games:
-            library.update(name, lambda season: add_reading(batch, season).season)
+        nonlocal saves
+        # A finished game that did not come is no upcoming game, so its date is left out.
+        fixtures = [game for game in listing.finished if game.game_id in held or game.game_id in arrived]
+        reading = replace(batch, fixtures=[*fixtures, *listing.upcoming])
         batch.games, batch.boxes = [], []
+        imported = store(name, lambda season: add_reading(reading, season, mix=mix), continuing=saves > 0)
+        saves += 1
+        fetched.games_added += imported.games_added
+        fetched.refused += imported.refused
+        fetched.notes += change_notes(imported.changes)
 
     try:
-        for position, game in enumerate(wanted, 1):
-            try:
-                reading = _read_game(service, game.game_id)
-            except Unavailable as error:
-                refused.append(Refused(f"game {game.game_id}", str(error)))
-                failures += 1
-                if isinstance(error, Blocked) or failures == MAX_FAILURES_IN_A_ROW:
-                    refused += [Refused("the later games", "fetching stopped; run it again later")] * (
-                        position < len(wanted)
-                    )
-                    break
-                continue
-            failures, count = 0, count + len(reading.games)
-            refused += reading.refused
+        for position, game_id in enumerate(wanted, 1):
+            reading = _read_game(sources, game_id)
+            fetched.refused += reading.refused
             batch.games += reading.games
             batch.boxes += reading.boxes
+            arrived.update(game.game_id for game in reading.games)
+            if all(source.cut_off for source in sources):
+                fetched.stopped = _stopped(sources, len(arrived), len(wanted) - position)
+                break
             if len(batch.games) >= GAMES_BETWEEN_SAVES:
                 save()
             progress(position / len(wanted))
     finally:
         save()  # on Ctrl-C too
-    return count, refused
+    if sources[0].cut_off and not fetched.stopped:
+        fetched.notes.append(f"The stats service stopped answering ({sources[0].cut_off}), so liveData took over.")
+    return fetched
 
 
-def _read_game(service: Service, game_id: str) -> Reading:
-    """A game, with its box score only if the play-by-play leaves a doubt."""
-    reading = read([service.play_by_play(game_id)])
-    for game in reading.games:
-        if any(stint.reason for stint in game.stints) or any(id_source(key) == "name" for key in game.players):
-            with suppress(Unavailable):
-                reading.boxes = read([service.box_score(game_id)]).boxes
-    return reading
+def _read_game(sources: list[_Source], game_id: str) -> Reading:
+    """The game from the first source that has it whole, or a refusal with what each said."""
+    causes = []
+    for source in (source for source in sources if not source.cut_off):
+        try:
+            reading = source.read(game_id)
+        except Unavailable as error:
+            causes.append(f"{error} ({source.name})")
+            continue
+        if [game.game_id for game in reading.games] == [game_id]:
+            return reading
+        cause = reading.refused[0].cause if reading.refused else "the reply is not that game's play-by-play"
+        causes.append(f"{cause} ({source.name})")
+    return Reading(refused=[Refused(f"game {game_id}", "; ".join(causes))])
+
+
+def _stopped(sources: list[_Source], came: int, left: int) -> str:
+    cause = sources[0].cut_off
+    asked = cause.wait if isinstance(cause, Blocked) else None
+    when = datetime.now() + (timedelta(seconds=asked) if asked else USUAL_CUT_OFF)
+    happened = f"cut off after {count(came, 'game')}, which are saved" if came else "gave no game"
+    why = "as it asks" if asked else "since a cut-off is reported to last an hour or more"
+    return (
+        f"The league's service {happened}: {cause}. Not asked for: {count(left, 'game')}. "
+        f"Try again after {when:%Y-%m-%d %H:%M}, {why}."
+    )

@@ -1,7 +1,7 @@
-"""Between the games that the scrapers return and a season's tables."""
+"""Between the games that the scrapers return and a season's tables. Only the games that change cross over."""
 
-from collections.abc import Iterator
-from operator import attrgetter
+from collections.abc import Collection, Iterator
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -9,45 +9,107 @@ import pandas as pd
 import pyarrow as pa
 
 from lineups.season import COLUMNS, Season, validated
-from lineups.season.units import members, unit_of
+from lineups.season.order import in_order
+from lineups.season.schema import GAME_TABLES
+from lineups.season.units import fives_of, members, players_in, unit_of
 from scrapers.game import Credit, Game, Play, Player, Rules, Stint
+from scrapers.merging.identity import Squad
 from scrapers.text.names import parse, tidy
 
 
-def to_season(games: list[Game]) -> Season:
-    games = _in_order(games)
-    on_court = {player for game in games for stint in game.stints for player in stint.five}
-    spellings = dict.fromkeys((key, player.name) for game in games for key, player in game.players.items())
-    # Of a player's spellings, the fullest wins.
-    names = dict(sorted(spellings, key=lambda pair: (not parse(pair[1]).short, len(pair[1].encode()))))
-    return validated(
-        {
-            "games": pd.DataFrame(map(_game_row, games), columns=list(COLUMNS["games"])),
-            "players": pd.DataFrame(
-                [(key, tidy(names[key])) for key in sorted(on_court)], columns=["player_id", "name"]
-            ),
-            "stints": pd.DataFrame(
-                [row for game in games for row in _stint_rows(game)], columns=list(COLUMNS["stints"])
-            ),
-            "plays": _game_table("plays", games, [game.plays for game in games]),
-            "events": _game_table("events", games, [game.credits for game in games]),
-        }
-    )
+def outlines(season: Season) -> dict[str, Game]:
+    """Every game by id, with no stints, players, plays or events until it is `fill`ed."""
+    games = {}
+    for game_id, date, game_type, league, away, home, venue_known, *rest in _rows(season.games):
+        away_points, home_points, _, *rules, foul_limit, source, file, box_gap = rest
+        game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
+        game.final_score = None if away_points is None else (away_points, home_points)
+        game.venue_known, game.file, game.box_gap, game.origin = venue_known, file, box_gap, season
+        game.foul_limit = foul_limit
+        games[game_id] = game
+    return games
+
+
+def fill(season: Season, games: dict[str, Game]) -> None:
+    """Complete some outlines, each given under the id that it has in the season."""
+    names = dict(_rows(season.players))
+    for game_id, team, _, period, start, end, lineup, *counts, _, reason in _rows(_of(season.stints, games)):
+        game, five = games[game_id], frozenset(members(lineup))
+        game.stints.append(Stint(team, period, start, end, five, *counts, reason=reason))  # type: ignore[misc]
+        game.players.update({key: Player(names[key], team) for key in five.difference(game.players)})
+    for game_id, *play in _rows(_of(season.plays, games)):
+        games[game_id].plays.append(Play(*play))
+    for game_id, *credit in _rows(_of(season.events, games)):
+        games[game_id].credits.append(Credit(*credit))
+
+
+def to_games(season: Season, game_ids: Collection[str] | None = None) -> list[Game]:
+    """The games with these ids, or all."""
+    games = {key: game for key, game in outlines(season).items() if game_ids is None or key in game_ids}
+    fill(season, games)
+    return list(games.values())
+
+
+def squads(season: Season) -> dict[str, Squad]:
+    """Who played in each game, straight from the tables."""
+    stints, names = season.stints, dict(_rows(season.players))
+    codes, lineups = pd.factorize(stints["lineup"])
+    fives, players = fives_of(lineups.tolist())
+    firsts = (stints["stint"] == 0).to_numpy()
+    sides = list(_rows(stints.loc[firsts, ["game_id", "team"]]))
+    # One number for each side of a game and each player in it.
+    appearances = (firsts.cumsum() - 1)[:, None] * len(players) + fives[codes]
+    seconds = (stints["end"] - stints["start"]).repeat(5).groupby(appearances.ravel()).sum()
+    found = {row[0]: Squad(*row, {}, {}) for row in _rows(season.games[["game_id", "date", "source"]])}  # type: ignore[call-arg]
+    for appearance, played in zip(seconds.index.tolist(), seconds.tolist(), strict=True):
+        side, player = divmod(appearance, len(players))
+        (game_id, team), key = sides[side], players[player]
+        found[game_id].players[key], found[game_id].seconds[key] = Player(names[key], team), played
+    return found
+
+
+def spliced(season: Season | None, out: Collection[str], games: list[Game], **others: pd.DataFrame) -> Season:
+    """The season without the games whose ids are `out`, with `games`, and with any `others` of its tables changed."""
+    held = season.tables if season else {}
+    kept = {name: _without(held[name], out) for name in GAME_TABLES if name in held}
+    new = _tables(games)
+    tables = held | new | {name: pd.concat([table, new[name]]) for name, table in kept.items()} | others
+    spellings = [(key, player.name) for game in games for key, player in game.players.items()]
+    if season:
+        staying = set(players_in(kept["stints"]["lineup"].unique().tolist()))
+        spellings = [*(row for row in _rows(season.players) if row[0] in staying), *spellings]
+    return validated(in_order(tables | {"players": _players(tables, spellings)}))
+
+
+def _players(tables: dict[str, pd.DataFrame], spellings: list[tuple[str, str]]) -> pd.DataFrame:
+    """Of a player's spellings the fullest wins, unless the user chose one in a merge."""
+    names = dict(sorted(dict.fromkeys(spellings), key=lambda pair: (not parse(pair[1]).short, len(pair[1].encode()))))
+    if "merges" in tables:
+        names |= dict(_rows(tables["merges"].loc[tables["merges"]["same"], ["keep_id", "keep"]]))
+    on_court = players_in(tables["stints"]["lineup"].unique().tolist())
+    return pd.DataFrame([(key, tidy(names[key])) for key in on_court], columns=["player_id", "name"])
+
+
+def _tables(games: list[Game]) -> dict[str, pd.DataFrame]:
+    tables = {
+        "games": pd.DataFrame(map(_game_row, games), columns=list(COLUMNS["games"])),
+        "stints": pd.DataFrame([row for game in games for row in _stint_rows(game)], columns=list(COLUMNS["stints"])),
+        "plays": _game_table("plays", games, [game.plays for game in games]),
+        "events": _game_table("events", games, [game.credits for game in games]),
+    }
+    return {name: table[list(COLUMNS[name])].astype(COLUMNS[name]) for name, table in tables.items()}
 
 
 def _game_table(name: str, games: list[Game], records: list[list[Any]]) -> pd.DataFrame:
-    """A table whose columns, but for the game's id, are the fields of each game's records."""
+    """A table whose columns, after the game's id, are the fields of each game's records in their order."""
     rows = [record for own in records for record in own]
-    types = {column: object if kind == "str" else kind for column, kind in COLUMNS[name].items() if column != "game_id"}
-    table = pd.DataFrame({column: np.fromiter(map(attrgetter(column), rows), kind) for column, kind in types.items()})
-    return table.assign(game_id=pd.Series([game.game_id for game in games]).repeat(list(map(len, records))).array)
-
-
-def _in_order(games: list[Game]) -> list[Game]:
-    """By date. An undated game follows the game before it by id, where game 2 comes before game 10."""
-    games = sorted(games, key=lambda game: (len(game.game_id), game.game_id))
-    dates = pd.Series([game.date for game in games], dtype="str").ffill().fillna("")
-    return [game for _, game in sorted(zip(dates, games, strict=True), key=lambda pair: pair[0])]
+    table = pd.DataFrame({"game_id": pd.Series([game.game_id for game in games]).repeat(list(map(len, records))).array})
+    for place, (column, kind) in enumerate(list(COLUMNS[name].items())[1:]):
+        values = map(itemgetter(place), rows)
+        table[column] = (
+            pa.array(list(values), "large_string").to_pandas() if kind == "str" else np.fromiter(values, kind)
+        )
+    return table
 
 
 def _game_row(game: Game) -> tuple[object, ...]:
@@ -69,27 +131,12 @@ def _stint_rows(game: Game) -> Iterator[tuple[object, ...]]:
             )
 
 
-def to_games(season: Season) -> list[Game]:
-    names = dict(_rows(season.players))
-    games = {}
-    for game_id, date, game_type, league, away, home, venue_known, *rest in _rows(season.games):
-        away_points, home_points, _, *rules, foul_limit, source, file, box_gap = rest
-        game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
-        game.final_score = None if away_points is None else (away_points, home_points)
-        game.venue_known, game.file, game.box_gap, game.origin = venue_known, file, box_gap, season
-        game.foul_limit = foul_limit
-        games[game_id] = game
-    for game_id, team, _, period, start, end, lineup, *counts, _, reason in _rows(season.stints):
-        five = frozenset(members(lineup))
-        games[game_id].stints.append(Stint(team, period, start, end, five, *counts, reason=reason))  # type: ignore[misc]
-        games[game_id].players.update(
-            {key: Player(names[key], team) for key in five.difference(games[game_id].players)}
-        )
-    for game_id, *play in _rows(season.plays):
-        games[game_id].plays.append(Play(*play))
-    for game_id, *credit in _rows(season.events):
-        games[game_id].credits.append(Credit(*credit))
-    return list(games.values())
+def _of(table: pd.DataFrame, game_ids: Collection[str]) -> pd.DataFrame:
+    return table[table["game_id"].isin(list(game_ids))] if game_ids else table[:0]
+
+
+def _without(table: pd.DataFrame, game_ids: Collection[str]) -> pd.DataFrame:
+    return table[~table["game_id"].isin(list(game_ids))] if game_ids else table
 
 
 def _rows(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:

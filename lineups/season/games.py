@@ -57,6 +57,7 @@ def all_games(season: Season) -> pd.DataFrame:
     return pd.concat([played, to_come]).sort_values("date", kind="stable", ignore_index=True)
 
 
+@remembered
 def main_team(season: Season) -> str | None:
     """The team whose season this is: the only one that plays in most of its games. A league has none."""
     counts = season.stints.loc[season.stints["stint"] == 0, "team"].value_counts()

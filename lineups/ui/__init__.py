@@ -1,4 +1,4 @@
-"""What the dashboard's pages share. A page picks, calls and shows, as `pages/data_quality.py` does.
+"""What the dashboard's pages share. A page picks, calls and shows, as `pages/lineups.py` does.
 
 page     `start` a page; `empty` states; `refusals` as messages
 pick     the `season` and the `team`

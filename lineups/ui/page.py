@@ -12,7 +12,7 @@ from lineups.ui import text, url
 
 SECTIONS = {
     "": ["League", "Team", "Next game", "Track record", "Rotations", "Lineups", "Planner"],
-    "Data": ["Your data", "Data quality"],
+    "Data": ["Your data"],
     "Method": ["Chain", "Chain lab"],
 }
 HOME = "League"

@@ -4,6 +4,7 @@ import streamlit as st
 
 from lineups import library
 from lineups.season import Season
+from lineups.season.games import main_team
 from lineups.ui import page, url
 from lineups.ui.cache import cached
 
@@ -13,12 +14,22 @@ UPLOAD = "(your upload)"
 
 def season() -> Season:
     """The chosen season: a stored one, or this visitor's upload. One that can't be opened ends the page."""
-    names = [UPLOAD] * (UPLOAD in st.session_state) + list(library.season_files())
+    name = season_choice()
+    with page.refusals():
+        return opened(name)
+
+
+def season_choice() -> str:
+    names = [UPLOAD, *library.season_files()] if UPLOAD in st.session_state else list(library.season_files())
     with st.sidebar:
         name = st.session_state["season_name"] = url.select("Season", "season", names, library.default_season())
-    with page.refusals():
-        chosen: Season = st.session_state[UPLOAD] if name == UPLOAD else stored(name)
-    return chosen
+    return name
+
+
+def opened(name: str) -> Season:
+    """The upload or a stored season, by its name in the list of seasons."""
+    season: Season = st.session_state[UPLOAD] if name == UPLOAD else stored(name)
+    return season
 
 
 def season_name() -> str:
@@ -27,14 +38,16 @@ def season_name() -> str:
 
 
 def team(season: Season, among: list[str] | None = None) -> str:
-    """The chosen team, of the season's or of those in `among`."""
+    """The chosen team, of the season's or of those in `among`. One team's season opens on that team."""
+    teams, own = among or season.teams, main_team(season)
     with st.sidebar:
-        return url.select("Team", "team", among or season.teams)
+        return url.select("Team", "team", teams, own if own in teams else None)
 
 
 def stored(name: str) -> Season:
     """A season of the library, read again only when its file changes."""
-    path = library.season_files()[name]
+    if not (path := library.season_files().get(name)):
+        raise ValueError(f"the season {name} has been removed")
     status = path.stat()
     return _load(name, (str(path), status.st_mtime_ns, status.st_size))
 

@@ -1,117 +1,155 @@
-"""A visitor's upload, which lives in their own state and nowhere else."""
+"""The staging area: a visitor's files and settings, which live in their own state and nowhere else.
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+The upload box only hands files over and is then drawn anew, so what is staged never depends on a widget.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 import streamlit as st
 
 from lineups import importing
-from lineups.importing import File, Fixture, Imported, Lengths
+from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
 from lineups.ui import text, url
-from lineups.ui.cache import cached
 from lineups.ui.pick import UPLOAD
+from scrapers.files import MB
 
-SLIPS_SHOWN = 10
-
-
-def held() -> Season | None:
-    return st.session_state.get(UPLOAD)
+MAX_STAGED_BYTES = 1_000 * MB
+FILES_LISTED = 8
 
 
-def report() -> Imported | None:
-    """What came of the files that were read last."""
-    return st.session_state.get("upload_report")
+@dataclass
+class Staging:
+    """`imported` is what the files, the settings and the merges make. It is made again when `stale`."""
+
+    files: list[File] = field(default_factory=list)
+    lengths: Lengths = field(default_factory=Lengths)
+    mix: bool = False
+    merges: pd.DataFrame | None = None
+    simulated: bool = False
+    imported: Imported = field(default_factory=lambda: Imported(None))
+    problem: str = ""
+    stale: bool = False
+    boxes: int = 0  # upload boxes drawn so far
 
 
-def fixtures() -> list[Fixture]:
-    """The games of any schedule among those files."""
-    return imported.fixtures if (imported := report()) else []
+def staging() -> Staging:
+    staged: Staging = st.session_state.setdefault("staging", Staging())
+    return staged
 
 
-def box(lengths: Lengths) -> None:
-    """The upload box. The upload is what it holds now, added to what came before the box was last drawn empty."""
-    state = st.session_state
-    files = st.file_uploader(
-        "Play-by-play files, or a .zip or .tar archive of them",
-        accept_multiple_files=True,
-        key=f"upload_box_{state.get('upload_boxes', 0)}",
-        on_change=read_again,
-    )
-    if state.get("upload_unread"):
-        _read([File(file.name, file.getvalue()) for file in files], lengths, into=state.get("upload_earlier"))
-        state["upload_unread"] = False
-    if refusal := state.get("upload_refusal"):
-        st.error(text.markdown(text.sentence(refusal)), icon=":material/error:")
-    if not files:
-        state["upload_earlier"] = held()
+def box() -> None:
+    """The upload box, whose files move to the staging area as they come."""
+    staged = staging()
+    label = "Play-by-play files, or a .zip or .tar archive of them"
+    if uploaded := st.file_uploader(label, accept_multiple_files=True, key=f"upload_box_{staged.boxes}"):
+        staged.boxes += 1
+        stage([File(file.name, file.getvalue()) for file in uploaded])
+        st.rerun()
 
 
-def read_again() -> None:
-    st.session_state["upload_unread"] = True
+def stage(files: list[File], *, simulated: bool = False) -> None:
+    """Add files. Real ones take the place of the simulated game, and a file that comes again is staged once."""
+    staged = staging()
+    if staged.simulated:
+        empty()
+    files = list(dict.fromkeys([*staged.files, *files]))
+    if sum(len(file.data) for file in files) > MAX_STAGED_BYTES:
+        staged.problem = f"at most {MAX_STAGED_BYTES // MB:,} MB can be staged; save or drop some files first"
+    else:
+        staged.files, staged.simulated, staged.stale = files, simulated, True
 
 
-def try_sample(sample: File) -> None:
-    discard()
-    _keep(importing.import_files([sample]))
+def empty() -> None:
+    """Drop every file, and what was said of their names. The settings stay."""
+    staged = staging()
+    staged.files, staged.merges, staged.simulated, staged.problem = [], None, False, ""
+    _hold(Imported(None))
 
 
-def offer_merging(season: Season, place: str, merge: Callable[[str, str], None]) -> None:
-    """A question and a button for each likely typing slip. `place` tells one such list from another."""
-    for team, slip_id, slip, keep_id, keep in slips(season).head(SLIPS_SHOWN).to_numpy():
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(text.markdown(f"{team}: is “{slip}” a typing slip for “{keep}”?"))
-            st.button("Merge them", f"{place} {team} {slip_id} {keep_id}", on_click=merge, args=(slip_id, keep_id))
+def set_to(**settings: object) -> None:
+    """Change `lengths` or `mix`. What is staged is then read again."""
+    staged = staging()
+    for name, value in settings.items():
+        if getattr(staged, name) != value:
+            setattr(staged, name, value)
+            staged.stale = True
 
 
-@cached(entries=8)
-def slips(season: Season) -> pd.DataFrame:
-    return importing.likely_slips(season)
+def mend(change: Callable[[Season], Season]) -> None:
+    """Merge names in the staged season, or tell them apart. That holds when it is read again, and is saved with it."""
+    staged = staging()
+    if staged.imported.season:
+        season = change(staged.imported.season)
+        staged.merges = season.merges
+        # Two that were merged can be parted only by reading their files again.
+        staged.stale = not season.merges["same"].iloc[-1]
+        _hold(replace(staged.imported, season=season))
 
 
-def merge(slip_id: str, keep_id: str) -> None:
-    st.session_state.setdefault("upload_merges", []).append((slip_id, keep_id))
-    st.session_state[UPLOAD] = _merged(st.session_state[UPLOAD])
+def read() -> Imported:
+    """What the staged files hold, read now if they or the settings have changed."""
+    staged = staging()
+    if staged.stale:
+        bar, shown = st.progress(0, "Reading…"), 0
+
+        def progress(done: float) -> None:
+            nonlocal shown
+            if int(done * 100) > shown:
+                shown = int(done * 100)
+                bar.progress(shown, f"Reading… {shown}%" if shown < 100 else "Putting the season together…")
+
+        try:
+            imported = importing.import_files(
+                staged.files, None, staged.lengths, progress, mix=staged.mix, merges=staged.merges
+            )
+            staged.problem = ""
+        except ValueError as error:
+            imported, staged.problem = Imported(None), str(error)
+        _hold(imported)
+        url.put("team", [])  # the team that was being looked at may be a mere opponent here
+        if imported.season:
+            url.put("season", [UPLOAD])
+        bar.empty()
+        staged.stale = False
+    return staged.imported
 
 
-def _merged(season: Season) -> Season:
-    """The visitor's merges hold when the box is read again, unless new games show a pair to be two players."""
-    for pair in st.session_state.get("upload_merges", []):
-        if set(pair) <= season.names.keys():
-            with suppress(ValueError):
-                season = importing.merge_players(season, *pair)
-    return season
+def list_files() -> None:
+    """Each staged file, with a way to drop it."""
+    files = staging().files
+    labels = [f"{file.name} ({len(file.data) / 1000:,.0f} kB)" if len(file.data) > 999 else file.name for file in files]
+    key = f"staged {staging().boxes} {len(files)}"
+    if len(files) > FILES_LISTED:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            places = range(len(files))
+            chosen = st.multiselect(
+                text.count(len(files), "file"), places, format_func=labels.__getitem__, key=key, width=420
+            )
+            dropped = [files[place] for place in chosen]
+            st.button(f"Drop {text.count(len(chosen), 'file')}", on_click=_drop, args=(dropped,), disabled=not chosen)
+        return
+    for place, (file, label) in enumerate(zip(files, labels, strict=True)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":material/description: {text.markdown(label)}", width="content")
+            st.button(
+                "Drop", f"{key} {place}", on_click=_drop, args=([file],), type="tertiary", icon=":material/close:"
+            )
 
 
-def discard() -> None:
-    """Forget the upload, and empty the box by drawing a new one."""
-    _keep(None)
-    st.session_state["upload_earlier"], st.session_state["upload_merges"] = None, []
-    st.session_state["upload_boxes"] = st.session_state.get("upload_boxes", 0) + 1
+def _drop(files: list[File]) -> None:
+    staged = staging()
+    staged.files, staged.stale = [file for file in staged.files if file not in files], True
+    if not staged.files:
+        empty()
 
 
-def _read(files: Sequence[File], lengths: Lengths, into: Season | None) -> None:
-    bar, shown = st.progress(0, "Reading…"), 0
-
-    def progress(done: float) -> None:
-        nonlocal shown
-        if int(done * 100) > shown:
-            shown = int(done * 100)
-            bar.progress(shown, f"Reading… {shown}%" if shown < 100 else "Putting the season together…")
-
-    try:
-        _keep(importing.import_files(files, into, lengths, progress))
-    except ValueError as error:  # what was held before stays
-        st.session_state["upload_report"], st.session_state["upload_refusal"] = None, str(error)
-    bar.empty()
-
-
-def _keep(imported: Imported | None) -> None:
-    """Hold a report and its season, which every page then shows."""
-    st.session_state["upload_report"], st.session_state["upload_refusal"] = imported, None
-    if imported and imported.season:
-        st.session_state[UPLOAD] = _merged(imported.season)
-        url.put("season", [UPLOAD])
-    elif st.session_state.pop(UPLOAD, None):
+def _hold(imported: Imported) -> None:
+    """Keep a report and its season, which every page then offers."""
+    staging().imported = imported
+    if imported.season:
+        st.session_state[UPLOAD] = imported.season
+    elif st.session_state.pop(UPLOAD, None) and st.session_state["url_accepted"].get("season") == [UPLOAD]:
         url.put("season", [])

@@ -1,36 +1,37 @@
-"""What was read, joined to the games already held: dates, box scores, each game once and each player once."""
+"""What was read, joined to the games already held: their teams, dates and box scores, and each game once."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from scrapers.formats import game_rotation
 from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id, rename_players
 from scrapers.merging.box_scores import apply_boxes, box_from_stints
-from scrapers.merging.copies import each_once
-from scrapers.merging.identity import TYPED_SOURCES, unify
-from scrapers.reading import Reading
+from scrapers.merging.copies import Distinct, each_once, filed_under, sought_under
+from scrapers.merging.identity import TYPED_SOURCES
 
 
-class Combined(NamedTuple):
-    games: list[Game]
-    spare_boxes: list[Box]  # those that fit no game
-    lookalikes: list[tuple[Game, Game]]
+def concerned(held: list[Game], new: list[Game], boxes: list[Box]) -> list[bool]:
+    """For each held game, whether a new one may be its copy, or a box score its own. It needs no stints."""
+    sought = {key for game in new for key in sought_under(game)} | {box.game_id for box in boxes}
+    days = {(box.date, frozenset(line.team for line in box.lines)) for box in boxes if box.date}
+    return [
+        not sought.isdisjoint(filed_under(game)) or (game.date, frozenset((game.away, game.home))) in days
+        for game in held
+    ]
 
 
-def combine(held: list[Game], reading: Reading) -> Combined:
-    """All the games. A later copy of a game replaces an earlier one."""
+def combine(
+    held: list[Game], new: list[Game], boxes: list[Box], ids_taken: Iterable[str]
+) -> tuple[Distinct, list[Box]]:
+    """All the games, where a later copy replaces an earlier one, and the box scores that fit none."""
     # A rotation table has no points, so beside the game's play-by-play it serves as a box score.
-    with_points = {game.game_id for game in held + reading.games if game.source != game_rotation.SOURCE}
-    rotations = [game for game in reading.games if game.source == game_rotation.SOURCE and game.game_id in with_points]
-    new = [game for game in reading.games if game.source != game_rotation.SOURCE or game.game_id not in with_points]
-    _spell_teams_alike(held + new)
-    _apply_fixtures(held + new, reading.fixtures)
-    games, spare = apply_boxes(held + new, [*map(box_from_stints, rotations), *reading.boxes])
-    games, same_players, lookalikes = each_once(games)
-    unify(games, same_players)
-    return Combined(games, spare, lookalikes)
+    with_points = {game.game_id for game in held + new if game.source != game_rotation.SOURCE}
+    rotations = [game for game in new if game.source == game_rotation.SOURCE and game.game_id in with_points]
+    new = [game for game in new if game.source != game_rotation.SOURCE or game.game_id not in with_points]
+    games, spare = apply_boxes(held + new, [*map(box_from_stints, rotations), *boxes])
+    return each_once(games, ids_taken), spare
 
 
-def _spell_teams_alike(games: list[Game]) -> None:
+def spell_teams_alike(games: list[Game]) -> None:
     """`REDS` in one typed table is the `Reds` of an earlier one."""
     spelling: dict[str, str] = {}
     for game in games:
@@ -44,7 +45,7 @@ def _spell_teams_alike(games: list[Game]) -> None:
                 rename_players(game, {key: key.replace(f"@{old}", f"@{new}") for key in own})
 
 
-def _apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
+def apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
     by_id = {fixture.game_id: fixture for fixture in fixtures}
     by_day = {(fixture.date, frozenset((fixture.home, fixture.away))): fixture for fixture in fixtures}
     for game in games:

@@ -1,7 +1,8 @@
 """Each game once, however many files and sources have it."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from scrapers.game import Game, game_type_of, is_league_id, rename_players
@@ -18,43 +19,60 @@ COMPARED_BY_TEAMS = {
 }
 
 
+class Copy(NamedTuple):
+    """Two records of one game. The later replaced the earlier, unless it was `ignored` for the reason given."""
+
+    earlier: Game
+    later: Game
+    ignored: str = ""
+
+
 class Distinct(NamedTuple):
     games: list[Game]
+    copies: list[Copy]
     same_players: list[tuple[Key, str]]  # those whom two copies show to be one
     lookalikes: list[tuple[Game, Game]]  # an earlier and a later game, both kept, that may yet be one
 
 
-def each_once(games: list[Game]) -> Distinct:
-    """The games without their earlier copies."""
-    kept: dict[int, Game] = {}
-    index: dict[Hashable, list[int]] = defaultdict(list)
-    same_players: list[tuple[Key, str]] = []
+def each_once(games: list[Game], ids_taken: Iterable[str] = ()) -> Distinct:
+    """The games without their earlier copies, and with ids that differ from one another's and from those taken."""
+    found = Distinct([], [], [], [])
+    kept = found.games
+    index: dict[Hashable, set[int]] = defaultdict(set)
     lookalikes = []
-    for place, game in enumerate(games):
-        teams, kind = frozenset((game.away, game.home)), _kind(game)
-        keys = [game.game_id, *(typed_copies.keys(game) if kind == "typed" else [])]
-        sought = [*keys, *((teams, other) for other in COMPARED_BY_TEAMS[kind])]
-        others = [other for other in sorted({at for key in sought for at in index[key]}) if other in kept]
+    for game in games:
+        others = sorted({place for key in sought_under(game) for place in index[key]})
         others = [other for other in others if not (_typed(kept[other], game) and kept[other].origin is game.origin)]
-        copied = next((other for other in others if _same(kept[other], game)), None)
-        if copied is None:
-            lookalikes += [(other, place) for other in others if _alike(kept[other], game)]
-        elif _has_less(game, kept[copied]):
-            kept[copied].date = game.date or kept[copied].date
-            continue
+        if same := [other for other in others if _same(kept[other], game)]:
+            place = max(same, key=lambda other: typed_copies.closeness(kept[other], game)) if same[1:] else same[0]
+            kept[place] = _one_of(kept[place], game, found)
         else:
-            same_players += _inherit(game, kept.pop(copied))
-        kept[place] = game
-        for key in {*keys, game.game_id, (teams, _kind(game))}:
-            index[key].append(place)
-    _label_apart(list(kept.values()))
-    pairs = [(kept[earlier], kept[later]) for earlier, later in lookalikes if earlier in kept and later in kept]
-    return Distinct(list(kept.values()), same_players, pairs)
+            place = len(kept)
+            lookalikes += [(other, place) for other in others if _alike(kept[other], game)]
+            kept.append(game)
+        for key in filed_under(kept[place]):
+            index[key].add(place)
+    _label_apart(kept, set(ids_taken))
+    found.lookalikes.extend((kept[earlier], kept[later]) for earlier, later in lookalikes)
+    return found
 
 
-def _label_apart(games: list[Game]) -> None:
+def filed_under(game: Game) -> list[Hashable]:
+    """A game's copies are among those filed under a key that it is `sought_under`. Neither needs its stints."""
+    return [*_own_keys(game), (frozenset((game.away, game.home)), _kind(game))]
+
+
+def sought_under(game: Game) -> list[Hashable]:
+    teams = frozenset((game.away, game.home))
+    return [*_own_keys(game), *((teams, kind) for kind in COMPARED_BY_TEAMS[_kind(game)])]
+
+
+def _own_keys(game: Game) -> list[Hashable]:
+    return [game.game_id, *typed_copies.keys(game)] if _kind(game) == "typed" else [game.game_id]
+
+
+def _label_apart(games: list[Game], taken: set[str]) -> None:
     """Two teams can each call a game "1"."""
-    taken = set()
     for game in games:
         label, copy = game.game_id, 1
         while game.game_id in taken:
@@ -63,10 +81,59 @@ def _label_apart(games: list[Game]) -> None:
         taken.add(game.game_id)
 
 
-def _has_less(game: Game, earlier: Game) -> bool:
-    """Such a copy replaces nothing: one team's record of two, or the same stints without plays."""
-    lacks_plays = bool(earlier.plays) and not game.plays
-    return game.recorded < earlier.recorded or (lacks_plays and _fives(game) == _fives(earlier))
+def _one_of(earlier: Game, later: Game, found: Distinct) -> Game:
+    """The record to keep. What became of the other is added to `found`."""
+    if _mends_one_team(earlier, later):
+        later = _with_other_team(later, earlier)
+    if lack := _lack(later, earlier):
+        earlier.date = earlier.date or later.date
+        found.copies.append(Copy(earlier, later, lack))
+        return earlier
+    found.same_players.extend(_inherit(later, earlier))
+    found.copies.append(Copy(earlier, later))
+    return later
+
+
+def _mends_one_team(earlier: Game, later: Game) -> bool:
+    """Whether one team's typed rows can take the place of its half of a record of both."""
+    if not (later.recorded < earlier.recorded and _typed(earlier, later)) or earlier.plays:
+        return False
+    (team,) = later.recorded
+    same_length = (earlier.rules, earlier.stints[-1].end) == (later.rules, later.stints[-1].end)
+    return same_length and _score_of(team, later) == _score_of(team, earlier)
+
+
+def _score_of(team: str, game: Game) -> tuple[int, ...] | None:
+    return game.final_score[::-1] if game.final_score and team == game.home else game.final_score
+
+
+def _with_other_team(half: Game, whole: Game) -> Game:
+    (team,) = half.recorded
+    stints = [*half.stints, *(stint for stint in whole.stints if stint.team != team)]
+    rivals = {key: player for key, player in whole.players.items() if player.team != team}
+    # A name on both teams is two players.
+    rename_players(half, {key: f"{key}@{team}" for key in half.players if key in rivals})
+    game = replace(half, players=rivals | half.players, stints=stints)
+    opponent = whole.home if team == whole.away else whole.away
+    if not half.venue_known:
+        game.away, game.home, game.venue_known = whole.away, whole.home, whole.venue_known
+        game.final_score = whole.final_score
+    else:
+        game.away, game.home = (team, opponent) if team == half.away else (opponent, team)
+    return game
+
+
+def _lack(game: Game, earlier: Game) -> str:
+    """Why a copy with less in it replaces nothing. Empty if it has as much."""
+    if game.recorded < earlier.recorded:
+        return (
+            f"it has only the rows of {min(game.recorded)}, and they don't fit the record of both teams in length, "
+            "score or plays; give both teams' rows"
+        )
+    poorer = (earlier.plays and not game.plays) or (earlier.credits and not game.credits)
+    if poorer and _fives(game) == _fives(earlier):
+        return "it has the same fives as the record that is kept, and less of the play-by-play"
+    return ""
 
 
 def _fives(game: Game) -> set[tuple[float, frozenset[str]]]:
@@ -92,9 +159,11 @@ def _same(first: Game, second: Game) -> bool:
         return typed_copies.same(first, second)
     if first.recorded.isdisjoint(second.recorded):
         return False
-    if first.game_id == second.game_id or (first.date and second.date):
-        return first.game_id == second.game_id or first.date == second.date
-    return typed_copies.mostly_shared(_times(first), _times(second))
+    same_id = first.game_id == second.game_id
+    if first.date and second.date:
+        # Some stats crews give several games one id.
+        return first.date == second.date or (same_id and typed_copies.mostly_shared(_times(first), _times(second)))
+    return same_id or typed_copies.mostly_shared(_times(first), _times(second))
 
 
 def _times(game: Game) -> set[tuple[str, int]]:
@@ -106,6 +175,8 @@ def _times(game: Game) -> set[tuple[str, int]]:
 def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:
     """Let a later copy keep what only the earlier one knew: the date, the league's id and its players' ids."""
     game.date = game.date or earlier.date
+    if game.box_gap is None and earlier.box_gap is not None and _fives(game) == _fives(earlier):
+        game.box_gap = earlier.box_gap
     if is_league_id(earlier.game_id):
         game.game_id, game.game_type = earlier.game_id, game_type_of(earlier.game_id)
     if game.source == earlier.source or game.league == "other":

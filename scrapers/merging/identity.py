@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
-from scrapers.court.contradictions import UNCLEAR_NAME
-from scrapers.game import Game, Refusal, rename_players
+from scrapers.game import Game, Player, Refusal
 from scrapers.merging.box_scores import seconds_by_player
-from scrapers.text.names import could_be, id_source, parse, same_name
+from scrapers.text.names import could_be, id_source, name_key, parse, same_name
 
 # In a table that someone typed, "J. Smith" and "John Smith" are theirs to merge, not ours.
 TYPED_SOURCES = {"plain table", "stints export"}
@@ -16,6 +16,27 @@ TYPED_SOURCES = {"plain table", "stints export"}
 MAX_PLAYERS_OF_A_TEAM = 300
 
 Key = tuple[str, str]  # an id and the team that it played for
+
+
+class Squad(NamedTuple):
+    """Who played in one game, and for how long: all that identity needs to know of it."""
+
+    game_id: str
+    date: str | None
+    source: str
+    players: dict[str, Player]
+    seconds: dict[str, float]
+
+
+class Identities(NamedTuple):
+    """Both are by the game's id, and hold only the games that need a change."""
+
+    renames: dict[str, dict[str, str]]
+    guessed: dict[str, set[str]]  # the old ids of bare surnames that could mean several team-mates
+
+
+def squad_of(game: Game) -> Squad:
+    return Squad(game.game_id, game.date, game.source, game.players, seconds_by_player(game))
 
 
 @dataclass(eq=False)
@@ -26,6 +47,7 @@ class Person:
     games: dict[int, tuple[str, str]] = field(default_factory=dict)  # to the id and the team
     spellings: set[str] = field(default_factory=set)
     typed: bool = False
+    is_not: set[str] = field(default_factory=set)  # the keys of names that the user says are other people's
     merged_into: "Person | None" = None
 
     def whole(self) -> "Person":
@@ -36,12 +58,13 @@ class Person:
         return max(self.ids.values(), key=lambda name: (not parse(name).short, len(name)))
 
 
-def unify(games: list[Game], known: Iterable[tuple[Key, str]] = ()) -> None:
-    """Rename players in place. `known` pairs an id on a team with another id that is surely the same player."""
-    order = sorted(games, key=lambda game: (game.date or "", game.game_id))
-    people = _people(order)
-    if all(id_source(key[0]) == "league" for key in people):
-        return
+def unify(
+    squads: list[Squad], known: Iterable[tuple[Key, str]] = (), apart: Iterable[tuple[str, str]] = ()
+) -> Identities:
+    """`known` pairs an id on a team with another id that is surely the same player. `apart` has names of two people."""
+    order = sorted(squads, key=lambda game: (game.date or "", game.game_id))
+    people, found = _people(order), Identities(defaultdict(dict), defaultdict(set))
+    _mark_apart(list(people.values()), apart)
     _join_known(people, known)
     by_team: dict[str, dict[Person, None]] = defaultdict(dict)
     for person in people.values():
@@ -50,23 +73,32 @@ def unify(games: list[Game], known: Iterable[tuple[Key, str]] = ()) -> None:
     for team, team_people in by_team.items():
         if len({key for person in team_people for key in person.ids}) > MAX_PLAYERS_OF_A_TEAM:
             raise Refusal(f"{team} would have more than {MAX_PLAYERS_OF_A_TEAM} players, the limit for one season")
-        _join_team_mates(list(team_people), order)
+        _join_team_mates(list(team_people), order, found.guessed)
     _join_across_teams(_distinct(people.values()), order)
 
-    renames: dict[int, dict[str, str]] = defaultdict(dict)
     for person, player_id in _final_ids(_distinct(people.values())).items():
         for position, (old_id, _) in person.games.items():
-            renames[position][old_id] = player_id
-    for position, new_ids in renames.items():
-        rename_players(order[position], new_ids)
+            if old_id != player_id:
+                found.renames[order[position].game_id][old_id] = player_id
+    return found
 
 
-def _people(games: list[Game]) -> dict[tuple[str, str, int | None], Person]:
+def _mark_apart(people: list[Person], apart: Iterable[tuple[str, str]]) -> None:
+    others = defaultdict(set)
+    for first, second in (map(name_key, pair) for pair in apart):
+        if first != second:
+            others[first].add(second)
+            others[second].add(first)
+    for person in people:
+        person.is_not = {other for name in person.spellings for other in others[name_key(name)]}
+
+
+def _people(games: list[Squad]) -> dict[tuple[str, str, int | None], Person]:
     """An id from a name holds within a team, and a feed's bare surname only within a game."""
     people: dict[tuple[str, str, int | None], Person] = defaultdict(Person)
     for position, game in enumerate(games):
         typed = game.source in TYPED_SOURCES
-        for player_id in sorted(frozenset().union(*(stint.five for stint in game.stints))):
+        for player_id in sorted(game.seconds):
             name, team = game.players[player_id]
             by_name = id_source(player_id) == "name"
             passing = by_name and not typed and not _is_full(name)
@@ -87,7 +119,12 @@ def _distinct(people: Iterable[Person]) -> list[Person]:
 
 
 def _can_join(first: Person, second: Person) -> bool:
-    """Two ids from one source are two players, and so are two who were in one game."""
+    """Two ids from one source are two players, and so are two who were in one game, or a Jr. and a Sr."""
+    if first.is_not.intersection(map(name_key, second.spellings)):
+        return False
+    suffixes = [{parse(name).suffix for name in person.spellings} - {""} for person in (first, second)]
+    if all(suffixes) and suffixes[0].isdisjoint(suffixes[1]):
+        return False
     sources = [{id_source(key) for key in person.ids} - {"name"} for person in (first, second)]
     return first is not second and sources[0].isdisjoint(sources[1]) and first.games.keys().isdisjoint(second.games)
 
@@ -99,6 +136,7 @@ def _join(first: Person, second: Person) -> None:
         first.games |= second.games
         first.spellings |= second.spellings
         first.typed |= second.typed
+        first.is_not |= second.is_not
         second.merged_into = first
 
 
@@ -111,7 +149,12 @@ def _join_known(people: dict[tuple[str, str, int | None], Person], known: Iterab
             _join(first, second)
 
 
-def _join_team_mates(people: list[Person], games: list[Game]) -> None:
+def _join_team_mates(people: list[Person], games: list[Squad], guessed: dict[str, set[str]]) -> None:
+    # Beside a Jr. and a Sr., a typed name with neither could be either's, and is left for the user to merge.
+    suffixes = defaultdict(set)
+    for person in people:
+        suffixes[parse(person.name).words].add(parse(person.name).suffix)
+    unsettled = {words for words, seen in suffixes.items() if len(seen - {""}) > 1}
     for fits in (same_name, could_be):
         for person in people:
             person = person.whole()
@@ -124,8 +167,12 @@ def _join_team_mates(people: list[Person], games: list[Game]) -> None:
                 if fits(name, other.name) and _can_join(person, other) and (_is_full(other.name) or _has_id(other))
             ]
             options = [other for other in options if parse(other.name).suffix == parse(name).suffix] or options
+            if person.typed and parse(name).words in unsettled:
+                options = [other for other in options if name_key(other.name) == name_key(name)]
             if len(options) > 1 and len(person.games) == 1 and not _has_id(person):
-                options = [_likeliest(person, options, games)]
+                ((position, (player_id, team)),) = person.games.items()
+                guessed[games[position].game_id].add(player_id)
+                options = [_likeliest(options, games, position, team)]
             if len(options) == 1 and not (options[0].typed and fits is could_be):
                 _join(person, options[0])
     # What is left of one bare surname is taken for one player.
@@ -135,19 +182,15 @@ def _join_team_mates(people: list[Person], games: list[Game]) -> None:
             _join(first_with.setdefault(next(iter(person.ids)), person), person)
 
 
-def _likeliest(person: Person, options: list[Person], games: list[Game]) -> Person:
-    """Which of some team-mates a bare surname in one game means. That time is marked as inferred.
+def _likeliest(options: list[Person], games: list[Squad], position: int, team: str) -> Person:
+    """Which of some team-mates a bare surname in one game means.
 
     He did nothing in the game, so it is the one who plays least, of those with the team at about that time.
     """
-    ((position, (player_id, team)),) = person.games.items()
-    for stint in games[position].stints:
-        if player_id in stint.five:
-            stint.reason = stint.reason or UNCLEAR_NAME
 
     def unlikeliness(other: Person) -> tuple[bool, float]:
         nearest = sorted(other.games, key=lambda game: abs(game - position))[:5]
-        seconds = sum(seconds_by_player(games[game])[other.games[game][0]] for game in nearest)
+        seconds = sum(games[game].seconds[other.games[game][0]] for game in nearest)
         return other.games[nearest[0]][1] != team, seconds / len(nearest)
 
     return min(options, key=unlikeliness)
@@ -157,7 +200,7 @@ def _has_id(person: Person) -> bool:
     return any(id_source(key) != "name" for key in person.ids)
 
 
-def _join_across_teams(people: list[Person], games: list[Game]) -> None:
+def _join_across_teams(people: list[Person], games: list[Squad]) -> None:
     """One name on two teams is a player who moved, unless their games overlap in time."""
     namesakes = defaultdict(list)
     for person in people:

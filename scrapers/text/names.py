@@ -7,6 +7,7 @@ from a name. A name that is not enough outside its team, such as a surname or a 
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 # Players whom the league lists under one name, and some sites under two.
 ONE_NAME: dict[tuple[str, ...], list[str]] = {("nene", "hilario"): ["nene"], ("n", "hilario"): ["nene"]}
 UNDECOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "ð": "d", "ё": "e"})
+MIN_LIKENESS_OF_A_SLIP = 0.82
+SOUNDS = {"ph": "f", "h": "", "[cq]": "k", "z": "s", "y|ie$|ee$|ey$": "i", r"(\D)\1+": r"\1"}
 
 
 class Name(NamedTuple):
@@ -55,18 +58,54 @@ def id_source(player_id: str) -> str:
 
 
 def same_name(first: str, second: str) -> bool:
-    """The same name, whatever the accents, case, punctuation or suffix."""
-    return "".join(parse(first).words) == "".join(parse(second).words)
+    """The same name, whatever the accents, case or punctuation, and with or without its suffix."""
+    return "".join(parse(first).words) == "".join(parse(second).words) and not _other_suffix(first, second)
+
+
+def name_key(name: str) -> str:
+    """What the spellings of one name share, its suffix included."""
+    return "".join((*parse(name).words, parse(name).suffix)) or name
+
+
+def _other_suffix(first: str, second: str) -> bool:
+    """A Jr. and a Sr. are two people."""
+    return len({parse(first).suffix, parse(second).suffix} - {""}) == 2
 
 
 def could_be(first: str, second: str) -> bool:
     """Whether one name is the other cut short: `Williams`, `J. Williams` or `Jal. Williams` for Jalen Williams."""
+    if _other_suffix(first, second):
+        return False
     return same_name(first, second) or _shortens(parse(first), parse(second)) or _shortens(parse(second), parse(first))
 
 
 def is_given_name(name: str, full: str) -> bool:
     """Whether `name` is the first word of `full`, as team-mates call one another."""
     return len(parse(full).words) > 1 and parse(name).words == parse(full).words[:1]
+
+
+def looks_like(first: str, second: str) -> bool:
+    """Whether one name may be the other mistyped, spelt by ear or cut short."""
+    words = parse(first).words, parse(second).words
+    # "Player 1" and "Player 8", or "Sam K" and "Sam T", are how people tell two apart.
+    marks = [{word for word in name if len(word) == 1} | set(re.findall(r"\d+", " ".join(name))) for name in words]
+    if _other_suffix(first, second) or (marks[0] - marks[1] and marks[1] - marks[0]):
+        return False
+    spelt = ["".join(name) for name in words]
+    return (
+        sorted(spelt[0]) == sorted(spelt[1])
+        or _by_ear(spelt[0]) == _by_ear(spelt[1])
+        or could_be(first, second)
+        or is_given_name(first, second)
+        or is_given_name(second, first)
+        or SequenceMatcher(a=spelt[0], b=spelt[1]).ratio() >= MIN_LIKENESS_OF_A_SLIP
+    )
+
+
+def _by_ear(letters: str) -> str:
+    for spelling, sound in SOUNDS.items():
+        letters = re.sub(spelling, sound, letters)
+    return letters
 
 
 def _shortens(short: Name, full: Name) -> bool:

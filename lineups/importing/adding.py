@@ -1,0 +1,152 @@
+"""Games added to a season and taken from it. Each function returns a new season, and stores nothing."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from lineups.importing import names, report, tabulate
+from lineups.importing.belonging import belonging, fixtures_of
+from lineups.importing.report import Imported
+from lineups.library.dates import shipped_dates
+from lineups.season import COLUMNS, Season
+from lineups.season.schema import empty_table
+from scrapers.court.contradictions import UNCLEAR_NAME
+from scrapers.files import Progress, Source
+from scrapers.formats.plain_clock import Lengths
+from scrapers.game import Fixture, Game, rename_players
+from scrapers.merging.combine import apply_fixtures, combine, concerned, spell_teams_alike
+from scrapers.merging.copies import Distinct
+from scrapers.merging.identity import squad_of, unify
+from scrapers.reading import Reading, fewer_collections, read
+from scrapers.text.names import id_source
+
+
+def import_files(
+    sources: Iterable[Source],
+    into: Season | None = None,
+    lengths: Lengths | None = None,
+    progress: Progress = lambda done: None,
+    *,
+    mix: bool = False,
+    merges: pd.DataFrame | None = None,
+) -> Imported:
+    """Read paths or `File`s into a new season, or into a copy of `into`.
+
+    `mix` lets in other leagues and years. `merges` is a table of them to remember in place of that of `into`.
+    """
+    return add_reading(read(sources, lengths, progress), into, mix=mix, merges=merges)
+
+
+@fewer_collections()
+def add_reading(
+    reading: Reading, into: Season | None, *, mix: bool = False, merges: pd.DataFrame | None = None
+) -> Imported:
+    """Add what was read. The season takes over the reading's games, and may change them."""
+    held = tabulate.outlines(into) if into else {}
+    spell_teams_alike([*held.values(), *reading.games])
+    new, strangers = (reading.games, []) if mix else belonging(list(held.values()), reading.games)
+    if merges is None:
+        merges = into.merges if into else empty_table("merges")
+    notes = names.apply_merges(merges, new)
+    scheduled = _scheduled(into)
+    redated = _date(held, new, reading.fixtures, scheduled)
+
+    # Only the games that the reading bears on leave the tables.
+    bears_on = concerned(list(held.values()), [*new, *redated.values()], reading.boxes)
+    opened = {key: held[key] for key, open_it in zip(held, bears_on, strict=True) if open_it or key in redated}
+    if into:
+        tabulate.fill(into, opened)
+    distinct, spare_boxes = combine(list(opened.values()), new, reading.boxes, held.keys() - opened.keys())
+    renamed = _unify(distinct, into, set(opened), names.told_apart(merges))
+
+    season = None
+    if everything := [*distinct.games, *(game for key, game in held.items() if key not in opened)]:
+        schedule = _to_come(everything, [*scheduled, *fixtures_of(everything, reading.fixtures)])
+        season = tabulate.spliced(
+            into, {*opened, *renamed}, [*distinct.games, *renamed.values()], schedule=schedule, merges=merges
+        )
+
+    changes = [report.change_of(copy) for copy in distinct.copies]
+    notes += report.change_notes(changes) + report.lookalike_notes(distinct.lookalikes)
+    if redated:
+        notes.append(f"The schedule gave a date or an id to {report.count(len(redated), 'stored game')}.")
+    if spare_boxes:
+        notes.append(f"{report.count(len(spare_boxes), 'box score')} went unused, for want of the game's play-by-play.")
+    if season:
+        notes += report.season_notes(season)
+    elif reading.fixtures:
+        notes.append("A schedule only supplies dates. Give it with the play-by-play, or add it to a saved season.")
+    added, refused = len(everything) - len(held), [*reading.refused, *strangers]
+    return Imported(season, len(reading.games), added, refused, changes, notes, reading.fixtures, spare_boxes)
+
+
+def add_imported(imported: Imported, into: Season | None, *, mix: bool = False) -> Imported:
+    """Add all that an earlier import holds: its games, schedule, box scores and merges. It stays as it is."""
+    games = tabulate.to_games(imported.season) if imported.season else []
+    result = add_reading(Reading(games, imported.fixtures, imported.spare_boxes), into, mix=mix)
+    if imported.season and result.season and len(imported.season.merges):
+        season, notes = names.with_merges(result.season, imported.season.merges)
+        return replace(result, season=season, notes=notes + result.notes)
+    return result
+
+
+def without_games(season: Season, game_ids: Iterable[str]) -> Season:
+    unwanted = set(game_ids)
+    if unknown := unwanted - set(season.games["game_id"]):
+        raise ValueError(f"there is no game {min(unknown)!r} in this season")
+    if len(unwanted) == len(season.games):
+        raise ValueError("that would leave no game; remove the whole season instead")
+    return tabulate.spliced(season, unwanted, [])
+
+
+def _scheduled(season: Season | None) -> list[Fixture]:
+    rows = season.schedule[list(Fixture._fields)].fillna("").to_numpy().tolist() if season else []
+    return [Fixture(*row) for row in rows]
+
+
+def _date(held: dict[str, Game], new: list[Game], given: list[Fixture], scheduled: list[Fixture]) -> dict[str, Game]:
+    """Date the games, and return the held ones that this changed. Only a schedule given now overrules a date."""
+    before = {key: (game.game_id, game.date) for key, game in held.items()}
+    if undated := [game for game in new if not game.date and game.league != "other"]:
+        # A game can be put off after its schedule was stored, and the shipped dates are those of play.
+        dates = {fixture.game_id: fixture.date for fixture in scheduled} | shipped_dates()
+        for game in undated:
+            game.date = dates.get(game.game_id)
+    apply_fixtures([*held.values(), *new], given)
+    return {key: game for key, game in held.items() if (game.game_id, game.date) != before[key]}
+
+
+def _to_come(games: list[Game], fixtures: list[Fixture]) -> pd.DataFrame:
+    """The schedule's table: the last word on each game that is not among `games`."""
+    latest: dict[str, Fixture] = {}
+    for fixture in fixtures:
+        known = latest.get(fixture.game_id, fixture)
+        latest[fixture.game_id] = fixture._replace(home=fixture.home or known.home, away=fixture.away or known.away)
+    ids, days = {game.game_id for game in games}, {(game.date, frozenset((game.away, game.home))) for game in games}
+    rows = [
+        (game_id, date, away or None, home or None)
+        for game_id, date, home, away in latest.values()
+        if game_id not in ids and (date, frozenset((away, home))) not in days
+    ]
+    return pd.DataFrame(rows, columns=list(COLUMNS["schedule"])).sort_values(["date", "game_id"], ignore_index=True)
+
+
+def _unify(distinct: Distinct, into: Season | None, opened: set[str], apart: list[tuple[str, str]]) -> dict[str, Game]:
+    """Give each player one id, in place. Returns the games that had to be taken from the tables for it."""
+    ids = {key for game in distinct.games for key in game.players} | set(into.players["player_id"] if into else ())
+    if not distinct.games or all(id_source(key) == "league" for key in ids):
+        return {}
+    closed = {key: squad for key, squad in tabulate.squads(into).items() if key not in opened} if into else {}
+    renames, guessed = unify([*closed.values(), *map(squad_of, distinct.games)], distinct.same_players, apart)
+    wanted = closed.keys() & {*renames, *guessed}
+    renamed = {game.game_id: game for game in tabulate.to_games(into, wanted)} if into and wanted else {}
+    for game in [*distinct.games, *renamed.values()]:
+        if unclear := guessed.get(game.game_id):
+            for stint in (stint for stint in game.stints if stint.five & unclear):
+                stint.reason = stint.reason or UNCLEAR_NAME
+        rename_players(game, renames.get(game.game_id, {}))
+    # So that the report finds no difference where only an id has changed.
+    for copy in (copy for copy in distinct.copies if not copy.ignored):
+        rename_players(copy.earlier, renames.get(copy.later.game_id, {}))
+    return renamed

@@ -1,0 +1,104 @@
+"""Which games belong in a season: those of its league and year."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scrapers.game import Fixture, Game, Refused, is_league_id
+from scrapers.merging.differences import title
+
+TYPED = "other"
+SUMMER_LEAGUES = ("wnba",)
+# The NBA's interrupted 2019-20 season ran into October.
+LAST_DAY_OF = {("nba", 2019): "2020-10-31"}
+
+
+class Competition(NamedTuple):
+    """`year` is the one in which the season began. Typed games have none, and nor has a game that gives no date."""
+
+    league: str
+    year: int | None
+
+    def __str__(self) -> str:
+        if self.league == TYPED:
+            return "typed records"
+        return f"{self.league.upper()} {season_label(self.league, self.year)}" if self.year else self.league.upper()
+
+    def admits(self, other: "Competition") -> bool:
+        return self.league == other.league and (self.year == other.year or None in (self.year, other.year))
+
+
+def season_label(league: str, year: int) -> str:
+    return str(year) if league in SUMMER_LEAGUES else f"{year}-{(year + 1) % 100:02}"
+
+
+def competition_of_id(game_id: str) -> Competition:
+    """What one of the NBA's or the WNBA's own ids tells."""
+    return Competition("wnba" if game_id.startswith("10") else "nba", 1946 + (int(game_id[3:5]) - 46) % 100)
+
+
+def competition_of(game: Game) -> Competition:
+    if game.league == TYPED:
+        return Competition(TYPED, None)
+    if is_league_id(game.game_id):
+        return Competition(game.league, competition_of_id(game.game_id).year)
+    return Competition(game.league, _year(game.league, game.date))
+
+
+def _year(league: str, date: str | None) -> int | None:
+    if not date:
+        return None
+    year = int(date[:4])
+    if league in SUMMER_LEAGUES or date > LAST_DAY_OF.get((league, year - 1), f"{year}-07-31"):
+        return year
+    return year - 1
+
+
+def main_competition(games: Iterable[Game]) -> Competition:
+    return Counter(map(competition_of, games)).most_common(1)[0][0]
+
+
+def belonging(held: list[Game], new: list[Game]) -> tuple[list[Game], list[Refused]]:
+    """The new games that fit the season's league and year, and the others. In a new season, most games decide."""
+    if not new:
+        return [], []
+    main = main_competition(held or new)
+    own = [game for game in held or new if competition_of(game) == main]
+    teams = {team.casefold() for game in own for team in (game.away, game.home) if team}
+    # A game that was once let in may be mended.
+    let_in = {(game.game_id, competition_of(game)) for game in held}
+    fitting, refused = [], []
+    for game in new:
+        theirs = competition_of(game)
+        if main.admits(theirs) or (game.game_id, theirs) in let_in or _typed_beside_feeds(game, main, teams):
+            fitting.append(game)
+        else:
+            cause = (
+                f"it is from {theirs}, and the season's games are from {main}. Give it a season of its own, or mix "
+                "leagues and years on purpose (--mix)"
+            )
+            refused.append(Refused(f"{game.file}, game {title(game)}", cause))
+    return fitting, refused
+
+
+def _typed_beside_feeds(game: Game, main: Competition, teams: set[str]) -> bool:
+    """A team may type a game that its league's feed lacks, or add its feed to what it typed."""
+    recorded = {team.casefold() for team in game.recorded}
+    if main.league == TYPED:
+        return not recorded.isdisjoint(teams)
+    in_year = main.admits(Competition(main.league, _year(main.league, game.date)))
+    return game.league == TYPED and recorded <= teams and in_year
+
+
+def fixtures_of(games: list[Game], fixtures: list[Fixture]) -> list[Fixture]:
+    """Those that are of a league and year that some of the games are of."""
+    present = set(map(competition_of, games))
+    return [
+        fixture
+        for fixture in fixtures
+        if (
+            competition_of_id(fixture.game_id) in present
+            if is_league_id(fixture.game_id)
+            else any(own.year in (None, _year(own.league, fixture.date)) for own in present)
+        )
+    ]

@@ -1,0 +1,108 @@
+"""What an import did, for the user to read."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from lineups import quality
+from lineups.season import Season
+from lineups.season.games import HOW_TO_DATE
+from scrapers.formats import plain_table
+from scrapers.game import Box, Fixture, Game, Refused
+from scrapers.merging.copies import Copy
+from scrapers.merging.differences import differences, title
+
+LOOKALIKES_NAMED = 10
+# Past this many games with one fate, a sentence gives only their ids, and of those that did not change, the first.
+TITLES_IN_A_SENTENCE = 20
+
+
+class Change(NamedTuple):
+    """What became of a game that came more than once. `game_id` is that of its earlier record."""
+
+    game_id: str
+    game: str
+    outcome: Literal["replaced", "ignored", "unchanged"]
+    why: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`season` is `None` if there is no game at all. `notes` are sentences for the user, and tell of `changes` too."""
+
+    season: Season | None
+    games_read: int = 0
+    games_added: int = 0
+    refused: list[Refused] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    fixtures: list[Fixture] = field(default_factory=list)  # from any schedule among the files
+    spare_boxes: list[Box] = field(default_factory=list)  # box scores of games that the season lacks
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def change_of(copy: Copy) -> Change:
+    earlier, later, ignored = copy
+    if ignored:
+        return Change(earlier.game_id, title(earlier), "ignored", ignored)
+    changed = differences(earlier, later)
+    return Change(earlier.game_id, title(earlier), "replaced" if changed else "unchanged", "; ".join(changed))
+
+
+def change_notes(changes: list[Change]) -> list[str]:
+    """A sentence for each fate, which names the games that met it."""
+    groups = defaultdict(list)
+    for change in changes:
+        groups[change.outcome, change.why].append(change)
+    notes = []
+    for (outcome, why), group in sorted(groups.items(), key=lambda item: item[0][0]):
+        few = len(group) <= TITLES_IN_A_SENTENCE
+        names = [change.game if few else change.game_id for change in group]
+        if outcome == "unchanged":
+            listed = ", ".join(names if few else [*names[:TITLES_IN_A_SENTENCE], "and more"])
+            notes.append(f"{count(len(group), 'game')} came again unchanged: {listed}.")
+        else:
+            verb = "Replaced" if outcome == "replaced" else "Ignored the new copy of"
+            games = f"game {names[0]}" if len(group) == 1 else f"{len(group):,} games, {', '.join(names)}"
+            notes.append(f"{verb} {games}: {why}.")
+    return notes
+
+
+def lookalike_notes(lookalikes: list[tuple[Game, Game]]) -> list[str]:
+    return [
+        f"Game “{later.game_id}” is kept beside “{earlier.game_id}”, which looks like it. If they are one game, remove "
+        "the older under Your data or with lineups remove --game."
+        for earlier, later in lookalikes[:LOOKALIKES_NAMED]
+    ]
+
+
+def season_notes(season: Season) -> list[str]:
+    """What the user should know of the season as it now stands."""
+    games, stints = season.games, season.stints
+    notes = []
+    if undated := int(games["date"].isna().sum()):
+        notes.append(f"No date for {count(undated, 'game')}: those go in order of id. {HOW_TO_DATE}")
+    typed = games[games["source"] == plain_table.SOURCE]
+    lengths = Counter(zip(typed["regulation_periods"], typed["period_seconds"], strict=True))
+    for (periods, seconds), number in lengths.items():
+        notes.append(
+            f"Taken as {periods} periods of {seconds / 60:g} minutes: {count(number, 'game')} of a plain table."
+        )
+    if unscored := len(set(typed["game_id"]) - set(stints.loc[stints["points_for"].notna(), "game_id"].unique())):
+        notes.append(f"No points for {count(unscored, 'game')}. They come from team_score and opponent_score.")
+    if stints["inferred"].any():
+        doubtful = count(stints.loc[stints["inferred"], "game_id"].nunique(), "game")
+        notes.append(
+            f"Who was on court is inferred for {quality.inferred_share(season):.2%} of the time, in {doubtful}."
+        )
+    if len(gaps := games["box_gap"].dropna()):
+        notes.append(
+            f"Checked against {count(len(gaps), 'box score')}: {(gaps <= 1).sum():,} agree within a second for "
+            f"every player, and the largest difference is {gaps.max():g} s."
+        )
+    if upcoming := len(season.schedule):
+        notes.append(f"The season keeps the dates of {count(upcoming, 'scheduled game')} that it lacks.")
+    return notes

@@ -1,0 +1,65 @@
+"""Where each game of a season came from, and where we had to work out who was on court."""
+
+import streamlit as st
+
+from lineups import quality
+from lineups.season import Season
+from lineups.season.games import HOW_TO_DATE
+from lineups.ui import grids, pick, text, url
+
+
+def show(season: Season) -> None:
+    games = quality.game_quality(season)
+    doubtful = games[games["reason"] != ""].sort_values("inferred_seconds", ascending=False)
+    checked = games["box_gap"].dropna()
+
+    with st.container(horizontal=True):
+        st.metric("Games", f"{len(games):,}", border=True)
+        st.metric("Games with inferred time", f"{len(doubtful):,}", border=True)
+        st.metric("Share of time inferred", f"{quality.inferred_share(season):.3%}", border=True)
+        if len(checked):
+            st.metric("Box scores matched to a second", f"{(checked <= 1).sum():,} of {len(checked):,}", border=True)
+    st.caption(
+        "Time is **inferred** where the source is silent or contradicts itself. We then take the five that agrees with "
+        "most of the evidence. That time counts on every page. To settle it, import the game with its box score."
+    )
+    if undated := int(games["date"].isna().sum()):
+        st.info(f"There is no date for {text.count(undated, 'game')}. Those go in order of id. {HOW_TO_DATE}")
+
+    if len(doubtful) and url.toggle("Only games with inferred time", "doubtful", default=True):
+        games = doubtful
+    grids.show(
+        games.assign(inferred_minutes=games["inferred_seconds"] / 60),
+        f"{pick.season_name()} data quality",
+        {
+            "date": grids.text("Date"),
+            "teams": grids.text("Teams"),
+            "inferred_minutes": grids.decimal("Inferred minutes", help="Over both teams."),
+            "reason": grids.text("Why", width="large"),
+            **({"box_gap": grids.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),
+            "source": grids.text("Source"),
+            "game_type": grids.text("Type"),
+            "game_id": grids.text("Game"),
+            "file": grids.text("File"),
+        },
+    )
+
+    if len(doubtful):
+        _show_stints(season)
+
+
+def _show_stints(season: Season) -> None:
+    st.markdown("**Inferred stints**")
+    grids.show(
+        quality.inferred_stints(season),
+        f"{pick.season_name()} inferred stints",
+        {
+            "date": grids.text("Date"),
+            "team": grids.text("Team"),
+            "began": grids.text("From"),
+            "ended": grids.text("To"),
+            "players": grids.text("The five we took"),
+            "reason": grids.text("Why"),
+            "game_id": grids.text("Game"),
+        },
+    )

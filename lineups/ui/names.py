@@ -1,0 +1,56 @@
+"""Merging players' names and telling them apart, in the staged season or a saved one."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from lineups import importing, library
+from lineups.season import Season
+from lineups.ui import pick, saving, text, uploads
+from lineups.ui.cache import cached
+
+SLIPS_SHOWN = 10
+
+
+@cached(entries=8)
+def slips(season: Season) -> pd.DataFrame:
+    return importing.likely_slips(season)
+
+
+def offer_slips(name: str, season: Season) -> None:
+    """A question for each likely typing slip."""
+    for team, slip_id, slip, keep_id, keep in slips(season).head(SLIPS_SHOWN).to_numpy():
+        key = f"{name} {team} {slip_id} {keep_id}"
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.markdown(text.markdown(f"{team}: are “{slip}” and “{keep}” one player?"))
+            _button(text.markdown(f"Yes, “{keep}”"), f"keep {key}", name, importing.merge_players, slip_id, keep_id)
+            _button(text.markdown(f"Yes, “{slip}”"), f"slip {key}", name, importing.merge_players, keep_id, slip_id)
+            _button("No, two people", f"apart {key}", name, importing.keep_apart, slip_id, keep_id)
+
+
+def offer_any_two(name: str, season: Season) -> None:
+    """Any two names can be merged or told apart. Below is what the season remembers."""
+    shown = {key: f"{own} ({key.partition('@')[2]})" if "@" in key else own for key, own in season.names.items()}
+    players, key = sorted(shown, key=shown.__getitem__), f"{name} {len(shown)}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        slip = st.selectbox("This name", players, None, shown.__getitem__, key=f"slip {key}", width=260)
+        keep = st.selectbox("Is the player spelt", players, None, shown.__getitem__, key=f"keep {key}", width=260)
+        _button("Merge them", f"merge {key}", name, importing.merge_players, slip, keep)
+        _button("They are two people", f"apart {key}", name, importing.keep_apart, slip, keep)
+    saving.show_notes(importing.merge_notes(season))
+
+
+def _button(
+    label: str, key: str, name: str, change: Callable[[Season, str, str], Season], first: str | None, second: str | None
+) -> None:
+    def mend() -> None:
+        if not first or not second:
+            raise ValueError("choose two names")
+        if name == pick.UPLOAD:
+            uploads.mend(lambda season: change(season, first, second))
+        else:
+            what = importing.MERGING if change is importing.merge_players else importing.TELLING_APART
+            library.update(name, lambda held: change(held or library.load(name), first, second), what)
+
+    st.button(label, key, on_click=saving.act, args=(mend,), disabled=not first or not second or first == second)
