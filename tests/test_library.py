@@ -52,7 +52,7 @@ def test_bundled_seasons():
 
 
 def test_adding_to_a_bundled_season_leaves_it_to_come_back(cli, game_files):
-    cli("import", game_files[0], "--name", "wnba-2024")
+    cli("import", game_files[0], "--name", "wnba-2024", "--mix")
     assert len(library.load("wnba-2024").games) == 241
     library.remove("wnba-2024")
     assert len(library.load("wnba-2024").games) == 240

@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lineups.season.calendar import SUMMER_LEAGUES, year_of
 from scrapers.game import Fixture, Game, Refused, is_league_id
 from scrapers.merging.differences import title
 
 TYPED = "other"
-SUMMER_LEAGUES = ("wnba",)
-# The NBA's interrupted 2019-20 season ran into October.
-LAST_DAY_OF = {("nba", 2019): "2020-10-31"}
 
 
 class Competition(NamedTuple):
@@ -34,24 +32,14 @@ def season_label(league: str, year: int) -> str:
 
 def competition_of_id(game_id: str) -> Competition:
     """What one of the NBA's or the WNBA's own ids tells."""
-    return Competition("wnba" if game_id.startswith("10") else "nba", 1946 + (int(game_id[3:5]) - 46) % 100)
+    league = "wnba" if game_id.startswith("10") else "nba"
+    return Competition(league, year_of(league, game_id, None))
 
 
 def competition_of(game: Game) -> Competition:
     if game.league == TYPED:
         return Competition(TYPED, None)
-    if is_league_id(game.game_id):
-        return Competition(game.league, competition_of_id(game.game_id).year)
-    return Competition(game.league, _year(game.league, game.date))
-
-
-def _year(league: str, date: str | None) -> int | None:
-    if not date:
-        return None
-    year = int(date[:4])
-    if league in SUMMER_LEAGUES or date > LAST_DAY_OF.get((league, year - 1), f"{year}-07-31"):
-        return year
-    return year - 1
+    return Competition(game.league, year_of(game.league, game.game_id, game.date))
 
 
 def main_competition(games: Iterable[Game]) -> Competition:
@@ -86,7 +74,7 @@ def _typed_beside_feeds(game: Game, main: Competition, teams: set[str]) -> bool:
     recorded = {team.casefold() for team in game.recorded}
     if main.league == TYPED:
         return not recorded.isdisjoint(teams)
-    in_year = main.admits(Competition(main.league, _year(main.league, game.date)))
+    in_year = main.admits(Competition(main.league, year_of(main.league, "", game.date)))
     return game.league == TYPED and recorded <= teams and in_year
 
 
@@ -99,6 +87,6 @@ def fixtures_of(games: list[Game], fixtures: list[Fixture]) -> list[Fixture]:
         if (
             competition_of_id(fixture.game_id) in present
             if is_league_id(fixture.game_id)
-            else any(own.year in (None, _year(own.league, fixture.date)) for own in present)
+            else any(own.year in (None, year_of(own.league, "", fixture.date)) for own in present)
         )
     ]

@@ -3,8 +3,12 @@
 import pandas as pd
 
 from lineups.season.schema import Season, remembered
+from scrapers.game import is_league_id
 
 UNKNOWN_YEAR = 9999
+# Their seasons lie within a calendar year. The others end by August, but for the NBA's interrupted 2019-20.
+SUMMER_LEAGUES = ("wnba", "other")
+LAST_DAY_OF = {("nba", 2019): "2020-10-31"}
 # Scheduled games a team, from each year in which a season began until the next year listed.
 SEASON_GAMES = {
     "nba": {0: 82, 1998: 50, 1999: 82, 2011: 66, 2012: 82, 2020: 72, 2021: 82},
@@ -29,11 +33,20 @@ def games_left(season: Season, team: str) -> int:
 
 def opening_year(game: pd.Series) -> int:
     """The year in which the game's season began. With no sign of it, today's rules apply."""
-    if pd.notna(game["date"]):
-        return int(game["date"][:4]) - int(game["league"] == "nba" and game["date"][5:7] < "10")
-    if len(game["game_id"]) == 10 and game["game_id"].startswith(("00", "10")) and game["game_id"].isdecimal():
-        return 1946 + (int(game["game_id"][3:5]) - 46) % 100
-    return UNKNOWN_YEAR
+    date = game["date"] if pd.notna(game["date"]) else None
+    return year_of(game["league"], game["game_id"], date) or UNKNOWN_YEAR
+
+
+def year_of(league: str, game_id: str, date: str | None) -> int | None:
+    """The year in which a game's season began, by its league id or else its date."""
+    if is_league_id(game_id):
+        return 1946 + (int(game_id[3:5]) - 46) % 100
+    if not date:
+        return None
+    year = int(date[:4])
+    if league in SUMMER_LEAGUES or date > LAST_DAY_OF.get((league, year - 1), f"{year}-07-31"):
+        return year
+    return year - 1
 
 
 @remembered

@@ -32,7 +32,6 @@ class Staging:
     imported: Imported = field(default_factory=lambda: Imported(None))
     problem: str = ""
     stale: bool = False
-    boxes: int = 0  # upload boxes drawn so far
 
 
 def staging() -> Staging:
@@ -42,10 +41,13 @@ def staging() -> Staging:
 
 def box() -> None:
     """The upload box, whose files move to the staging area as they come."""
-    staged = staging()
+    # The count that renews the box is in the link. A restarted server has lost its state, and would otherwise not
+    # know the box that the browser still shows.
+    drawn = st.query_params.get("uploads", "")
+    count = int(drawn) if drawn.isdecimal() and len(drawn) < 9 else 0
     label = "Play-by-play files, or a .zip or .tar archive of them"
-    if uploaded := st.file_uploader(label, accept_multiple_files=True, key=f"upload_box_{staged.boxes}"):
-        staged.boxes += 1
+    if uploaded := st.file_uploader(label, accept_multiple_files=True, key=f"upload_box_{count}"):
+        st.query_params["uploads"] = str(count + 1)
         stage([File(file.name, file.getvalue()) for file in uploaded])
         st.rerun()
 
@@ -65,7 +67,8 @@ def stage(files: list[File], *, simulated: bool = False) -> None:
 def empty() -> None:
     """Drop every file, and what was said of their names. The settings stay."""
     staged = staging()
-    staged.files, staged.merges, staged.simulated, staged.problem = [], None, False, ""
+    staged.files, staged.merges, staged.problem = [], None, ""
+    staged.simulated = staged.stale = False
     _hold(Imported(None))
 
 
@@ -121,7 +124,7 @@ def list_files() -> None:
     """Each staged file, with a way to drop it."""
     files = staging().files
     labels = [f"{file.name} ({len(file.data) / 1000:,.0f} kB)" if len(file.data) > 999 else file.name for file in files]
-    key = f"staged {staging().boxes} {len(files)}"
+    key = f"staged {len(files)}"
     if len(files) > FILES_LISTED:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             places = range(len(files))

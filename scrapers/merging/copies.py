@@ -39,7 +39,7 @@ def each_once(games: list[Game], ids_taken: Iterable[str] = ()) -> Distinct:
     found = Distinct([], [], [], [])
     kept = found.games
     index: dict[Hashable, set[int]] = defaultdict(set)
-    lookalikes = []
+    lookalikes, first_ids = [], []
     for game in games:
         others = sorted({place for key in sought_under(game) for place in index[key]})
         others = [other for other in others if not (_typed(kept[other], game) and kept[other].origin is game.origin)]
@@ -50,9 +50,12 @@ def each_once(games: list[Game], ids_taken: Iterable[str] = ()) -> Distinct:
             place = len(kept)
             lookalikes += [(other, place) for other in others if _alike(kept[other], game)]
             kept.append(game)
+            first_ids.append(game.game_id)
         for key in filed_under(kept[place]):
             index[key].add(place)
-    _label_apart(kept, set(ids_taken))
+    # A game that was relabelled gives way to those that were not, so no other game's id moves.
+    relabelled = [game.game_id != first_id for game, first_id in zip(kept, first_ids, strict=True)]
+    _label_apart([kept[place] for place in sorted(range(len(kept)), key=relabelled.__getitem__)], set(ids_taken))
     found.lookalikes.extend((kept[earlier], kept[later]) for earlier, later in lookalikes)
     return found
 
@@ -86,7 +89,8 @@ def _one_of(earlier: Game, later: Game, found: Distinct) -> Game:
     if _mends_one_team(earlier, later):
         later = _with_other_team(later, earlier)
     if lack := _lack(later, earlier):
-        earlier.date = earlier.date or later.date
+        if later.date and not earlier.date and not _typed(earlier, later):
+            earlier.date, lack = later.date, f"{lack}; only its date was taken"
         found.copies.append(Copy(earlier, later, lack))
         return earlier
     found.same_players.extend(_inherit(later, earlier))
@@ -177,6 +181,8 @@ def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:
     game.date = game.date or earlier.date
     if game.box_gap is None and earlier.box_gap is not None and _fives(game) == _fives(earlier):
         game.box_gap = earlier.box_gap
+    if game.game_id == typed_copies.unnumbered(earlier.game_id):
+        game.game_id = earlier.game_id
     if is_league_id(earlier.game_id):
         game.game_id, game.game_type = earlier.game_id, game_type_of(earlier.game_id)
     if game.source == earlier.source or game.league == "other":

@@ -208,7 +208,11 @@ def _join_across_teams(people: list[Person], games: list[Squad]) -> None:
             namesakes[spelling].append(person)
     for group in namesakes.values():
         if len(group) > 1 and sum(any(id_source(key) == "league" for key in person.ids) for person in group) < 2:
+            # Beside a Jr. and a Sr., a name with neither could be either's.
+            unsettled = len({parse(person.name).suffix for person in group} - {""}) > 1
             for pair in combinations(group, 2):
+                if unsettled and name_key(pair[0].name) != name_key(pair[1].name):
+                    continue
                 days = [{games[position].date or "" for position in person.whole().games} - {""} for person in pair]
                 turns = [side for _, side in sorted((day, side) for side in (0, 1) for day in days[side])]
                 if days[0].isdisjoint(days[1]) and sum(before != after for before, after in pairwise(turns)) <= 2:

@@ -49,6 +49,11 @@ def keys(game: Game) -> list[Hashable]:
     ]
 
 
+def unnumbered(game_id: str) -> str:
+    """An id without the number that an import added to tell it from another."""
+    return re.sub(r" \(\d+\)$", "", game_id)
+
+
 def mostly_shared(first: set[Any], second: set[Any]) -> bool:
     return len(first & second) > MIN_SHARE_OF_SAME_TIMES * max(len(first), len(second))
 
@@ -103,5 +108,5 @@ def _facts(game: Game, team: str) -> dict[str, Any]:
 
 def _label(game: Game, *, numbered: bool) -> str:
     """The label without the date, and perhaps without the number, that an import added to tell games apart."""
-    label = game.game_id if numbered else re.sub(r" \(\d+\)$", "", game.game_id)
+    label = game.game_id if numbered else unnumbered(game.game_id)
     return re.sub(r" \(\d{4}-\d\d-\d\d\)$", "", label)

@@ -28,11 +28,11 @@ SETTLED = """() => {
 
 
 @contextmanager
-def serving(command, home, **settings):
-    """Run a server on a free loopback port with `home` as its library. Gives its address and its process."""
+def serving(command, home, port=None, **settings):
+    """Run a server on a loopback port, a free one unless given, with `home` as its library. Gives address, process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     settings |= {"LINEUPS_HOME": str(home), "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     settings |= {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # so that a crash is told on standard error
     home.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ TITLES = [title for titles in SECTIONS.values() for title in titles]
 
 
 def test_a_link_opens_its_page_with_the_menu_on_a_fresh_server(new_visitor, own_server):
-    visitor = new_visitor(own_server).open("data_quality", season="wnba-2024")
+    visitor = new_visitor(own_server).open("your_data", season="wnba-2024")
     assert visitor.metric("Games") == "240"
     assert "ATL: 40 games" in visitor.go("Lineups").text
 
@@ -25,13 +25,13 @@ def test_every_page_opens_by_its_own_link(visitor, title):
 
 def test_selections_follow_the_visitor_and_a_link_shows_the_same_view(visitor):
     visitor.open("lineups").choose("Season", "wnba-2024").choose("Team", "NYL").click("Home")
-    visitor.go("Data quality", "Data").go("Rotations")
+    visitor.go("Your data", "Data").go("Rotations")
     assert visitor.selections == {"season": ["wnba-2024"], "team": ["NYL"], "venue": ["home"]}
     assert "NYL: 20 games" in visitor.open("rotations", **visitor.selections).text
 
 
 def test_a_made_up_link_gives_the_default_and_says_so(visitor):
-    visitor.open("data_quality", season="../[x](y) http://127.0.0.1/ :material/bolt:")
+    visitor.open("your_data", season="../[x](y) http://127.0.0.1/ :material/bolt:")
     assert "This link asks for “../[x](y) http://127.0.0.1/ :material/bolt:” under Season" in visitor.text
     assert not visitor.page.get_by_test_id("stAlert").get_by_role("link").count()
     assert visitor.selections == {}

@@ -1,7 +1,9 @@
 import io
+from urllib.parse import urlsplit
 
 import openpyxl
 import pytest
+from playwright.sync_api import expect
 
 from lineups import library
 from lineups.ui.page import SECTIONS
@@ -11,6 +13,19 @@ from tests.reading import season_of
 from tests.ui import seasons
 
 PAGES = [(title, section) for section, titles in SECTIONS.items() for title in titles if title != "Chain lab"]
+
+
+def aim_at(visitor, name):
+    box = visitor.page.get_by_role("combobox", name="Save on this machine")
+    box.click()
+    box.fill(name)
+    visitor.page.get_by_role("option", name=name).first.click()
+    return visitor.settle().text
+
+
+def save(visitor, name):
+    aim_at(visitor, name)
+    return visitor.click("Save").text
 
 
 @pytest.mark.parametrize("content", [seasons.one_game, seasons.one_team])
@@ -29,22 +44,55 @@ def test_a_bad_file_is_named_and_costs_none_of_the_others(visitor):
     assert "Your upload" not in visitor.click("Discard the upload").text
 
 
-def test_the_sample_and_the_template_import(visitor):
-    assert "Read 1 game" in visitor.open("your_data").click("Try a simulated game").text
+def test_real_files_take_the_place_of_the_simulated_game_which_is_never_saved(new_visitor, own_server):
+    visitor = new_visitor(own_server).open("your_data").click("Try a simulated game")
+    assert "Read 1 game" in visitor.text
+    assert not visitor.page.get_by_role("button", name="Save").count()
     template = visitor.click("Keep your own records in a plain table").download("Download the template")
-    visitor.upload({"template.csv": template}, until="2 games")
+    visitor.upload({"template.csv": template}, until="template.csv")
     assert not visitor.problems
+    assert "one player?" not in visitor.text
+    save(visitor, "ours")
+    assert library.load("ours").teams == ["Our team"]
 
 
-def test_halves_can_be_set_and_a_slip_merged(visitor):
+def test_files_settings_and_merges_survive_another_page_and_are_saved(new_visitor, own_server):
     rows = ["1,Us,1,10:00,Guard Alfa,2,3,4,5", "1,Us,1,5:00,Guard Alfa,2,3,4,6", "1,Us,2,10:00,Guard Afla,2,3,4,5"]
     table = "\n".join(["game,team,period,clock,p1,p2,p3,p4,p5", *rows]).encode()
-    visitor.open("your_data").upload({"ours.csv": table}, until="set two periods")
-    visitor.click("Keep your own records in a plain table").choose("Played in", "Halves")
-    assert "is “Guard Afla” a typing slip for “Guard Alfa”?" in visitor.text
-    assert "6 players" in visitor.click("Merge them").text
+    visitor = new_visitor(own_server).open("your_data").upload({"ours.csv": table}, until="set two periods")
+    visitor.go("Chain lab", "Method").go("Your data", "Data").click("Settings for reading").choose(
+        "Played in", "Halves"
+    )
+    assert "are “Guard Afla” and “Guard Alfa” one player?" in visitor.text
+    assert "6 players" in visitor.click("Yes, “Guard Afla”").text
+    visitor.go("Lineups").go("Your data", "Data")
     visitor.upload({"more.csv": table.replace(b"1,Us", b"2,Us")}, until="2 games")
     assert "6 players" in visitor.text
+    assert "1 game, 1 team and 6 players" in visitor.click("Drop").text
+    assert "ours.csv" not in visitor.text.partition("Mend")[0]
+    save(visitor, "ours")
+    season = library.load("ours")
+    assert (season.games.game_id.tolist(), season.games.regulation_periods.tolist()) == (["2"], [2])
+    assert season.merges[["slip", "keep"]].to_numpy().tolist() == [["Guard Alfa", "Guard Afla"]]
+
+
+def test_one_teams_games_open_on_that_team(visitor):
+    games = [
+        simulator.simulate(n, number=n, away=away, home="RED") for n, away in enumerate(["BOS", "BLU", "DEN"] * 2, 1)
+    ]
+    files = {game.game_id: render.v2_csv(game).encode() for game in games}
+    visitor.open("lineups", team="DEN").go("Your data", "Data").upload(files, until="6 games")
+    assert "RED: 6 games" in visitor.go("Lineups").text
+
+
+def test_the_first_upload_after_a_restart_is_read(new_visitor, home):
+    with driver.serving(driver.OWN, home) as (address, _):
+        visitor = new_visitor(address).open("your_data").upload({"a.csv": seasons.one_team()}, until="Your upload")
+    app = visitor.page.get_by_test_id("stApp")
+    expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    with driver.serving(driver.OWN, home, port=urlsplit(address).port):
+        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+        visitor.upload({"b.csv": seasons.one_game()}, until="Read 1 game")
 
 
 def test_one_visitor_never_sees_anothers_upload(new_visitor, server):
@@ -82,22 +130,25 @@ def test_hostile_names_stay_text(visitor):
     assert not visitor.page.evaluate("window.hacked")
 
 
-def test_the_owner_can_save_add_to_and_remove_a_season(new_visitor, own_server, home):
-    visitor = new_visitor(own_server)
+def test_save_says_what_it_will_do_stores_just_that_and_can_be_undone(new_visitor, own_server):
+    visitor = new_visitor(own_server).open("your_data")
+    first, second = ({"game.csv": render.v2_csv(game).encode()} for game in simulator.season(2))
+    visitor.upload(first, until="Your upload")
+    assert "can't name a season" in aim_at(visitor, "../outside")
+    assert "1 staged game would not fit wnba-2024" in aim_at(visitor, "wnba-2024")
+    assert visitor.page.get_by_role("button", name="Save").is_disabled()
+    visitor.click("Settings for reading").click("Let leagues and years mix in one season")
+    assert "add 1 game to wnba-2024 and replace 0. That season is bundled" in visitor.text
+    assert "make a new season, ours, with 1 game" in aim_at(visitor, "ours")
+    assert "ours now has 1 game" in visitor.click("Save").text
+    assert "Your upload" not in visitor.text
 
-    def save(game, name):
-        visitor.open("your_data").upload({"game.csv": render.v2_csv(game).encode()}, until="Your upload")
-        visitor.page.get_by_role("textbox").fill(name)
-        return visitor.click("Save").text
-
-    first, second = simulator.season(2)
-    assert "can't name a season" in save(first, "../outside")
-    assert not list(home.parent.rglob("*.season"))
-    assert "ours now has 1 game" in save(first, "ours")
-    assert "ours now has 2 games" in save(second, "ours")
-    assert len(library.load("ours").games) == 2
-    visitor.click("Remove").click("Delete them")
+    save(visitor.upload(second, until="Your upload"), "theirs")
+    assert library.load("theirs").games.game_id.tolist() == ["0023000002"]
+    assert "ours now has 2 games" in save(visitor.upload(second, until="Your upload"), "ours")
+    visitor.click("Remove games").click("Remove the whole season")
     assert "ours" not in library.season_files()
+    assert "ours now has 2 games" in visitor.click("Undo").text
 
 
 def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
@@ -109,14 +160,20 @@ def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
     library.update("typed", lambda held: season_of(*weeks))
     library.update("feed", lambda held: season_of(render.v2_csv(game)))
     visitor = new_visitor(own_server).open("your_data")
-    assert "1 game, 1 with no date" in visitor.text
-    visitor.upload({"dates.csv": f"game_id,date\n{game.game_id},2024-01-05".encode()}, until="only supplies dates")
-    assert "with no date" not in visitor.click("Date 1 game from the uploaded schedule").text
-    assert library.load("feed").games["date"].tolist() == ["2024-01-05"]
-    assert "typing slip" not in visitor.choose("Saved season", "typed").click("Merge them").text
-    assert [name for name in library.load("typed").names.values() if "Guard" in name] == ["Guard Alfa"]
-    assert "2 games, 2 with" in visitor.choose("Games to remove", "1: Us").click("Delete 1 game for good").text
+    visitor.upload({"dates.csv": f"game_id,date\n{game.game_id},2031-01-05".encode()}, until="only supplies dates")
+    save(visitor.go("Chain lab", "Method").go("Your data", "Data"), "feed")
+    assert library.load("feed").games["date"].tolist() == ["2031-01-05"]
+
+    assert "one player?" not in visitor.choose("Season", "typed").click("Yes, “Guard Alfa”").text
+    visitor.click("Merge two names, or tell them apart").choose("This name", "#6").choose("Is the player spelt", "#5")
+    assert "“#6” is merged into “#5”" in visitor.click("Merge them").text
+    assert sorted(library.load("typed").names.values()) == ["#2", "#3", "#4", "#5", "Guard Alfa"]
+    visitor.click("Remove games").choose("Games to remove", "1: Us").click("Remove 1 game")
     assert library.load("typed").games["game_id"].tolist() == ["0", "2"]
+
+    visitor.choose("Games to remove", "2: Us")
+    library.remove("typed")  # as from another tab
+    assert "There is no season 'typed'" in visitor.click("Remove 1 game").text
 
 
 def test_a_hosted_visitor_cannot_change_the_library(new_visitor, home):
@@ -126,3 +183,4 @@ def test_a_hosted_visitor_cannot_change_the_library(new_visitor, home):
         assert "Your upload" in visitor.text
         assert "Save" not in visitor.text
         assert "Remove" not in visitor.text
+        assert "Undo" not in visitor.text

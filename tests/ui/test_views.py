@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lineups import forecast, importing, library, rotations
-from lineups.ui import page, pick
+from lineups.ui import page, pick, uploads
 from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
 from tests.ui import seasons
@@ -18,7 +18,7 @@ VIEWS = {
     "Lineups": [{"size": "2"}, {"lineups": "on_off"}, {"lineups": "with"}, {"clutch": "yes"}, {"minimum": "9999"}],
     "Chain": [{"part": part, "model": model} for part in ("units", "changes") for model in forecast.MODELS]
     + [{"part": "stuck"}, {"part": "league"}],
-    "Data quality": [{}],
+    "Your data": [{}],
 }
 
 
@@ -69,7 +69,7 @@ def test_a_team_that_the_next_season_lacks_is_no_fault_of_the_link():
 def test_a_damaged_season_is_a_message_and_the_others_still_open(home):
     home.mkdir()
     (home / "broken.season").write_bytes(b"not a season")
-    app = run("Data quality", season="broken")
+    app = run("Your data", season="broken")
     assert "is damaged" in app.error[0].value
     assert app.selectbox(key="url-season").select("wnba-2024").run().metric[0].value == "240"
 
@@ -110,18 +110,16 @@ def test_a_changed_request_is_not_answered_from_the_cache():
     assert not box.select(player).run().dataframe[0].value.equals(before)
 
 
-def test_an_upload_over_a_limit_is_a_message_and_the_earlier_one_stays(monkeypatch):
-    def refuse(*_):
+def test_files_over_a_limit_are_a_message_and_can_be_dropped(monkeypatch):
+    def refuse(*_, **__):
         raise ValueError("there are too many games")
 
-    monkeypatch.setattr(page, "link", lambda *_, **__: None)  # links need the menu
-    app = run("Your data", season_of(seasons.one_team()))
+    app = run("Your data")
     monkeypatch.setattr(importing, "import_files", refuse)
-    app.session_state["upload_unread"] = True
+    app.session_state["staging"] = uploads.Staging([importing.File("games.csv", b"")], stale=True)
     for _ in range(2):
         assert "too many games" in app.run().error[0].value
-        assert not app.exception
-        assert pick.UPLOAD in app.session_state
+    assert not next(button for button in app.button if button.label == "Drop").click().run().error
 
 
 def test_the_settings_are_safe_and_match_the_import_limit():
