@@ -37,6 +37,7 @@ Progress = Callable[[float], None]
 class File(NamedTuple):
     name: str
     data: bytes
+    folder: str = ""  # the name of the one that it was in, which can be all that tells the game
 
 
 Source = str | Path | File
@@ -74,9 +75,10 @@ def walk(sources: Iterable[Source], progress: Progress = lambda done: None) -> I
             budget.check(len(items) - position, 0)
             if isinstance(item, Path) and not item.is_file():
                 raise Refusal("there is no such file")
+            folder = item.folder if isinstance(item, File) else item.absolute().parent.name
             with io.BytesIO(item.data) if isinstance(item, File) else item.open("rb") as stream:
                 for found in _unpacked(item.name, stream, size, budget, MAX_NESTING):
-                    yield found
+                    yield found._replace(folder=folder) if isinstance(found, File) else found
                     progress(min((done + stream.tell()) / total, 1.0))
         except _OverLimit as limit:
             yield Refused(item.name, f"{limit}; neither it nor later files were read to the end")
@@ -116,7 +118,7 @@ def _unpacked(name: str, stream: IO[bytes], size: int, budget: _Budget, depth: i
     decompress = next((opener for magic, opener in COMPRESSIONS.items() if head.startswith(magic)), None)
     is_zip = head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
     try:
-        if not (decompress or is_zip or _is_tar(head)):
+        if not (decompress or is_zip or _is_tar(head)) or (is_zip and _is_workbook(stream)):
             _check_size(size)
             budget.spend(0 if depth < MAX_NESTING else 1, 0 if depth < MAX_NESTING else size)
             yield File(name, stream.read())
@@ -164,10 +166,21 @@ def _is_tar(head: bytes) -> bool:
     return head[257:262] == b"ustar"
 
 
+def _is_workbook(stream: IO[bytes]) -> bool:
+    """Whether a zip archive is really one file of Excel's."""
+    with zipfile.ZipFile(stream) as archive:
+        names, unpacked = archive.namelist(), sum(member.file_size for member in archive.infolist())
+    stream.seek(0)
+    if "xl/workbook.xml" in names:
+        _check_size(unpacked)
+        return True
+    if "[Content_Types].xml" in names or "mimetype" in names or "Index/Document.iwa" in names:
+        raise Refusal("it is a document, or a workbook that is not Excel's; save it as .xlsx or CSV, and use that")
+    return False
+
+
 def _zip_members(stream: IO[bytes], budget: _Budget) -> Iterator[Member]:
     with zipfile.ZipFile(stream) as archive:
-        if "[Content_Types].xml" in archive.namelist() or "mimetype" in archive.namelist():
-            raise Refusal("it is a workbook or a document; save the sheet as CSV and use that")
         members = [member for member in archive.infolist() if not member.is_dir()]
         budget.check(len(members), sum(member.file_size for member in members))
         for member in members:

@@ -1,12 +1,14 @@
 """What every format becomes: a `Game` of `Event`s, and what the reconstruction makes of it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_PERIODS = 20
 MAX_EVENTS = 5000
+LEAGUE_OF_PREFIX = {"00": "nba", "10": "wnba", "20": "g-league"} | dict.fromkeys(("13", "14", "15", "16"), "summer")
 GAME_TYPES = ("regular", "playoffs", "preseason", "other")
 
 
@@ -38,6 +40,7 @@ class Stat(StrEnum):
     MISSED_THREE = auto()
     MADE_FREE_THROW = auto()
     MISSED_FREE_THROW = auto()
+    EXTRA_POINT = auto()  # each point after the first, of a G League free throw that is worth two or three
     OFFENSIVE_REBOUND = auto()
     DEFENSIVE_REBOUND = auto()
     ASSIST = auto()
@@ -89,6 +92,10 @@ class Rules(NamedTuple):
     def end(self, period: int) -> int:
         """Seconds from the opening tip to the end of `period`."""
         return min(period, self.periods) * self.period_seconds + max(period - self.periods, 0) * self.overtime_seconds
+
+    def is_over(self, period: int, time: float, score: tuple[int, int] | None) -> bool:
+        """Whether a game has ended at this moment. Without a score, it is taken to need no overtime."""
+        return period >= self.periods and time == self.end(period) and not (score and score[0] == score[1])
 
 
 SHORT_QUARTERS = Rules(4, 600)
@@ -156,6 +163,10 @@ class Game:
     foul_limit: int | None = None
     file: str = ""
     box_gap: float | None = None
+    box: "list[BoxLine]" = field(default_factory=list)  # the file's own box score
+    team_names: dict[str, str] = field(default_factory=dict)  # by code, where the feed gives them
+    records_breaks: bool = False  # whether the feed has the substitutions between periods
+    unfinished: bool = False
     origin: object = None  # one object for all the games of one file, or of one stored season
 
     @property
@@ -172,12 +183,21 @@ class BoxLine(NamedTuple):
     starter: bool
 
 
+class Result(NamedTuple):
+    """What tells a game from all others where no file has its id."""
+
+    away: str
+    home: str
+    score: tuple[int, int]
+
+
 class Box(NamedTuple):
     """A box score: evidence about a game, not a game."""
 
     game_id: str
     lines: list[BoxLine]
     date: str | None = None
+    result: Result | None = None
 
 
 class Fixture(NamedTuple):
@@ -187,6 +207,8 @@ class Fixture(NamedTuple):
     date: str
     home: str = ""
     away: str = ""
+    score: tuple[int, int] | None = None
+    game_type: str = ""
 
 
 class Refused(NamedTuple):
@@ -196,45 +218,41 @@ class Refused(NamedTuple):
     cause: str
 
 
-Found = Game | Box | Fixture | Refused
+class Note(NamedTuple):
+    """Something that the user should know of a file that was read."""
+
+    text: str
+
+
+class Part(NamedTuple):
+    """Some of a game's rows, whose others may be in another table. `whole` makes the game of them all."""
+
+    game_id: str
+    rows: list[Any]
+    whole: Callable[[str, list[Any]], Game]
+
+
+Found = Game | Part | Box | Fixture | Note | Refused
 
 
 def is_league_id(game_id: str) -> bool:
-    """Whether this is the NBA's or the WNBA's own id: league, kind of game, season, number."""
-    return re.fullmatch(r"[01]0[1-6]\d{7}", game_id) is not None
+    """Whether this is an id of the NBA or one of its leagues: league, kind of game, season, number."""
+    # The G League's are drawn narrowly, since a date such as 2015031513 begins as they do.
+    return re.fullmatch(r"[01]0[1-6]\d{7}|(1[3-6]|20)[2-6][0-3]\d00\d{3}", game_id) is not None
+
+
+def league_of(game_id: str) -> str:
+    return LEAGUE_OF_PREFIX.get(game_id[:2], "other")
 
 
 def game_type_of(game_id: str) -> str:
-    """The kind of game in a league id. The play-in counts as playoffs; all-star games and cup finals are other."""
-    return {"1": "preseason", "2": "regular", "4": "playoffs", "5": "playoffs"}.get(game_id[2], "other")
-
-
-def league_rules(league: str, year: int) -> Rules:
-    if league != "wnba":
-        return Rules()
-    return Rules(2, 1200) if year < 2006 else SHORT_QUARTERS
-
-
-def foul_limit(game: Game) -> int:
-    """The personal foul that puts a player out: the sixth in the NBA's leagues and in 48 minutes, else the fifth."""
-    if game.league in ("nba", "wnba") or game.rules.end(game.rules.periods) >= 48 * 60:
-        return 6
-    return 5
-
-
-def league_game(
-    game_id: str, source: str, sides: dict[str, str], players: dict[str, Player], events: list[Event]
-) -> Game:
-    """A game under the league's id, which tells its league, type and length. `sides` maps away and home to teams."""
-    if len(set(sides.values())) != 2:
-        raise Refusal("it does not show two teams playing")
-    league = "wnba" if game_id.startswith("10") else "nba"
-    year = 1946 + (int(game_id[3:5]) - 46) % 100
-    game = Game(game_id, source, sides["away"], sides["home"], players, events, league=league)
-    game.game_type, game.rules = game_type_of(game_id), league_rules(league, year)
-    if events and max(event.clock for event in events) <= SHORT_QUARTERS.period_seconds:
-        game.rules = SHORT_QUARTERS  # as in summer leagues
-    return game
+    """The kind of game in a league id. All-star games, cup finals and summer leagues are other."""
+    league, kind = league_of(game_id), game_id[2]
+    if league == "summer":
+        return "other"
+    if kind == "5" and league == "nba":
+        return "playoffs"  # the play-in, where the other leagues have a cup
+    return {"1": "preseason", "2": "regular", "4": "playoffs"}.get(kind, "other")
 
 
 def rename_players(game: Game, new_ids: dict[str, str]) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from scrapers.court import reconstruct
+from scrapers.court import check_evidence, reconstruct
 from scrapers.files import File, Progress, Source, walk
+from scrapers.formats.interface import Context
 from scrapers.formats.plain_clock import Lengths
-from scrapers.game import Box, Fixture, Found, Game, Refusal, Refused
+from scrapers.game import Box, Fixture, Found, Game, Note, Part, Refusal, Refused, is_league_id
+from scrapers.leagues import is_showpiece
 from scrapers.recognise import read_file
 
 USUAL_THRESHOLDS = gc.get_threshold()
@@ -16,12 +18,13 @@ USUAL_THRESHOLDS = gc.get_threshold()
 
 @dataclass
 class Reading:
-    """What some files held."""
+    """What some files held. `notes` are sentences for the user."""
 
     games: list[Game] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     refused: list[Refused] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @contextmanager
@@ -35,48 +38,97 @@ def fewer_collections() -> Iterator[None]:
 
 
 @fewer_collections()
-def read(sources: Iterable[Source], lengths: Lengths | None = None, progress: Progress = lambda done: None) -> Reading:
-    """Read paths (files, folders, archives) and files in memory. A bad file costs none of the others."""
+def read(
+    sources: Iterable[Source],
+    lengths: Lengths | None = None,
+    progress: Progress = lambda done: None,
+    day_first: bool | None = None,
+) -> Reading:
+    """Read paths (files, folders, archives) and files in memory. A bad file costs none of the others.
+
+    `day_first` says how to read a date such as 2/5/2026. Without it, the file's other dates must show that.
+    """
     reading = Reading()
-    for file in walk(sources, progress):
-        for found in [file] if isinstance(file, Refused) else _contents(file, lengths or Lengths()):
-            if isinstance(found, Game):
-                reading.games.append(found)
-            elif isinstance(found, Box):
-                reading.boxes.append(found)
-            elif isinstance(found, Fixture):
-                reading.fixtures.append(found)
-            else:
-                reading.refused.append(found)
+    for name, origin, found in _everything(sources, Context(lengths or Lengths(), day_first), progress):
+        if isinstance(found, Game):
+            found.file, found.origin = name, origin
+            try:
+                reading.games.append(_finished(found))
+            except Refusal as refusal:
+                reading.refused.append(Refused(f"{name}, game {found.game_id}", str(refusal)))
+        elif isinstance(found, Box):
+            reading.boxes.append(found)
+        elif isinstance(found, Fixture):
+            reading.fixtures.append(found)
+        elif isinstance(found, Note):
+            reading.notes.append(f"In {name}, {found.text}.")
+        elif isinstance(found, Refused):
+            reading.refused.append(found._replace(name=", ".join(filter(None, (name, found.name)))))
+    reading.notes = list(dict.fromkeys(reading.notes))
     return reading
 
 
-def _contents(file: File, lengths: Lengths) -> Iterator[Found]:
-    count, origin = 0, object()
+def read_unfinished(source: Source, lengths: Lengths | None = None, day_first: bool | None = None) -> Game:
+    """The game in a file as far as it has gone: its stints, plays and credits, and in `final_score` the score so far.
+
+    The stints end at the last event, or at a break with the finished period. In play, each team's last stint is the
+    five now on court, and has no length if they have only just come on. Of several games, the last is taken.
+    `unfinished` is false if the game turns out to be over. Raises `Refusal` with the cause if it can't be read.
+    """
+    context = Context(lengths or Lengths(), day_first, unfinished=True)
+    found = [item for item in _everything([source], context, lambda done: None) if isinstance(item[2], Game | Refused)]
+    if not found:
+        raise Refusal("the file holds no play-by-play")
+    name, _, game = found[-1]
+    if isinstance(game, Refused):
+        raise Refusal(f"{', '.join(filter(None, (name, game.name)))}: {game.cause}")
+    assert isinstance(game, Game)
+    game.file = name
+    return game if game.stints else reconstruct(game, game.box, so_far=True)
+
+
+def _everything(sources: Iterable[Source], context: Context, progress: Progress) -> Iterator[tuple[str, object, Found]]:
+    """What each file holds, with the file's name and an object that stands for it. Games in parts come last, whole."""
+    parts: dict[str, list[tuple[str, Part]]] = {}
+    for file in walk(sources, progress):
+        if isinstance(file, Refused):
+            yield "", None, file
+            continue
+        origin = object()
+        for found in _contents(file, context._replace(path=f"{file.folder}/{file.name}")):
+            if isinstance(found, Part):
+                parts.setdefault(found.game_id, []).append((file.name, found))
+            else:
+                yield file.name, origin, found
+    for game_id, named in parts.items():
+        name, last = named[-1]
+        try:
+            yield name, object(), last.whole(game_id, [row for _, part in named for row in part.rows])
+        except Refusal as refusal:
+            yield name, None, Refused(f"game {game_id}", str(refusal))
+
+
+def _contents(file: File, context: Context) -> Iterator[Found]:
+    empty = True
     try:
-        for found in read_file(file.data, lengths):
-            count += 1
-            outcome = _reconstructed(found, file.name, origin) if isinstance(found, Game) else found
-            if isinstance(outcome, Refused):
-                outcome = outcome._replace(name=", ".join(filter(None, (file.name, outcome.name))))
-            yield outcome
-        if not count:
+        for found in read_file(file.data, context):
+            empty = empty and isinstance(found, Note)
+            yield found
+        if empty:
             raise Refusal("it has a header but no rows")
     except Refusal as refusal:
-        yield Refused(file.name, str(refusal))
-    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
-        # The readers take a recognised feed's fields for granted. This is where one that is absent or odd ends up.
-        yield Refused(file.name, f"it is damaged: a field is missing or has an odd value ({error})")
+        yield Refused("", str(refusal))
 
 
-def _reconstructed(game: Game, file: str, origin: object) -> Game | Refused:
-    game.file, game.origin = file, origin
+def _finished(game: Game) -> Game:
+    if game.unfinished:
+        raise Refusal("the game is unfinished")
     if game.stints:
         return game
-    try:
-        game = reconstruct(game)
-    except Refusal as refusal:
-        return Refused(f"game {game.game_id}", str(refusal))
+    if game.game_type != "preseason" and not is_league_id(game.game_id) and is_showpiece(game):
+        game.game_type = "other"
+    game = reconstruct(game, game.box)
+    check_evidence(game)
     # A box score may still come, but only a game in doubt needs its events for that.
     if not any(stint.reason for stint in game.stints):
         game.events = []

@@ -1,144 +1,128 @@
-"""Which format a file is, by its content."""
+"""Which format a file is, by its content, and what to give in its place if it is none."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
 
-from scrapers.formats import (
-    basketball_reference,
-    bigdataball,
-    box_table,
-    espn,
-    game_rotation,
-    league_json,
-    live_data,
-    plain_table,
-    playbyplay_v2,
-    playbyplay_v3,
-    schedule,
-    stats_page,
-    stint_table,
-)
-from scrapers.formats.plain_clock import Lengths
-from scrapers.game import Found, Refusal
-from scrapers.text.tables import Table, decode, from_records, key, read_table
+from scrapers.containers import Document, Markup, Sheet, inside, opened
+from scrapers.formats import FORMATS, plain_columns
+from scrapers.formats.interface import Context
+from scrapers.game import Found, Note, Refusal, Refused
+from scrapers.text.nested import Json
+from scrapers.text.tables import Table, key
 
-TABLES = (playbyplay_v2, playbyplay_v3, game_rotation, bigdataball, stint_table, box_table)
-# Enough of a format's own columns to tell that a header was meant as one of ours.
+# Two of these tell that a row was meant as the header of a table of ours.
 HINTS = {
-    "gameid",
-    "period",
-    "clock",
-    "eventnum",
-    "lineup",
-    "player1",
-    "team",
-    "game",
-    "date",
-    "description",
-    "teamid",
-    "personid",
+    *("gameid", "period", "clock", "eventnum", "lineup", "player1", "team", "game", "date", "description"),
+    *("teamid", "personid", "periodnumber"),
 }
-NEXT_DATA = re.compile(r"<script[^>]{0,200}id=\"?__NEXT_DATA__\"?[^>]{0,200}>")
-MAX_ROWS = 3_000_000  # a season has 600,000
-MAX_PAGE_CHARACTERS = 20_000_000
+MAX_WRAPPING = 6
+MAX_COLUMNS_LACKED = 3
+FOREIGN = (
+    "it is not play-by-play, a rotation table, a box score or a schedule in a format that Lineups reads; "
+    "use the league's own feed, or copy its lineups into the plain table's template"
+)
 SAVE_BBREF_PAGE = "it names players without ids; save the game's Basketball-Reference play-by-play page and use that"
-FOREIGN = "it is not play-by-play, a rotation table, a box score or a schedule in a format that Lineups reads"
+USE_COLLEGE_XML = "use the game's XML file from the stats crew, or ESPN's summary JSON"
+OTHER_PAGES = {
+    r"__espnfitt__": "it is ESPN's web page; use the game's summary JSON",
+    r"stats\.ncaa\.org|NCAA Statistics": f"it is from stats.ncaa.org, whose pages are not read; {USE_COLLEGE_XML}",
+    r"(?i)sidearmsports|prestosports|statbroadcast": f"it is a college's web page; {USE_COLLEGE_XML}",
+    r"(?i)fibalivestats|geniussports": "it is FIBA LiveStats' web page; use the game's data.json",
+    r"euroleaguebasketball\.net": "it is the Euroleague's web page; use the game's PlaybyPlay JSON",
+}
 
 
-def read_file(data: bytes, lengths: Lengths) -> Iterator[Found]:
+def read_file(data: bytes, context: Context) -> Iterable[Found]:
     """Everything in one file. Raises `Refusal` if it can't be read."""
-    if data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"PAR1")):
-        raise Refusal("it is a picture, a PDF or a binary table; use a saved web page, JSON or CSV")
-    text = decode(data)
-    if not data or not text or text.isspace():
-        raise Refusal("it is empty")
-    if len(text) > MAX_ROWS and max(text.count("\n"), text.count("\r"), text.count("[") + text.count("{")) > MAX_ROWS:
-        raise Refusal(f"it has more than {MAX_ROWS:,} rows, the limit for one file")
-    if re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", text):
-        yield from _from_json(_parse_json(text), lengths)
-    elif re.match(r"\s*<", text):
-        yield from _from_page(text, lengths)
-    elif table := read_table(
-        text, lambda cells: len(HINTS.intersection(plain_table.standard([*map(key, cells)]))) >= 2
-    ):
-        yield from _from_table(table, lengths)
-    else:
+    content = opened(data, _is_header)
+    if content is None:
         raise Refusal(FOREIGN)
+    if isinstance(content, list):
+        return _read_sheets(content, context)
+    causes: list[str] = []
+    found = _read(content, context, causes, MAX_WRAPPING)
+    if found is None:
+        raise Refusal(next((cause for cause in causes if cause != FOREIGN), FOREIGN))
+    return found
 
 
-def _parse_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"its JSON is cut off or damaged ({error})") from error
+def _is_header(cells: list[str]) -> bool:
+    return len(HINTS.intersection(plain_columns.standard([key(cell) for cell in cells]))) >= 2
 
 
-def _from_page(text: str, lengths: Lengths) -> Iterable[Found]:
-    if len(text) > MAX_PAGE_CHARACTERS:
-        raise Refusal(f"it is larger than {MAX_PAGE_CHARACTERS // 1_000_000} MB, the limit for a web page")
-    if stats_page.recognises(text):
-        return [stats_page.read(text)]
-    if script := NEXT_DATA.search(text):
-        return _from_json(_parse_json(text[script.end() :].partition("</script>")[0]), lengths)
-    if basketball_reference.recognises(text):
-        return [basketball_reference.read(text)]
-    if "__espnfitt__" in text:
-        raise Refusal("it is ESPN's web page; use the game's summary JSON")
-    raise Refusal("it is a web page with no play-by-play in it, or it is cut off before the play-by-play")
-
-
-def _from_json(document: Any, lengths: Lengths) -> Iterable[Found]:
-    match document:
-        case {"props": {"pageProps": inner}} | {"pageProps": inner}:
-            return _from_json(inner, lengths)
-        case {"game": {"homeTeam": _} as summary, "playByPlay": {"actions": _} as feed}:
-            return league_json.read_page(summary, feed)
-        case {"boxscore": summary, "postGameData": {"postBoxscoreData": box, "postPlayByPlayData": periods}}:
-            return league_json.read_wnba_page(summary, box, periods)
-        case {"game": {"actions": [{"orderNumber": _}, *_]} as feed}:
-            return [live_data.read(feed)]
-        case {"game": {"actions": _} as feed}:
-            return league_json.read_actions(feed)
-        case {"game": {"homeTeam": _} as summary} | {"boxScoreTraditional": summary}:
-            return [league_json.read_box(summary)]
-        case {"header": {"competitions": _}, "boxscore": _}:
-            return [espn.read(document)]
-        case {"resultSets": [{"name": "AwayTeam" | "HomeTeam", "headers": header}, *_] as teams}:
-            rows = chain.from_iterable(([team["name"], *row] for row in team["rowSet"]) for team in teams)
-            return _from_table(from_records(["side", *header], rows), lengths)
-        case {"resultSets": [*sets]} if sets:
-            largest = max(sets, key=lambda result: len(result["headers"]))
-            return _from_table(from_records(largest["headers"], largest["rowSet"]), lengths)
-        case {"leagueSchedule": {"gameDates": days}}:
-            return schedule.read_league_schedule(days)
-        case {"page": {"content": {"gamepackage": _}}}:
-            raise Refusal("it is the data of ESPN's web page; use the game's summary JSON")
-        case [{"cells": _}, *_]:
-            raise Refusal(SAVE_BBREF_PAGE)
-        case {"PlayByPlay": records} | {"LeagueGameLog": records}:
-            return _from_json(records, lengths)
-        case [dict(first), *_]:
-            return _from_table(from_records(list(first), (map(record.get, first) for record in document)), lengths)
-    raise Refusal(FOREIGN if document else "it is empty")
-
-
-def _from_table(table: Table, lengths: Lengths) -> Iterable[Found]:
-    keys = set(table.keys)
-    for module in TABLES:
-        if keys >= module.REQUIRED:
-            found: Iterable[Found] = module.read(table)
+def _read(document: Document, context: Context, causes: list[str], depth: int) -> Iterable[Found] | None:
+    """What the first format to know the document finds in it, or else what is found in the documents that it wraps."""
+    for known in FORMATS:
+        if (found := known.read(document, context)) is not None:
             return found
-    plain_keys = set(plain_table.standard(table.keys))
-    if plain_keys >= plain_table.REQUIRED:
-        return plain_table.read(table, lengths)
+    causes.append(_cause(document))
+    if isinstance(document, Table) or not depth:
+        return None
+    parts = []
+    for name, part in inside(document, _is_header):
+        try:
+            found = _read(part, context._replace(part=name), causes, depth - 1)
+        except Refusal as refusal:
+            found = [Refused("", str(refusal))]
+        if found is not None:
+            parts.append(_apart(found, ""))
+    return chain.from_iterable(parts) if parts else None
+
+
+def _apart(found: Iterable[Found], name: str) -> Iterator[Found]:
+    """One bad part of a file costs none of the others."""
+    try:
+        yield from found
+    except Refusal as refusal:
+        yield Refused(name, str(refusal))
+
+
+def _read_sheets(sheets: list[Sheet], context: Context) -> Iterator[Found]:
+    """A workbook may also have a roster, notes or totals. A sheet that looks meant as games is refused, not skipped."""
+    unused = []
+    for name, table in sheets:
+        found = _read(table, context._replace(part=name, in_workbook=True), [], 0) if table else None
+        if found is not None:
+            yield from _apart(found, f"sheet {name}")
+        elif table and (cause := _cause(table)) != FOREIGN:
+            yield Refused(f"sheet {name}", cause)
+        else:
+            unused.append(name)
+    if len(unused) == len(sheets):
+        raise Refusal(FOREIGN if sheets else "it is empty")
+    if unused:
+        yield Note(f"these sheets hold no games, and were not used: {', '.join(unused)}")
+
+
+def _cause(document: Document) -> str:
+    """Why no format knows the document."""
+    match document:
+        case Markup(text):
+            causes = (cause for sign, cause in OTHER_PAGES.items() if re.search(sign, text))
+            return next(causes, "it is a web page with no play-by-play in it, or it is cut off before the play-by-play")
+        case Table():
+            return _cause_for_table(document.keys)
+        case Json({"page": {"content": {"gamepackage": _}}}):
+            return "it is the data of ESPN's web page; use the game's summary JSON"
+        case Json([{"cells": _}, *_]):
+            return SAVE_BBREF_PAGE
+        case Json({"Rows": [{"NUM_ANOT": _}, *_]}):
+            return "it is the Euroleague's shot chart, which has no substitutions; use the game's PlaybyPlay JSON"
+        case Json({"periods": [{"playStats": _}, *_]}):
+            return f"it is the data of NCAA.com's page; {USE_COLLEGE_XML}"
+        case Json(value) if not value:
+            return "it is empty; if nba_api's get_normalized_json() wrote it, use get_json()"
+    return FOREIGN
+
+
+def _cause_for_table(keys: list[str]) -> str:
     if "eventmsgtype" in keys and "player1id" not in keys:
-        raise Refusal("it is the first PlayByPlay, which has no player ids; use PlayByPlayV3 or PlayByPlayV2")
+        return "it is the first PlayByPlay, which has no player ids; use PlayByPlayV3 or PlayByPlayV2"
     if "remainingsecondsinperiod" in keys:
-        raise Refusal(SAVE_BBREF_PAGE)
-    if schedule.recognises(keys | plain_keys - {"game"}):
-        return schedule.read(table)
-    nearest = min([module.REQUIRED - keys for module in TABLES] + [plain_table.REQUIRED - plain_keys], key=len)
-    raise Refusal(f"it lacks the column {', '.join(sorted(nearest))}" if len(nearest) <= 3 else FOREIGN)
+        return SAVE_BBREF_PAGE
+    if "playtype" in keys and "markertime" in keys:
+        return "it is a table made from the Euroleague's feed; use each game's PlaybyPlay JSON"
+    present = {*keys, *plain_columns.standard(keys)}
+    lacked = min((known.columns - present for known in FORMATS if known.columns), key=len)
+    return f"it lacks the column {', '.join(sorted(lacked))}" if 0 < len(lacked) <= MAX_COLUMNS_LACKED else FOREIGN

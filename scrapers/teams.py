@@ -1,5 +1,74 @@
-"""The leagues' three-letter codes, from the codes that other sites use."""
+"""The NBA's and the WNBA's teams: their codes, their names, and the codes that other sites use."""
 
+import re
+
+NAMES = {
+    "nba": {
+        "ATL": "Atlanta Hawks",
+        "BKN": "Brooklyn Nets",
+        "BOS": "Boston Celtics",
+        "CHA": "Charlotte Hornets",
+        "CHH": "Charlotte Hornets",
+        "CHI": "Chicago Bulls",
+        "CLE": "Cleveland Cavaliers",
+        "DAL": "Dallas Mavericks",
+        "DEN": "Denver Nuggets",
+        "DET": "Detroit Pistons",
+        "GSW": "Golden State Warriors",
+        "HOU": "Houston Rockets",
+        "IND": "Indiana Pacers",
+        "LAC": "Los Angeles Clippers",
+        "LAL": "Los Angeles Lakers",
+        "MEM": "Memphis Grizzlies",
+        "MIA": "Miami Heat",
+        "MIL": "Milwaukee Bucks",
+        "MIN": "Minnesota Timberwolves",
+        "NJN": "New Jersey Nets",
+        "NOH": "New Orleans Hornets",
+        "NOK": "New Orleans/Oklahoma City Hornets",
+        "NOP": "New Orleans Pelicans",
+        "NYK": "New York Knicks",
+        "OKC": "Oklahoma City Thunder",
+        "ORL": "Orlando Magic",
+        "PHI": "Philadelphia 76ers",
+        "PHX": "Phoenix Suns",
+        "POR": "Portland Trail Blazers",
+        "SAC": "Sacramento Kings",
+        "SAS": "San Antonio Spurs",
+        "SEA": "Seattle SuperSonics",
+        "TOR": "Toronto Raptors",
+        "UTA": "Utah Jazz",
+        "VAN": "Vancouver Grizzlies",
+        "WAS": "Washington Wizards",
+    },
+    "wnba": {
+        "ATL": "Atlanta Dream",
+        "CHA": "Charlotte Sting",
+        "CHI": "Chicago Sky",
+        "CLE": "Cleveland Rockers",
+        "CON": "Connecticut Sun",
+        "DAL": "Dallas Wings",
+        "DET": "Detroit Shock",
+        "GSV": "Golden State Valkyries",
+        "HOU": "Houston Comets",
+        "IND": "Indiana Fever",
+        "LAS": "Los Angeles Sparks",
+        "LVA": "Las Vegas Aces",
+        "MIA": "Miami Sol",
+        "MIN": "Minnesota Lynx",
+        "NYL": "New York Liberty",
+        "ORL": "Orlando Miracle",
+        "PHO": "Phoenix Mercury",
+        "POR": "Portland Fire",
+        "SAC": "Sacramento Monarchs",
+        "SAN": "San Antonio Stars",
+        "SEA": "Seattle Storm",
+        "TOR": "Toronto Tempo",
+        "TUL": "Tulsa Shock",
+        "UTA": "Utah Starzz",
+        "WAS": "Washington Mystics",
+    },
+}
 OTHER_CODES = {
     "nba": {
         "BRK": "BKN",
@@ -16,29 +85,50 @@ OTHER_CODES = {
         "WSH": "WAS",
         "WSB": "WAS",
     },
-    "wnba": {"CONN": "CON", "GS": "GSV", "LA": "LAS", "LV": "LVA", "NY": "NYL", "SA": "SAN", "WSH": "WAS"},
+    "wnba": {
+        "CONN": "CON",
+        "GS": "GSV",
+        "LA": "LAS",
+        "LV": "LVA",
+        "NY": "NYL",
+        "PDX": "POR",
+        "PHX": "PHO",
+        "SA": "SAN",
+        "WSH": "WAS",
+    },
 }
-# Names that nba_api's list of today's teams lacks.
-FORMER_TEAMS = {
+OTHER_NAMES = {
     "Charlotte Bobcats": "CHA",
     "LA Clippers": "LAC",
+    "San Antonio Silver Stars": "SAN",
     "Washington Bullets": "WAS",
-    "New Jersey Nets": "NJN",
-    "New Orleans Hornets": "NOH",
-    "New Orleans/Oklahoma City Hornets": "NOK",
-    "Seattle SuperSonics": "SEA",
-    "Vancouver Grizzlies": "VAN",
 }
 
 
 def team_code(code: str, league: str = "nba") -> str:
-    return OTHER_CODES.get(league, {}).get(code.upper(), code.upper())
+    """The league's own code for a team, from any site's. A stray full stop is no part of it."""
+    code = code.upper().strip(" .,;*")
+    return OTHER_CODES.get(league, {}).get(code, code)
 
 
-def code_of_team(name: str, team_id: int | None = None) -> str:
+def is_member(code: str, league: str) -> bool:
+    return team_code(code, league) in NAMES.get(league, {})
+
+
+def full_name(code: str, league: str, date: str = "") -> str | None:
+    """The name of an NBA or WNBA team, on an ISO date if that is known."""
+    code = team_code(code, league)
+    if (league, code) == ("nba", "CHA") and "2004" < date < "2014-07":
+        return "Charlotte Bobcats"
+    return NAMES.get(league, {}).get(code)
+
+
+def code_of_team(name: str) -> str:
     """The code of a team that a source gives by its full name, or failing that the name."""
-    from nba_api.stats.static import teams  # slow to import, and most formats have no need of it
+    codes = (code for names in NAMES.values() for code, known in names.items() if known == name)
+    return OTHER_NAMES.get(name) or next(codes, name)
 
-    current = teams.get_teams() + teams.get_wnba_teams()
-    codes = (team["abbreviation"] for team in current if team["id"] == team_id or team["full_name"] == name)
-    return FORMER_TEAMS.get(name) or next(codes, name or str(team_id))
+
+def name_key(name: str) -> str:
+    """A team's name without case or punctuation. Stats crews write "Arizona St." for ESPN's "Arizona State"."""
+    return re.sub(r"[\W_]+", "", re.sub(r"\bst\.?$", "state", name.casefold().strip())) or name

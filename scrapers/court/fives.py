@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scrapers.court.contradictions import MISSING_SUBSTITUTION, best_fives
 from scrapers.court.evidence import Change, Doubt, clues, evident_starters, follow, named_in, seconds_played
 from scrapers.game import BoxLine, Event, Game, Kind, Refusal
+from scrapers.leagues import foul_limit
 
 SILENT_PLAYER = "a player has no event in the period"
-FOUL_LIMIT = 6
 
 
 class Period(NamedTuple):
@@ -31,6 +31,11 @@ def team_fives(game: Game, team: str, periods: dict[int, list[Event]], box: list
         length = game.rules.length(number)
         prior = _starting_odds(game, number, periods, settled, roster, box)
         unnamed = sorted(roster - named_in(found[number]), key=lambda player: (-prior[player], player))
+        carried = settled[number - 1].changes[-1].five if game.records_breaks and number > 1 else frozenset()
+        if five is not None and five < carried <= five.union(unnamed):
+            # The feed would have shown a change at the break, so those who show no sign are still on court.
+            settled[number] = Period(follow(carried, found[number]), [])
+            continue
         if five is not None and len(five) + len(unnamed) >= 5:
             period = Period(follow(five.union(unnamed[: 5 - len(five)]), found[number]), [])
         else:
@@ -90,7 +95,11 @@ def _starting_odds(
             odds[player] += weight
 
     half = rules.periods // 2
-    if number - 1 in settled and number != half + 1:
+    if game.records_breaks and number - 1 in settled:
+        favour(settled[number - 1].changes[-1].five, 5.0)
+    elif game.records_breaks and number + 1 in settled:
+        favour(settled[number + 1].changes[0].five, 5.0)
+    elif number - 1 in settled and number != half + 1:
         favour(settled[number - 1].changes[-1].five, 1.0)
     if number + 1 in settled and number >= rules.periods:
         favour(settled[number + 1].changes[0].five, 0.5)
@@ -99,14 +108,15 @@ def _starting_odds(
     if number <= rules.periods and twin in settled:
         favour(settled[twin].changes[0].five, 1.0)
     favour({player for event in periods[number] if event.kind is Kind.TECHNICAL for player in event.players}, 1.0)
-    favour(_disqualified([event for other in range(1, number) for event in periods[other]]), -10.0)
+    limit = game.foul_limit or foul_limit(game.league)
+    favour(_disqualified([event for other in range(1, number) for event in periods[other]], limit), -10.0)
     for line in box:
         owed = min((line.seconds - played[line.player_id]) / rules.length(number), 1.0)
         favour({line.player_id}, 10.0 * (owed + (line.starter and number == 1)))
     return odds
 
 
-def _disqualified(events: list[Event]) -> set[str]:
+def _disqualified(events: list[Event], limit: int) -> set[str]:
     fouls = Counter(event.players[0] for event in events if event.kind is Kind.FOUL and event.players)
     ejected = {event.players[0] for event in events if event.kind is Kind.EJECTION and event.players}
-    return ejected | {player for player, count in fouls.items() if count >= FOUL_LIMIT}
+    return ejected | {player for player, count in fouls.items() if count >= limit}

@@ -8,6 +8,7 @@ from scrapers.game import MAX_EVENTS, MAX_PERIODS, Event, Game, Kind, Refusal
 
 # More than a play or two between the events and the scoreboard means that rows are lost.
 MAX_POINTS_UNEXPLAINED = 6
+MAX_PERIOD_SECONDS = 3600
 PLAY = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER, Kind.ON_COURT}
 
 Score = tuple[int, int]
@@ -15,9 +16,54 @@ Score = tuple[int, int]
 
 def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     """The events of each period, and the final score if the source records points."""
+    periods = _by_period(game)
+    # One stray row is no overtime.
+    played = {
+        number for number, events in periods.items() if any(islice((e for e in events if e.kind in PLAY), 1, None))
+    }
+    last = max(played, default=0)
+    if last < game.rules.periods or not any(event.kind is Kind.END for event in reversed(periods[last])):
+        raise Refusal(f"it is unfinished or cut off: it stops in period {max(last, 1)}")
+    ordered, score = _in_order(game, periods, played, last)
+    if score and score[0] == score[1]:
+        raise Refusal(f"it is unfinished or cut off: it stops with the score level after period {last}")
+    return ordered, score
+
+
+def periods_so_far(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
+    """As `whole_periods`, for a game that may still be going on. A period counts once its clock has moved."""
+    periods = _by_period(game)
+    played = {
+        number
+        for number, events in periods.items()
+        if any(event.kind in PLAY for event in events) and any(e.clock < game.rules.length(number) for e in events)
+    }
+    if not played:
+        raise Refusal("the game has not started")
+    ordered, score = _in_order(game, periods, played, max(played))
+    events = ordered[max(played)]
+    # The file may stop between the two rows of a substitution.
+    ordered[max(played)] = [
+        event._replace(kind=Kind.STOPPAGE) if event.clock == events[-1].clock and _is_half_a_swap(event) else event
+        for event in events
+    ]
+    if score is None and any(event.counts for event in game.events):
+        score = (0, 0)
+    return ordered, score
+
+
+def _is_half_a_swap(event: Event) -> bool:
+    return event.kind is Kind.SUBSTITUTION and not (event.players and event.entering)
+
+
+def _by_period(game: Game) -> dict[int, list[Event]]:
+    rules = game.rules
+    if game.away == game.home:
+        raise Refusal("it does not show two teams playing")
+    if not (0 < rules.periods <= MAX_PERIODS and 0 < min(rules) <= max(rules) <= MAX_PERIOD_SECONDS):
+        raise Refusal("its number or length of periods is not that of a game")
     if len(game.events) > MAX_EVENTS:
         raise Refusal(f"it has {len(game.events):,} events, and the limit for one game is {MAX_EVENTS:,}")
-    rules = game.rules
     lengths = {number: rules.length(number) for number in range(1, MAX_PERIODS + 1)}
     periods = defaultdict(list)
     for event in _oldest_first(game.events):
@@ -25,13 +71,12 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
             periods[event.period].append(event)
         elif event.kind is not Kind.STOPPAGE:
             raise Refusal(f"an event with {event.clock:g} seconds left in period {event.period} is outside the game")
-    # One stray row is no overtime.
-    played = {
-        number for number, events in periods.items() if any(islice((e for e in events if e.kind in PLAY), 1, None))
-    }
-    last = max(played, default=0)
-    if last < rules.periods or not any(event.kind is Kind.END for event in reversed(periods[last])):
-        raise Refusal(f"it is unfinished or cut off: it stops in period {max(last, 1)}")
+    return periods
+
+
+def _in_order(
+    game: Game, periods: dict[int, list[Event]], played: set[int], last: int
+) -> tuple[dict[int, list[Event]], Score | None]:
     if missing := set(range(1, last)) - played:
         raise Refusal(f"period {min(missing)} is missing")
     # The sort is stable, so the feed's order holds within one clock time.
@@ -41,8 +86,6 @@ def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
         for event in sorted(periods[number], key=attrgetter("clock"), reverse=True)
     ]
     events, score = _agree_with_scoreboard(game, events)
-    if score and score[0] == score[1]:
-        raise Refusal(f"it is unfinished or cut off: it stops with the score level after period {last}")
     return {number: list(group) for number, group in groupby(events, attrgetter("period"))}, score
 
 

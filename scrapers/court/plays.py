@@ -18,18 +18,21 @@ class Gain(NamedTuple):
     possession: int
 
 
-def gains(game: Game, events: list[Event]) -> list[Gain]:
+def gains(game: Game, events: list[Event], in_play: bool) -> list[Gain]:
     """One period's gains. A possession is a run of shots, free throws and turnovers by one team."""
     teams = (game.away, game.home)
     attacks = [at for at, event in enumerate(events) if event.kind in ATTACKS and event.team in teams]
-    ends = {at for at, following in pairwise(attacks) if events[at].team != events[following].team} | set(attacks[-1:])
+    ends = {at for at, following in pairwise(attacks) if events[at].team != events[following].team}
+    # While the period goes on, a team that has only missed may yet get the rebound.
+    if attacks and (not in_play or events[attacks[-1]].points or events[attacks[-1]].kind is Kind.TURNOVER):
+        ends.add(attacks[-1])
     found = [
         Gain(counted_at(events, at), event.team, event.points, int(at in ends))
         for at, event in enumerate(events)
         if at in ends or (event.points and event.team in teams)
     ]
     # A team that gets the ball and runs out the period has had a possession too.
-    if attacks and (last := events[attacks[-1]]).clock > 0:
+    if attacks and not in_play and (last := events[attacks[-1]]).clock > 0:
         other = teams[last.team == game.away]
         rebound = next((event for event in reversed(events[attacks[-1] :]) if event.kind is Kind.ON_COURT), last)
         turned_over = last.points or last.kind is Kind.TURNOVER

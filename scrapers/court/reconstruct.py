@@ -6,21 +6,33 @@ from itertools import repeat
 
 from scrapers.court.credits import credits
 from scrapers.court.fives import Period, team_fives
-from scrapers.court.periods import whole_periods
+from scrapers.court.periods import periods_so_far, whole_periods
 from scrapers.court.plays import Gain, gains
-from scrapers.game import BoxLine, Event, Game, Play, Stint, foul_limit
+from scrapers.game import BoxLine, Event, Game, Kind, Play, Stint
+from scrapers.leagues import foul_limit
 
 
-def reconstruct(game: Game, box: list[BoxLine] | None = None) -> Game:
-    """The game with its stints, plays and credits. A box score, under the game's own player ids, settles doubts."""
-    periods, score = whole_periods(game)
+def reconstruct(game: Game, box: list[BoxLine] | None = None, so_far: bool = False) -> Game:
+    """The game with its stints, plays and credits. A box score, under the game's own player ids, settles doubts.
+
+    With `so_far` the game may be unfinished, and they run up to its last event.
+    """
+    periods, score = periods_so_far(game) if so_far else whole_periods(game)
+    last = max(periods)
+    in_play = so_far and not any(event.kind is Kind.END for event in periods[last])
+    now = int(periods[last][-1].clock) if in_play else 0
+    if so_far:
+        game = replace(game, unfinished=not game.rules.is_over(last, game.rules.end(last) - now, score))
     teams = (game.away, game.home)
-    fives = {team: team_fives(game, team, periods, box or []) for team in teams}
+    fives = {team: team_fives(game, team, periods, [] if game.unfinished else box or []) for team in teams}
     stints: dict[str, list[Stint]] = {team: [] for team in teams}
     plays, counted = [], []
     for number, events in periods.items():
-        found, end = gains(game, events), game.rules.end(number)
-        stint_at = {team: _add_stints(stints[team], game, team, events, fives[team][number], found) for team in teams}
+        end, stop = game.rules.end(number), now if number == last else 0
+        found = gains(game, events, in_play=stop > 0)
+        stint_at = {
+            team: _add_stints(stints[team], game, team, events, fives[team][number], found, stop) for team in teams
+        }
         for at, team, points, possession in found:
             other = teams[team == game.away]
             time = end - int(events[at].clock)
@@ -30,23 +42,24 @@ def reconstruct(game: Game, box: list[BoxLine] | None = None) -> Game:
         for team in teams:
             _count(stints[team], team, plays)
     game = replace(game, stints=stints[game.away] + stints[game.home], plays=plays, credits=counted, final_score=score)
-    game.foul_limit = (game.foul_limit or foul_limit(game)) if counted else None
+    game.foul_limit = (game.foul_limit or foul_limit(game.league)) if counted else None
     return game
 
 
 def _add_stints(
-    stints: list[Stint], game: Game, team: str, events: list[Event], period: Period, found: list[Gain]
+    stints: list[Stint], game: Game, team: str, events: list[Event], period: Period, found: list[Gain], stop: int
 ) -> list[int]:
-    """Append one period's stints, and return the number of the stint that each event falls in."""
+    """Append one period's stints, up to the clock time `stop`, and return the number of the stint at each event."""
     number = events[0].period
     end, first = game.rules.end(number), len(stints)
     starts = [change.at for change in period.changes]
     scored_in = {bisect_right(starts, gain.at) - 1 for gain in found if gain.points}
     # Official minutes drop the clock's tenths, as the older feeds do. Doing so too makes every source agree.
-    clock = [game.rules.length(number), *(int(events[at].clock) for at in starts[1:]), 0]
+    clock = [game.rules.length(number), *(int(events[at].clock) for at in starts[1:]), stop]
     stint_of = []
     for index, (change, since, until) in enumerate(zip(period.changes, clock, clock[1:], strict=False)):
-        if since > until or index in scored_in:
+        on_court_now = stop > 0 and index == len(starts) - 1
+        if since > until or index in scored_in or on_court_now:
             if len(stints) == first or stints[-1].five != change.five:
                 stints.append(Stint(team, number, end - since, 0, change.five))
             stints[-1].end = end - until

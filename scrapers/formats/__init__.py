@@ -1,1 +1,44 @@
-"""One module for each source format. None holds any logic about who is on court."""
+"""A module for each format. To add one, write its module with a `FORMAT`, and list it here."""
+
+from scrapers.formats import (
+    basketball_reference,
+    bigdataball,
+    box_table,
+    college_xml,
+    espn,
+    euroleague,
+    fiba,
+    game_rotation,
+    hoopr,
+    league_page,
+    live_data,
+    plain_table,
+    playbyplay_v2,
+    playbyplay_v3,
+    schedule,
+    stats_page,
+    stint_table,
+)
+
+# A file goes to the first that knows it. Schedules come last, since many tables have a game and a date.
+FORMATS = (
+    playbyplay_v2.FORMAT,
+    live_data.FORMAT,
+    league_page.FORMAT,
+    playbyplay_v3.FORMAT,
+    game_rotation.FORMAT,
+    espn.FORMAT,
+    hoopr.FORMAT,
+    college_xml.FORMAT,
+    euroleague.FORMAT,
+    fiba.FORMAT,
+    stats_page.FORMAT,
+    basketball_reference.FORMAT,
+    bigdataball.FORMAT,
+    stint_table.FORMAT,
+    plain_table.FORMAT,
+    box_table.FORMAT,
+    schedule.FORMAT,
+)
+
+__all__ = ["FORMATS"]

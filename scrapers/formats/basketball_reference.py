@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bs4 import BeautifulSoup, Tag
 
+from scrapers.containers import Document, Markup
+from scrapers.formats import counts
 from scrapers.formats.common import kind_from_words, running_score
-from scrapers.game import Box, BoxLine, Event, Game, Kind, Player, Refusal, league_rules
+from scrapers.formats.interface import Context, Format
+from scrapers.game import Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.leagues import league_rules
 from scrapers.teams import code_of_team
 from scrapers.text.values import dates, seconds
 
@@ -30,11 +34,13 @@ class Line(NamedTuple):
     score: tuple[int, int] | None
 
 
-def recognises(text: str) -> bool:
-    return "/boxscores/" in text and "/players/" in text
+def read(document: Document, context: Context) -> Iterable[Found] | None:
+    if isinstance(document, Markup) and "/boxscores/" in document.text and "/players/" in document.text:
+        return [_page(document.text, context.unfinished)]
+    return None
 
 
-def read(text: str) -> Game | Box:
+def _page(text: str, so_far: bool) -> Game | Box:
     page = BeautifulSoup(text, "lxml")
     heading = next(filter(None, (HEADING.match(" ".join(h1.text.split())) for h1 in page.find_all("h1"))), None)
     if not heading:
@@ -49,9 +55,7 @@ def read(text: str) -> Game | Box:
         return Box(game_id, list(_box_lines(page, (away, home))), date)
     game = Game(game_id, "Basketball-Reference", away, home, {}, date=date, league=league)
     game.rules = league_rules(league, int(date[:4]))
-    game.game_type = (
-        "playoffs" if PLAYOFFS.search(occasion or "") else "other" if "Final" in (occasion or "") else "regular"
-    )
+    game.game_type = _game_type(occasion or "")
     final = [int(score.text) for score in page.select("div.scorebox div.score") if score.text.isdecimal()]
     game.final_score = (final[0], final[1]) if len(final) == 2 else None
     lines = list(_lines(page, away, home))
@@ -61,7 +65,15 @@ def read(text: str) -> Game | Box:
     closed = "</table>" in text.rpartition(f'id="q{lines[-1].period}"')[2] if lines else False
     if closed and game.final_score and game.final_score in (line.score for line in lines):
         game.events.append(Event(lines[-1].period, 0.0, Kind.END))
+    elif so_far:
+        game.final_score = None
     return game
+
+
+def _game_type(occasion: str) -> str:
+    if PLAYOFFS.search(occasion):
+        return "playoffs"
+    return "other" if re.search(r"\bFinal\b|Championship|All-Star", occasion) else "regular"
 
 
 def _people(cell: Tag) -> list[tuple[str, str]]:
@@ -113,7 +125,21 @@ def _event(line: Line, game: Game) -> Event:
     made = line.words.startswith("makes")
     points = 0 if not made else 1 if "free throw" in line.words else 3 if "3-pt" in line.words else 2
     actor = game.players.get(named[0]) if named and kind in (Kind.FOUL, Kind.TECHNICAL) else None
-    return Event(line.period, line.clock, kind, actor.team if actor else line.team, named, points, score=line.score)
+    team, counted = actor.team if actor else line.team, _counts(line, kind, points)
+    return Event(line.period, line.clock, kind, team, named, points, score=line.score, counts=counted)
+
+
+def _counts(line: Line, kind: Kind, points: int) -> counts.Counts:
+    player, other, *_ = *(player_id for player_id, _ in line.people), "", ""
+    if kind is Kind.SHOT:
+        return counts.shot(player, 3 if "3-pt" in line.words else 2, bool(points), other)
+    if kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+        return counts.free_throw(player, points)
+    if kind is Kind.TURNOVER:
+        return counts.turnover(*(("", player) if "by Team" in line.words else (player, other)))
+    if kind is Kind.FOUL:
+        return counts.each(Stat.FOUL, player, other if line.words.startswith("Double") else "")
+    return counts.rebound(player, line.words) if "rebound" in line.words else ()
 
 
 def _box_lines(page: BeautifulSoup, teams: tuple[str, str]) -> Iterator[BoxLine]:
@@ -125,3 +151,6 @@ def _box_lines(page: BeautifulSoup, teams: tuple[str, str]) -> Iterator[BoxLine]
         for order, ((player_id, name), cells) in enumerate(rows):
             minutes = next((cell.text for cell in cells if re.fullmatch(r"\d+:\d\d", cell.text)), "0")
             yield BoxLine(player_id, name, team, seconds(minutes), order < 5)
+
+
+FORMAT = Format("Basketball-Reference", "A saved play-by-play page, with or without its box score page", read)

@@ -1,30 +1,32 @@
 """Steps that several formats share."""
 
 import re
-from collections import defaultdict
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import date
 from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
+from pathlib import PurePosixPath
 
-from scrapers.game import MAX_EVENTS, Event, Found, Kind, Refusal, Refused, Stat
-from scrapers.text.tables import Row
+from scrapers.game import MAX_EVENTS, Event, Found, Game, Kind, Refusal, Refused, is_league_id
+from scrapers.text.tables import Record, Table
 from scrapers.text.values import league_game_id
 
 MAX_GAMES = 30_000
-SHOTS = {
-    1: (Stat.MISSED_FREE_THROW, Stat.MADE_FREE_THROW),
-    2: (Stat.MISSED_TWO, Stat.MADE_TWO),
-    3: (Stat.MISSED_THREE, Stat.MADE_THREE),
-}
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 SCORE = re.compile(r"(\d{1,3}) ?[-–:] ?(\d{1,3})")
 
 
 def each_game(
-    rows: Iterable[Row], read_game: Callable[[str, list[Row]], Found], read_id: Callable[[str], str] = league_game_id
+    rows: Iterable[Record],
+    read_game: Callable[[str, list[Record]], Found],
+    read_id: Callable[[str], str] = league_game_id,
 ) -> Iterator[Found]:
-    """Read the games of a table whose first column is the game. A bad one costs none of the others."""
-    groups: dict[str, list[Row]] = {}
+    """Read the games of a table whose first field is the game. A bad one costs none of the others."""
+    groups: dict[str, list[Record]] = {}
     for label, group in _by_first_column(rows).items():
         try:
             groups.setdefault(read_id(label), []).extend(group)
@@ -41,13 +43,68 @@ def each_game(
             yield Refused(f"game {game_id}", str(refusal))
 
 
-def _by_first_column(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    groups: dict[str, list[Row]] = defaultdict(list)
+def _by_first_column(rows: Iterable[Record]) -> dict[str, list[Record]]:
+    groups: dict[str, list[Record]] = defaultdict(list)
     for label, run in groupby(rows, itemgetter(0)):
         groups[label] += run
         if len(groups) > MAX_GAMES:
             raise Refusal(f"it has more than {MAX_GAMES:,} games, the limit for one file")
     return groups
+
+
+def with_game_id(table: Table, game_id: str) -> Table:
+    """The table, with a column for the game if it has none."""
+    if "gameid" in table.keys:
+        return table
+    return Table(["game_id", *table.header], ([game_id, *row] for row in table.rows))
+
+
+def league_id_in(path: str) -> str:
+    """The league's id in a file's name, if any."""
+    # Without its zeros, an id that starts 20 could as well be a date.
+    numbers = re.findall(r"(?<!\d)(?:\d{10}|(?!20)\d{8})(?!\d)", PurePosixPath(path).name)
+    return next(filter(is_league_id, (digits.zfill(10) for digits in numbers)), "")
+
+
+def date_in(path: str) -> str | None:
+    """The date in a file's name, if it has one such as 2025-01-31."""
+    match = ISO_DATE.search(PurePosixPath(path).name)
+    with suppress(ValueError):
+        return date.fromisoformat(match[0]).isoformat() if match else None
+    return None
+
+
+def made_up_id(game: Game) -> str:
+    """An id for a game that has none: its teams, and a mark of its opening events, which a later copy repeats."""
+    opening = [(event.clock, event.team, event.points) for event in game.events if event.points][:10]
+    return f"{game.away}-{game.home}-{zlib.crc32(repr(opening).encode()):08x}"
+
+
+def commonest(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For each first value, the second that most often goes with it. One stray row then changes nothing."""
+    votes = Counter(pairs)
+    chosen = dict.fromkeys((first for first, _ in votes), "")
+    for (first, second), _ in reversed(votes.most_common()):
+        chosen[first] = second
+    return chosen
+
+
+def given_name_first(name: str) -> str:
+    """A name that a feed writes as `SURNAME, GIVEN`, in the usual order and letter case."""
+    surname, _, given = (part.strip() for part in name.partition(","))
+    words = f"{given.replace(',', ' ')} {surname}".split()
+    if name.isupper():
+        words = [word if re.fullmatch(r"II|III|IV|[^AEIOUY]J", word) else word.title() for word in words]
+        words = [re.sub(r"^Mc(\w)", lambda match: f"Mc{match[1].upper()}", word) for word in words]
+    return " ".join(words)
+
+
+def free_throw_points(description: str) -> int:
+    """The points of a free throw that the league describes. In the G League one can be worth two or three."""
+    # Not every missed free throw says MISS, but every made one gives the player's points.
+    if "PTS)" not in description:
+        return 0
+    return 3 if " 3PT" in description else 2 if " 2PT" in description else 1
 
 
 @lru_cache(maxsize=1 << 14)
@@ -68,11 +125,6 @@ def _league_names() -> dict[str, str]:
     return {str(player["id"]): player["full_name"] for player in players.get_players() + players.get_wnba_players()}
 
 
-def shot(value: int, made: bool) -> Stat:
-    """The count for an attempt worth one, two or three points."""
-    return SHOTS[value][made]
-
-
 def paired(events: Iterable[Event]) -> list[Event]:
     """Join a feed's separate rows for leaving and entering into whole substitutions."""
     joined: list[Event] = []
@@ -89,6 +141,20 @@ def paired(events: Iterable[Event]) -> list[Event]:
             waiting.setdefault((*moment, bool(event.players)), []).append(len(joined))
         joined.append(event)
     return joined
+
+
+def with_technical_free_throws(events: Iterable[Event], shots: int) -> list[Event]:
+    """For a feed that doesn't mark them: the other team's next `shots` free throws after a technical foul."""
+    marked, offender, owed = [], "", 0
+    for event in events:
+        if event.kind is Kind.TECHNICAL:
+            offender, owed = event.team, shots
+        elif event.kind in (Kind.SHOT, Kind.TURNOVER, Kind.FOUL):
+            owed = 0
+        elif event.kind is Kind.FREE_THROW and owed and event.team != offender:
+            event, owed = event._replace(kind=Kind.TECHNICAL_FREE_THROW), owed - 1
+        marked.append(event)
+    return marked
 
 
 def stated_five(period: int, clock: float, team: str, before: set[str] | None, now: set[str]) -> list[Event]:

@@ -1,69 +1,94 @@
-"""ESPN's game summary JSON."""
+"""ESPN's game summary JSON, for any league."""
 
-from datetime import datetime
-from typing import Any
-from zoneinfo import ZoneInfo
+import re
+from collections.abc import Iterable
 
-from scrapers.formats.common import kind_from_words
-from scrapers.game import Event, Game, Kind, Player, Refusal, Rules, league_rules
-from scrapers.teams import OTHER_CODES, team_code
-from scrapers.text.values import seconds
+from scrapers.containers import Document
+from scrapers.formats.espn_plays import GAME_TYPES, Play, add_events, player_id
+from scrapers.formats.interface import Context, Format
+from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Rules
+from scrapers.leagues import league_rules
+from scrapers.teams import team_code
+from scrapers.text.nested import Json
+from scrapers.text.values import eastern_date
 
-GAME_TYPES = {1: "preseason", 2: "regular", 3: "playoffs", 5: "playoffs"}
+LEAGUES = {
+    "nba": "nba",
+    "wnba": "wnba",
+    "nba-development": "g-league",
+    "mens-college-basketball": "college-men",
+    "womens-college-basketball": "college-women",
+}
+SHOWPIECE = re.compile(r"all-star|rising stars|(cup|in-season tournament)\W+(championship|final)\b", re.IGNORECASE)
 
 
-def read(summary: dict[str, Any]) -> Game:
+def read(document: Document, context: Context) -> Iterable[Found] | None:
+    match document:
+        case Json({"header": {"competitions": _}, "boxscore": _}):
+            return [_game(document)]
+    return None
+
+
+def _game(summary: Json) -> Game:
     header = summary["header"]
-    competition = header["competitions"][0]
-    if not competition["status"]["type"]["completed"]:
-        raise Refusal("the game is unfinished")
-    league = header["league"]["slug"] if header["league"]["slug"] in OTHER_CODES else "other"
-    sides = {side["homeAway"]: side for side in competition["competitors"]}
-    teams = {side["team"]["id"]: team_code(side["team"]["abbreviation"], league) for side in sides.values()}
-    # ESPN's times are UTC, in which an evening game falls on the next day.
-    day = datetime.fromisoformat(competition["date"]).astimezone(ZoneInfo("America/New_York")).date()
-    game = Game(
-        f"espn-{header['id']}", "ESPN", teams[sides["away"]["team"]["id"]], teams[sides["home"]["team"]["id"]], {}
-    )
-    game.date, game.league, game.rules = day.isoformat(), league, league_rules(league, day.year)
-    game.game_type = GAME_TYPES.get(header["season"]["type"], "other")
-    game.final_score = int(sides["away"]["score"]), int(sides["home"]["score"])
-    if league == "other":
-        regulation, overtime = summary["format"]["regulation"], summary["format"]["overtime"]
-        game.rules = Rules(int(regulation["periods"]), int(regulation["clock"]), int(overtime["clock"]))
-
-    for side in summary["boxscore"]["players"]:
-        team = teams[side["team"]["id"]]
-        lines = [line for line in side["statistics"][0]["athletes"] if not line.get("didNotPlay")]
-        game.players |= {_id(line): Player(line["athlete"]["displayName"], team) for line in lines}
+    competition, slug = header["competitions"].first, header["league"]["slug"].text
+    league = "summer" if slug.startswith("nba-summer") else LEAGUES.get(slug, "other")
+    sides = Json({side["homeAway"].text: side.value for side in competition["competitors"]})
+    away, home = sides["away"]["team"], sides["home"]["team"]
+    teams = {team["id"].text: team_code(team["abbreviation"].text, league) for team in (away, home)}
+    game = Game(f"espn-{header['id'].text}", FORMAT.name, teams[away["id"].text], teams[home["id"].text], {})
+    name = "location" if league.startswith("college") else "displayName"
+    game.team_names = {teams[team["id"].text]: team.get(name).text for team in (away, home)}
+    game.date, game.league = eastern_date(competition["date"].text), league
+    game.venue_known = not (league.startswith("college") and competition.get("neutralSite"))
+    game.game_type = GAME_TYPES.get(header["season"]["type"].whole, "other")
+    if league == "summer" or (league in ("nba", "wnba") and SHOWPIECE.search(header.get("gameNote").text)):
+        game.game_type = "other"
+    game.unfinished = not competition["status"]["type"]["completed"]
+    if not game.unfinished:
+        game.final_score = sides["away"]["score"].whole, sides["home"]["score"].whole
+    game.rules = league_rules(league, int(game.date[:4])) if league in ("nba", "wnba") else _rules(summary["format"])
+    for side in summary["boxscore"].get("players"):
+        team = teams.get(side["team"]["id"].text, "")
+        lines = [line for line in side["statistics"].first["athletes"] if not line.get("didNotPlay")]
+        lines = [line for line in lines if _id(line)]
+        game.players |= {_id(line): Player(line["athlete"]["displayName"].text, team) for line in lines}
         starters = tuple(_id(line) for line in lines if line.get("starter"))
         game.events.append(Event(1, game.rules.period_seconds, Kind.ON_COURT, team, starters))
-    game.events += [_event(play, teams) for play in summary.get("plays", [])]
+    if not summary.get("plays"):
+        raise Refusal("it has no play-by-play; ESPN has none for this game, or it has not been played yet")
+    add_events(game, [_play(play, teams) for play in summary["plays"]])
     return game
 
 
-def _id(entry: dict[str, Any]) -> str:
-    return f"espn:{entry['athlete']['id']}"
+def _rules(lengths: Json) -> Rules:
+    regulation = lengths["regulation"]
+    return Rules(regulation["periods"].whole, regulation["clock"].whole, lengths["overtime"]["clock"].whole)
 
 
-def _event(play: dict[str, Any], teams: dict[str, str]) -> Event:
-    kind = kind_from_words(play["type"]["text"].replace("FreeThrow", "Free Throw"))
-    if play.get("shootingPlay") and kind not in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
-        kind = Kind.SHOT
-    named = tuple(_id(entry) for entry in play.get("participants", []) if "id" in entry.get("athlete", {}))
-    entering: tuple[str, ...] = ()
-    if kind is Kind.SUBSTITUTION:
-        entering, named = named[:1], named[1:2]
-    team = teams.get(play.get("team", {}).get("id"), "")
-    points = int(play["scoreValue"]) if play.get("scoringPlay") else 0
-    score = int(play["awayScore"]), int(play["homeScore"])
-    return Event(
-        int(play["period"]["number"]),
-        seconds(play["clock"]["displayValue"]),
-        kind,
-        team,
-        named,
-        points,
-        entering,
-        score,
+def _id(entry: Json) -> str:
+    return player_id(entry.get("athlete").get("id").text)
+
+
+def _play(play: Json, teams: dict[str, str]) -> Play:
+    first, second, third, *_ = *map(_id, play.get("participants")), "", "", ""
+    scoring = bool(play.get("scoringPlay"))
+    return Play(
+        period=play["period"]["number"].text,
+        clock=play["clock"]["displayValue"].text,
+        type=play["type"]["text"].text,
+        text=play.get("text").text,
+        team=teams.get(play.get("team").get("id").text, ""),
+        first=first,
+        second=second,
+        third=third,
+        shooting=bool(play.get("shootingPlay")),
+        scoring=scoring,
+        value=(play.get("scoreValue") or play.get("pointsAttempted")).text,
+        x=play.get("coordinate").get("x").text,
+        y=play.get("coordinate").get("y").text,
+        score=(play["awayScore"].whole, play["homeScore"].whole),
     )
+
+
+FORMAT = Format("ESPN", "A game's summary JSON, from the NBA, the WNBA or college", read)

@@ -1,31 +1,54 @@
-"""stats.nba.com's PlayByPlayV2, from its JSON or from CSV."""
+"""stats.nba.com's PlayByPlayV2."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
-from scrapers.formats.common import each_game, running_score, shot
-from scrapers.game import REBOUND, Count, Event, Found, Game, Kind, Player, Stat, league_game
-from scrapers.text.tables import Row, Table, select
+from scrapers.containers import Document
+from scrapers.formats import counts
+from scrapers.formats.common import commonest, each_game, free_throw_points, running_score
+from scrapers.formats.interface import Context, Format, is_table_with
+from scrapers.game import Event, Found, Game, Kind, Player, Stat
+from scrapers.leagues import league_game
+from scrapers.text.tables import records, required
 from scrapers.text.values import clocks, whole
 
-PERSON = ("person{}type", "player{}id", "player{}name", "player{}teamabbreviation")
-COLUMNS = (
-    *("gameid", "eventnum", "eventmsgtype", "eventmsgactiontype", "period", "pctimestring"),
-    *("homedescription", "visitordescription", "score"),
-    *(column.format(number) for number in (1, 2, 3) for column in PERSON),
-)
-REQUIRED = set(COLUMNS) - {"score"}
 
-Named = tuple[str, ...]
+class Row(NamedTuple):
+    game_id: str
+    event_num: str
+    event_msg_type: str
+    event_msg_action_type: str
+    period: str
+    pc_time_string: str
+    home_description: str
+    visitor_description: str
+    person1_type: str
+    player1_id: str
+    player1_name: str
+    player1_team_abbreviation: str
+    person2_type: str
+    player2_id: str
+    player2_name: str
+    player2_team_abbreviation: str
+    person3_type: str
+    player3_id: str
+    player3_name: str
+    player3_team_abbreviation: str
+    score: str = ""
 
-MADE_SHOT, FREE_THROW, REBOUNDED = 1, 3, 4
-DOUBLE_FOUL = 10
+
+PEOPLE = [
+    attrgetter(f"person{n}_type", f"player{n}_id", f"player{n}_name", f"player{n}_team_abbreviation") for n in (3, 2, 1)
+]
+MADE_SHOT, FREE_THROW, REBOUND = 1, 3, 4
 KINDS = {
     MADE_SHOT: Kind.SHOT,
     2: Kind.SHOT,
     FREE_THROW: Kind.FREE_THROW,
-    4: Kind.ON_COURT,
+    REBOUND: Kind.ON_COURT,
     5: Kind.TURNOVER,
     6: Kind.FOUL,
     7: Kind.ON_COURT,
@@ -36,87 +59,71 @@ KINDS = {
     13: Kind.END,
     18: Kind.STOPPAGE,
 }
+DOUBLE_FOUL = 10
 TECHNICAL_FOULS = {11, 12, 13, 16, 17, 18, 19, 25, 30, 32}
-TECHNICAL_FREE_THROWS = {16, 21, 22}
+TECHNICAL_FREE_THROWS = {16, 21, 22, 38}
 PLAYER_SIDES = {4: "home", 5: "away"}
 TEAM_SIDES = {2: "home", 3: "away"} | PLAYER_SIDES
 
 
-def read(table: Table) -> Iterator[Found]:
-    return each_game(select(table, COLUMNS), _game)
+def read(document: Document, context: Context) -> Iterable[Found] | None:
+    return each_game(records(document, Row), _game) if is_table_with(document, FORMAT.columns) else None
 
 
 def _game(game_id: str, rows: list[Row]) -> Game:
     rows = list(dict.fromkeys(rows))
-    sides: dict[str, str] = {}
-    players = {}
-    # Each id as written, to that player alone, or to nobody if it is a team's, a coach's or a referee's.
-    alone: dict[str, tuple[str, ...]] = defaultdict(tuple)
-    people = {row[at + 1]: row[at : at + 4] for at in (17, 13, 9) for row in rows if row[at + 3]}
-    for person_type, player_id, name, team in people.values():
-        if name and (side := PLAYER_SIDES.get(whole(person_type or "0"))):
-            alone[player_id] = (str(whole(player_id)),)
-            players[alone[player_id][0]] = Player(name, sides.setdefault(side, team.upper()))
-    clock = clocks(row[5] for row in rows)
-
-    teams = {text: sides.get(TEAM_SIDES.get(whole(text or "0"), ""), "") for text in {row[9] for row in rows}}
+    people = [
+        (side, written, name, team.upper())
+        for person_type, written, name, team in dict.fromkeys(person for get in PEOPLE for person in map(get, rows))
+        if name and team and (side := PLAYER_SIDES.get(whole(person_type or "0")))
+    ]
+    sides = commonest((side, team) for side, _, _, team in people)
+    # From each id as written. A team's, a coach's or a referee's gives nobody.
+    ids = defaultdict(str, {written: str(whole(written)) for _, written, _, _ in people})
+    players = {ids[written]: Player(name, sides[side]) for side, written, name, _ in people}
+    clock = clocks(row.pc_time_string for row in rows)
+    person_types = {row.person1_type for row in rows}
+    teams = {text: sides.get(TEAM_SIDES.get(whole(text or "0"), ""), "") for text in person_types}
     events = []
     for row in rows:
-        _, _, message, action, period, time, home_text, away_text, score, person_type = row[:10]
-        kind, scores = _kind(message, action)
+        kind, message, action = _kind(row.event_msg_type, row.event_msg_action_type)
         if kind is None:
             continue
-        named = alone[row[10]] + alone[row[14]] + alone[row[18]]
-        points = 0
+        first, second, third = ids[row.player1_id], ids[row.player2_id], ids[row.player3_id]
+        named, points = tuple(filter(None, (first, second, third))), 0
         entering: tuple[str, ...] = ()
-        if scores:
-            words = (home_text + away_text).upper()
-            # Not every missed free throw says MISS, but every made one gives the player's points.
-            points = int("PTS)" in words) if kind is not Kind.SHOT else 3 if "3PT" in words else 2
+        counted: counts.Counts = ()
+        if kind is Kind.SHOT:
+            value = 3 if "3PT" in (row.home_description + row.visitor_description).upper() else 2
+            points = value if message == MADE_SHOT else 0
+            counted = counts.shot(first, value, bool(points), second if points else third)
+        elif message == REBOUND:
+            counted = counts.rebound(first)
+        elif message == FREE_THROW:
+            points = free_throw_points((row.home_description + row.visitor_description).upper())
+            counted = counts.free_throw(first, points)
         elif kind is Kind.SUBSTITUTION:
-            named, entering = alone[row[10]], alone[row[14]]
-        running = running_score(score) if score else None
-        counts = _counts(
-            kind,
-            whole(message),
-            whole(action or "0"),
-            home_text + away_text,
-            alone[row[10]],
-            alone[row[14]],
-            alone[row[18]],
-        )
-        events.append(
-            Event(whole(period), clock[time], kind, teams[person_type], named, points, entering, running, counts)
-        )
-    return league_game(game_id, "PlayByPlayV2", sides, players, events)
-
-
-def _counts(
-    kind: Kind, message: int, action: int, words: str, first: Named, second: Named, third: Named
-) -> tuple[Count, ...]:
-    actor = first[0] if first else ""
-    if kind is Kind.SHOT:
-        attempt = actor, shot(3 if "3PT" in words.upper() else 2, message == MADE_SHOT)
-        if message == MADE_SHOT:
-            return (attempt, (second[0], Stat.ASSIST)) if second else (attempt,)
-        return (attempt, (third[0], Stat.BLOCK)) if third else (attempt,)
-    if message == FREE_THROW:
-        return ((actor, shot(1, "PTS)" in words.upper())),)
-    if message == REBOUNDED:
-        return ((actor, REBOUND),)
-    if kind is Kind.TURNOVER:
-        return ((actor, Stat.TURNOVER), (second[0], Stat.STEAL)) if second else ((actor, Stat.TURNOVER),)
-    if kind is Kind.FOUL:
-        return tuple((player, Stat.FOUL) for player in (first + second if action == DOUBLE_FOUL else first))
-    return ()
+            named, entering = (first,) if first else (), (second,) if second else ()
+        elif kind is Kind.FOUL:
+            counted = counts.each(Stat.FOUL, first, second if action == DOUBLE_FOUL else "")
+        elif kind is Kind.TURNOVER:
+            counted = counts.turnover(first, second)
+        period, time, team = whole(row.period), clock[row.pc_time_string], teams[row.person1_type]
+        score = running_score(row.score) if row.score else None
+        events.append(Event(period, time, kind, team, named, points, entering, score, counted))
+    return league_game(game_id, FORMAT.name, sides, players, events)
 
 
 @lru_cache(maxsize=1 << 10)
-def _kind(message: str, action: str) -> tuple[Kind | None, bool]:
-    """The kind of event, and whether it can score."""
-    kind = KINDS.get(whole(message))
-    if kind is Kind.FREE_THROW and whole(action) in TECHNICAL_FREE_THROWS:
+def _kind(message_type: str, action_type: str) -> tuple[Kind | None, int, int]:
+    """The kind of event, and the feed's two numbers for it."""
+    message, action = whole(message_type), whole(action_type or "0")
+    kind = KINDS.get(message)
+    if kind is Kind.FREE_THROW and action in TECHNICAL_FREE_THROWS:
         kind = Kind.TECHNICAL_FREE_THROW
-    elif kind is Kind.FOUL and whole(action) in TECHNICAL_FOULS:
+    elif kind is Kind.FOUL and action in TECHNICAL_FOULS:
         kind = Kind.TECHNICAL
-    return kind, whole(message) in (MADE_SHOT, FREE_THROW)
+    return kind, message, action
+
+
+FORMAT = Format("PlayByPlayV2", "stats.nba.com's or nba_api's JSON, or its table", read, required(Row))

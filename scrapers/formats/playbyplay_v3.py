@@ -1,19 +1,37 @@
-"""stats.nba.com's PlayByPlayV3, from its JSON, from CSV or from a game page."""
+"""stats.nba.com's PlayByPlayV3, alone or from a game page."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from scrapers.formats.common import each_game, league_name
-from scrapers.game import Event, Found, Game, Kind, Player, league_game
+from scrapers.containers import Document
+from scrapers.formats import counts
+from scrapers.formats.common import commonest, each_game, free_throw_points, league_id_in, league_name, with_game_id
+from scrapers.formats.interface import Context, Format, is_table_with
+from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.leagues import league_game
 from scrapers.text.names import could_be, id_from_name, parse
-from scrapers.text.tables import Row, Table, select
+from scrapers.text.nested import Json
+from scrapers.text.tables import Table, records, required
 from scrapers.text.values import clocks, whole
 
-COLUMNS = (
-    *("gameid", "actionnumber", "period", "clock", "actiontype", "subtype", "description", "scoreaway", "scorehome"),
-    *("location", "teamtricode", "personid", "playername", "playernamei"),
-)
-REQUIRED = set(COLUMNS) - {"scoreaway", "scorehome", "playernamei"}
+
+class Row(NamedTuple):
+    game_id: str
+    action_number: str
+    period: str
+    clock: str
+    action_type: str
+    sub_type: str
+    description: str
+    location: str
+    team_tricode: str
+    person_id: str
+    player_name: str
+    player_name_i: str = ""
+    score_away: str = ""
+    score_home: str = ""
+
 
 KINDS = {
     "made shot": Kind.SHOT,
@@ -29,85 +47,149 @@ KINDS = {
     "violation": Kind.ON_COURT,
     "": Kind.ON_COURT,  # steals and blocks
 }
+CAN_NAME_THE_BENCH = (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE)
 SIDES = {"h": "home", "v": "away"}
 TECHNICAL = re.compile(r"tech|3 second|flop|taunt|delay|unsport|illegal def", re.IGNORECASE)
 SUBSTITUTION = re.compile(r"SUB: (.*?) ?FOR (.*)", re.IGNORECASE)
 # How the descriptions call a player, which is not always his `playerName`.
 CALLED = re.compile(r"SUB: .* FOR (.+)|(?:MISS )?(.+?) (?:\d+' |REBOUND|Free Throw|STEAL|BLOCK|[A-Z.]+FOUL)")
-ASSIST = re.compile(r"\(([^()]+) \d+ AST\)")
+ASSIST = re.compile(r"\(([^()]+) (\d+) AST\)")
 JUMP = re.compile(r"vs\. (.+?): Tip to ?(.*)")
+DOUBLE_FOUL = re.compile(r"PF\), (.+?) \(\d+ PF\)")
 
 
-def read(table: Table, roster: Mapping[str, Player] | None = None) -> Iterator[Found]:
-    return each_game(select(table, COLUMNS), lambda game_id, rows: _game(game_id, rows, dict(roster or {})))
+def read(document: Document, context: Context) -> Iterable[Found] | None:
+    match document:
+        case Json({"gameId": _, "actions": list()}):
+            return read_actions(document["gameId"].text, document["actions"], {})
+    if not is_table_with(document, FORMAT.columns):
+        return None
+    return _games(with_game_id(document, league_id_in(context.path)), {})
+
+
+def read_actions(game_id: str, actions: Json, roster: Mapping[str, Player]) -> Iterator[Found]:
+    if not actions:
+        raise Refusal("it has no play-by-play; the game may not have been played yet")
+    return _games(with_game_id(actions.table(), game_id), roster)
+
+
+def _games(table: Table, roster: Mapping[str, Player]) -> Iterator[Found]:
+    return each_game(records(table, Row), lambda game_id, rows: _game(game_id, rows, dict(roster)))
+
+
+class Roster:
+    """A game's players, and what its descriptions call each."""
+
+    def __init__(self, players: dict[str, Player], rows: list[Row], sides: dict[str, str]) -> None:
+        self.players, self.teams = players, list(sides.values())
+        self.labels: dict[str, set[str]] = {}
+        self._meanings: dict[tuple[str, str], tuple[str, ...]] = {}
+        for row in rows:
+            if row.team_tricode and row.player_name and _kind(row) not in CAN_NAME_THE_BENCH:
+                player_id = str(whole(row.person_id))
+                if player_id not in players:
+                    name = league_name(player_id) or row.player_name_i or row.player_name
+                    players[player_id] = Player(name, _team(row, sides))
+                labels = self.labels.setdefault(player_id, {row.player_name})
+                if called := CALLED.match(row.description):
+                    labels.add(called[1] or called[2])
+
+    def add(self, label: str, team: str) -> str:
+        """Take in a substitute who does nothing else in this game. The team's other games may yet say who he is."""
+        player_id = id_from_name(label, team, within_team=True)
+        self.players[player_id] = Player(label, team)
+        self._meanings.clear()
+        return player_id
+
+    def called(self, label: str, team: str) -> tuple[str, ...]:
+        """Everyone that a description's label could mean, in one team or, without one, in both."""
+        if (label, team) not in self._meanings:
+            name = parse(label)
+            own = [key for key, player in self.players.items() if team in ("", player.team)]
+            exact = [key for key in own if any(parse(known) == name for known in self.labels.get(key, ()))]
+            # The descriptions keep suffixes, so "Jackson" is not someone they call "Jackson Jr.".
+            close = (
+                key
+                for key in own
+                if could_be(label, self.players[key].name)
+                and name.suffix in {parse(known).suffix for known in self.labels.get(key, [label])}
+            )
+            self._meanings[label, team] = tuple(exact or close)
+        return self._meanings[label, team]
+
+    def only(self, label: str, team: str) -> str:
+        """The player whom a label means, if it can mean no other."""
+        options = self.called(label, team)
+        return options[0] if len(options) == 1 else ""
+
+    def opponent(self, team: str) -> str:
+        return next((other for other in self.teams if other != team), "")
 
 
 def _game(game_id: str, rows: list[Row], players: dict[str, Player]) -> Game:
     rows = list(dict.fromkeys(rows))
-    sides = {SIDES[row[9].lower()]: row[10].upper() for row in rows if row[10] and row[9].lower() in SIDES}
-    labels: dict[str, set[str]] = {}
-    for row in rows:
-        description, (team, person, surname, short_name) = row[6], row[10:]
-        if team and surname and _kind(row) not in (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE):
-            player_id = str(whole(person))
-            if player_id not in players:
-                players[player_id] = Player(league_name(player_id) or short_name or surname, team.upper())
-            if called := CALLED.match(description):
-                labels.setdefault(player_id, set()).add(called[1] or called[2])
-            labels.setdefault(player_id, set()).add(surname)
-    clock = clocks(row[3] for row in rows)
+    located = ((SIDES.get(row.location.lower()), row.team_tricode.upper()) for row in rows if row.team_tricode)
+    sides = commonest((side, team) for side, team in located if side)
+    roster, clock = Roster(players, rows, sides), clocks(row.clock for row in rows)
+    events = [_event(row, clock[row.clock], _team(row, sides), roster) for row in rows]
+    return league_game(game_id, FORMAT.name, sides, players, events)
 
-    def called_so(label: str, teams: list[str]) -> tuple[str, ...]:
-        return _players_called(label, {key: value for key, value in players.items() if value.team in teams}, labels)
 
-    events = []
-    for row in rows:
-        _, _, period, time, action, _, description, away_score, home_score, location, team, person = row[:12]
-        kind, team = _kind(row), team.upper() or sides.get(SIDES.get(location.lower(), ""), "")
-        player_id = str(whole(person or "0"))
-        named: tuple[str, ...] = (player_id,) if player_id in players else ()
-        points, others = 0, []
-        entering: tuple[str, ...] = ()
-        if action.lower() == "made shot":
-            points = 3 if "3PT" in description.upper() else 2
-            others = [called_so(label, [team]) for label in ASSIST.findall(description)]
-        elif kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
-            points = int("PTS)" in description.upper())
-        elif jump := JUMP.search(description):
-            others = [called_so(jump[1], [side for side in sides.values() if side != team])]
-            others += [called_so(jump[2], list(sides.values()))]
-        elif kind is Kind.SUBSTITUTION and (swap := SUBSTITUTION.match(description)) and swap[1]:
-            entering = tuple(other for other in called_so(swap[1], [team]) if other != player_id)
-            if not entering:
-                # He does nothing else in this game. The team's other games may yet say who he is.
-                entering = (id_from_name(swap[1], team, within_team=True),)
-                players[entering[0]] = Player(swap[1], team)
-        named += tuple(found[0] for found in others if len(found) == 1)
-        score = (whole(away_score), whole(home_score)) if away_score and home_score else None
-        score = score if score and any(score) else None
-        events.append(Event(whole(period), clock[time], kind, team, named, points, entering, score))
-    return league_game(game_id, "PlayByPlayV3", sides, players, events)
+def _team(row: Row, sides: dict[str, str]) -> str:
+    code = row.team_tricode.upper()
+    return code if code in sides.values() else sides.get(SIDES.get(row.location.lower(), ""), code)
+
+
+def _event(row: Row, clock: float, team: str, roster: Roster) -> Event:
+    kind, action, description = _kind(row), row.action_type.lower(), row.description
+    player = str(whole(row.person_id or "0"))
+    player = player if player in roster.players else ""
+    points, others = 0, []
+    entering: tuple[str, ...] = ()
+    counted: counts.Counts = ()
+    if kind is Kind.SHOT:
+        value, made = 3 if "3PT" in description.upper() or action == "heave" else 2, action == "made shot"
+        if made:
+            points, assist = value, ASSIST.search(description)
+            others = [_passer(assist[1], player, team, roster)] if assist else []
+        counted = counts.shot(player, value, made, *others)
+    elif action == "rebound":
+        counted = counts.rebound(player)
+    elif kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+        points = free_throw_points(description.upper())
+        counted = counts.free_throw(player, points)
+    elif kind is Kind.FOUL:
+        double = DOUBLE_FOUL.search(description)
+        counted = counts.each(Stat.FOUL, player, roster.only(double[1], roster.opponent(team)) if double else "")
+    elif kind is Kind.TURNOVER:
+        counted = counts.turnover(player)
+    elif not action:
+        stats = (stat for word, stat in (("STEAL", Stat.STEAL), ("BLOCK", Stat.BLOCK)) if word in description.upper())
+        counted = tuple((player, stat) for stat in stats if player)
+    elif jump := JUMP.search(description):
+        others = [roster.only(jump[1], roster.opponent(team)), roster.only(jump[2], "")]
+    elif kind is Kind.SUBSTITUTION and (swap := SUBSTITUTION.match(description)) and swap[1]:
+        entering = tuple(key for key in roster.called(swap[1], team) if key != player) or (roster.add(swap[1], team),)
+    score = (whole(row.score_away), whole(row.score_home)) if row.score_away and row.score_home else None
+    named = tuple(filter(None, (player, *others)))
+    return Event(
+        whole(row.period), clock, kind, team, named, points, entering, score if score != (0, 0) else None, counted
+    )
+
+
+def _passer(label: str, scorer: str, team: str, roster: Roster) -> str:
+    options = [key for key in roster.called(label, team) if key != scorer]
+    return options[0] if len(options) == 1 else ""
 
 
 def _kind(row: Row) -> Kind:
-    action, subtype = row[4].lower(), row[5]
-    if action == "period" and subtype.lower() == "end":
+    action = row.action_type.lower()
+    if action == "period" and row.sub_type.lower() == "end":
         return Kind.END
     kind = KINDS.get(action, Kind.STOPPAGE)
-    if kind in (Kind.FOUL, Kind.FREE_THROW) and TECHNICAL.search(subtype):
+    if kind in (Kind.FOUL, Kind.FREE_THROW) and TECHNICAL.search(row.sub_type):
         return Kind.TECHNICAL if kind is Kind.FOUL else Kind.TECHNICAL_FREE_THROW
     return kind
 
 
-def _players_called(label: str, players: dict[str, Player], labels: dict[str, set[str]]) -> tuple[str, ...]:
-    """Everyone that a description's label could mean."""
-    name = parse(label)
-    exact = [player_id for player_id in players if any(parse(known) == name for known in labels.get(player_id, ()))]
-    # The descriptions keep suffixes, so "Jackson" is not someone they call "Jackson Jr.".
-    close = (
-        player_id
-        for player_id, player in players.items()
-        if could_be(label, player.name)
-        and name.suffix in {parse(known).suffix for known in labels.get(player_id, [label])}
-    )
-    return tuple(exact or close)
+FORMAT = Format("PlayByPlayV3", "stats.nba.com's or nba_api's JSON, or its table", read, required(Row) - {"gameid"})

@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 
+from scrapers.containers import Document, Markup
+from scrapers.formats import counts
 from scrapers.formats.common import kind_from_words
-from scrapers.game import Event, Game, Kind, Player, Refusal, league_rules
+from scrapers.formats.interface import Context, Format
+from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.leagues import league_rules
 from scrapers.teams import team_code
 from scrapers.text.names import id_from_name
 from scrapers.text.values import dates, seconds, whole
@@ -49,28 +54,40 @@ REGULAR_SEASONS = {
 
 class Sentence(NamedTuple):
     kind: Kind
+    words: str  # without the names
     points: int
     names: tuple[tuple[str, str], ...]  # each role and name, with the one who acts first
 
 
-def recognises(text: str) -> bool:
-    return "shsPBPRow" in text or "shsMorePBPRow" in text
+class Row(NamedTuple):
+    period: str
+    clock: str
+    team: str
+    words: str
+    away_score: str
+    home_score: str
 
 
-def read(text: str) -> Game:
+def read(document: Document, context: Context) -> Iterable[Found] | None:
+    if isinstance(document, Markup) and ("shsPBPRow" in document.text or "shsMorePBPRow" in document.text):
+        return [_game(document.text, context.unfinished)]
+    return None
+
+
+def _game(text: str, so_far: bool) -> Game:
     # Building the tree is most of the time, so leave out the host site's menus and the cells' styles.
     content = re.sub(r'<td class="shs(?:Nam|Num|Tot)D">', "<td>", text[max(text.find('<div id="shsBody"'), 0) :])
-    page = etree.fromstring(content.encode(), etree.HTMLParser(encoding="utf-8"))
+    page = etree.fromstring(content.encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
     table = [
-        [("".join(map(str, cell.itertext())) if len(cell) else cell.text or "").strip() for cell in row]
+        Row._make([("".join(map(str, cell.itertext())) if len(cell) else cell.text or "").strip() for cell in row])
         for row in page.iter("tr")
         if len(row) == 6 and re.search("PBPRow|shsColTtlRow", row.get("class", ""))
     ]
-    header = next((row for row in table if row[1] == "Time"), None)
+    header = next((row for row in table if row.clock == "Time"), None)
     if header is None:
         raise Refusal("it is cut off before its play-by-play")
     league = "wnba" if re.search(r"/wnba/(pbp|boxscore)\.asp", text) else "nba"
-    away, home = team_code(header[4], league), team_code(header[5], league)
+    away, home = team_code(header.away_score, league), team_code(header.home_score, league)
     info = " ".join(str(piece) for div in page.iterfind(".//div[@class='shsGameInfo']") for piece in div.itertext())
     date = next(iter(dates(DATE.findall(info)[:1]).values()), None)
     code = re.search(r"gamecode=(\d{10})", text)
@@ -80,8 +97,8 @@ def read(text: str) -> Game:
     game.date = date = date or dates([game.game_id[:8]])[game.game_id[:8]]
     game.rules, game.game_type = league_rules(league, int(date[:4])), _game_type(date, league)
     final = [cell.text or "" for cell in page.iterfind(".//td[@class='shsMastheadScore']")]
-    game.final_score = (whole(final[0]), whole(final[1])) if len(final) == 2 else None
-    _add_events(game, [row for row in table if row[1] != "Time"])
+    game.final_score = (whole(final[0]), whole(final[1])) if len(final) == 2 and not so_far else None
+    _add_events(game, [row for row in table if row.clock != "Time"])
     return game
 
 
@@ -101,30 +118,49 @@ def _sentence(text: str) -> Sentence:
         text = text.replace(name, "")
     made = re.search(r"\b(makes|dunks)\b", text)
     points = 0 if not made else 1 if "free throw" in text else 3 if "3-point" in text else 2
-    return Sentence(kind_from_words(text), points, tuple(sorted(names.items(), key=lambda pair: pair[0] != "own")))
+    own_first = sorted(names.items(), key=lambda pair: pair[0] != "own")
+    return Sentence(kind_from_words(text), text, points, tuple(own_first))
 
 
-def _add_events(game: Game, rows: list[list[str]]) -> None:
-    teams = {code: team_code(code, game.league) for code in {row[2] for row in rows}}
-    periods = {label: _period(label, game.rules.periods) for label in {row[0] for row in rows}}
-    said = [(teams[row[2]], _sentence(row[3])) for row in rows]
+def _add_events(game: Game, rows: list[Row]) -> None:
+    teams = {code: team_code(code, game.league) for code in {row.team for row in rows}}
+    periods = {label: _period(label, game.rules.periods) for label in {row.period for row in rows}}
+    said = [(teams[row.team], _sentence(row.words)) for row in rows]
     ids = _identify(game, said)
-    for (period, clock, _, _, away_score, home_score), (team, (kind, points, names)) in zip(rows, said, strict=True):
-        named: tuple[str, ...] = ()
-        entering: tuple[str, ...] = ()
-        for role, name in names:
+    for row, (team, sentence) in zip(rows, said, strict=True):
+        roles = {}
+        for role, name in sentence.names:
             options = ids.get(name, {})
-            # A name that both teams have goes by its part in the sentence.
-            side = (
-                team if role in OWN_SIDE else (game.home if team == game.away else game.away) if role == "rival" else ""
-            )
-            player_id = next(iter(options.values())) if len(options) == 1 else options.get(side)
-            if player_id and role == "entering":
-                entering = (player_id,)
-            elif player_id:
-                named += (player_id,)
-        score = (whole(away_score), whole(home_score)) if away_score and home_score else None
-        game.events.append(Event(periods[period], seconds(clock), kind, team, named, points, entering, score))
+            if len(options) == 1:
+                (roles[role],) = options.values()
+            elif player_id := options.get(_side(role, team, game)):
+                roles[role] = player_id
+        entering = (roles.pop("entering"),) if "entering" in roles else ()
+        score = (whole(row.away_score), whole(row.home_score)) if row.away_score and row.home_score else None
+        period, clock, named = periods[row.period], seconds(row.clock), tuple(roles.values())
+        counted = _counts(sentence, roles)
+        game.events.append(Event(period, clock, sentence.kind, team, named, sentence.points, entering, score, counted))
+
+
+def _side(role: str, team: str, game: Game) -> str:
+    """A name that both teams have goes by its part in the sentence."""
+    if role == "rival":
+        return game.home if team == game.away else game.away
+    return team if role in OWN_SIDE else ""
+
+
+def _counts(sentence: Sentence, roles: dict[str, str]) -> counts.Counts:
+    player, rival = roles.get("own", ""), roles.get("rival", "")
+    if sentence.kind is Kind.SHOT:
+        value = 3 if "3-point" in sentence.words else 2
+        return counts.shot(player, value, bool(sentence.points), roles.get("mate", rival))
+    if "rebound" in sentence.words:
+        return counts.rebound(player, sentence.words)
+    if sentence.kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+        return counts.free_throw(player, sentence.points)
+    if sentence.kind is Kind.TURNOVER:
+        return counts.turnover(player, rival)
+    return counts.each(Stat.FOUL, player) if sentence.kind is Kind.FOUL else ()
 
 
 def _period(label: str, regulation: int) -> int:
@@ -136,7 +172,7 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
     """Fill in the game's players, and return each name's id on each team that has a player so called."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     listed = set()
-    for team, (kind, _, names) in said:
+    for team, (kind, _, _, names) in said:
         for role, name in names:
             # Rebounds, turnovers and technical fouls can be a whole team's or a coach's, so they make nobody a player.
             if role in OWN_SIDE and team in (game.away, game.home):
@@ -155,3 +191,6 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
 
 def _is_full_name(name: str, kind: Kind) -> bool:
     return " " in name and name != "Trail Blazers" and kind in (Kind.ON_COURT, Kind.FOUL, Kind.TURNOVER)
+
+
+FORMAT = Format("STATS LLC", "A saved play-by-play page", read)

@@ -1,4 +1,4 @@
-"""CSV as people save it: any separator or letter case, with titles, empty rows and repeated headers."""
+"""Tables as people save them: any separator or letter case, with titles, empty rows and repeated headers."""
 
 import csv
 import io
@@ -6,10 +6,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from datetime import timedelta
+from functools import lru_cache, partial
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from bs4.dammit import UnicodeDammit
 
@@ -23,6 +24,20 @@ MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "
 TOTALS = frozenset({"total", "totals", "grand total"})
 
 Row = tuple[str, ...]
+IsHeader = Callable[[list[str]], bool]
+
+
+class Layout(Protocol):
+    """A named tuple of text whose fields are a table's columns. Those with a default may be absent."""
+
+    @property
+    def _fields(self) -> tuple[str, ...]: ...
+
+    @property
+    def _field_defaults(self) -> dict[str, Any]: ...
+
+
+Record = TypeVar("Record", bound=Row)
 
 
 class Table(NamedTuple):
@@ -46,7 +61,7 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
-def read_table(text: str, is_header: Callable[[list[str]], bool], totals: Container[str] = TOTALS) -> Table | None:
+def read_table(text: str, is_header: IsHeader, totals: Container[str] = TOTALS) -> Table | None:
     """The table under the first row whose cells pass `is_header`, if any, less the rows that begin with `totals`."""
     found, opening = [], text[:MAX_CHARACTERS_ABOVE_ROWS]
     for separator in filter(opening.__contains__, SEPARATORS):
@@ -61,6 +76,14 @@ def read_table(text: str, is_header: Callable[[list[str]], bool], totals: Contai
     position, _, separator, header = min(found)
     rows = islice(_rows(text, separator), position + 1, None)
     return Table([cell.strip() for cell in header], _filled(rows, header, totals))
+
+
+def table_in(rows: Iterator[list[str]], is_header: IsHeader) -> Table | None:
+    """As `read_table`, for rows whose cells are already apart."""
+    for row in islice(rows, MAX_ROWS_ABOVE_HEADER):
+        if is_header(header := [cell.strip() for cell in row]):
+            return Table(header, _filled(rows, row, TOTALS))
+    return None
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -81,6 +104,22 @@ def _filled(rows: Iterable[list[str]], header: list[str], totals: Container[str]
 
 def select(table: Table, columns: Sequence[str]) -> Iterator[Row]:
     """The named columns of each row, trimmed. A column that is absent, or a missing value, is empty."""
+    return map(tuple, _picked(table, columns))
+
+
+def records(table: Table, layout: type[Record]) -> Iterator[Record]:
+    """As `select`, for the columns that a `Layout` names."""
+    columns = [key(name) for name in cast(Layout, layout)._fields]
+    return map(partial(tuple.__new__, layout), _picked(table, columns))
+
+
+def required(layout: type[Row]) -> frozenset[str]:
+    """The keys of the columns that a table must have to be read by a `Layout`."""
+    fields = cast(Layout, layout)
+    return frozenset(key(name) for name in fields._fields if name not in fields._field_defaults)
+
+
+def _picked(table: Table, columns: Sequence[str]) -> Iterator[Iterator[str]]:
     keys, width = table.keys, len(table.header)
     pick = itemgetter(*(keys.index(name) if name in keys else -1 for name in columns))
     clean = _Cleaned().__getitem__
@@ -88,7 +127,7 @@ def select(table: Table, columns: Sequence[str]) -> Iterator[Row]:
         if len(row) < width:
             row += [""] * (width - len(row))
         row.append("")  # for the absent columns
-        yield tuple(map(clean, pick(row)))
+        yield map(clean, pick(row))
 
 
 class _Cleaned(dict[str, str]):
@@ -102,4 +141,12 @@ class _Cleaned(dict[str, str]):
 
 def from_records(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
     """JSON rows as a table, so that one reader serves a feed's JSON and its CSV."""
-    return Table(list(header), (["" if cell is None else str(cell) for cell in row] for row in rows))
+    return Table(list(header), (list(map(cell_text, row)) for row in rows))
+
+
+def cell_text(cell: object) -> str:
+    """A value from JSON, Parquet or a workbook, as it would stand in a CSV."""
+    if isinstance(cell, timedelta):  # Excel's reading of a clock of 24:00 or more
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return "" if cell is None else str(cell)

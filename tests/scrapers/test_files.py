@@ -72,7 +72,7 @@ def test_a_tar_cut_between_two_files_is_named():
 
 
 def test_a_workbook_and_an_archive_too_deep():
-    assert "save the sheet as CSV" in refusal(zipped({"[Content_Types].xml": b""}))
+    assert "save it as .xlsx or CSV" in refusal(zipped({"[Content_Types].xml": b""}))
     data = b"hello"
     for _ in range(5):
         data = zipped({"inner.zip": data})

@@ -1,0 +1,165 @@
+"""hoopR's and wehoop's tables of ESPN's plays, and their tables of players' box scores."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from scrapers.containers import Document
+from scrapers.formats.common import commonest, each_game
+from scrapers.formats.espn_plays import GAME_TYPES, Play, add_events, kind_of, player_id
+from scrapers.formats.interface import Context, Format, is_table_with
+from scrapers.game import SHORT_QUARTERS, Box, BoxLine, Found, Game, Kind, Player, Rules
+from scrapers.teams import team_code
+from scrapers.text.tables import records, required
+from scrapers.text.values import clocks, date_reader, is_true, number, whole
+
+
+class Row(NamedTuple):
+    game_id: str
+    game_date: str
+    period_number: str
+    clock_display_value: str
+    type_text: str
+    text: str
+    team_id: str
+    athlete_id_1: str
+    scoring_play: str
+    score_value: str
+    away_score: str
+    home_score: str
+    away_team_id: str
+    away_team_abbrev: str
+    home_team_id: str
+    home_team_abbrev: str
+    athlete_id_2: str = ""
+    athlete_id_3: str = ""
+    shooting_play: str = ""
+    coordinate_x_raw: str = ""
+    coordinate_y_raw: str = ""
+    season_type: str = ""
+    away_team_name: str = ""
+    home_team_name: str = ""
+    game_play_number: str = ""
+
+
+class BoxRow(NamedTuple):
+    game_id: str
+    game_date: str
+    athlete_id: str
+    athlete_display_name: str
+    team_abbreviation: str
+    minutes: str
+    starter: str
+
+
+# Where the text names the row's first and second athlete.
+NAMED = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<first>.+) enters the game for (?P<second>.+)",
+        r"(?P<first>.+) subbing (?:in|out) for",
+        r"(?P<second>.+) blocks (?P<first>.+?) ?'s ",
+        r"(?P<first>.+?) (?:makes|made|misses|missed) .*?(?:\((?P<second>.+) assists\)|$)",
+        r"(?P<first>.+?) (?:[OoDd]e?ff?ensive [Rr]ebound|(?:personal|shooting) foul|Steal|Block|Turnover)",
+        r"Foul on (?P<first>.+?)\.?$",
+    )
+]
+WNBA_MONTHS = ("05", "06", "07", "08", "09", "10")
+HALVES = Rules(2, 1200)
+
+
+def read(document: Document, context: Context) -> Iterable[Found] | None:
+    if is_table_with(document, FORMAT.columns):
+        rows = list(records(document, Row))
+        date_of = date_reader((row.game_date for row in rows), context.day_first)
+        return each_game(rows, lambda game_id, group: _game(game_id, group, date_of), _game_id)
+    if is_table_with(document, required(BoxRow)):
+        lines = list(records(document, BoxRow))
+        date_of = date_reader((line.game_date for line in lines), context.day_first)
+        return each_game(lines, lambda game_id, group: _box(game_id, group, date_of), _game_id)
+    return None
+
+
+def _game_id(label: str) -> str:
+    return f"espn-{whole(label)}"
+
+
+def _league(date: str, rules: Rules) -> str:
+    """The tables don't name their league, but its months and the length of its periods tell."""
+    if rules == Rules():
+        return "nba"
+    if date[5:7] in WNBA_MONTHS:
+        return "wnba"
+    return "college-men" if rules == HALVES else "college-women"
+
+
+def _game(game_id: str, rows: list[Row], date_of: Callable[[str], str]) -> Game:
+    # The file's order holds, since `sequence_number` is not it. Only a row's own number tells a repeat.
+    if rows[0].game_play_number:
+        rows = list(dict.fromkeys(rows))
+    head = rows[0]
+    date, longest = date_of(head.game_date), max(clocks(row.clock_display_value for row in rows).values())
+    rules = next((rules for rules in (SHORT_QUARTERS, Rules()) if longest <= rules.period_seconds), HALVES)
+    league = _league(date, rules)
+    away, home = team_code(head.away_team_abbrev, league), team_code(head.home_team_abbrev, league)
+    game = Game(game_id, FORMAT.name, away, home, {}, date=date, league=league, rules=rules)
+    game.game_type = GAME_TYPES.get(whole(head.season_type or "2"), "other")
+    game.team_names = {away: head.away_team_name, home: head.home_team_name}
+    teams = {whole(head.away_team_id): away, whole(head.home_team_id): home}
+    plays = [_play(row, teams) for row in rows]
+    game.players = _players(plays)
+    add_events(game, plays)
+    return game
+
+
+def _play(row: Row, teams: dict[int, str]) -> Play:
+    return Play(
+        period=row.period_number,
+        clock=row.clock_display_value,
+        type=row.type_text,
+        text=row.text,
+        team=teams.get(whole(row.team_id), "") if row.team_id else "",
+        first=player_id(row.athlete_id_1),
+        second=player_id(row.athlete_id_2),
+        third=player_id(row.athlete_id_3),
+        shooting=is_true(row.shooting_play),
+        scoring=is_true(row.scoring_play),
+        value=row.score_value,
+        x=row.coordinate_x_raw,
+        y=row.coordinate_y_raw,
+        score=(whole(row.away_score), whole(row.home_score)) if row.away_score and row.home_score else None,
+    )
+
+
+def _players(plays: list[Play]) -> dict[str, Player]:
+    """Everyone who acts, under the name that the text gives him."""
+    teams, names = [], []
+    for play in plays:
+        kind = kind_of(play)
+        if not play.team or kind in (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE):
+            continue
+        teams.append((play.first, play.team))
+        if kind is Kind.SUBSTITUTION or play.scoring:
+            teams.append((play.second, play.team))
+        if match := next(filter(None, (pattern.match(play.text) for pattern in NAMED)), None):
+            names += [(getattr(play, place), name) for place, name in match.groupdict().items() if name]
+    name_of = commonest(names)
+    return {key: Player(name_of.get(key, key), team) for key, team in commonest(teams).items() if key}
+
+
+def _box(game_id: str, rows: list[BoxRow], date_of: Callable[[str], str]) -> Box:
+    lines = [
+        BoxLine(
+            player_id(row.athlete_id),
+            row.athlete_display_name,
+            row.team_abbreviation.upper(),
+            number(row.minutes) * 60,
+            is_true(row.starter),
+        )
+        for row in dict.fromkeys(rows)
+        if row.athlete_id and row.minutes
+    ]
+    return Box(game_id, lines, date_of(rows[0].game_date))
+
+
+FORMAT = Format("hoopR and wehoop", "The play-by-play table, with or without the player box table", read, required(Row))
