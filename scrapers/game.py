@@ -192,12 +192,13 @@ class Result(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A box score: evidence about a game, not a game."""
+    """A box score, or only its heading: evidence about a game, not a game."""
 
     game_id: str
     lines: list[BoxLine]
     date: str | None = None
     result: Result | None = None
+    game_type: str = ""
 
 
 class Fixture(NamedTuple):
@@ -207,8 +208,6 @@ class Fixture(NamedTuple):
     date: str
     home: str = ""
     away: str = ""
-    score: tuple[int, int] | None = None
-    game_type: str = ""
 
 
 class Refused(NamedTuple):

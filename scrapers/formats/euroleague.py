@@ -17,7 +17,7 @@ from scrapers.formats.common import (
     with_technical_free_throws,
 )
 from scrapers.formats.interface import Context, Format
-from scrapers.game import SHORT_QUARTERS, Box, BoxLine, Event, Fixture, Found, Game, Kind, Player, Refusal, Result, Stat
+from scrapers.game import SHORT_QUARTERS, Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Result, Stat
 from scrapers.text.nested import Json
 from scrapers.text.tables import records
 from scrapers.text.values import dates, seconds, whole
@@ -145,14 +145,14 @@ def _event(row: Row, period: int, clock: float, players: dict[str, Player]) -> E
     return event._replace(kind=kind, points=int(stat is Stat.MADE_FREE_THROW), counts=counted)
 
 
-def _header(header: Json) -> Fixture:
+def _header(header: Json) -> Box:
     day = header["Date"].text
     if not day:
         raise Refusal("it is a Header without a date")
     score = header["ScoreB"].whole, header["ScoreA"].whole
     game_type = "playoffs" if PLAYOFFS.search(header.get("Phase").text) else "regular"
     home, away = header["CodeTeamA"].text, header["CodeTeamB"].text
-    return Fixture("", dates([day], day_first=True)[day], home, away, score, game_type)
+    return Box("", [], dates([day], day_first=True)[day], Result(away, home, score), game_type)
 
 
 def _box(box: Json) -> Box:
