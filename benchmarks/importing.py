@@ -1,86 +1,67 @@
-"""Importing beside merely parsing: python -m benchmarks.importing DATA
+"""Importing beside an earlier version and beside merely parsing: python -m benchmarks.importing DATA [CHECKOUT]
 
-DATA holds `seasons/`, with the archives that data/README.md lists. Times are CPU seconds in a fresh process,
-and short jobs give the best of up to five runs.
+DATA holds `seasons/`, with the archives that data/README.md lists. CHECKOUT is a folder with an earlier version's
+code. Each job runs in a fresh process, and its time is the CPU seconds after its modules have loaded.
 """
 
-import multiprocessing
-import resource
+import os
+import subprocess
 import sys
 import tarfile
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
-import pandas as pd
-from bs4 import BeautifulSoup
-
-from lineups.importing import import_files
+HERE = Path(__file__).parents[1]
+TIMED = """
+import resource, sys, time
+import pandas, pyarrow.parquet, lineups.importing, lineups.library
+from lineups.cli import app
+start = time.process_time()
+{job}
+print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+"""
+IMPORT = "app(['import', *sys.argv[1:], '--name', 'timed'], standalone_mode=False)"
+READ_CSV = "for path in sys.argv[1:]: pandas.read_csv(path)"
+REWRITE = """
 from lineups.library.storage import write_season
+write_season(lineups.library.load('timed'), lineups.library.own_file('copy'))
+"""
 
 
-def import_and_store(paths: list[Path]) -> None:
-    season = import_files(paths).season
-    assert season
-    with tempfile.TemporaryDirectory() as folder:
-        write_season(season, Path(folder, "benchmark.season"))
-
-
-def beautiful_soup(paths: list[Path]) -> None:
-    for path in paths:
-        BeautifulSoup(path.read_bytes(), "lxml")  # its fastest parser
-
-
-def read_csv(paths: list[Path]) -> None:
-    for path in paths:
-        pd.read_csv(path)
-
-
-def _timed(job: Callable[[list[Path]], None], paths: list[Path]) -> tuple[float, float]:
-    start = time.process_time()
-    job(paths)
-    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def measure(label: str, job: Callable[[list[Path]], None], paths: list[Path], baseline: float | None = None) -> float:
-    runs: list[tuple[float, float]] = []
-    while len(runs) < 5 and sum(seconds for seconds, _ in runs) < 40:
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            runs.append(pool.apply(_timed, (job, paths)))
-    seconds, megabytes = min(runs)
-    ratio = f"{seconds / baseline:6.2f} times the row above" if baseline else ""
-    print(f"{label:44} {seconds:7.1f} s {megabytes:6.0f} MB {ratio}", flush=True)
+def measure(label: str, job: str, paths: list[Path], home: Path, code: Path = HERE) -> float:
+    settings = os.environ | {"LINEUPS_HOME": str(home), "PYTHONPATH": str(code)}
+    command = [sys.executable, "-c", TIMED.format(job=job), *map(str, paths)]
+    output = subprocess.run(command, env=settings, cwd=code, capture_output=True, text=True, check=True).stdout
+    seconds, megabytes = map(float, output.splitlines()[-1].split())
+    print(f"  {label:32} {seconds:7.2f} s {megabytes:6.0f} MB", flush=True)
     return seconds
 
 
-def unpacked(archive: Path, folder: str) -> list[Path]:
+def compare(archive: Path, folder: Path, earlier: Path | None) -> None:
+    """Import all of a season but its last game, and then add that."""
+    print(archive.name)
     with tarfile.open(archive) as tar:
-        tar.extractall(Path(folder, archive.name), filter="data")
-    return sorted(Path(folder, archive.name).iterdir())
+        tar.extractall(folder / "files", filter="data")
+    *files, last = sorted(path for path in (folder / "files").rglob("*") if path.is_file())
+    if last.suffix == ".csv":
+        measure("pandas.read_csv", READ_CSV, files, folder)
+    season = measure("Import the season", IMPORT, files, folder / "now")
+    game = measure("Add one game", IMPORT, [last], folder / "now")
+    print(
+        f"  {game / measure('Only open and write the season', REWRITE, [], folder / 'now'):.2f} times to add one game"
+    )
+    if earlier:
+        print(
+            f"  {season / measure('Earlier: import the season', IMPORT, files, folder / 'then', earlier):.2f} times now"
+        )
+        print(f"  {game / measure('Earlier: add one game', IMPORT, [last], folder / 'then', earlier):.2f} times now")
 
 
-def ten_seasons(files: list[Path], folder: str) -> list[Path]:
-    """One season's games under the ids of ten years."""
-    copies = []
-    for year in range(10):
-        for path in files:
-            game_id = path.stem.zfill(10)
-            copies.append(Path(folder, f"{year}-{path.name}"))
-            copies[-1].write_bytes(path.read_bytes().replace(game_id.encode(), f"0021{year}{game_id[5:]}".encode()))
-    return copies
-
-
-def main(data: Path) -> None:
-    pages, feed = (data / "seasons" / f"{name}.tar.xz" for name in ("nba-2014-15-html", "nba-2024-25-v2"))
-    with tempfile.TemporaryDirectory() as folder:
-        parsing = measure("BeautifulSoup, 1,230 unpacked STATS pages", beautiful_soup, unpacked(pages, folder))
-        measure("Import their archive", import_and_store, [pages], parsing)
-        files = unpacked(feed, folder)
-        parsing = measure("pandas.read_csv, 1,230 unpacked V2 files", read_csv, files)
-        one = measure("Import the same files", import_and_store, files, parsing)
-        measure("Import ten such seasons", import_and_store, ten_seasons(files, folder), one)
+def main(data: Path, earlier: Path | None = None) -> None:
+    for name in ("nba-2024-25-v2", "nba-2025-26-v3", "nba-2014-15-html"):
+        with tempfile.TemporaryDirectory() as folder:
+            compare(data / "seasons" / f"{name}.tar.xz", Path(folder), earlier)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*(Path(argument).resolve() for argument in sys.argv[1:]))

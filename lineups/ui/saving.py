@@ -62,7 +62,9 @@ def offer_saving() -> None:
             st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
     if plan:
         st.info(text.markdown(_intent(name, plan)), icon=":material/info:")
-        show_notes(_news(plan))
+        if news := _news(plan):
+            st.caption("Nothing is stored yet. The report of this import will read:")
+            show_notes(news)
     # Save stores all that is staged or nothing, since it then empties the staging area.
     ready = bool(plan and plan.season and not plan.refused)
     st.button("Save", type="primary", disabled=not ready, on_click=act, args=(lambda: _save(name, plan),))
