@@ -25,16 +25,24 @@ shirt numbers. The opponent, the venue, the score and the other team's rows are 
 def pick_settings() -> None:
     """They are held with what is staged, and each widget starts from there, so a visit to another page keeps them."""
     staged, state = uploads.staging(), st.session_state
-    for key, value in (staged.lengths._asdict() | {"mix": staged.mix}).items():
+    for key, value in (staged.lengths._asdict() | {"day_first": staged.day_first, "mix": staged.mix}).items():
         state.setdefault(f"setting {key}", value)
     kinds, guess = {4: "Quarters", 2: "Halves"}, "As the table shows"
-    left, middle, right = st.columns(3)
+    left, middle, right, last = st.columns(4)
     lengths = Lengths(
         left.selectbox("Played in", list(kinds), None, kinds.__getitem__, key="setting periods", placeholder=guess),
         middle.number_input("Minutes in a period", 1, 59, None, key="setting period_minutes", placeholder=guess),
         right.number_input("Minutes in an overtime", 1, 59, None, key="setting overtime_minutes", placeholder=guess),
     )
-    uploads.set_to(lengths=lengths, mix=st.checkbox("Let leagues and years mix in one season", key="setting mix"))
+    orders = {False: "Month first: 5 February", True: "Day first: 2 May"}
+    day_first = last.selectbox(
+        "A date like 2/5/2026", list(orders), None, orders.__getitem__, key="setting day_first", placeholder=guess
+    )
+    uploads.set_to(
+        lengths=lengths,
+        day_first=day_first,
+        mix=st.checkbox("Let leagues and years mix in one season", key="setting mix"),
+    )
 
 
 def show_report(report: Imported) -> None:

@@ -38,6 +38,9 @@ def import_(
         float | None, typer.Option(min=1, max=59, help="Plain tables: a period's length.")
     ] = None,
     overtime_minutes: Annotated[float | None, typer.Option(min=1, max=59, help="Plain tables: an overtime's.")] = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read a date such as 2/5/2026.")
+    ] = None,
     merge: Merges = None,
     mix: Mix = False,
 ) -> None:
@@ -49,7 +52,7 @@ def import_(
     library.own_file(name)  # a bad name fails before the slow part
     merges = _pairs(merge)
     with progress_bar("Reading") as progress:
-        reading = read(paths, Lengths(periods, period_minutes, overtime_minutes), progress)
+        reading = read(paths, Lengths(periods, period_minutes, overtime_minutes), progress, day_first)
     _say_refused(reading.refused)
     if reading.refused and not (reading.games or reading.fixtures or reading.boxes):
         raise ValueError("nothing was stored")

@@ -28,14 +28,16 @@ def import_files(
     lengths: Lengths | None = None,
     progress: Progress = lambda done: None,
     *,
+    day_first: bool | None = None,
     mix: bool = False,
     merges: pd.DataFrame | None = None,
 ) -> Imported:
     """Read paths or `File`s into a new season, or into a copy of `into`.
 
-    `mix` lets in other leagues and years. `merges` is a table of them to remember in place of that of `into`.
+    `day_first` says how to read a date such as 2/5/2026, and `mix` lets in other leagues and years. `merges` is a
+    table of them to remember in place of that of `into`.
     """
-    return add_reading(read(sources, lengths, progress), into, mix=mix, merges=merges)
+    return add_reading(read(sources, lengths, progress, day_first), into, mix=mix, merges=merges)
 
 
 @fewer_collections()
@@ -45,12 +47,12 @@ def add_reading(
     """Add what was read. The season takes over the reading's games, and may change them."""
     held = tabulate.outlines(into) if into else {}
     spell_teams_alike([*held.values(), *reading.games])
+    scheduled = _scheduled(into)
+    redated = _date(held, reading.games, reading.fixtures, scheduled)
     new, strangers = (reading.games, []) if mix else belonging(list(held.values()), reading.games)
     if merges is None:
         merges = into.merges if into else empty_table("merges")
-    notes = names.apply_merges(merges, new)
-    scheduled = _scheduled(into)
-    redated = _date(held, new, reading.fixtures, scheduled)
+    notes = reading.notes + names.apply_merges(merges, new)
 
     # Only the games that the reading bears on leave the tables.
     bears_on = concerned(list(held.values()), [*new, *redated.values()], reading.boxes)

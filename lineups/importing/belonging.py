@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from typing import NamedTuple
 
 from lineups.season.calendar import SUMMER_LEAGUES, year_of
-from scrapers.game import Fixture, Game, Refused, is_league_id
+from scrapers.game import Fixture, Game, Refused, is_league_id, league_of
 from scrapers.merging.differences import title
 
 TYPED = "other"
+# FIBA's files come from leagues of every calendar, so there a season is the games within this many days of its middle.
+ANY_CALENDAR, DAYS_FROM_THE_MIDDLE = "fiba", 210
 
 
 class Competition(NamedTuple):
-    """`year` is the one in which the season began. Typed games have none, and nor has a game that gives no date."""
+    """`year` is the one in which the season began. It is `None` where games tell none."""
 
     league: str
     year: int | None
@@ -31,14 +34,14 @@ def season_label(league: str, year: int) -> str:
 
 
 def competition_of_id(game_id: str) -> Competition:
-    """What one of the NBA's or the WNBA's own ids tells."""
-    league = "wnba" if game_id.startswith("10") else "nba"
+    """What an id of the NBA or one of its leagues tells."""
+    league = league_of(game_id)
     return Competition(league, year_of(league, game_id, None))
 
 
 def competition_of(game: Game) -> Competition:
-    if game.league == TYPED:
-        return Competition(TYPED, None)
+    if game.league in (TYPED, ANY_CALENDAR):
+        return Competition(game.league, None)
     return Competition(game.league, year_of(game.league, game.game_id, game.date))
 
 
@@ -55,17 +58,20 @@ def belonging(held: list[Game], new: list[Game]) -> tuple[list[Game], list[Refus
     teams = {team.casefold() for game in own for team in (game.away, game.home) if team}
     # A game that was once let in may be mended.
     let_in = {(game.game_id, competition_of(game)) for game in held}
+    days = sorted(date.fromisoformat(game.date) for game in own if game.date)
+    middle = days[len(days) // 2] if days and main.league == ANY_CALENDAR else None
     fitting, refused = [], []
     for game in new:
-        theirs = competition_of(game)
-        if main.admits(theirs) or (game.game_id, theirs) in let_in or _typed_beside_feeds(game, main, teams):
-            fitting.append(game)
+        theirs, cause = competition_of(game), ""
+        if not main.admits(theirs) and not _typed_beside_feeds(game, main, teams):
+            cause = f"it is from {theirs}, and the season's games are from {main}"
+        elif middle and game.date and abs((date.fromisoformat(game.date) - middle).days) > DAYS_FROM_THE_MIDDLE:
+            cause = f"it is from another year than the season's games, which lie around {middle}"
+        if cause and (game.game_id, theirs) not in let_in:
+            advice = "Give it a season of its own, or mix leagues and years on purpose (--mix)"
+            refused.append(Refused(f"{game.file}, game {title(game)}", f"{cause}. {advice}"))
         else:
-            cause = (
-                f"it is from {theirs}, and the season's games are from {main}. Give it a season of its own, or mix "
-                "leagues and years on purpose (--mix)"
-            )
-            refused.append(Refused(f"{game.file}, game {title(game)}", cause))
+            fitting.append(game)
     return fitting, refused
 
 

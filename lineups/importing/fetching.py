@@ -12,8 +12,8 @@ from lineups.importing.report import change_notes, count
 from lineups.importing.storing import store
 from lineups.importing.tabulate import outlines
 from scrapers.files import File, Progress
-from scrapers.game import Refused, is_league_id
-from scrapers.network import Blocked, Missing, Service, Unavailable
+from scrapers.game import Refused, is_league_id, league_of
+from scrapers.network import LEAGUE_IDS, Blocked, Missing, Service, Unavailable
 from scrapers.reading import Reading, read
 from scrapers.text.names import id_source
 
@@ -82,7 +82,7 @@ class _Source:
 
 def live_feed(game_id: str, timeout: float = 10.0) -> File:
     """One game's liveData play-by-play as it stands now. Raises `ValueError` if the league does not give it."""
-    if not is_league_id(game_id):
+    if not is_league_id(game_id) or league_of(game_id) not in LEAGUE_IDS:
         raise ValueError(f"{game_id!r} is not the league's id of a game, such as 0022500001")
     try:
         return Service(0, timeout, attempts=1).live_play_by_play(game_id)

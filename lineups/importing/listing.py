@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from lineups.importing.belonging import Competition, competition_of_id, season_label
-from scrapers.game import Fixture, is_league_id
+from scrapers.game import Fixture, is_league_id, league_of
 from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Blocked, Service, Unavailable
 
 FIRST_YEAR = {"nba": 1996, "wnba": 1997}
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
 def choose_season(league: str, season: str | None, game_id: str | None, today: date) -> Competition:
     """The season of the game, the one given, or the newest that has begun."""
     if game_id is not None:
-        if not is_league_id(game_id) or game_id[2] not in SEASON_TYPES:
+        if not is_league_id(game_id) or league_of(game_id) not in LEAGUE_IDS or game_id[2] not in SEASON_TYPES:
             raise ValueError(f"{game_id!r} is not the league's id of a game, such as 0022500001")
         league, year = competition_of_id(game_id)
     elif league not in LEAGUE_IDS:

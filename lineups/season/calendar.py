@@ -7,7 +7,7 @@ from scrapers.game import is_league_id
 
 UNKNOWN_YEAR = 9999
 # Their seasons lie within a calendar year. The others end by August, but for the NBA's interrupted 2019-20.
-SUMMER_LEAGUES = ("wnba", "other")
+SUMMER_LEAGUES = ("wnba", "summer", "other")
 LAST_DAY_OF = {("nba", 2019): "2020-10-31"}
 # Scheduled games a team, from each year in which a season began until the next year listed.
 SEASON_GAMES = {

@@ -18,7 +18,7 @@ COLUMNS = {
         "game_id": "str",
         "date": "str",  # ISO
         "game_type": "str",  # regular, playoffs, preseason or other
-        "league": "str",  # nba, wnba or other
+        "league": "str",  # such as nba, wnba, euroleague or college-men; other for typed records
         "away": "str",
         "home": "str",
         "venue_known": "bool",  # if not, `away` and `home` are just the two teams
@@ -156,7 +156,7 @@ def validated(tables: dict[str, pd.DataFrame]) -> Season:
     length = games["regulation_periods"] * games["period_seconds"] + overtimes * games["overtime_seconds"]
     first = stints["stint"] == 0
     last = first.shift(-1, fill_value=True)
-    fives = [set(units.members(lineup)) for lineup in stints["lineup"].unique().tolist()]
+    lineups = stints["lineup"].unique().tolist()
     rules = {
         "there is a game": len(games) > 0,
         "each game is listed once": games.index.is_unique,
@@ -165,8 +165,8 @@ def validated(tables: dict[str, pd.DataFrame]) -> Season:
         "stints end after they start": (stints["start"] <= stints["end"]).all(),
         "stints reach the end of the game": stints["end"][last].tolist()
         == length.reindex(stints["game_id"][last]).tolist(),
-        "a unit has five players": all(len(five) == 5 for five in fives),
-        "each player has a name": set().union(*fives) <= set(season.players["player_id"]),
+        "a unit has five players": all(len(set(units.members(lineup))) == 5 for lineup in lineups),
+        "each player has a name": set(units.players_in(lineups)) <= set(season.players["player_id"]),
     }
     if broken := [rule for rule, holds in rules.items() if not holds]:
         raise ValueError(f"the tables break the rule that {broken[0]}")

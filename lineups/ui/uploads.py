@@ -26,6 +26,7 @@ class Staging:
 
     files: list[File] = field(default_factory=list)
     lengths: Lengths = field(default_factory=Lengths)
+    day_first: bool | None = None
     mix: bool = False
     merges: pd.DataFrame | None = None
     simulated: bool = False
@@ -73,7 +74,7 @@ def empty() -> None:
 
 
 def set_to(**settings: object) -> None:
-    """Change `lengths` or `mix`. What is staged is then read again."""
+    """Change `lengths`, `day_first` or `mix`. What is staged is then read again."""
     staged = staging()
     for name, value in settings.items():
         if getattr(staged, name) != value:
@@ -106,7 +107,13 @@ def read() -> Imported:
 
         try:
             imported = importing.import_files(
-                staged.files, None, staged.lengths, progress, mix=staged.mix, merges=staged.merges
+                staged.files,
+                None,
+                staged.lengths,
+                progress,
+                day_first=staged.day_first,
+                mix=staged.mix,
+                merges=staged.merges,
             )
             staged.problem = ""
         except ValueError as error:

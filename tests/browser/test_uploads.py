@@ -9,6 +9,7 @@ from lineups import library
 from lineups.ui.page import SECTIONS
 from tests import render, simulator
 from tests.browser import driver
+from tests.importing.sheets import sheet
 from tests.reading import season_of
 from tests.ui import seasons
 
@@ -74,6 +75,12 @@ def test_files_settings_and_merges_survive_another_page_and_are_saved(new_visito
     season = library.load("ours")
     assert (season.games.game_id.tolist(), season.games.regulation_periods.tolist()) == (["2"], [2])
     assert season.merges[["slip", "keep"]].to_numpy().tolist() == [["Guard Alfa", "Guard Afla"]]
+
+
+def test_the_order_of_a_date_can_be_set(visitor):
+    visitor.open("your_data").upload({"ours.csv": sheet(date="2/5/2026").encode()}, until="was refused")
+    assert "Read 1 game" in visitor.click("Settings for reading").choose("A date like", "Month first").text
+    assert b"2026-02-05" in visitor.download(nth=-1)
 
 
 def test_one_teams_games_open_on_that_team(visitor):

@@ -3,7 +3,7 @@ import pytest
 
 from lineups import importing, library
 from lineups.importing import tabulate
-from lineups.importing.belonging import competition_of
+from lineups.importing.belonging import belonging, competition_of
 from lineups.library.dates import shipped_dates
 from lineups.library.storage import write_season
 from lineups.season import team_games, validated
@@ -190,3 +190,17 @@ def test_only_one_teams_season_has_a_main_team():
         sheet(), HEADER + rows("2", "2030-01-27", players=VARSITY) + BLUES.replace("1,2030-01-20", "2,2030-01-27")
     )
     assert (main_team(own), main_team(library.load("wnba-2024"))) == ("Reds", None)
+
+
+def test_the_command_is_told_which_way_round_a_date_is(cli, tmp_path):
+    (path := tmp_path / "sheet.csv").write_text(sheet(date="2/5/2026"))
+    assert cli("import", path, "--name", "ours").status == 1
+    for order, date in (("--month-first", "2026-02-05"), ("--day-first", "2026-05-02")):
+        cli("import", path, "--name", "ours", order)
+        assert library.load("ours").games.date.tolist() == [date]
+
+
+def test_a_fiba_season_may_run_through_any_months_but_not_into_another_year():
+    dates = ["2030-05-01", "2030-07-01", "2030-09-01", "2031-05-01"]
+    games = [Game(date, "", "A", "B", {}, date=date, league="fiba") for date in dates]
+    assert belonging(games[:2], games[2:])[0] == [games[2]]
