@@ -89,14 +89,29 @@ def test_an_unreadable_season_is_explained_and_never_overwritten(cli, game_files
     assert "wnba-2024" in listing.out
 
 
-@pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
-def test_every_format_version_opens(version, home):
+def test_version_1_opens_whole(home):
     home.mkdir()
-    shutil.copy(STORED / f"version-{version}.season", home / "old.season")
+    shutil.copy(STORED / "version-1.season", home / "old.season")
     season = library.load("old")
     assert [len(table) for table in (season.games, season.players, season.stints, season.plays)] == [2, 20, 53, 247]
     assert season.stints.points_for.sum() == 226
     assert season.stints.query("team == 'RED'").points_for.isna().all()
+
+
+def test_version_2_opens_whole():
+    season = storage.read_season(STORED / "version-2.season")
+    assert {name: len(table) for name, table in season.tables.items()} == {
+        "games": 4,
+        "players": 27,
+        "stints": 53,
+        "plays": 226,
+        "events": 347,
+        "schedule": 2,
+        "merges": 2,
+    }
+    assert season.games.foul_limit.max() == 6
+    assert season.merges.same.tolist() == [True, False]
+    assert season.schedule.away.isna().tolist() == [False, True]
 
 
 def run_import(path, prelude=""):
