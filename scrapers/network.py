@@ -6,7 +6,7 @@ nba_api supplies the requests' parameters and headers. Its own client hides a re
 import os
 import time
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -20,6 +20,7 @@ from scrapers.files import File
 ATTEMPTS = 3
 # A service that asks for a longer wait has cut us off, and the user is told when to come back.
 MAX_WAIT_SECONDS = 120
+USUAL_CUT_OFF = timedelta(hours=1)  # as nba_api's users report
 LEAGUE_IDS = {"nba": "00", "wnba": "10"}
 # The names of the kinds of game, by the third digit of a game's id.
 SEASON_TYPES = {"1": "Pre Season", "2": "Regular Season", "4": "Playoffs", "5": "PlayIn", "6": "IST"}
@@ -35,11 +36,18 @@ class Missing(Unavailable):
 
 
 class Blocked(Unavailable):
-    """The service refuses this client, so asking again would be rude and useless. `wait` is in seconds, if it said."""
+    """The service refuses this client, so asking again would be rude and useless. It may have said `until` when."""
 
-    def __init__(self, message: str, wait: float | None = None) -> None:
+    def __init__(self, message: str, until: datetime | None = None) -> None:
         super().__init__(message)
-        self.wait = wait
+        self.until = until
+
+
+def when_to_retry(failure: Unavailable | None) -> str:
+    """A sentence for the user."""
+    if isinstance(failure, Blocked) and failure.until:
+        return f"Try again after {failure.until:%Y-%m-%d %H:%M}, as the service asks."
+    return f"Try again after {datetime.now() + USUAL_CUT_OFF:%Y-%m-%d %H:%M}: a cut-off can last an hour or more."
 
 
 @dataclass
@@ -50,6 +58,7 @@ class Service:
     timeout: float = 30.0
     attempts: int = ATTEMPTS
     session: requests.Session = field(default_factory=requests.Session)
+    blocked: Blocked | None = None  # once the stats service has refused, it is asked no more
 
     def game_log(self, league: str, season: str, season_type: str) -> list[dict[str, Any]]:
         """A row for each team and game. A game in progress has no result in `WL`."""
@@ -91,7 +100,13 @@ class Service:
         address = os.environ.get("LINEUPS_STATS_URL") or NBAStatsHTTP.base_url
         # The service is reported to mind the order of the parameters.
         parameters = sorted(request.parameters.items())
-        return self._get(address.format(endpoint=request.endpoint), parameters, NBAStatsHTTP.headers, (400, 404))
+        if self.blocked:
+            raise self.blocked
+        try:
+            return self._get(address.format(endpoint=request.endpoint), parameters, NBAStatsHTTP.headers, (400, 404))
+        except Blocked as refusal:
+            self.blocked = refusal
+            raise
 
     def _live(self, league: str, path: str) -> requests.Response:
         # Whoever replaces the one service's address does not mean the other to be reached by surprise.
@@ -144,7 +159,8 @@ def _reply_problem(reply: requests.Response, missing: tuple[int, ...]) -> Unavai
     if status in missing:
         return Missing(f"the league has no such record (HTTP {status})")
     if status in (401, 403, 429) or wait:
-        return Blocked(f"the league refused the request (HTTP {status})", wait or None)
+        until = datetime.now() + timedelta(seconds=wait) if wait else None
+        return Blocked(f"the league refused the request (HTTP {status})", until)
     return Unavailable("the reply was empty or not JSON" if status == 200 else f"the league answered HTTP {status}")
 
 

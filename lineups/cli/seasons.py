@@ -158,7 +158,7 @@ def fetch(
     _say(f"Finished games listed: {len(games.finished):,}. New in {name}: {fetched.games_added:,}.", *fetched.notes)
     if fetched.stopped:
         _say(fetched.stopped, err=True)
-    if fetched.refused:
+    if fetched.refused or fetched.stopped:
         raise typer.Exit(1)
 
 

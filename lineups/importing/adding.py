@@ -47,7 +47,7 @@ def add_reading(
     """Add what was read. The season takes over the reading's games, and may change them."""
     held = tabulate.outlines(into) if into else {}
     spell_teams_alike([*held.values(), *reading.games])
-    scheduled = _scheduled(into)
+    scheduled, old_dates = _scheduled(into), {key: game.date for key, game in held.items()}
     redated = _date(held, reading.games, reading.fixtures, scheduled)
     new, strangers = (reading.games, []) if mix else belonging(list(held.values()), reading.games)
     if merges is None:
@@ -71,8 +71,7 @@ def add_reading(
 
     changes = [report.change_of(copy) for copy in distinct.copies]
     notes += report.change_notes(changes) + report.lookalike_notes(distinct.lookalikes)
-    if redated:
-        notes.append(f"The schedule gave a date or an id to {report.count(len(redated), 'stored game')}.")
+    notes += report.date_notes(redated, old_dates)
     if spare_boxes:
         notes.append(f"{report.count(len(spare_boxes), 'box score')} went unused, for want of the game's play-by-play.")
     if season:

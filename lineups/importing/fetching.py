@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 
 from lineups import library
 from lineups.importing.adding import add_reading
@@ -13,20 +12,18 @@ from lineups.importing.storing import store
 from lineups.importing.tabulate import outlines
 from scrapers.files import File, Progress
 from scrapers.game import Refused, is_league_id, league_of
-from scrapers.network import LEAGUE_IDS, Blocked, Missing, Service, Unavailable
+from scrapers.network import LEAGUE_IDS, Blocked, Missing, Service, Unavailable, when_to_retry
 from scrapers.reading import Reading, read
 from scrapers.text.names import id_source
 
 GAMES_BETWEEN_SAVES = 50
 MAX_FAILURES_IN_A_ROW = 3
 FIRST_LIVE_YEAR = 2020
-# Users report that a cut-off lasts an hour or more.
-USUAL_CUT_OFF = timedelta(hours=1)
 
 
 @dataclass
 class Fetched:
-    """`stopped` says why later games were not asked for, and when to try again."""
+    """`stopped` tells of a cut-off, and when to try again."""
 
     games_added: int = 0
     refused: list[Refused] = field(default_factory=list)
@@ -129,15 +126,17 @@ def fetch(service: Service, name: str, listing: Listing, progress: Progress, *, 
             batch.boxes += reading.boxes
             arrived.update(game.game_id for game in reading.games)
             if all(source.cut_off for source in sources):
-                fetched.stopped = _stopped(sources, len(arrived), len(wanted) - position)
                 break
             if len(batch.games) >= GAMES_BETWEEN_SAVES:
                 save()
             progress(position / len(wanted))
     finally:
         save()  # on Ctrl-C too
-    if sources[0].cut_off and not fetched.stopped:
-        fetched.notes.append(f"The stats service stopped answering ({sources[0].cut_off}), so liveData took over.")
+    if (cause := sources[0].cut_off) and (left := len(wanted) - len(arrived)):
+        happened = f"cut off after {count(len(arrived), 'game')}, which are saved" if arrived else "gave no game"
+        fetched.stopped = f"The league's service {happened}: {cause}. Still lacking: {left:,}. {when_to_retry(cause)}"
+    elif cause:
+        fetched.notes.append(f"The stats service stopped answering ({cause}), so liveData took over.")
     return fetched
 
 
@@ -155,15 +154,3 @@ def _read_game(sources: list[_Source], game_id: str) -> Reading:
         cause = reading.refused[0].cause if reading.refused else "the reply is not that game's play-by-play"
         causes.append(f"{cause} ({source.name})")
     return Reading(refused=[Refused(f"game {game_id}", "; ".join(causes))])
-
-
-def _stopped(sources: list[_Source], came: int, left: int) -> str:
-    cause = sources[0].cut_off
-    asked = cause.wait if isinstance(cause, Blocked) else None
-    when = datetime.now() + (timedelta(seconds=asked) if asked else USUAL_CUT_OFF)
-    happened = f"cut off after {count(came, 'game')}, which are saved" if came else "gave no game"
-    why = "as it asks" if asked else "since a cut-off is reported to last an hour or more"
-    return (
-        f"The league's service {happened}: {cause}. Not asked for: {count(left, 'game')}. "
-        f"Try again after {when:%Y-%m-%d %H:%M}, {why}."
-    )

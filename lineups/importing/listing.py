@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lineups.importing.belonging import Competition, competition_of_id, season_label
 from scrapers.game import Fixture, is_league_id, league_of
-from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Blocked, Service, Unavailable
+from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Service, Unavailable, when_to_retry
 
 FIRST_YEAR = {"nba": 1996, "wnba": 1997}
 FIRST_NBA_CUP = 2023
@@ -60,9 +60,9 @@ def list_games(
     if game_id:
         kinds = game_id[2]
     logged, failure = _logged(service, season, kinds)
-    scheduled = [] if game_id and logged else _scheduled(service, season, stats=not isinstance(failure, Blocked))
+    scheduled = [] if game_id and logged else _scheduled(service, season)
     if failure and not logged and not scheduled:
-        raise failure
+        raise Unavailable(f"{failure}. {when_to_retry(failure)}") from failure
     over = {game.game_id: game for game, final in scheduled if final and game.game_id[2] in kinds} | logged
     upcoming = [
         game for game, final in scheduled if not final and game.game_id not in over and game.game_id[2] in "2456"
@@ -102,12 +102,11 @@ def _logged(service: Service, season: Competition, kinds: str) -> tuple[dict[str
     return games, None
 
 
-def _scheduled(service: Service, season: Competition, *, stats: bool) -> list[tuple[Fixture, bool]]:
+def _scheduled(service: Service, season: Competition) -> list[tuple[Fixture, bool]]:
     """Each game of the schedule, and whether it is over. Empty if neither service gives one."""
     games: list[dict[str, Any]] = []
-    if stats:
-        with suppress(Unavailable):
-            games = service.schedule(season.league, season_label(season.league, season.year or 0))
+    with suppress(Unavailable):
+        games = service.schedule(season.league, season_label(season.league, season.year or 0))
     if not games:
         with suppress(Unavailable):
             games = service.live_schedule(season.league)

@@ -71,6 +71,19 @@ def change_notes(changes: list[Change]) -> list[str]:
     return notes
 
 
+def date_notes(redated: dict[str, Game], old_dates: dict[str, str | None]) -> list[str]:
+    """What a schedule did to stored games. Both arguments are by the id that a game had."""
+    moved = [
+        f"“{key}” from {old_dates[key]} to {game.date}"
+        for key, game in redated.items()
+        if old_dates[key] not in (None, game.date)
+    ]
+    notes = [f"The schedule moved {', '.join(moved)}."] if moved else []
+    if others := len(redated) - len(moved):
+        notes.append(f"The schedule gave a date or the league's id to {count(others, 'stored game')}.")
+    return notes
+
+
 def lookalike_notes(lookalikes: list[tuple[Game, Game]]) -> list[str]:
     return [
         f"Game “{later.game_id}” is kept beside “{earlier.game_id}”, which looks like it. If they are one game, remove "

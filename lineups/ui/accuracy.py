@@ -95,8 +95,9 @@ def _team_units(season: Season, split: Split, team: str, _from_league: pd.DataFr
 
 
 def default_split(games: pd.Series) -> Split:
-    """Half of a typical team's games."""
-    return Split(max(int(games.median()) // 2, 1))
+    """Half of a typical team's games. In one team's season, its opponents are not typical."""
+    typical = games.max() if games.max() > games.sum() / 4 else games.median()
+    return Split(max(int(typical) // 2, 1))
 
 
 def show_errors(errors: pd.DataFrame) -> None:

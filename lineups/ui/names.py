@@ -39,6 +39,11 @@ def offer_any_two(name: str, season: Season) -> None:
         _button("Merge them", f"merge {key}", name, importing.merge_players, slip, keep)
         _button("They are two people", f"apart {key}", name, importing.keep_apart, slip, keep)
     saving.show_notes(importing.merge_notes(season))
+    merges = season.merges[season.merges["same"] & (season.merges["slip"] != season.merges["keep"])]
+    with st.container(horizontal=True):
+        for slip, keep in merges[["slip", "keep"]].drop_duplicates().to_numpy():
+            label = text.markdown(f"Stop merging “{slip}”")
+            _button(label, f"part {name} {slip} {keep}", name, importing.keep_apart, slip, keep)
 
 
 def _button(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from scrapers.formats import game_rotation
 from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id, rename_players
 from scrapers.merging.box_scores import apply_boxes, box_from_stints
-from scrapers.merging.copies import Distinct, each_once, filed_under, sought_under
+from scrapers.merging.copies import Copy, Distinct, each_once, filed_under, sought_under
 from scrapers.merging.identity import TYPED_SOURCES
 
 
@@ -28,7 +28,10 @@ def combine(
     rotations = [game for game in new if game.source == game_rotation.SOURCE and game.game_id in with_points]
     new = [game for game in new if game.source != game_rotation.SOURCE or game.game_id not in with_points]
     games, spare = apply_boxes(held + new, [*map(box_from_stints, rotations), *boxes])
-    return each_once(games, ids_taken), spare
+    distinct = each_once(games, ids_taken)
+    why = "it is a rotation table, which serves as the box score of a game that has play-by-play"
+    distinct.copies.extend(Copy(game, game, why) for game in rotations)
+    return distinct, spare
 
 
 def spell_teams_alike(games: list[Game]) -> None:

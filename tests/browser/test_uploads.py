@@ -66,6 +66,8 @@ def test_files_settings_and_merges_survive_another_page_and_are_saved(new_visito
     )
     assert "are “Guard Afla” and “Guard Alfa” one player?" in visitor.text
     assert "6 players" in visitor.click("Yes, “Guard Afla”").text
+    assert "7 players" in visitor.click("Merge two names, or tell them apart").click("Stop merging “Guard Alfa”").text
+    visitor.choose("This name", "Guard Alfa").choose("Is the player spelt", "Guard Afla").click("Merge them")
     visitor.go("Lineups").go("Your data", "Data")
     visitor.upload({"more.csv": table.replace(b"1,Us", b"2,Us")}, until="2 games")
     assert "6 players" in visitor.text
@@ -90,6 +92,7 @@ def test_one_teams_games_open_on_that_team(visitor):
     files = {game.game_id: render.v2_csv(game).encode() for game in games}
     visitor.open("lineups", team="DEN").go("Your data", "Data").upload(files, until="6 games")
     assert "RED: 6 games" in visitor.go("Lineups").text
+    assert visitor.go("Team").page.get_by_role("slider").first.input_value() == "3"
 
 
 def test_the_first_upload_after_a_restart_is_read(new_visitor, home):

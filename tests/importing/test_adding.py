@@ -204,3 +204,11 @@ def test_a_fiba_season_may_run_through_any_months_but_not_into_another_year():
     dates = ["2030-05-01", "2030-07-01", "2030-09-01", "2031-05-01"]
     games = [Game(date, "", "A", "B", {}, date=date, league="fiba") for date in dates]
     assert belonging(games[:2], games[2:])[0] == [games[2]]
+
+
+def test_the_report_names_a_game_that_a_schedule_moves_and_a_rotation_table_that_replaces_nothing():
+    game = simulator.simulate()
+    held = season_of(render.v2_csv(game), render.schedule_csv([game]))
+    notes = imported(f"game_id,date\n{game.game_id},2031-02-20", render.rotation_csv(game), into=held).notes
+    assert notes[0].startswith(f"Ignored the new copy of game “{game.game_id}”")
+    assert notes[1] == f"The schedule moved “{game.game_id}” from {game.date} to 2031-02-20."

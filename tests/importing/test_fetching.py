@@ -189,11 +189,18 @@ def test_the_session_is_renewed_after_a_time_out(league):
 
 
 def test_live_data_stands_in_for_the_stats_service(league, cli):
-    league.live, league.faults = True, {"log": [403], "0023000002": [403]}
+    league.live, league.faults = True, {"0023000002": [403]}
     outcome = cli(*FETCH)
     assert (outcome.status, stored(), games_asked(league)) == (0, [1, 2, 3, 4, 5], [1, 2])
     assert library.load("nba-2030-31").games.source.tolist() == ["PlayByPlayV3"] + ["liveData"] * 4
     assert "liveData took over" in outcome.out
+
+
+def test_a_refused_game_log_is_the_last_request_to_that_service(league, cli):
+    league.faults = {"log": [(429, "7200")] * 2}
+    assert "as the service asks" in cli(*FETCH).err
+    league.live = True
+    assert (cli(*FETCH).status, stored(), games_asked(league)) == (0, [1, 2, 3, 4, 5], [])
 
 
 def test_replacing_the_stats_address_replaces_live_datas_too(league, monkeypatch):
