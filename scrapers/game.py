@@ -265,3 +265,13 @@ def rename_players(game: Game, new_ids: dict[str, str]) -> None:
             credit._replace(player_id=new_ids[credit.player_id]) if credit.player_id in new_ids else credit
             for credit in game.credits
         ]
+        game.events = [_with_ids(event, new_ids) for event in game.events]
+        game.box = [line._replace(player_id=new_ids.get(line.player_id, line.player_id)) for line in game.box]
+
+
+def _with_ids(event: Event, new_ids: dict[str, str]) -> Event:
+    return event._replace(
+        players=tuple(new_ids.get(key, key) for key in event.players),
+        entering=tuple(new_ids.get(key, key) for key in event.entering),
+        counts=tuple((new_ids.get(key, key), stat) for key, stat in event.counts),
+    )

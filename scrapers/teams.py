@@ -129,6 +129,6 @@ def code_of_team(name: str) -> str:
     return OTHER_NAMES.get(name) or next(codes, name)
 
 
-def name_key(name: str) -> str:
+def team_key(name: str) -> str:
     """A team's name without case or punctuation. Stats crews write "Arizona St." for ESPN's "Arizona State"."""
     return re.sub(r"[\W_]+", "", re.sub(r"\bst\.?$", "state", name.casefold().strip())) or name

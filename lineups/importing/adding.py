@@ -15,9 +15,11 @@ from scrapers.court.contradictions import UNCLEAR_NAME
 from scrapers.files import Progress, Source
 from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Fixture, Game, rename_players
-from scrapers.merging.combine import apply_fixtures, combine, concerned, spell_teams_alike
+from scrapers.merging.box_scores import apply_headings
+from scrapers.merging.combine import apply_fixtures, combine, concerned
 from scrapers.merging.copies import Distinct
 from scrapers.merging.identity import squad_of, unify
+from scrapers.merging.same_teams import spell_teams_alike
 from scrapers.reading import Reading, fewer_collections, read
 from scrapers.text.names import id_source
 
@@ -46,7 +48,8 @@ def add_reading(
 ) -> Imported:
     """Add what was read. The season takes over the reading's games, and may change them."""
     held = tabulate.outlines(into) if into else {}
-    spell_teams_alike([*held.values(), *reading.games])
+    spell_teams_alike(list(held.values()), reading.games)
+    apply_headings(reading.games, reading.boxes)
     scheduled, old_dates = _scheduled(into), {key: game.date for key, game in held.items()}
     redated = _date(held, reading.games, reading.fixtures, scheduled)
     new, strangers = (reading.games, []) if mix else belonging(list(held.values()), reading.games)
@@ -59,6 +62,7 @@ def add_reading(
     opened = {key: held[key] for key, open_it in zip(held, bears_on, strict=True) if open_it or key in redated}
     if into:
         tabulate.fill(into, opened)
+        apply_headings(list(opened.values()), reading.boxes)
     distinct, spare_boxes = combine(list(opened.values()), new, reading.boxes, held.keys() - opened.keys())
     renamed = _unify(distinct, into, set(opened), names.told_apart(merges))
 

@@ -19,13 +19,14 @@ from scrapers.text.names import parse, tidy
 
 def outlines(season: Season) -> dict[str, Game]:
     """Every game by id, with no stints, players, plays or events until it is `fill`ed."""
-    games = {}
+    games, team_names = {}, dict(_rows(season.team_names))
     for game_id, date, game_type, league, away, home, venue_known, *rest in _rows(season.games):
         away_points, home_points, _, *rules, foul_limit, source, file, box_gap = rest
         game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
         game.final_score = None if away_points is None else (away_points, home_points)
         game.venue_known, game.file, game.box_gap, game.origin = venue_known, file, box_gap, season
         game.foul_limit = foul_limit
+        game.team_names = {team: team_names[team] for team in (away, home) if team in team_names}
         games[game_id] = game
     return games
 
@@ -78,7 +79,17 @@ def spliced(season: Season | None, out: Collection[str], games: list[Game], **ot
     if season:
         staying = set(players_in(kept["stints"]["lineup"].unique().tolist()))
         spellings = [*(row for row in _rows(season.players) if row[0] in staying), *spellings]
-    return validated(in_order(tables | {"players": _players(tables, spellings)}))
+    tables |= {"players": _players(tables, spellings), "team_names": _team_names(tables, games)}
+    return validated(in_order(tables))
+
+
+def _team_names(tables: dict[str, pd.DataFrame], games: list[Game]) -> pd.DataFrame:
+    """A team keeps the first name that it came with."""
+    given = [pair for game in games if game.league not in ("nba", "wnba") for pair in game.team_names.items()]
+    held = list(_rows(tables["team_names"])) if "team_names" in tables else []
+    present = {*tables["games"]["away"], *tables["games"]["home"]}
+    names = {team: tidy(name) for team, name in reversed([*held, *given]) if name and team in present}
+    return pd.DataFrame(sorted(names.items()), columns=list(COLUMNS["team_names"]))
 
 
 def _players(tables: dict[str, pd.DataFrame], spellings: list[tuple[str, str]]) -> pd.DataFrame:

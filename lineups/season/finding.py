@@ -1,7 +1,9 @@
 """The team or the player that a user means."""
 
 from lineups.season import units
+from lineups.season.labels import team_name
 from lineups.season.schema import Season
+from scrapers.teams import team_code, team_key
 from scrapers.text.names import could_be, id_source, is_given_name, parse, same_name
 
 
@@ -15,9 +17,13 @@ def everyone_of(season: Season, team: str) -> list[str]:
 
 
 def find_team(season: Season, text: str) -> str:
-    """The team that a user means, in any letter case."""
+    """The team that a user means, in any letter case: by its code, by another site's code, or by its name."""
     for team in season.teams:
         if team.casefold() == text.strip().casefold():
+            return team
+    league = str(season.games["league"].mode().iloc[0])
+    for team in season.teams:
+        if team_code(team, league) == team_code(text, league) or team_key(team_name(season, team)) == team_key(text):
             return team
     raise ValueError(f"there is no team {text!r} in this season; it has {', '.join(season.teams)}")
 

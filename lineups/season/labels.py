@@ -7,6 +7,16 @@ import pandas as pd
 
 from lineups.season import units
 from lineups.season.schema import Season, remembered
+from scrapers.teams import full_name
+
+
+@remembered
+def team_name(season: Season, code: str) -> str:
+    """A team's name for display: the NBA's or the WNBA's, else the one in its feed, else its code."""
+    games = season.games[(season.games["away"] == code) | (season.games["home"] == code)].fillna({"date": ""})
+    names = [*season.team_names.loc[season.team_names["team"] == code, "name"]]
+    names += [full_name(code, league, date) for league, date in games[["league", "date"]].tail(1).to_numpy()]
+    return next(filter(None, names), code)
 
 
 def unit_names(season: Season, lineups: Iterable[str], separator: str = " | ") -> dict[str, str]:

@@ -69,6 +69,8 @@ COLUMNS = {
         "stint": "int16",  # the stints that it counts for: the team's and its opponent's
         "opponent_stint": "int16",
     },
+    # Teams' names for display, where a feed gives them. `labels.team_name` knows the NBA's and the WNBA's.
+    "team_names": {"team": "str", "name": "str"},
     # The games that a schedule lists and the season lacks. Teams are missing where it named none.
     "schedule": {"game_id": "str", "date": "str", "away": "str", "home": "str"},
     # What the user has said of two names, which later imports respect.
@@ -83,7 +85,7 @@ COLUMNS = {
 }
 # The tables whose rows belong to a game, and those that a season may be made without.
 GAME_TABLES = ("games", "stints", "plays", "events")
-OPTIONAL_TABLES = ("events", "schedule", "merges")
+OPTIONAL_TABLES = ("events", "team_names", "schedule", "merges")
 
 
 def empty_table(name: str) -> pd.DataFrame:
@@ -102,6 +104,7 @@ class Season:
     stints: pd.DataFrame
     plays: pd.DataFrame
     events: pd.DataFrame
+    team_names: pd.DataFrame
     schedule: pd.DataFrame
     merges: pd.DataFrame
 
@@ -126,8 +129,10 @@ class Season:
 
     @cached_property
     def teams(self) -> list[str]:
-        """The teams whose fives are recorded."""
-        return sorted(self.stints["team"].unique())
+        """The teams whose fives are recorded. The sides of an all-star game are none, beside real teams."""
+        games, recorded = self.games, set(self.stints["team"].unique())
+        real = games[~((games["game_type"] == "other") & games["league"].isin(["nba", "wnba"]))]
+        return sorted(recorded & {*real["away"], *real["home"]} or recorded)
 
 
 Question = TypeVar("Question", bound=Callable[..., Any])

@@ -12,7 +12,7 @@ from scrapers.formats.plain_clock import Timing, timing
 from scrapers.formats.plain_columns import Row, standard
 from scrapers.formats.plain_stints import Entry, team_stints
 from scrapers.game import Found, Game, Note, Player, Refusal
-from scrapers.teams import name_key
+from scrapers.teams import team_key
 from scrapers.text.names import id_from_name, tidy
 from scrapers.text.tables import Table, key, records, required
 from scrapers.text.values import date_reader, whole
@@ -86,14 +86,14 @@ def _filled_down(rows: Iterable[Row]) -> list[Row]:
 def _labelled(rows: list[Row], date_of: Callable[[str], str]) -> list[Row]:
     """The rows with one spelling for each team, ISO dates where they are sound, and a label for each game."""
     written = [tidy(row.team) for row in rows] + [tidy(row.opponent) for row in rows]
-    spelling = commonest((name_key(name), name) for name in written)
+    spelling = commonest((team_key(name), name) for name in written)
     tidied = []
     periods = defaultdict(set)
     for row in rows:
         with suppress(Refusal):  # until its own game is read
             row = row._replace(date=row.date and date_of(row.date))
         label = re.sub(r"^(\d+)[.,]0$", r"\1", tidy(row.game))
-        team, opponent = spelling[name_key(tidy(row.team))], spelling[name_key(tidy(row.opponent))]
+        team, opponent = spelling[team_key(tidy(row.team))], spelling[team_key(tidy(row.opponent))]
         tidied.append(row._replace(game=label, team=team, opponent=opponent))
         periods[label, row.date].add(row.period)
     # A label on two dates is two games, unless one of the dates has the rows of a single period: that is a slip.

@@ -20,7 +20,7 @@ from scrapers.game import (
     is_league_id,
     league_of,
 )
-from scrapers.teams import name_key
+from scrapers.teams import team_key
 from scrapers.text.tables import records, required
 from scrapers.text.values import date_reader, number_reader, whole
 
@@ -77,7 +77,7 @@ def _game_id(label: str) -> str:
 def _game(
     game_id: str, rows: list[Row], date_of: Callable[[str], str], time_of: Callable[[str], float], so_far: bool
 ) -> Game:
-    head, spelling = rows[0], commonest((name_key(row.team), row.team) for row in rows)
+    head, spelling = rows[0], commonest((team_key(row.team), row.team) for row in rows)
     teams = list(spelling.values())
     if len(teams) > 2 or "" in teams:
         raise Refusal("its rows don't name one or two teams")
@@ -90,7 +90,7 @@ def _game(
     if game.game_type not in GAME_TYPES:
         raise Refusal(f"its game_type {head.game_type!r} is not one of {', '.join(GAME_TYPES)}")
     for row in dict.fromkeys(rows):
-        team = spelling[name_key(row.team)]
+        team = spelling[team_key(row.team)]
         ids, names = row.lineup.split("|"), [name.strip() for name in row.players.split("|")]
         if len(set(ids) - {""}) != 5 or len(ids) != 5:
             raise Refusal(f"the lineup {row.lineup!r} is not five players")

@@ -1,11 +1,12 @@
 """A box score as evidence: it settles doubts, completes names, and says how well the stints agree with it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from scrapers.court import reconstruct
-from scrapers.game import Box, BoxLine, Game, Player, rename_players
+from scrapers.game import Box, BoxLine, Game, Player, Result, rename_players
+from scrapers.teams import team_code
 from scrapers.text.names import id_source, pair_up
 
 
@@ -31,6 +32,7 @@ def box_from_stints(game: Game) -> Box:
 
 def with_box(game: Game, box: Box) -> Game:
     """The game as settled by the box score. One without its events keeps its stints."""
+    box = _under_own_codes(box, game)
     box_id_of: dict[str, str] = {}
     for team in (game.away, game.home):
         official_lines = {line.player_id: (line.name, line.seconds) for line in box.lines if line.team == team}
@@ -46,21 +48,59 @@ def with_box(game: Game, box: Box) -> Game:
     game = replace(game, players=players, date=game.date or box.date)
     if game.events:
         game = reconstruct(game, lines)
-    played, official = seconds_by_player(game), {line.player_id: line.seconds for line in lines}
-    if official:
-        game.box_gap = round(max(abs(played[key] - official.get(key, 0)) for key in {*played, *official}), 1)
+    game.box_gap = _gap(game, lines) if lines else game.box_gap
     better = {key: box_id for key, box_id in box_id_of.items() if id_source(key) != "league" == id_source(box_id)}
     rename_players(game, better)
     return game
 
 
-def apply_boxes(games: list[Game], boxes: Iterable[Box]) -> tuple[list[Game], list[Box]]:
+def _under_own_codes(box: Box, game: Game) -> Box:
+    """The box score with the game's codes for the teams, which its players tell, or else the league's codes."""
+    codes = {team_code(team, game.league): team for team in (game.away, game.home)}
+    teams = {line.team: codes.get(team_code(line.team, game.league), line.team) for line in box.lines}
+    unknown = (line for line in box.lines if teams[line.team] not in codes.values() and line.player_id in game.players)
+    teams |= {line.team: game.players[line.player_id].team for line in unknown}
+    return box._replace(lines=[line._replace(team=teams[line.team]) for line in box.lines])
+
+
+def _gap(game: Game, lines: list[BoxLine]) -> float | None:
+    """The most by which a player's seconds differ from the box score's. Whole minutes are too coarse to tell."""
+    played, official = seconds_by_player(game), {line.player_id: line.seconds for line in lines}
+    if not any(seconds % 60 for seconds in official.values()):
+        return None
+    return round(max(abs(played[key] - official.get(key, 0)) for key in {*played, *official}), 1)
+
+
+def result_of(game: Game) -> Result | None:
+    return Result(game.away, game.home, game.final_score) if game.final_score else None
+
+
+def apply_headings(games: list[Game], boxes: Iterable[Box]) -> None:
+    """Give games, in place, the date and type that a heading without an id has for their teams and final score."""
+    headings = defaultdict(set)
+    for box in boxes:
+        if box.result and box.date:
+            headings[box.result].add((box.date, box.game_type))
+    for game in games:
+        if (result := result_of(game)) and len(headings[result]) == 1:
+            ((game.date, game.game_type),) = headings[result]
+
+
+def apply_boxes(games: list[Game], boxes: list[Box]) -> tuple[list[Game], list[Box]]:
     """The games, each settled by its box score if there is one, and the box scores that fit no game."""
-    by_id = {box.game_id: box for box in boxes}
-    by_day = {(box.date, frozenset(line.team for line in box.lines)): box for box in by_id.values() if box.date}
-    found = [
-        by_id.get(game.game_id) or by_day.get((game.date or "", frozenset((game.away, game.home)))) for game in games
-    ]
-    used = {box.game_id for box in found if box}
-    settled = [with_box(game, box) if box else game for game, box in zip(games, found, strict=True)]
-    return settled, [box for box in by_id.values() if box.game_id not in used]
+    filed = {_key(box): box for box in boxes}
+    by_day = {(box.date, frozenset(line.team for line in box.lines)): box for box in filed.values() if box.date}
+    settled, used = [], set[Hashable]()
+    for game in games:
+        teams, result = frozenset((game.away, game.home)), result_of(game)
+        box = filed.get(game.game_id) or filed.get((result, True)) or by_day.get((game.date or "", teams))
+        used |= {(result, False), _key(box) if box else None}
+        if game.box:
+            game.box_gap = _gap(game, game.box)
+        settled.append(with_box(game, box) if box else game)
+    return settled, [box for key, box in filed.items() if key not in used]
+
+
+def _key(box: Box) -> Hashable:
+    """Its game's id or, without one, its result and whether it is more than a heading."""
+    return box.game_id or (box.result, bool(box.lines))

@@ -1,20 +1,24 @@
-"""What was read, joined to the games already held: their teams, dates and box scores, and each game once."""
+"""What was read, joined to the games already held: their dates and box scores, and each game once."""
 
 from collections.abc import Iterable
 
 from scrapers.formats import game_rotation
-from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id, rename_players
-from scrapers.merging.box_scores import apply_boxes, box_from_stints
+from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id
+from scrapers.merging.box_scores import apply_boxes, box_from_stints, result_of
 from scrapers.merging.copies import Copy, Distinct, each_once, filed_under, sought_under
 from scrapers.merging.identity import TYPED_SOURCES
+from scrapers.teams import team_code
 
 
 def concerned(held: list[Game], new: list[Game], boxes: list[Box]) -> list[bool]:
     """For each held game, whether a new one may be its copy, or a box score its own. It needs no stints."""
     sought = {key for game in new for key in sought_under(game)} | {box.game_id for box in boxes}
     days = {(box.date, frozenset(line.team for line in box.lines)) for box in boxes if box.date}
+    results = {box.result for box in boxes if box.result}
     return [
-        not sought.isdisjoint(filed_under(game)) or (game.date, frozenset((game.away, game.home))) in days
+        not sought.isdisjoint(filed_under(game))
+        or (game.date, frozenset((game.away, game.home))) in days
+        or result_of(game) in results
         for game in held
     ]
 
@@ -34,27 +38,21 @@ def combine(
     return distinct, spare
 
 
-def spell_teams_alike(games: list[Game]) -> None:
-    """`REDS` in one typed table is the `Reds` of an earlier one."""
-    spelling: dict[str, str] = {}
-    for game in games:
-        for old in (game.away, game.home):
-            if (new := spelling.setdefault(old.casefold(), old)) != old:
-                game.away, game.home = (new if team == old else team for team in (game.away, game.home))
-                for stint in game.stints:
-                    stint.team = new if stint.team == old else stint.team
-                own = [key for key, player in game.players.items() if player.team == old]
-                game.players |= {key: game.players[key]._replace(team=new) for key in own}
-                rename_players(game, {key: key.replace(f"@{old}", f"@{new}") for key in own})
-
-
 def apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
     by_id = {fixture.game_id: fixture for fixture in fixtures}
-    by_day = {(fixture.date, frozenset((fixture.home, fixture.away))): fixture for fixture in fixtures}
+    by_day = {
+        (league, fixture.date, _teams(fixture, league)): fixture
+        for league in {game.league for game in games}
+        for fixture in fixtures
+    }
     for game in games:
         if game.game_id in by_id:
             game.date = by_id[game.game_id].date
         elif not is_league_id(game.game_id) and game.source not in TYPED_SOURCES:
-            fixture = by_day.get((game.date or "", frozenset((game.home, game.away))))
+            fixture = by_day.get((game.league, game.date or "", _teams(game, game.league)))
             if fixture and is_league_id(fixture.game_id):
                 game.game_id, game.game_type = fixture.game_id, game_type_of(fixture.game_id)
+
+
+def _teams(game: Game | Fixture, league: str) -> frozenset[str]:
+    return frozenset((team_code(game.away, league), team_code(game.home, league)))

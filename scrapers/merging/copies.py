@@ -17,6 +17,8 @@ COMPARED_BY_TEAMS = {
     "site": ["official", "site", "typed"],
     "typed": ["official", "site"],
 }
+# Their files hold no id, so it came from a name that other games can share.
+NAMED_BY_FILE = {"euroleague", "fiba"}
 
 
 class Copy(NamedTuple):
@@ -163,6 +165,8 @@ def _same(first: Game, second: Game) -> bool:
         return typed_copies.same(first, second)
     if first.recorded.isdisjoint(second.recorded):
         return False
+    if first.league == second.league in NAMED_BY_FILE:
+        return typed_copies.mostly_shared(_times(first), _times(second))
     same_id = first.game_id == second.game_id
     if first.date and second.date:
         # Some stats crews give several games one id.
@@ -183,6 +187,9 @@ def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:
         game.box_gap = earlier.box_gap
     if game.game_id == typed_copies.unnumbered(earlier.game_id):
         game.game_id = earlier.game_id
+    if game.league == earlier.league in NAMED_BY_FILE:
+        game.game_id = earlier.game_id
+        game.game_type = earlier.game_type if game.game_type == "regular" else game.game_type
     if is_league_id(earlier.game_id):
         game.game_id, game.game_type = earlier.game_id, game_type_of(earlier.game_id)
     if game.source == earlier.source or game.league == "other":
@@ -194,4 +201,6 @@ def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:
         better = {key: other for key, other in pairs.items() if id_source(key) != "league" == id_source(other)}
         game.players |= {key: earlier.players[other] for key, other in better.items()}
         rename_players(game, better)
+        # So that the report finds no difference where only an id has changed.
+        rename_players(earlier, {other: key for key, other in pairs.items() if key not in better})
     return same_players

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from scrapers.formats import college_xml, fiba
 from scrapers.game import Game, Player, Refusal
 from scrapers.merging.box_scores import seconds_by_player
 from scrapers.text.names import could_be, id_source, name_key, parse, same_name
 
 # In a table that someone typed, "J. Smith" and "John Smith" are theirs to merge, not ours.
 TYPED_SOURCES = {"plain table", "stints export"}
+# These have only names, and in their leagues one name on two teams is far more often two players than a move.
+NO_MOVES_SOURCES = {college_xml.FORMAT.name, fiba.FORMAT.name}
 
 MAX_PLAYERS_OF_A_TEAM = 300
 
@@ -175,11 +178,25 @@ def _join_team_mates(people: list[Person], games: list[Squad], guessed: dict[str
                 options = [_likeliest(options, games, position, team)]
             if len(options) == 1 and not (options[0].typed and fits is could_be):
                 _join(person, options[0])
+    unnumbered = [person for person in _distinct(people) if _stays(person, games)]
+    for first, second in combinations(unnumbered, 2):
+        if _is_nickname(first.name, second.name):
+            _join(first, second)
     # What is left of one bare surname is taken for one player.
     first_with: dict[str, Person] = {}
     for person in _distinct(people):
         if len(person.ids) == 1 and not _has_id(person):
             _join(first_with.setdefault(next(iter(person.ids)), person), person)
+
+
+def _stays(person: Person, games: list[Squad]) -> bool:
+    return not _has_id(person) and all(games[position].source in NO_MOVES_SOURCES for position in person.games)
+
+
+def _is_nickname(first: str, second: str) -> bool:
+    """Each game's crew types the names anew, and one's Will is another's William."""
+    short, full = sorted((parse(first).words, parse(second).words))
+    return len(short) > 1 and short[1:] == full[1:] and full[0].startswith(short[0])
 
 
 def _likeliest(options: list[Person], games: list[Squad], position: int, team: str) -> Person:
@@ -204,6 +221,8 @@ def _join_across_teams(people: list[Person], games: list[Squad]) -> None:
     """One name on two teams is a player who moved, unless their games overlap in time."""
     namesakes = defaultdict(list)
     for person in people:
+        if _stays(person, games):
+            continue
         for spelling in {"".join(parse(name).words) for name in person.spellings if _is_full(name)}:
             namesakes[spelling].append(person)
     for group in namesakes.values():

@@ -172,7 +172,8 @@ def box_of(game):
 
 def test_a_box_score_names_the_silent_player():
     settled = with_box(game_of(p5=seen(200, "abcd")), box_of(game_of(p5=seen(200, "abcdh"))))
-    assert (fives(settled, 5), settled.box_gap) == ([(300, "abcdh?")], 0)
+    assert fives(settled, 5) == [(300, "abcdh?")]
+    assert settled.box_gap is None  # its minutes are all whole, so it could be one that rounds them
 
 
 def test_a_box_score_times_a_missing_substitution():
