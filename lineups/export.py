@@ -9,13 +9,13 @@ from pathlib import Path
 import pandas as pd
 
 from lineups.season import Season, unit_names, with_sides
+from scrapers.text.tables import FORMULA
 
 STINT_COLUMNS = [
     *("game_id", "date", "team", "period", "start", "end", "lineup", "players", "points_for", "points_against"),
     *("game_type", "opponent", "venue", "possessions_for", "possessions_against", "inferred", "reason"),
     *("league", "regulation_periods"),
 ]
-FORMULA = r"^('*[=+\-@\t\r])"
 
 
 def stint_table(season: Season) -> pd.DataFrame:

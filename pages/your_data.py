@@ -5,17 +5,10 @@ from lineups import library
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
 from lineups.ui import data_quality, game_view, grids, names, page, pick, saving, server, text, uploads
+from scrapers.formats import FORMATS
 
 SAMPLE = library.DATA_FOLDER / "sample-game.csv"
-TEMPLATE = library.DATA_FOLDER / "plain-table-template.csv"
-FORMATS = """
-Files are recognised by their content, for the NBA and the WNBA alike. One file may hold a game or a season.
-
-- **nba_api**: PlayByPlayV2, PlayByPlayV3 and GameRotation as JSON or CSV, and liveData JSON.
-- **Saved web pages**: play-by-play from Basketball-Reference, NBA.com, WNBA.com or STATS.
-- **ESPN**'s summary JSON, **BigDataBall**'s CSV, and the CSV of `lineups stints`.
-- **A schedule or a game log** beside them gives dates, and **box scores** settle doubts.
-"""
+TEMPLATES = {"for Excel": "plain-table-template.xlsx", "as CSV": "plain-table-template.csv"}
 PLAIN_TABLE = """
 For any level of the game. Write a row at the start of each period and each time your five changes, with names or
 shirt numbers. The opponent, the venue, the score and the other team's rows are optional.
@@ -102,10 +95,15 @@ page.start(
 )
 uploads.box()
 with st.expander("Which files work"):
-    st.markdown(FORMATS)
+    st.markdown("Files are recognised by their content, and one may hold a game or a season.")
+    st.markdown("\n".join(f"- **{known.name}.** {known.give}." for known in FORMATS))
+    st.markdown("A table may be CSV, an Excel workbook, Parquet, JSON or JSON Lines.")
 with st.expander("Keep your own records in a plain table"):
     st.markdown(PLAIN_TABLE)
-    st.download_button("Download the template", TEMPLATE.read_bytes(), TEMPLATE.name, "text/csv", on_click="ignore")
+    with st.container(horizontal=True):
+        for form, file in TEMPLATES.items():
+            template = (library.DATA_FOLDER / file).read_bytes()
+            st.download_button(f"Download the template {form}", template, file, on_click="ignore")
 with st.expander("Settings for reading"):
     pick_settings()
 

@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from lineups.cli import chain, dashboard, forecast, paper, plan, seasons
+from lineups.cli import box, chain, dashboard, forecast, paper, plan, seasons
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.dashboard)
@@ -15,6 +15,7 @@ app.command()(seasons.names)
 app.command()(seasons.remove)
 app.command()(seasons.undo)
 app.command()(seasons.stints)
+app.command()(box.box)
 app.command()(forecast.forecast)
 app.command()(forecast.backtest)
 app.command()(plan.plan)

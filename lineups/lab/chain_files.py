@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
-from lineups.lab import sheets
 from lineups.markov.chain import Floats, listed, state_names
+from scrapers.text import sheets
 from scrapers.text.tables import Table, decode, key
 
 MAX_BYTES = 50_000_000

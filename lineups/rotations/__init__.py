@@ -5,11 +5,12 @@ Patterns  `by_minute`, `by_game`, `before_and_after`, `stand_ins`, `starting_fiv
 Swaps     `substitutions` lists them, and `replacements` sums them by pair of players.
 Ratings   `team_rating`, `combinations`, `on_off`, `with_or_without`.
 One game  `game_stints`, `player_stints`, `box_score` and `margins` take a season and a game's id.
+          `box_scores` has every game's.
 
 Points and possessions that were not recorded are missing values, never 0.
 """
 
-from lineups.rotations.one_game import box_score, game_stints, margins, player_stints
+from lineups.rotations.one_game import box_score, box_scores, game_stints, margins, player_stints
 from lineups.rotations.patterns import before_and_after, by_game, by_minute, closing_fives, stand_ins, starting_fives
 from lineups.rotations.ratings import combinations, on_off, team_rating, with_or_without
 from lineups.rotations.swaps import replacements, substitutions
@@ -20,6 +21,7 @@ __all__ = [
     "TeamGames",
     "before_and_after",
     "box_score",
+    "box_scores",
     "by_game",
     "by_minute",
     "closing_fives",

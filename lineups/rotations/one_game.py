@@ -1,9 +1,33 @@
-"""One game, for both teams where both were recorded."""
+"""Single games, for both teams where both were recorded: their stints, box scores and margins."""
 
 import pandas as pd
 
-from lineups.season import Season, labels, unit_names
+from lineups.season import Season, labels, unit_names, with_sides
 from lineups.season.units import each_player
+from scrapers.game import Stat
+
+PLAYER_GAME = ["game_id", "team", "player_id"]
+# Each column of a box score, as a sum of events by what each is worth.
+COUNTS = {
+    "points": {Stat.MADE_FREE_THROW: 1, Stat.EXTRA_POINT: 1, Stat.MADE_TWO: 2, Stat.MADE_THREE: 3},
+    "fgm": {Stat.MADE_TWO: 1, Stat.MADE_THREE: 1},
+    "fga": {Stat.MADE_TWO: 1, Stat.MISSED_TWO: 1, Stat.MADE_THREE: 1, Stat.MISSED_THREE: 1},
+    "fg3m": {Stat.MADE_THREE: 1},
+    "fg3a": {Stat.MADE_THREE: 1, Stat.MISSED_THREE: 1},
+    "ftm": {Stat.MADE_FREE_THROW: 1},
+    "fta": {Stat.MADE_FREE_THROW: 1, Stat.MISSED_FREE_THROW: 1},
+    "oreb": {Stat.OFFENSIVE_REBOUND: 1},
+    "dreb": {Stat.DEFENSIVE_REBOUND: 1},
+    "ast": {Stat.ASSIST: 1},
+    "stl": {Stat.STEAL: 1},
+    "blk": {Stat.BLOCK: 1},
+    "tov": {Stat.TURNOVER: 1},
+    "pf": {Stat.FOUL: 1},
+}
+NO_EVENTS = (
+    "Shots, rebounds and fouls come only from play-by-play. If the season was stored by version 0.1.0, import its "
+    "files again to add them."
+)
 
 
 def game_stints(season: Season, game_id: str) -> pd.DataFrame:
@@ -29,11 +53,48 @@ def player_stints(season: Season, game_id: str) -> pd.DataFrame:
     return table.assign(player=table["player_id"].map(season.names)).reset_index(drop=True)
 
 
+def box_scores(season: Season, game_id: str | None = None) -> pd.DataFrame:
+    """A row for each player of every game, or of one. In each team the starters come first, then the busiest.
+
+    The counts are missing for a game whose events were not recorded, and so is a plus-minus that was only in part.
+    """
+    stints, events = season.stints, season.events
+    if game_id is not None:
+        stints, events = stints[stints["game_id"] == game_id], events[events["game_id"] == game_id]
+    if stints.empty:
+        raise ValueError(f"there is no game {game_id!r} in this season")
+    spells = stints[["game_id", "team", "lineup"]].assign(
+        seconds=stints["end"] - stints["start"],
+        plus_minus=stints["points_for"] - stints["points_against"],
+        starter=stints["start"] == 0,
+    )
+    groups = each_player(spells).groupby(PLAYER_GAME)
+    table = groups[["seconds", "plus_minus"]].sum(skipna=False).assign(starter=groups["starter"].any())
+    # Someone can come on, foul and leave while the clock stands still.
+    table = table.join(_counts(events[events["player_id"].isin(season.players["player_id"])]), how="outer")
+    timeless = table["seconds"].isna()
+    table.loc[timeless, ["seconds", "plus_minus", "starter"]] = 0, 0, False
+    table = table.reset_index().astype({"starter": bool}).round({"seconds": 2})
+    counted = table["game_id"].isin(events["game_id"].unique())
+    table[list(COUNTS)] = table[list(COUNTS)].fillna(0).astype("Int64").where(counted)
+    table = with_sides(table.merge(season.games.reset_index(names="place"), on="game_id"))
+    table = table.sort_values(["place", "team", "starter", "seconds"], ascending=[True, True, False, False])
+    first = ["game_id", "date", "team", "player_id", "player", "seconds", "plus_minus"]
+    columns = [*first, *COUNTS, "starter", "opponent", "venue", "game_type"]
+    return table.assign(player=table["player_id"].map(season.names))[columns].reset_index(drop=True)
+
+
+def _counts(events: pd.DataFrame) -> pd.DataFrame:
+    kinds = events.groupby([*PLAYER_GAME, "kind"]).size().unstack(fill_value=0)
+    worth = pd.DataFrame(COUNTS).fillna(0)
+    return kinds.reindex(columns=worth.index, fill_value=0) @ worth
+
+
 def box_score(season: Season, game_id: str) -> pd.DataFrame:
-    """Each player's minutes and plus-minus. In each team the starters come first, then the busiest."""
-    groups = player_stints(season, game_id).groupby(["team", "player_id", "player"])
-    table = groups[["minutes", "plus_minus"]].sum(skipna=False).assign(starter=groups["start"].min() == 0)
-    return table.sort_values(["team", "starter", "minutes"], ascending=[True, False, False]).reset_index()
+    """One game's `box_scores`, with `minutes` in place of seconds."""
+    table = box_scores(season, game_id)
+    first = ["team", "player_id", "player", "minutes", "plus_minus", "starter"]
+    return table.assign(minutes=table["seconds"] / 60)[[*first, *COUNTS]]
 
 
 def margins(season: Season, game_id: str, team: str) -> pd.DataFrame:

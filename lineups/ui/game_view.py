@@ -1,4 +1,4 @@
-"""One game: both teams' stints on a timeline under the score margin."""
+"""One game: both teams' stints on a timeline under the score margin, and their box scores."""
 
 from typing import Any
 
@@ -7,35 +7,72 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import rotations
+from lineups.rotations.one_game import COUNTS, NO_EVENTS
 from lineups.season import Season, labels
 from lineups.ui import charts, grids, text
 from lineups.ui.cache import cached
 
 MARGIN_PIXELS, ROW_PIXELS, GAP_PIXELS = 130, 21, 44
 STRONGEST_SHADE = 12  # points of plus-minus
+SHOOTING = {
+    "FG": ("fgm", "fga", "Field goals"),
+    "3P": ("fg3m", "fg3a", "Three-pointers"),
+    "FT": ("ftm", "fta", "Free throws"),
+}
+OTHER_COUNTS = {
+    "oreb": ("OREB", "Offensive rebounds"),
+    "reb": ("REB", "All rebounds"),
+    "ast": ("AST", "Assists"),
+    "stl": ("STL", "Steals"),
+    "blk": ("BLK", "Blocks"),
+    "tov": ("TOV", "Turnovers"),
+    "pf": ("PF", "Personal fouls"),
+}
+BOX_NOTE = "Counted from the play-by-play. The totals leave out rebounds and turnovers of the whole team."
 
 
 def show_game(season: Season, game_id: str, team: str) -> None:
-    """The timeline, then the players' minutes and the units' stints."""
+    """The timeline, then each team's box score and the units' stints."""
     figure, box, stints = _game(season, game_id, team)
     charts.show(figure, "game", "The score margin, and when each player was on court")
     scored = stints["plus_minus"].notna()
     notes = ["Each bar is a player's stint."]
-    notes += ["Its number is the plus-minus: blue was won, orange lost."] * bool(scored.any())
-    notes += ["Where there is no number, the points were not recorded."] * bool(not scored.all())
-    notes += ["Hatched time is **inferred**: the source doesn't settle who was on court."] * bool(
-        stints["inferred"].any()
-    )
+    if scored.any():
+        notes.append("Its number is the plus-minus: blue was won, orange lost.")
+    if not scored.all():
+        notes.append("Where there is no number, the points were not recorded.")
+    if stints["inferred"].any():
+        notes.append("Hatched time is **inferred**: the source doesn't settle who was on court.")
     st.caption(" ".join(notes))
-    shared = {"minutes": grids.decimal("Minutes"), "plus_minus": grids.signed_count("+/-")}
-    left, right = st.columns([2, 3])
-    with left:
-        grids.show(box, f"{game_id} players", {"team": grids.text("Team"), "player": grids.text("Player"), **shared})
-    with right:
-        columns = {"team": grids.text("Team"), "began": grids.text("From"), **shared, "unit": grids.text("Unit")}
-        if stints["inferred"].any():
-            columns["reason"] = grids.text("Inferred because")
-        grids.show(stints, f"{game_id} stints", columns)
+    for side, lines in box.groupby("team", sort=False):
+        _show_box(labels.team_name(season, str(side)), lines, f"{game_id} {side} box score")
+    st.caption(NO_EVENTS if box["points"].isna().all() else BOX_NOTE)
+    st.markdown("**Stints**")
+    columns = {"team": grids.text("Team"), "began": grids.text("From"), "minutes": grids.decimal("Minutes")}
+    columns |= {"plus_minus": grids.signed_count("+/-"), "unit": grids.text("Unit")}
+    if stints["inferred"].any():
+        columns["reason"] = grids.text("Inferred because")
+    grids.show(stints, f"{game_id} stints", columns)
+
+
+def _show_box(team: str, lines: pd.DataFrame, name: str) -> None:
+    """One team's players as a box score prints them, over their totals. The download has the plain numbers."""
+    columns = {"player": grids.text("Player", pinned=True), "time": grids.text("Min", alignment="right")}
+    shown = lines
+    if lines["points"].notna().all():
+        totals = lines[["minutes", *COUNTS]].sum().to_frame().T.astype(dict.fromkeys(COUNTS, "Int64"))
+        shown = pd.concat([lines, totals.assign(player="Total", starter=False)], ignore_index=True)
+        shown["reb"] = shown["oreb"] + shown["dreb"]
+        columns["points"] = grids.count("PTS", help="Points")
+        for heading, (made, tried, words) in SHOOTING.items():
+            shown[heading] = shown[made].astype(str) + "-" + shown[tried].astype(str)
+            columns[heading] = grids.text(heading, help=f"{words} made and attempted", alignment="right")
+        columns |= {key: grids.count(heading, help=words) for key, (heading, words) in OTHER_COUNTS.items()}
+    columns |= {"plus_minus": grids.signed_count("+/-"), "starter": grids.flag("Started")}
+    shown = shown.assign(time=(shown["minutes"] * 60).map(labels.clock))[list(columns)]
+    st.markdown(f"**{text.markdown(team)}**")
+    st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", height="content", row_height=28)
+    grids.download(lines.round({"minutes": 2}), name)
 
 
 @cached(entries=32)
@@ -55,10 +92,12 @@ def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFr
     if len(margins):
         panels.append((f"{teams[0]} lead", MARGIN_PIXELS, [_margin_line(margins)], {"tickformat": "+d"}))
     for team in teams:
-        players = box.loc[box["team"] == team, "player_id"].tolist()
+        players = box.loc[(box["team"] == team) & box["player_id"].isin(spells["player_id"]), "player_id"].tolist()
         names = labels.short_names(season, team)
         doubts = stints[(stints["team"] == team) & stints["inferred"]]
-        bars = [_bars(spells[spells["team"] == team], players), *[_hatching(doubts, len(players))] * bool(len(doubts))]
+        bars = [_bars(spells[spells["team"] == team], players)]
+        if len(doubts):
+            bars.append(_hatching(doubts, len(players)))
         axis: dict[str, Any] = {"range": [len(players) - 0.5, -0.5], "showgrid": False, "zeroline": False}
         axis |= {"tickvals": list(range(len(players))), "ticktext": [text.hover(names[key]) for key in players]}
         panels.append((team, ROW_PIXELS * len(players), bars, axis))

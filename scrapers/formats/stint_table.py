@@ -21,7 +21,7 @@ from scrapers.game import (
     league_of,
 )
 from scrapers.teams import team_key
-from scrapers.text.tables import records, required
+from scrapers.text.tables import records, required, unguarded
 from scrapers.text.values import date_reader, number_reader, whole
 
 
@@ -46,14 +46,10 @@ class Row(NamedTuple):
     regulation_periods: str = ""
 
 
-# Exports put an apostrophe before text that a spreadsheet would run as a formula.
-GUARD = re.compile(r"^'(?='*[=+\-@])")
-
-
 def read(document: Document, context: Context) -> Iterable[Found] | None:
     if not is_table_with(document, FORMAT.columns):
         return None
-    rows = [Row(*(GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in row)) for row in records(document, Row)]
+    rows = [Row._make(map(unguarded, row)) for row in records(document, Row)]
     date_of = date_reader((row.date for row in rows), context.day_first)
     time_of = number_reader(row.end for row in rows)
     own_ids = {

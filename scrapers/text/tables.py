@@ -12,8 +12,6 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from bs4.dammit import UnicodeDammit
-
 from scrapers.game import Refusal
 
 SEPARATORS = ",;\t|"
@@ -21,6 +19,7 @@ MAX_ROWS_ABOVE_HEADER = 30
 MAX_CHARACTERS_ABOVE_ROWS = 500_000
 MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"})
 
+FORMULA = r"^('*[=+\-@\t\r])"
 TOTALS = frozenset({"total", "totals", "grand total"})
 
 Row = tuple[str, ...]
@@ -52,6 +51,8 @@ class Table(NamedTuple):
 
 
 def decode(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import, and a command that only exports has no need of it
+
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
@@ -59,6 +60,11 @@ def decode(data: bytes) -> str:
 def key(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Game ID`, `game_id` and `gameId` are one."""
     return re.sub(r"[\W_]+", "", name.lower())
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that an export puts before text that a spreadsheet would run as a formula."""
+    return cell[1:] if cell[:1] == "'" and re.match(FORMULA, cell) else cell
 
 
 def read_table(text: str, is_header: IsHeader, totals: Container[str] = TOTALS) -> Table | None:

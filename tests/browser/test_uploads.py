@@ -49,7 +49,7 @@ def test_real_files_take_the_place_of_the_simulated_game_which_is_never_saved(ne
     visitor = new_visitor(own_server).open("your_data").click("Try a simulated game")
     assert "Read 1 game" in visitor.text
     assert not visitor.page.get_by_role("button", name="Save").count()
-    template = visitor.click("Keep your own records in a plain table").download("Download the template")
+    template = visitor.click("Keep your own records in a plain table").download("Download the template as CSV")
     visitor.upload({"template.csv": template}, until="template.csv")
     assert not visitor.problems
     assert "one player?" not in visitor.text

@@ -2,19 +2,19 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lineups.export import FORMULA
-from lineups.markov.chain import Floats
-from scrapers.text.tables import MAX_ROWS_ABOVE_HEADER, TOTALS, Table, key, read_table
+from scrapers.game import Refusal
+from scrapers.text.tables import MAX_ROWS_ABOVE_HEADER, TOTALS, Table, key, read_table, unguarded
+from scrapers.text.values import number_reader
 
 
 def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
-    """A state may be named "Total". A row of sums is the last, and the only one to use that word."""
+    """A row may be named "Total". A row of sums is the last, and the only one to use that word."""
     if not (table := read_table(text, is_header, totals=())):
         return None
 
@@ -71,40 +71,23 @@ def columns(table: Table, *names: str) -> list[list[str]]:
 
 def trimmed(row: list[str]) -> list[str]:
     """The cells without spaces, empty cells at the end, or the apostrophe that keeps a name from being a formula."""
-    cells = [cell[1:] if cell[:1] == "'" and re.match(FORMULA, cell) else cell for cell in map(str.strip, row)]
+    cells = [unguarded(cell.strip()) for cell in row]
     while cells and not cells[-1]:
         cells.pop()
     return cells
 
 
-def numbers(cells: list[str], place: Callable[[int], str]) -> Floats:
+def numbers(cells: list[str], place: Callable[[int], str]) -> NDArray[np.float64]:
     """Numbers with decimal points or decimal commas, or percentages. The cells together say what a comma means."""
     if any(cell.startswith("0.") for cell in cells):  # then no point parts thousands
         with suppress(ValueError):
             plain_values = np.array(cells, dtype=float)
             if np.isfinite(plain_values).all():
                 return plain_values
-    distinct = dict.fromkeys(cells)
-    with_comma = [cell for cell in distinct if "," in cell]
-    thousands = all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for cell in with_comma)
-    if with_comma and thousands and not any("." in cell for cell in distinct):
-        raise ValueError(f"{place(cells.index(with_comma[0]))}, {with_comma[0]}, is unclear. Write it without a comma.")
-    dotted = [cell for cell in distinct if "." in cell and "," not in cell]
-    grouped = bool(dotted) and all(re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3})+", cell) for cell in dotted)
-    decimal_commas = bool(with_comma) and not thousands
-    # No program writes 1.200 beside 10 for a decimal.
-    padded = [cell for cell in dotted if cell.endswith("0")]
-    if grouped and padded and not with_comma and any(re.fullmatch(r"-?[1-9]\d*", cell) for cell in distinct):
-        raise ValueError(f"{place(cells.index(padded[0]))}, {padded[0]}, is unclear. Write thousands without a point.")
-    values = {}
-    for cell in distinct:
-        plain = re.sub(r"(?<=\d)\s(?=\d{3})|\.(?=\d{3}[\d.]*,)", "", cell)
-        plain = plain.replace(".", "") if grouped and decimal_commas else plain
-        plain = plain.replace(",", "" if thousands else ".").replace("−", "-")
+    read, values = number_reader(cells), {}
+    for cell in dict.fromkeys(cells):
         try:
-            values[cell] = float(plain.removesuffix("%")) / (100 if plain.endswith("%") else 1)
-        except ValueError:
-            values[cell] = np.nan
-        if not np.isfinite(values[cell]):
-            raise ValueError(f"{place(cells.index(cell))} is {cell[:40]!r}, which is not a number.")
+            values[cell] = read(cell)
+        except Refusal as refusal:
+            raise ValueError(f"{place(cells.index(cell))}: {refusal}.") from refusal
     return np.array([values[cell] for cell in cells])

@@ -1,0 +1,22 @@
+"""`lineups box`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def box(
+    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
+    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    game: Annotated[str | None, typer.Option(help="Only the game with this id.")] = None,
+) -> None:
+    """Export each player's box score for every game of a season."""
+    from lineups import export, library
+    from lineups.rotations.one_game import NO_EVENTS, box_scores
+
+    table = box_scores(library.load(season), game)
+    export.write(out, table)
+    typer.echo(f"Wrote {len(table):,} players' lines to {out}.")
+    if without := table.loc[table["points"].isna(), "game_id"].nunique():
+        typer.echo(f"Games without counts: {without:,}. {NO_EVENTS}")
