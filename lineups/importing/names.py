@@ -30,11 +30,13 @@ def likely_slips(season: Season) -> pd.DataFrame:
     """Pairs of team-mates' names that look like one name mistyped. `keep` is the one with more stints."""
     apart = {frozenset(map(name_key, pair)) for pair in told_apart(season.merges)}
     names, rows = _names(season), []
-    for team in season.teams:
-        typed = [key for key in everyone_of(season, team) if id_source(key) == "name"]
+    by_name = {key for key in names if id_source(key) == "name"}
+    lineups_of = season.stints.groupby("team")["lineup"] if len(by_name) > 1 else []
+    for team, own in lineups_of:
+        lineups = own.tolist()
+        typed = [key for key in units.players_in(set(lineups)) if key in by_name]
         pairs = [(one, other) for one, other in combinations(typed, 2) if looks_like(names[one], names[other])]
-        lineups = season.stints.loc[season.stints["team"] == team, "lineup"].tolist() if pairs else []
-        fives = [set(units.members(lineup)) for lineup in lineups]
+        fives = [set(units.members(lineup)) for lineup in lineups] if pairs else []
         stints = Counter(key for five in fives for key in five)
         for pair in pairs:
             if {name_key(names[key]) for key in pair} not in apart and not any(five.issuperset(pair) for five in fives):

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from lineups.season import COLUMNS, Season, validated
 from lineups.season.order import in_order
-from lineups.season.schema import GAME_TABLES
+from lineups.season.schema import GAME_TABLES, typed
 from lineups.season.units import fives_of, members, players_in, unit_of
 from scrapers.game import Credit, Game, Play, Player, Rules, Stint
 from scrapers.merging.identity import Squad
@@ -108,7 +108,7 @@ def _tables(games: list[Game]) -> dict[str, pd.DataFrame]:
         "plays": _game_table("plays", games, [game.plays for game in games]),
         "events": _game_table("events", games, [game.credits for game in games]),
     }
-    return {name: table[list(COLUMNS[name])].astype(COLUMNS[name]) for name, table in tables.items()}
+    return {name: typed(name, table) for name, table in tables.items()}
 
 
 def _game_table(name: str, games: list[Game], records: list[list[Any]]) -> pd.DataFrame:

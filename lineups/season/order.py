@@ -8,6 +8,8 @@ from scrapers.game import is_league_id
 
 # The third digit of a league id, in the order of play: the play-in (5) comes before the playoffs (4).
 KINDS_IN_ORDER = "123654"
+# When few games move, joining slices of a table is far quicker than picking its rows.
+MAX_SLICES = 30
 
 
 def in_order(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
@@ -30,6 +32,8 @@ def _by_id(game_id: str) -> tuple[int, str]:
 def _following(table: pd.DataFrame, order: pd.Index) -> pd.DataFrame:
     codes, ids = pd.factorize(table["game_id"])
     places = order.get_indexer(ids)[codes]
-    if (np.diff(places) < 0).any():
-        table = table.take(np.argsort(places, kind="stable"))
-    return table.reset_index(drop=True)
+    rows = np.argsort(places, kind="stable")
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
+    if not len(rows) or len(runs) > MAX_SLICES:
+        return table.take(rows).reset_index(drop=True)
+    return pd.concat([table.iloc[run[0] : run[-1] + 1] for run in runs], ignore_index=True)

@@ -152,10 +152,16 @@ def remembered(question: Question) -> Question:
     return cast(Question, ask)
 
 
+def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """A table with just its own columns, of their types. Those that are right already are not copied."""
+    wrong = {column: kind for column, kind in COLUMNS[name].items() if table[column].dtype != kind}
+    return table[list(COLUMNS[name])].assign(**{column: table[column].astype(kind) for column, kind in wrong.items()})
+
+
 def validated(tables: dict[str, pd.DataFrame]) -> Season:
     """A season from its tables, or a `ValueError` that names the rule they break."""
     tables = {name: empty_table(name) for name in OPTIONAL_TABLES if name not in tables} | tables
-    season = Season(**{name: tables[name][list(types)].astype(types) for name, types in COLUMNS.items()})
+    season = Season(**{name: typed(name, tables[name]) for name in COLUMNS})
     games, stints = season.games.set_index("game_id"), season.stints
     overtimes = games["periods"] - games["regulation_periods"]
     length = games["regulation_periods"] * games["period_seconds"] + overtimes * games["overtime_seconds"]

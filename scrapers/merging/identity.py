@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -58,6 +59,8 @@ class Person:
 
     @property
     def name(self) -> str:
+        if len(self.ids) == 1:
+            return next(iter(self.ids.values()))
         return max(self.ids.values(), key=lambda name: (not parse(name).short, len(name)))
 
 
@@ -106,13 +109,15 @@ def _people(games: list[Squad]) -> dict[tuple[str, str, int | None], Person]:
             by_name = id_source(player_id) == "name"
             passing = by_name and not typed and not _is_full(name)
             person = people[player_id, team if by_name else "", position if passing else None]
-            person.ids[player_id] = max(name, person.ids.get(player_id, ""), key=len)
+            if name not in person.spellings:
+                person.ids[player_id] = max(name, person.ids.get(player_id, ""), key=len)
+                person.spellings.add(name)
             person.games[position] = player_id, team
-            person.spellings.add(name)
             person.typed |= typed and by_name
     return people
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_full(name: str) -> bool:
     return len(parse(name).words) > 1 and not parse(name).short
 
@@ -167,7 +172,10 @@ def _join_team_mates(people: list[Person], games: list[Squad], guessed: dict[str
             options = [
                 other
                 for other in _distinct(people)
-                if fits(name, other.name) and _can_join(person, other) and (_is_full(other.name) or _has_id(other))
+                if other is not person
+                and fits(name, other.name)
+                and _can_join(person, other)
+                and (_is_full(other.name) or _has_id(other))
             ]
             options = [other for other in options if parse(other.name).suffix == parse(name).suffix] or options
             if person.typed and parse(name).words in unsettled:

@@ -49,6 +49,7 @@ def id_from_name(name: str, team: str, within_team: bool = False) -> str:
     return f"{slug}@{team}" if within_team or parsed.short or len(parsed.words) < 2 else slug
 
 
+@lru_cache(maxsize=1 << 14)
 def id_source(player_id: str) -> str:
     """`league`, a site such as `espn`, or `name`."""
     if player_id.isdecimal():
@@ -98,10 +99,19 @@ def looks_like(first: str, second: str) -> bool:
         or could_be(first, second)
         or is_given_name(first, second)
         or is_given_name(second, first)
-        or SequenceMatcher(a=spelt[0], b=spelt[1]).ratio() >= MIN_LIKENESS_OF_A_SLIP
+        or _nearly_the_same(*spelt)
     )
 
 
+def _nearly_the_same(first: str, second: str) -> bool:
+    # The letters that they share bound the likeness from above, which rules out most pairs at once.
+    most_shared = sum(letter in second for letter in first)
+    if 2 * most_shared < MIN_LIKENESS_OF_A_SLIP * (len(first) + len(second)):
+        return False
+    return SequenceMatcher(a=first, b=second).ratio() >= MIN_LIKENESS_OF_A_SLIP
+
+
+@lru_cache(maxsize=1 << 14)
 def _by_ear(letters: str) -> str:
     for spelling, sound in SOUNDS.items():
         letters = re.sub(spelling, sound, letters)
