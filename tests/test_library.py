@@ -106,6 +106,7 @@ def test_version_2_opens_whole():
         "stints": 53,
         "plays": 226,
         "events": 347,
+        "team_names": 1,
         "schedule": 2,
         "merges": 2,
     }

@@ -31,8 +31,8 @@ def likely_slips(season: Season) -> pd.DataFrame:
     apart = {frozenset(map(name_key, pair)) for pair in told_apart(season.merges)}
     names, rows = _names(season), []
     by_name = {key for key in names if id_source(key) == "name"}
-    lineups_of = season.stints.groupby("team")["lineup"] if len(by_name) > 1 else []
-    for team, own in lineups_of:
+    stints_by_name = season.stints if len(by_name) > 1 else season.stints[:0]  # most seasons have only the league's ids
+    for team, own in stints_by_name.groupby("team")["lineup"]:
         lineups = own.tolist()
         typed = [key for key in units.players_in(set(lineups)) if key in by_name]
         pairs = [(one, other) for one, other in combinations(typed, 2) if looks_like(names[one], names[other])]

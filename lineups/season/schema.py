@@ -155,7 +155,8 @@ def remembered(question: Question) -> Question:
 def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """A table with just its own columns, of their types. Those that are right already are not copied."""
     wrong = {column: kind for column, kind in COLUMNS[name].items() if table[column].dtype != kind}
-    return table[list(COLUMNS[name])].assign(**{column: table[column].astype(kind) for column, kind in wrong.items()})
+    own = table[list(COLUMNS[name])]
+    return own.astype(wrong) if wrong else own
 
 
 def validated(tables: dict[str, pd.DataFrame]) -> Season:
