@@ -66,3 +66,8 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             )
             writer.sheets[name].autofit()
     return buffer.getvalue()
+
+
+def rounded(table: pd.DataFrame) -> pd.DataFrame:
+    """Shares to three decimals, and other figures such as minutes and ratings to two."""
+    return table.round({name: 3 if "share" in str(name) else 2 for name in table.select_dtypes(float).columns})

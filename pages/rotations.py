@@ -4,8 +4,11 @@ import streamlit as st
 
 from lineups import rotations
 from lineups.rotations import Filter
-from lineups.season import Season, labels
-from lineups.ui import charts, filters, game_view, grids, page, pick, rotation_charts, text, url
+from lineups.rotations.catalogue import by_name
+from lineups.rotations.fives import CLOSE_ENDING
+from lineups.rotations.fouls import FOUL_TROUBLE
+from lineups.season import Season, labels, team_games
+from lineups.ui import charts, filters, game_view, grids, page, pick, result_tables, rotation_charts, text, url
 from lineups.ui.cache import cached
 
 VIEWS = {
@@ -14,27 +17,31 @@ VIEWS = {
     "game": "One game",
     "swaps": "Substitutions",
     "fives": "Starters and closers",
+    "fouls": "Foul trouble",
 }
+WHOLE_GAME_VIEWS = ("game", "fives", "fouls")
 SUBSTITUTIONS_DRAWN = 14
-
-
-def named(season: Season, table: pd.DataFrame) -> pd.DataFrame:
-    return table.rename(index=season.names).rename_axis("player").reset_index()
 
 
 @cached(entries=32)
 def by_minute(season: Season, team: str, keep: Filter, played: bool) -> tuple[pd.DataFrame, go.Figure]:
     selection = filters.selected(season, team, keep)
     shares = rotations.by_minute(selection, played)
-    return named(season, shares), rotation_charts.minute_map(selection, shares)
+    return by_name(season, shares.round(2)), rotation_charts.minute_map(selection, shares)
 
 
 @cached(entries=32)
 def by_game(season: Season, team: str, keep: Filter) -> tuple[pd.DataFrame, go.Figure]:
     selection = filters.selected(season, team, keep)
     minutes = rotations.by_game(selection)
-    table = named(season, minutes.rename(columns=labels.game_names(selection.games)))
+    table = by_name(season, minutes.round(2).rename(columns=labels.game_names(selection.games)))
     return table, rotation_charts.game_map(selection, minutes)
+
+
+@cached(entries=32)
+def closing(season: Season, team: str, keep: Filter) -> tuple[pd.DataFrame, pd.DataFrame]:
+    selection = filters.selected(season, team, keep)
+    return rotations.closers(selection), rotations.closing_fives(selection)
 
 
 def show_season() -> None:
@@ -51,32 +58,35 @@ def show_season() -> None:
 
 
 def show_change() -> None:
-    names = labels.game_names(selection.games.iloc[1:])
+    # The choice is among all the team's games, so that no filter moves it.
+    games = team_games(season, playoffs=True)
+    names = labels.game_names(games[games["team"] == team].iloc[1:])
     if not names:
         page.empty("It takes two games or more to compare before and after.")
     middle, explanation = list(names)[(len(names) - 1) // 2], "Such as the first game after a trade or an injury."
     game_id = url.select(
         "From this game on", "after", names, middle, format_func=names.get, help=explanation, width=380
     )
-    changes = rotations.before_and_after(selection, game_id)
+    try:
+        changes = rotations.before_and_after(selection, game_id)
+    except ValueError:
+        page.empty("The filters keep games on only one side of that game. Choose another game, or loosen them.")
     charts.show(rotation_charts.change_bars(selection, changes), "change", "Each player's change in minutes a game")
     st.caption("Minutes a game. A game missed counts as none, so one player's loss is the others' gain.")
     columns = {
-        "player": grids.text("Player"),
+        "player": grids.text("Player", pinned=True),
+        "change": grids.signed("Change"),
         "before": grids.decimal("Before"),
         "after": grids.decimal("After"),
-        "change": grids.signed("Change"),
         "games_before": grids.count("Games played before"),
         "games_after": grids.count("Games played after"),
     }
-    grids.show(changes, f"{name} before and after", columns)
+    result_tables.show(changes, f"{name} before and after", columns)
 
 
 def show_game() -> None:
     names = labels.game_names(selection.games)
     game_id = url.select("Game", "game", reversed(names), format_func=names.get, width=380)
-    if keep.periods or keep.clutch or keep.without_garbage:
-        st.caption("The filters choose among the games. This shows the whole of one.")
     game_view.show_game(season, game_id, team)
 
 
@@ -93,15 +103,15 @@ def show_swaps() -> None:
         "When several enter together, we pair off those who are least often on court together."
     )
     columns = {
-        "substitution": grids.text("Substitution"),
+        "substitution": grids.text("Substitution", pinned=True),
         "times": grids.count("Times"),
-        "times_a_game": grids.precise("A game"),
-        "usual_time": grids.text("Most often in the minute from"),
+        "times_a_game": grids.precise("Per game"),
+        "usual_time": grids.text("Usual time", help="The clock at the start of its most common minute."),
     }
     if chosen != "anyone":
         show_stand_ins(chosen)
     st.subheader("Every substitution", anchor=False)
-    grids.show(swaps.drop(columns="by_minute"), f"{name} substitutions", columns)
+    result_tables.show(swaps.drop(columns="by_minute"), f"{name} substitutions", columns)
 
 
 def show_stand_ins(player: str) -> None:
@@ -111,29 +121,79 @@ def show_stand_ins(player: str) -> None:
         "bench. **With** and **without** are the team-mate's minutes in games that this player played and missed."
     )
     columns = {
-        "player": grids.text("Team-mate"),
+        "player": grids.text("Team-mate", pinned=True),
+        "gain": grids.share("Extra share when he rests"),
         "share_beside": grids.share("Beside"),
         "share_resting": grids.share("While resting"),
-        "gain": grids.share("Gain in share"),
+        "minutes_gain": grids.signed("Extra minutes when he's out"),
         "minutes_with": grids.decimal("Minutes with"),
         "minutes_without": grids.decimal("Minutes without"),
-        "minutes_gain": grids.signed("Gain in minutes"),
         "games_without": grids.count("Games without"),
     }
-    grids.show(rotations.stand_ins(selection, player), f"{name} stand-ins", columns)
+    result_tables.show(rotations.stand_ins(selection, player), f"{name} stand-ins", columns)
 
 
 def show_fives() -> None:
-    columns = {
-        "players": grids.text("Unit", width="large"),
+    unit = {"players": grids.text("Unit", pinned=True)}
+    record = {
         **{count: grids.count(count.capitalize()) for count in ("games", "wins", "losses")},
         **{day: grids.text(day.capitalize()) for day in ("first", "last")},
     }
     st.subheader("Starting fives", anchor=False)
-    grids.show(rotations.starting_fives(selection), f"{name} starting fives", columns)
+    result_tables.show(rotations.starting_fives(selection), f"{name} starting fives", unit | record)
+    st.subheader("Closers", anchor=False)
+    st.caption(f"A close ending is {CLOSE_ENDING}.")
+    players, fives = closing(season, team, keep)
+    if fives.empty:
+        page.empty("None of these games had a close ending.")
+    columns = {
+        "player": grids.text("Player", pinned=True),
+        "share_of_time": grids.share("Share of close endings", help="Of their time."),
+        "share_when_playing": grids.share("In games he played"),
+        "games": grids.count("Games"),
+        "minutes": grids.decimal("Minutes"),
+    }
+    result_tables.show(players, f"{name} closers", columns)
     st.subheader("Closing fives", anchor=False)
-    st.caption("On court as the game ended. Choose *Clutch time only* to keep the games that were close late.")
-    grids.show(rotations.closing_fives(selection), f"{name} closing fives", columns)
+    st.caption(
+        f"Each of the {text.count(fives['games'].sum(), 'close ending')} goes to the unit that played most of it."
+    )
+    share = {"share_of_endings": grids.share("Share of close endings")}
+    result_tables.show(fives, f"{name} closing fives", unit | share | record)
+
+
+def show_fouls() -> None:
+    try:
+        habits, cases = rotations.foul_habits(selection), rotations.foul_trouble(selection)
+    except ValueError as error:
+        page.empty(text.sentence(str(error)))
+    st.caption(f"Foul trouble is {FOUL_TROUBLE}.")
+    if cases.empty:
+        page.empty("Nobody was in foul trouble in these games.")
+    if len(habits):
+        st.subheader("What the coach does with a starter", anchor=False)
+        charts.show(rotation_charts.habit_bars(habits, team), "fouls", "How often a starter is taken out, by foul")
+        columns = {
+            "situation": grids.text("Situation", pinned=True),
+            "share_taken_out": grids.share("Taken out", help="Within a minute of the foul."),
+            "league_share_taken_out": grids.share("Other teams"),
+            "minutes_out": grids.decimal("Minutes on the bench", help="The median, when he is taken out."),
+            "league_minutes_out": grids.decimal("Other teams' minutes"),
+            "times": grids.count("Times"),
+            "league_times": grids.count("Other teams' times"),
+        }
+        result_tables.show(habits, f"{name} foul habits", columns)
+    st.subheader("Every case", anchor=False)
+    columns = {
+        "player": grids.text("Player", pinned=True),
+        "taken_out": grids.flag("Taken out"),
+        "minutes_out": grids.decimal("Minutes on the bench"),
+        "fouls": grids.count("Foul"),
+        "moment": grids.text("At"),
+        "date": grids.text("Date"),
+        "starter": grids.flag("Starter"),
+    }
+    result_tables.show(cases, f"{name} foul trouble", columns)
 
 
 page.start("Rotations", "Who plays when, who replaces whom, and how has that changed through the season?")
@@ -142,5 +202,9 @@ team = pick.team(season)
 name = f"{pick.season_name()} {team}"
 keep = filters.pick_filter(season, team)
 view = url.switch("Show", "rotation", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
+if view in WHOLE_GAME_VIEWS and keep != keep.whole_games():
+    st.info("This view is of whole games, so the filters on periods, the margin, clutch and garbage time don't apply.")
+    keep = keep.whole_games()
 selection = filters.describe(season, team, keep)
-{"season": show_season, "change": show_change, "game": show_game, "swaps": show_swaps, "fives": show_fives}[view]()
+views = (show_season, show_change, show_game, show_swaps, show_fives, show_fouls)
+dict(zip(VIEWS, views, strict=True))[view]()

@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from lineups.cli import box, chain, dashboard, forecast, paper, plan, seasons
+from lineups.cli import box, chain, dashboard, forecast, paper, plan, ratings, seasons, tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.dashboard)
@@ -18,6 +18,8 @@ app.command()(seasons.stints)
 app.command()(box.box)
 app.command()(forecast.forecast)
 app.command()(forecast.backtest)
+app.command()(ratings.ratings)
+app.command()(tables.table)
 app.command()(plan.plan)
 app.command()(paper.paper)
 app.add_typer(chain.app, name="chain")

@@ -4,9 +4,13 @@ Rate     `rate` and `rate_before` give `Ratings`, or raise `CannotRate`. `player
          says what they rest on.
 Minutes  `strength`, `expected_margin` and `difference` take shares of the game by player. `win_chance` takes a margin,
          and `game_margins` a season's forecast minutes.
+Units    `stint_edges` and `expected_net` give `rotations.combinations` its expected ratings.
+History  `player_seasons` finds one player in the library.
 """
 
+from lineups.ratings.careers import player_seasons
 from lineups.ratings.evidence import CannotRate
+from lineups.ratings.groups import expected_net, stint_edges
 from lineups.ratings.players import Ratings, basis, player_ratings, rate, rate_before
 from lineups.ratings.worth import Difference, difference, expected_margin, game_margins, strength, win_chance
 
@@ -17,10 +21,13 @@ __all__ = [
     "basis",
     "difference",
     "expected_margin",
+    "expected_net",
     "game_margins",
     "player_ratings",
+    "player_seasons",
     "rate",
     "rate_before",
+    "stint_edges",
     "strength",
     "win_chance",
 ]

@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, stint_numbers, usable_stints
+from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, usable_stints
 from lineups.season import Season, remembered
-from lineups.season.games import main_team
+from lineups.season.games import main_team, stint_positions
 from scrapers.game import Stat
 
 Floats = NDArray[np.float64]
@@ -138,7 +138,7 @@ def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd
 
     events = season.events[season.events["game_id"].isin(stints["game_id"].unique())]
     player = pd.Index(players).get_indexer(pd.Index(events["player_id"]))
-    found = pd.Index(keys).get_indexer(pd.Index(side[stint_numbers(stints, events)[0]] * len(players) + player))
+    found = pd.Index(keys).get_indexer(pd.Index(side[stint_positions(stints, events)[0]] * len(players) + player))
     cells = found * len(STATS) + pd.Index(STATS).get_indexer(pd.Index(events["kind"]))
     counts = np.bincount(cells[(player >= 0) & (found >= 0)], minlength=len(table) * len(STATS))
     return table.join(pd.DataFrame(counts.reshape(-1, len(STATS)).astype(float), columns=STATS))

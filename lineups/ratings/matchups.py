@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 
 from lineups.season import Season, team_games, units
 from lineups.season.calendar import game_days
+from lineups.season.games import stint_positions
 
 # Where possessions were not counted, time stands in for them at 100 in 48 minutes.
 SECONDS_A_POSSESSION = 28.8
@@ -35,15 +35,6 @@ def usable_stints(season: Season) -> pd.DataFrame:
     return stints.assign(
         day=stints["game_id"].map(game_days(season)), exposure=stints["possessions_for"].astype(float).fillna(by_time)
     ).reset_index(drop=True)
-
-
-def stint_numbers(stints: pd.DataFrame, rows: pd.DataFrame) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """For plays or events of these stints' games, the positions of the team's stint and of its opponent's."""
-    sides = stints.loc[stints["stint"] == 0, ["game_id", "team"]]
-    firsts = sides.index.to_numpy().reshape(-1, 2)
-    game = pd.Index(sides["game_id"].iloc[::2]).get_indexer(pd.Index(rows["game_id"]))
-    side = (rows["team"].array != sides["team"].iloc[::2].array.take(game)).astype(int)
-    return firsts[game, side] + rows["stint"].to_numpy(), firsts[game, 1 - side] + rows["opponent_stint"].to_numpy()
 
 
 def on_court_matrix(stints: pd.DataFrame, players: list[str]) -> sparse.csr_array:
@@ -77,7 +68,7 @@ def _from_plays(season: Season, stints: pd.DataFrame) -> tuple[pd.DataFrame, spa
     """A row for each stint and each opposing stint that it met, with the attackers' lead as they first did."""
     games = stints["game_id"].unique()
     plays = season.plays[season.plays["game_id"].isin(games)]
-    own, other = stint_numbers(stints, plays)
+    own, other = stint_positions(stints, plays)
     points, side = plays["points"].to_numpy(int), np.where(own < other, 1, -1)
     swing = pd.Series(points * side)
     lead = (swing.groupby(plays["game_id"].array).cumsum() - swing) * side
@@ -92,7 +83,7 @@ def _from_plays(season: Season, stints: pd.DataFrame) -> tuple[pd.DataFrame, spa
         index=pairs,
     )
     shots = season.events[season.events["kind"].isin(SHOTS) & season.events["game_id"].isin(games)]
-    shooters, facing = stint_numbers(stints, shots)
+    shooters, facing = stint_positions(stints, shots)
     shot_rows = rows.index.get_indexer(pd.Index(shooters * len(stints) + facing))
     for kind in SHOTS:
         rows[kind] = np.bincount(shot_rows[(shots["kind"] == kind) & (shot_rows >= 0)], minlength=len(rows))

@@ -63,7 +63,7 @@ class Ratings:
 def rate(season: Season, until: str | None = None, prior: Season | None = None) -> Ratings:
     """Ratings from the games up to and including an ISO date, or from all. `prior` is an earlier season."""
     if until is None:
-        return rate_before(season, np.inf, prior)
+        return _whole_season(season, prior)
     try:
         next_day = date.fromisoformat(until) + timedelta(days=1)
     except (ValueError, OverflowError) as error:
@@ -71,6 +71,11 @@ def rate(season: Season, until: str | None = None, prior: Season | None = None) 
     if season.games["date"].isna().all():
         raise CannotRate("these games have no dates, so there are no ratings as of a date")
     return rate_before(season, day_of(season, next_day.isoformat()), prior)
+
+
+@remembered
+def _whole_season(season: Season, prior: Season | None) -> Ratings:
+    return rate_before(season, np.inf, prior)
 
 
 def rate_before(season: Season, day: float, prior: Season | None = None) -> Ratings:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from lineups.ratings.evidence import CannotRate, Floats
-from lineups.ratings.players import Z_95, Ratings, rate_before
+from lineups.ratings.players import Z_95, Ratings, rate, rate_before
 from lineups.season import Season, team_games
 from lineups.season.calendar import game_days
 
@@ -78,7 +78,7 @@ def game_margins(season: Season, minutes: pd.DataFrame, prior: Season | None = N
     `minutes` has `game_id`, `team`, `player_id` and `predicted_seconds`, as a backtest by player does. Give it both
     teams of a game: an opponent that it lacks counts as average. Until players can be `rated`, only the venue counts.
     """
-    rate_before(season, np.inf, prior)  # says why, if not even the whole season can be rated
+    rate(season, prior=prior)  # says why, if not even the whole season can be rated
     sides = minutes.groupby(["game_id", "team"])
     share = 5 * minutes["predicted_seconds"] / sides["predicted_seconds"].transform("sum")
     players, values = minutes["player_id"].fillna("").to_numpy(), share.fillna(0).to_numpy()

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lineups.season import labels
-from lineups.season.units import on_court
+from lineups.rotations.results import combinations
+from lineups.season.units import on_court, unit_of
 from lineups.team.selection import TeamGames
 
 
@@ -40,12 +40,17 @@ def by_game(selection: TeamGames) -> pd.DataFrame:
 def before_and_after(selection: TeamGames, game_id: str) -> pd.DataFrame:
     """Each player's games and minutes a game `before` a game and from it on (`after`), largest `change` first.
 
-    A game missed counts as no minutes, so that one player's loss is the others' gain.
+    The game may be one that the filter dropped. A game missed counts as no minutes, so that one player's loss is the
+    others' gain.
     """
     minutes = by_game(selection)
-    if game_id not in minutes.columns[1:]:
-        raise ValueError(f"the selection has no game {game_id!r} with another before it")
-    later = (minutes.columns == game_id).cumsum() > 0
+    order = pd.Index(selection.season.games["game_id"])
+    if game_id not in order:
+        raise ValueError(f"there is no game {game_id!r} in this season")
+    later = order.get_indexer(minutes.columns) >= order.get_loc(game_id)
+    if later.all() or not later.any():
+        side = "before that game" if later.all() else "from that game on"
+        raise ValueError(f"the selection has no game {side}")
     before, after = minutes.loc[:, ~later], minutes.loc[:, later]
     table = pd.DataFrame(
         {
@@ -97,28 +102,15 @@ def _shares(selection: TeamGames, spells: pd.Series) -> pd.Series:
     return selection.on_court.mul(seconds, axis=0).sum() / float(seconds.sum())
 
 
-def starting_fives(selection: TeamGames) -> pd.DataFrame:
-    """The units that began the selection's games: how many `games`, the `wins` and `losses`, and when."""
-    return _fives(selection, "first")
-
-
-def closing_fives(selection: TeamGames) -> pd.DataFrame:
-    """The units on court as the selection's games ended, with the columns of `starting_fives`."""
-    return _fives(selection, "last")
-
-
-def _fives(selection: TeamGames, which: str) -> pd.DataFrame:
-    stints, games = selection.stints, selection.games
-    fives = stints[stints["end"] > stints["start"]].groupby("game_id")["lineup"].agg(which)
-    margin = _final_margins(games)
-    groups = games.assign(lineup=games["game_id"].map(fives), wins=margin > 0, losses=margin < 0).groupby("lineup")
-    table = groups.agg(games=("game_id", "size"), first=("date", "first"), last=("date", "last"))
-    table = table.join(groups[["wins", "losses"]].sum(min_count=1)).reset_index()
-    table.insert(1, "players", table["lineup"].map(labels.short_units(selection.season, selection.team, fives)))
-    return table.sort_values("games", ascending=False, kind="stable", ignore_index=True)
-
-
-def _final_margins(games: pd.DataFrame) -> pd.Series:
-    """By how much the team won each of its rows of `team_games`."""
-    home_margin = games["home_points"] - games["away_points"]
-    return home_margin.where(games["team"] == games["home"], -home_margin)
+def partners(selection: TeamGames, player_id: str) -> pd.DataFrame:
+    """A player's team-mates, most usual first: the `share_of_his_time` with each, and how the two did together."""
+    if player_id not in selection.players:
+        raise ValueError(f"no player with the id {player_id!r} played in this selection")
+    pairs = combinations(selection, 2)
+    mates = pairs["lineup"].map({unit_of([player_id, mate]): mate for mate in selection.players})
+    own_minutes = selection.spells["seconds"][selection.on_court[player_id]].sum() / 60
+    table = pairs[mates.notna()].drop(columns=["lineup", "players"])
+    table.insert(0, "player_id", mates)
+    table.insert(1, "player", mates.map(selection.season.names))
+    table.insert(2, "share_of_his_time", table["minutes"] / own_minutes)
+    return table.reset_index(drop=True)

@@ -1,6 +1,8 @@
 """The season's games as each team sees them, and their stints."""
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lineups.season.schema import Season, remembered
 
@@ -77,6 +79,18 @@ def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
     firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
     spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
     return dict(zip(firsts.itertuples(index=False, name=None), spans, strict=True))
+
+
+def stint_positions(stints: pd.DataFrame, rows: pd.DataFrame) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For plays or events, where the team's stint and its opponent's stand among `stints`, which has their games."""
+    firsts = np.flatnonzero(stints["stint"] == 0)
+    sides = stints[["game_id", "team"]].take(firsts)
+    opening = np.flatnonzero(~sides["game_id"].duplicated())
+    codes, games = pd.factorize(rows["game_id"])
+    first_side = opening[pd.Index(sides["game_id"].take(opening)).get_indexer(games)][codes]
+    second = np.asarray(rows["team"].array != sides["team"].array.take(first_side), dtype=int)
+    own, other = firsts[first_side + second], firsts[first_side + 1 - second]
+    return own + rows["stint"].to_numpy(), other + rows["opponent_stint"].to_numpy()
 
 
 def with_sides(rows: pd.DataFrame) -> pd.DataFrame:

@@ -162,7 +162,7 @@ def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
 def validated(tables: dict[str, pd.DataFrame]) -> Season:
     """A season from its tables, or a `ValueError` that names the rule they break."""
     tables = {name: empty_table(name) for name in OPTIONAL_TABLES if name not in tables} | tables
-    season = Season(**{name: typed(name, tables[name]) for name in COLUMNS})
+    season = Season(**{name: typed(name, tables[name]).reset_index(drop=True) for name in COLUMNS})
     games, stints = season.games.set_index("game_id"), season.stints
     overtimes = games["periods"] - games["regulation_periods"]
     length = games["regulation_periods"] * games["period_seconds"] + overtimes * games["overtime_seconds"]

@@ -1,16 +1,19 @@
-"""Clutch time and garbage time, which begin and end inside stints."""
+"""Clutch time, garbage time and the score's margin, which begin and end inside stints."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from lineups.season import units
+from lineups.season.games import stint_positions
 from lineups.season.labels import period_ends
-from lineups.season.schema import Season
+from lineups.season.schema import Season, remembered
+from scrapers.game import Stat
 
 CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
 GARBAGE_LEADS = {720: 25, 540: 20, 360: 10}  # the lead that it takes, by the seconds left in regulation
 GARBAGE_STARTERS = 2
+POINTS = {Stat.MADE_FREE_THROW: 1, Stat.MADE_TWO: 2, Stat.MADE_THREE: 3}
 
 CLUTCH = "the last five minutes of regulation, and overtime, while the score is within five points"
 GARBAGE_TIME = (
@@ -37,16 +40,65 @@ def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
     the score before it, and belongs to the stint that it counts for.
     """
     stints = season.stints[season.stints["game_id"].isin(games["game_id"])]
-    stints = stints.assign(starters=_starters_on_court(stints))
     own = stints[stints["team"] == team]
-    other = stints[stints["team"] != team].rename(columns={"stint": "other_stint", "starters": "other_starters"})
+    other = stints[stints["team"] != team].rename(columns={"stint": "other_stint"})
     plays = _plays(season.plays[season.plays["game_id"].isin(games["game_id"])], team)
-    pieces = (
-        pd.concat([_stretches(own, other, plays, games), plays])
-        .merge(own[["game_id", "stint", "period", "lineup", "starters"]])
-        .merge(other[["game_id", "other_stint", "other_starters"]])
+    pieces = pd.concat([_stretches(own, other, plays, games), plays]).merge(
+        own[["game_id", "stint", "period", "lineup"]]
+    )
+    return _judged(_with_starters(season, team, games, pieces))
+
+
+def team_events(season: Season, stints: pd.DataFrame) -> pd.DataFrame:
+    """Both teams' events during some of one team's rows of `season.stints`, in order.
+
+    `ours` says whose each is. `stint`, `period` and `lineup` are those of the team's stint that it counts for, and
+    `other_stint` is the opponent's.
+    """
+    own, other = _event_positions(season)
+    wanted = np.zeros(len(season.stints), dtype=bool)
+    wanted[stints.index] = True
+    rows = np.flatnonzero(wanted[own] | wanted[other])
+    own, other, ours = own[rows], other[rows], wanted[own[rows]]
+    counted_for = season.stints[["stint", "period", "lineup"]].take(np.where(ours, own, other)).reset_index(drop=True)
+    events = season.events[["game_id", "time", "player_id", "kind"]].take(rows).reset_index(drop=True)
+    other_stint = season.stints["stint"].to_numpy()[np.where(ours, other, own)]
+    return events.join(counted_for).assign(ours=ours, other_stint=other_stint)
+
+
+@remembered
+def _event_positions(season: Season) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    return stint_positions(season.stints, season.events)
+
+
+def judge_events(season: Season, team: str, games: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
+    """Add `margin`, `clutch` and `garbage` to `team_events`. Like a play, each is judged by the score before it."""
+    plays = _plays(season.plays[season.plays["game_id"].isin(games["game_id"])], team)
+    after = plays["margin"] + plays["points_for"] - plays["points_against"]
+    scores = plays[["game_id", "start"]].assign(margin=after).sort_values("start", kind="stable")
+    events = events.assign(start=events["time"]).sort_values("start", kind="stable")
+    events = pd.merge_asof(events, scores, on="start", by="game_id", allow_exact_matches=False)
+    # The clock stands still for free throws, and an assist belongs with the shot before it.
+    moment = [events["game_id"], events["start"]]
+    swing: pd.Series = events["kind"].map(POINTS).fillna(0) * np.where(events["ours"], 1, -1)
+    so_far: pd.Series = swing.groupby(moment).cumsum() - swing
+    so_far = so_far.mask(events["kind"] == Stat.ASSIST, so_far.groupby(moment).shift(fill_value=0))
+    return _judged(_with_starters(season, team, games, events.assign(margin=events["margin"].fillna(0) + so_far)))
+
+
+def _with_starters(season: Season, team: str, games: pd.DataFrame, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Add each side's starters on court, and the lengths of the game's periods."""
+    stints = season.stints[season.stints["game_id"].isin(games["game_id"])]
+    starters = stints[["game_id", "stint"]].assign(starters=_starters_on_court(stints))
+    ours = stints["team"] == team
+    return (
+        pieces.merge(starters[ours])
+        .merge(starters[~ours].rename(columns={"stint": "other_stint", "starters": "other_starters"}))
         .merge(games[["game_id", "regulation_periods", "period_seconds", "overtime_seconds"]])
     )
+
+
+def _judged(pieces: pd.DataFrame) -> pd.DataFrame:
     left, lead = period_ends(pieces, pieces["period"]) - pieces["start"], pieces["margin"].abs()
     last, overtime = pieces["period"] == pieces["regulation_periods"], pieces["period"] > pieces["regulation_periods"]
     return pieces.assign(

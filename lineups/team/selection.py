@@ -1,7 +1,8 @@
 """The one way to choose a team's games, and the time in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,8 +15,12 @@ from lineups.season.units import on_court
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
 
 
+class NothingKept(ValueError):
+    """A filter leaves no time."""
+
+
 class Filter(NamedTuple):
-    """What to keep. Clutch and garbage time need the score play by play, so they drop games that lack it."""
+    """What to keep. Conditions on the score need it play by play, so they drop games that lack that."""
 
     since: str | None = None  # ISO dates, both included
     until: str | None = None
@@ -27,6 +32,20 @@ class Filter(NamedTuple):
     without_garbage: bool = False
     playoffs: bool = False  # as well as the regular season
     regulation_only: bool = False  # drops the games that went to overtime
+    only_garbage: bool = False
+    margin_from: int | None = None  # the team's lead, negative when it trails; both ends are included
+    margin_to: int | None = None
+
+    @property
+    def by_score(self) -> bool:
+        margin = self.margin_from is not None or self.margin_to is not None
+        return self.clutch or self.without_garbage or self.only_garbage or margin
+
+    def whole_games(self) -> "Filter":
+        """The same games, without the conditions that keep only a part of each."""
+        return self._replace(
+            periods=(), clutch=False, without_garbage=False, only_garbage=False, margin_from=None, margin_to=None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +57,15 @@ class TeamGames:
     games: pd.DataFrame  # rows of `team_games`
     stints: pd.DataFrame  # all of the team's in those games
     spells: pd.DataFrame  # the stints, or parts of them, that are kept, with `seconds`
+    keep: Filter = field(default_factory=Filter)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """Both teams' shots, rebounds and so on in the time kept: see `situations.team_events`."""
+        events = situations.team_events(self.season, self.stints)
+        if self.keep.by_score and len(events):
+            events = situations.judge_events(self.season, self.team, self.games, events)
+        return _kept(events, self.games, self.keep) if len(events) else events
 
     @cached_property
     def on_court(self) -> pd.DataFrame:
@@ -58,7 +86,7 @@ class TeamGames:
     def part(self, games: pd.DataFrame) -> "TeamGames":
         """Only these rows of `games`."""
         spells = self.spells[self.spells["game_id"].isin(games["game_id"])].reset_index(drop=True)
-        return TeamGames(self.season, self.team, games, team_stints(self.season, games), spells)
+        return TeamGames(self.season, self.team, games, team_stints(self.season, games), spells, self.keep)
 
     def first(self, count: int | None) -> "TeamGames":
         """The first `count` games, by default all. More than there are is refused."""
@@ -75,30 +103,47 @@ def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
     """A team's games and time under a filter. Raises `ValueError` if it leaves nothing."""
     team, keep = find_team(season, team), keep or Filter()
     games = _games(season, team, keep)
-    spells = team_stints(season, games)
-    if len(games) and (keep.clutch or keep.without_garbage):
-        spells = situations.cut(season, team, games)
-        spells = spells[(spells["clutch"] | (not keep.clutch)) & ~(spells["garbage"] & keep.without_garbage)]
-    if keep.periods:
-        first_overtime = spells["game_id"].map(games.set_index("game_id")["regulation_periods"]) + 1
-        spells = spells[spells["period"].clip(upper=first_overtime).isin(keep.periods)]
+    if games.empty:
+        raise NothingKept(_why_nothing(season, team, keep))
+    spells = _kept(situations.cut(season, team, games) if keep.by_score else team_stints(season, games), games, keep)
     spells = spells[["game_id", "stint", "period", "start", "end", "lineup", *COUNTS]].reset_index(drop=True)
     spells["seconds"] = spells["end"] - spells["start"]
     if not spells["seconds"].any():
-        raise ValueError(_why_nothing(season, team, keep))
+        raise NothingKept(_why_nothing(season, team, keep))
     games = games[games["game_id"].isin(spells["game_id"].unique())]
-    return TeamGames(season, team, games, team_stints(season, games), spells)
+    return TeamGames(season, team, games, team_stints(season, games), spells, keep)
+
+
+def _kept(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataFrame:
+    """The spells or events that meet the filter's conditions on the clock and the score."""
+    if keep.clutch:
+        rows = rows[rows["clutch"]]
+    if keep.without_garbage:
+        rows = rows[~rows["garbage"]]
+    if keep.only_garbage:
+        rows = rows[rows["garbage"]]
+    if keep.margin_from is not None:
+        rows = rows[rows["margin"] >= keep.margin_from]
+    if keep.margin_to is not None:
+        rows = rows[rows["margin"] <= keep.margin_to]
+    if keep.periods:
+        first_overtime = rows["game_id"].map(games.set_index("game_id")["regulation_periods"]) + 1
+        rows = rows[rows["period"].clip(upper=first_overtime).isin(keep.periods)]
+    return rows
 
 
 def each_team(season: Season, team: str | None = None, keep: Filter | None = None) -> list[TeamGames]:
-    """`select` for one team, or for each that has a game under the filter."""
+    """`select` for one team, or for each that has time under the filter."""
     keep = keep or Filter()
     if team is not None:
         return [select(season, team, keep)]
-    teams = sorted(_games(season, None, keep)["team"].unique())
+    teams = []
+    for each in sorted(_games(season, None, keep)["team"].unique()):
+        with suppress(NothingKept):
+            teams.append(select(season, each, keep))
     if not teams:
-        raise ValueError(_why_nothing(season, "this season", keep))
-    return [select(season, each, keep) for each in teams]
+        raise NothingKept(_why_nothing(season, "this season", keep))
+    return teams
 
 
 def training_counts(teams: Sequence[TeamGames], train_games: int | None) -> list[int]:
@@ -138,6 +183,6 @@ def _games(season: Season, team: str | None, keep: Filter) -> pd.DataFrame:
         games = games[games["venue"] == keep.venue]
     if keep.opponents:
         games = games[games["opponent"].isin(keep.opponents)]
-    if keep.clutch or keep.without_garbage:
+    if keep.by_score:
         games = games[games["game_id"].isin(season.plays["game_id"].unique())]
     return games.groupby("team").tail(keep.last_games) if keep.last_games else games

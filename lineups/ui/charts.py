@@ -1,10 +1,13 @@
 """One look for every chart. Pass users' text through `text.hover` before it goes into one."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+
+from lineups.season import labels
 
 # After Okabe and Ito's palette for colour-blind readers, in mid tones that stand out on white and on near-black.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F98"
@@ -52,8 +55,15 @@ def row_layout(rows: Iterable[str], xaxis: Mapping[str, Any], top: int, bottom: 
 
 
 def period_axis(starts: Mapping[str, int]) -> dict[str, Any]:
-    """An axis in minutes from the tip that names each of `labels.period_starts`."""
-    return {"tickvals": [start / 60 for start in starts.values()], "ticktext": list(starts), "showgrid": False}
+    """An axis in minutes from the tip that names each of `labels.period_starts`, with the clock half-way between."""
+    ticks = {start: name for name, start in starts.items()}
+    regulation = [start for name, start in starts.items() if not name.endswith("OT")]
+    if len(regulation) > 1:
+        half = min(later - earlier for earlier, later in pairwise(regulation)) // 2
+        ticks |= {start + half: labels.clock(half) for start in regulation}
+    places = sorted(ticks)
+    names = [ticks[place] for place in places]
+    return {"tickvals": [place / 60 for place in places], "ticktext": names, "tickangle": 0, "showgrid": False}
 
 
 def period_lines(starts: Mapping[str, int]) -> list[dict[str, Any]]:

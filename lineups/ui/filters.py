@@ -13,14 +13,15 @@ from lineups.season.situations import CLUTCH, GARBAGE_TIME
 from lineups.ui import page, text, url
 from lineups.ui.cache import cached
 
+WIDEST_MARGIN = 30
 SPANS = {"all": "All", "last": "Last few", "dates": "Dates"}
 
 
-def pick_filter(season: Season, team: str) -> Filter:
-    """Those filters that the team's records allow, in the sidebar."""
+def pick_filter(season: Season, team: str | None) -> Filter:
+    """Those filters that the records of a team, or of all, allow, in the sidebar."""
     games, has_playoffs, has_plays = _records(season, team)
     if games.empty:
-        page.empty(f"{text.markdown(team)} has no regular-season or playoff game here.")
+        page.empty(f"{text.markdown(team or 'This season')} has no regular-season or playoff game here.")
     chosen: dict[str, Any] = {}
     with st.sidebar:
         if len(games) > 1:
@@ -34,20 +35,47 @@ def pick_filter(season: Season, team: str) -> Filter:
         periods = {period: labels.period_name(period, regulation) for period in range(1, regulation + 2)}
         chosen["periods"] = tuple(url.several("Periods", "period", periods, format_func=periods.get, placeholder="All"))
         if has_plays:
-            chosen["clutch"] = url.toggle("Clutch time only", "clutch", help=text.sentence(CLUTCH))
-            chosen["without_garbage"] = url.toggle(
-                "Leave out garbage time", "no_garbage", help=text.sentence(GARBAGE_TIME)
-            )
+            chosen |= _pick_score()
         if has_playoffs:
             chosen["playoffs"] = url.toggle("Count playoff games", "playoffs")
     return Filter(**chosen)
+
+
+def _pick_score() -> dict[str, Any]:
+    def read(texts: list[str]) -> tuple[int, int]:
+        low, high = map(int, texts)
+        if not -WIDEST_MARGIN <= low <= high <= WIDEST_MARGIN:
+            raise ValueError("no such range")
+        return low, high
+
+    label, about = "Score margin", "The team's lead, negative when it trails. The two ends take all beyond them."
+    low, high = url.bind(
+        label,
+        "score_margin",
+        (-WIDEST_MARGIN, WIDEST_MARGIN),
+        read=read,
+        write=lambda ends: [str(end) for end in ends],
+        draw=lambda **binding: st.slider(
+            label, -WIDEST_MARGIN, WIDEST_MARGIN, (-WIDEST_MARGIN, WIDEST_MARGIN), help=about, **binding
+        ),
+    )
+    chosen = {
+        "margin_from": low if low > -WIDEST_MARGIN else None,
+        "margin_to": high if high < WIDEST_MARGIN else None,
+        "clutch": url.toggle("Clutch time only", "clutch", help=text.sentence(CLUTCH)),
+        "without_garbage": url.toggle("Leave out garbage time", "no_garbage", help=text.sentence(GARBAGE_TIME)),
+    }
+    if not chosen["without_garbage"]:
+        chosen["only_garbage"] = url.toggle("Garbage time only", "only_garbage")
+    return chosen
 
 
 def _pick_span(games: pd.DataFrame) -> dict[str, Any]:
     dates = games["date"].dropna()
     span = url.switch("Games", "games", list(SPANS)[: 3 if len(dates) else 2], format_func=SPANS.get)
     if span == "last":
-        return {"last_games": url.slider("Last games", "last", 1, len(games), min(10, len(games)))}
+        most = int(games["team"].value_counts().max())
+        return {"last_games": url.slider("Last games", "last", 1, most, min(10, most))}
     if span == "dates":
         first, last = date.fromisoformat(dates.min()), date.fromisoformat(dates.max())
         since, until = url.day("From", "from", first, last, first), url.day("To", "to", first, last, last)
@@ -56,11 +84,11 @@ def _pick_span(games: pd.DataFrame) -> dict[str, Any]:
 
 
 @cached(entries=64)
-def _records(season: Season, team: str) -> tuple[pd.DataFrame, bool, bool]:
+def _records(season: Season, team: str | None) -> tuple[pd.DataFrame, bool, bool]:
     """The team's games, whether the playoffs add to them, and whether any has its score play by play."""
     games = team_games(season, playoffs=True)
-    games = games[games["team"] == team]
-    return games, games["game_type"].nunique() > 1, bool((season.plays["team"] == team).any())
+    games = games[games["team"] == team] if team else games
+    return games, games["game_type"].nunique() > 1, bool(games["game_id"].isin(season.plays["game_id"].unique()).any())
 
 
 @cached(entries=32)
@@ -78,8 +106,21 @@ def describe(season: Season, team: str, keep: Filter) -> TeamGames:
     span = f", {' to '.join(dict.fromkeys([dates.min(), dates.max()]))}" if len(dates) else ""
     minutes = selection.spells["seconds"].sum() / 60
     st.markdown(f"**{text.markdown(team)}**: {text.count(len(games), 'game')}{span}, {minutes:,.0f} minutes.")
+    describe_time(keep)
+    return selection
+
+
+def describe_time(keep: Filter) -> None:
+    """Say which part of each game is kept."""
     if keep.clutch:
         st.caption(f"Only **clutch time** counts: {CLUTCH}.")
     if keep.without_garbage:
         st.caption(f"**Garbage time** is left out: {GARBAGE_TIME}.")
-    return selection
+    if keep.only_garbage:
+        st.caption(f"Only **garbage time** counts: {GARBAGE_TIME}.")
+    bounds = {"at least": keep.margin_from, "at most": keep.margin_to}
+    if limits := [f"{words} {bound:+d}" for words, bound in bounds.items() if bound is not None]:
+        st.caption(
+            f"Only the time when the **team's lead** is {' and '.join(limits)} counts. Go by the ratings here: a "
+            "plus-minus has the basket that ends such a spell, and not the one that begins it."
+        )

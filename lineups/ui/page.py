@@ -11,7 +11,7 @@ from lineups.library import APP_FOLDER
 from lineups.ui import text, url
 
 SECTIONS = {
-    "": ["League", "Team", "Next game", "Track record", "Rotations", "Lineups", "Planner"],
+    "": ["League", "Team", "Next game", "Track record", "Rotations", "Lineups", "Players", "Planner"],
     "Data": ["Your data"],
     "Method": ["Chain", "Chain lab"],
 }

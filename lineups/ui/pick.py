@@ -3,6 +3,7 @@
 import streamlit as st
 
 from lineups import library
+from lineups.library.priors import NONE, prior_name
 from lineups.season import Season
 from lineups.season.games import main_team
 from lineups.ui import page, url
@@ -42,6 +43,17 @@ def team(season: Season, among: list[str] | None = None) -> str:
     teams, own = among or season.teams, main_team(season)
     with st.sidebar:
         return url.select("Team", "team", teams, own if own in teams else None)
+
+
+def prior(season: Season) -> tuple[str | None, Season | None]:
+    """The earlier season to start from, and its name. By default it is the league's year before, if there is one."""
+    names = [NONE, *(name for name in library.season_files() if name != st.session_state["season_name"])]
+    usual = prior_name(season.games)
+    with st.sidebar:
+        about = "Players start from what they did in this season."
+        name = url.select("Earlier season", "prior", names, usual if usual in names else NONE, help=about)
+    with page.refusals():
+        return (None, None) if name == NONE else (name, stored(name))
 
 
 def stored(name: str) -> Season:

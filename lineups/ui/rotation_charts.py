@@ -1,4 +1,4 @@
-"""The charts of the Rotations and Lineups pages."""
+"""The charts of the Rotations, Lineups and Players pages."""
 
 from typing import Any
 
@@ -36,20 +36,7 @@ def game_map(selection: TeamGames, minutes: pd.DataFrame) -> go.Figure:
         "hovertemplate": "%{y}: %{z:.1f} min<br>Game %{text}",
         "xgap": 1 if len(games) < 120 else 0,
     }
-    # Games are evenly spaced, and the axis names the first one of each month.
-    months = pd.to_datetime(games["date"]).dt.strftime("%b %Y").reset_index(drop=True)
-    ticks = (
-        months.drop_duplicates()
-        if months.nunique() > 1 and months.notna().all()
-        else games["number"].reset_index(drop=True)
-    )
-    ticks = ticks.iloc[:: len(ticks) // 13 + 1]
-    axis = {
-        "tickvals": ticks.index.tolist(),
-        "ticktext": ticks.astype(str).str.split().str[0].tolist(),
-        "ticks": "outside",
-        "tickangle": 0,
-    }
+    axis = _game_axis(games["date"], games["number"])
     return _heatmap(_player_names(selection, minutes), minutes.to_numpy(), cells, xaxis=axis)
 
 
@@ -89,6 +76,56 @@ def intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title: str)
     )
 
 
+def minutes_by_game(games: pd.DataFrame) -> go.Figure:
+    """`rotations.player_games` as bars, with starts told from games off the bench."""
+    place = pd.Series(range(len(games)), games.index)
+    bars = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": place[chosen],
+            "y": games["minutes"][chosen],
+            "hovertext": [text.hover(f"{team}, game {game}") for team, game in games[chosen][["team", "game"]].values],
+            "hovertemplate": "%{y:.1f} min<br>%{hovertext}<extra></extra>",
+            "marker": {"color": colour},
+        }
+        for name, chosen, colour in (
+            ("Started", games["started"], charts.BLUE),
+            ("Off the bench", ~games["started"], charts.ORANGE),
+        )
+    ]
+    axis = _game_axis(games["date"], place + 1)
+    return charts.figure(bars, 260, barmode="stack", showlegend=True, xaxis=axis, yaxis={"title": {"text": "Minutes"}})
+
+
+def habit_bars(habits: pd.DataFrame, team: str) -> go.Figure:
+    """`rotations.foul_habits`: how often the team takes a starter out, beside the league."""
+    bars = [
+        {"type": "bar", "orientation": "h", "name": name, "x": habits[column], "y": habits["situation"]}
+        | {"marker": {"color": colour}, "hovertemplate": "%{y}: %{x:.0%}<extra></extra>"}
+        for name, column, colour in (
+            (text.hover(team), "share_taken_out", charts.BLUE),
+            ("The other teams", "league_share_taken_out", charts.BASELINE),
+        )
+    ]
+    return charts.figure(
+        bars,
+        110 + 2 * ROW_PIXELS * len(habits),
+        xaxis={"title": {"text": "Taken out within a minute"}, "tickformat": ".0%", "range": [0, 1.02]},
+        yaxis={"type": "category", "autorange": "reversed"},
+    )
+
+
+def _game_axis(dates: pd.Series, numbers: pd.Series) -> dict[str, Any]:
+    """Games are evenly spaced, and the axis names the first one of each month, or else gives their numbers."""
+    months = pd.to_datetime(dates).dt.strftime("%b %Y").reset_index(drop=True)
+    dated = months.nunique() > 1 and months.notna().all()
+    ticks = months.drop_duplicates() if dated else numbers.reset_index(drop=True)
+    ticks = ticks.iloc[:: len(ticks) // 13 + 1]
+    names = ticks.astype(str).str.split().str[0].tolist()
+    return {"tickvals": ticks.index.tolist(), "ticktext": names, "ticks": "outside", "tickangle": 0}
+
+
 def _player_names(selection: TeamGames, table: pd.DataFrame) -> list[str]:
     names = labels.short_names(selection.season, selection.team)
     return [text.hover(names[player]) for player in table.index]
@@ -99,8 +136,11 @@ def _by_minute(selection: TeamGames, rows: list[str], values: Any, first: int, c
     periods = {
         name: start for name, start in labels.period_starts(game, minutes.stop * 60).items() if start >= first * 60
     }
-    clocks = [f"the minute from {labels.minute_name(game, minute)}" for minute in minutes]
-    axis = charts.period_axis(periods or {labels.minute_name(game, first): first * 60})
+    clocks = [labels.minute_name(game, minute) for minute in minutes]
+    axis = charts.period_axis(periods)
+    if len(minutes) * 60 <= 2 * game["period_seconds"]:  # a part of the game has room for more of the clock
+        step = len(minutes) // 5 + 1
+        axis |= {"tickvals": list(minutes[::step]), "ticktext": clocks[::step]}
     cells |= {"x0": first + 0.5, "dx": 1, "text": np.tile(clocks, (len(rows), 1))}
     return _heatmap(rows, values, cells, xaxis=axis, shapes=charts.period_lines(periods))
 

@@ -16,7 +16,7 @@ def test_a_filter_changes_the_table_and_states_its_definition(visitor):
     expected = rotations.combinations(rotations.select(library.load("nba-2024-25"), "DEN", keep))
     table = pd.read_csv(io.BytesIO(visitor.download()))
     assert table["players"].tolist() == expected["players"].tolist()
-    assert table["minutes"].tolist() == pytest.approx(expected["minutes"].tolist())
+    assert table["minutes"].tolist() == pytest.approx(expected["minutes"].tolist(), abs=0.006)
 
 
 def test_a_game_chart_has_a_bar_and_a_plus_minus_for_each_stint(visitor):
@@ -29,3 +29,20 @@ def test_a_game_chart_has_a_bar_and_a_plus_minus_for_each_stint(visitor):
     assert chart.get_by_text("Embiid").count() == chart.get_by_text("Morant").count() == 1
     assert chart.locator("pattern").count()
     assert "Hatched time is inferred" in visitor.text
+
+
+def test_a_venue_filter_does_not_move_the_game_of_before_and_after(visitor):
+    games = rotations.select(library.load("wnba-2024"), "NYL").games
+    game = games.query("venue == 'away'").iloc[5]
+    visitor.open("rotations", season="wnba-2024", team="NYL", rotation="change", after=game["game_id"]).click("Home")
+    assert visitor.selections["after"] == [game["game_id"]]
+    earlier = games[(games["venue"] == "home") & (games["date"] < game["date"])]
+    assert pd.read_csv(io.BytesIO(visitor.download()))["games_before"].max() == len(earlier)
+
+
+def test_the_players_page_leads_from_the_league_to_one_player(visitor):
+    visitor.open("players", season="wnba-2024")
+    best = pd.read_csv(io.BytesIO(visitor.download())).iloc[0]
+    visitor.choose("Player", best["player"])
+    assert float(visitor.metric("Net")) == pytest.approx(best["net"], abs=0.056)
+    assert "Usual partners" in visitor.text

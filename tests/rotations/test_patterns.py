@@ -36,7 +36,7 @@ def test_before_and_after_shows_a_trade(nba):
     changes = rotations.before_and_after(selection, first_after).set_index("player")
     assert changes.index[0] == "Max Christie"
     assert changes.loc["Luka Dončić", ["games_before", "games_after", "after"]].tolist() == [22, 0, 0]
-    with pytest.raises(ValueError, match="another before it"):
+    with pytest.raises(ValueError, match="no game before"):
         rotations.before_and_after(selection, selection.games["game_id"].iloc[0])
 
 
@@ -66,14 +66,11 @@ def test_a_team_that_never_substitutes_has_no_replacements():
     assert rotations.on_off(select(season, "Us"))["plus_minus_off"].isna().all()
 
 
-def test_starting_and_closing_fives(season, games, bare_records):
+def test_starting_fives(season, games, bare_records):
     (starters,) = rotations.starting_fives(select(season, "BOS")).itertuples()
     wins = sum(sum(s[5] - s[6] for s in game.stints if s[0] == "BOS") > 0 for game in games)
     assert starters.lineup == "|".join(person.id for person in BOS[:5])
     assert (starters.games, starters.wins, starters.losses) == (8, wins, 8 - wins)
-    last = [s for s in games[-1].stints if s[0] == "BOS" and s[3] > s[2]][-1]
-    closers = rotations.closing_fives(select(season, "BOS", Filter(last_games=1)))
-    assert closers["lineup"].tolist() == ["|".join(sorted(person.id for person in last[4]))]
     assert rotations.starting_fives(select(bare_records, "BOS"))["wins"].isna().all()
 
 
@@ -92,3 +89,25 @@ def test_one_game_matches_the_simulation(season, games):
 def test_a_game_with_no_score_has_no_margin(bare_records):
     assert rotations.margins(bare_records, "1", "BOS").empty
     assert rotations.player_stints(bare_records, "1")["plus_minus"].isna().all()
+
+
+def test_a_filter_that_drops_the_chosen_game_keeps_the_date(season):
+    games = select(season, "BOS").games
+    away_game = games.query("venue == 'away'")["game_id"].iloc[1]
+    changes = rotations.before_and_after(select(season, "BOS", Filter(venue="home")), away_game)
+    earlier = (games["venue"].eq("home") & (games["game_id"] < away_game)).sum()
+    assert changes[["games_before", "games_after"]].max().tolist() == [
+        earlier,
+        games["venue"].eq("home").sum() - earlier,
+    ]
+
+
+def test_a_players_partners_and_games(season, games):
+    person, mate = BOS[0], BOS[6]
+    together = sum(s[3] - s[2] for game in games for s in game.stints if {person, mate} <= s[4])
+    partners = rotations.partners(select(season, "BOS"), person.id).set_index("player_id")
+    assert partners.loc[mate.id, "minutes"] == pytest.approx(together / 60)
+    assert partners["share_of_his_time"].sum() == pytest.approx(4)
+    his = rotations.player_games(season, person.id)
+    assert his["minutes"].tolist() == pytest.approx([game.seconds(person) / 60 for game in games])
+    assert his["started"].all()

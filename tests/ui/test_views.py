@@ -14,8 +14,12 @@ from tests.ui import seasons
 VIEWS = {
     "League": [{}, {"predict": "training"}, {"train": "1"}],
     "Team": [{}, {"by": "players"}, {"predict": "training"}, {"by": "players", "predict": "training"}],
-    "Rotations": [{"rotation": view} for view in ("season", "change", "game", "swaps", "fives")] + [{"period": "5"}],
-    "Lineups": [{"size": "2"}, {"lineups": "on_off"}, {"lineups": "with"}, {"clutch": "yes"}, {"minimum": "9999"}],
+    "Rotations": [{"rotation": view} for view in ("season", "change", "game", "swaps", "fives", "fouls")]
+    + [{"period": "5"}],
+    "Lineups": [{"size": "2"}, {"lineups": "on_off"}, {"lineups": "with"}, {"clutch": "yes"}, {"minimum": "9999"}]
+    + [{"lineups": view, "figures": "factors"} for view in ("rates", "league", "teams")]
+    + [{"only_garbage": "yes"}, {"score_margin": ["0", "5"]}],
+    "Players": [{}],
     "Chain": [{"part": part, "model": model} for part in ("units", "changes") for model in forecast.MODELS]
     + [{"part": "stuck"}, {"part": "league"}],
     "Your data": [{}],

@@ -6,12 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lineups.ratings import Ratings, expected_net, stint_edges
+from lineups.ratings.players import Z_95
+from lineups.rotations import factors
 from lineups.season import labels
 from lineups.season.units import each_player, members, on_court, unit_of
 from lineups.team.selection import COUNTS, TeamGames
 
-Z_95 = 1.96
-SUMS = ["seconds", "plus_minus", "scored_seconds", "scored_spells", "unscored_spells", *COUNTS]
+SUMS = [
+    *("seconds", "plus_minus", "scored_seconds", "scored_spells", "unscored_spells", "counted_seconds", "edge_seconds"),
+    *COUNTS,
+    *factors.COUNTS,
+]
 
 
 def team_rating(selection: TeamGames) -> pd.DataFrame:
@@ -20,16 +26,23 @@ def team_rating(selection: TeamGames) -> pd.DataFrame:
     They are `games`, `minutes`, `plus_minus`, `scored_minutes`, `plus_minus_rate`, `possessions` (the mean of both
     ends), `offensive_rating`, `defensive_rating`, `net_rating`, and its 95% interval `net_low` to `net_high`.
     Plus-minus is missing unless all of its time was scored. Its rate is per game length, over the `scored_minutes`.
-    Ratings cover the time whose possessions were recorded.
+    Ratings cover the time whose possessions were recorded, and so does `pace`, in possessions a game length.
+    `factors.FACTORS` cover the time whose events were.
     """
     return _rated(_totals(_by_unit(selection).assign(team=selection.team), "team"), selection).reset_index()
 
 
-def combinations(selection: TeamGames, size: int = 5, min_minutes: float = 0) -> pd.DataFrame:
-    """A row for each `size` players who were on court together, most played first. `lineup` has their ids."""
+def combinations(
+    selection: TeamGames, size: int = 5, min_minutes: float = 0, ratings: Ratings | None = None
+) -> pd.DataFrame:
+    """A row for each `size` players who were on court together, most played first. `lineup` has their ids.
+
+    With `ratings`, `players_net` is what the ratings of all ten on court would give, and `expected_net` blends that
+    with the group's own result.
+    """
     if not 1 <= size <= 5:
         raise ValueError("a combination has from one to five players")
-    units = _by_unit(selection)
+    units = _by_unit(selection, ratings)
     groups = pd.DataFrame(
         [
             (lineup, unit_of(group))
@@ -39,16 +52,21 @@ def combinations(selection: TeamGames, size: int = 5, min_minutes: float = 0) ->
         columns=["lineup", "group"],
     )
     totals = _totals(units.merge(groups), "group")
-    table = _rated(totals[totals["seconds"] >= min_minutes * 60], selection).rename_axis("lineup").reset_index()
+    totals = totals[totals["seconds"] >= min_minutes * 60]
+    table = _rated(totals, selection)
+    if ratings:
+        table["players_net"] = totals["edge_seconds"] / totals["seconds"].where(totals["seconds"] > 0)
+        table["expected_net"] = expected_net(table, ratings)
+    table = table.rename_axis("lineup").reset_index()
     names = labels.short_units(selection.season, selection.team, table["lineup"].tolist())
     table.insert(1, "players", table["lineup"].map(names))
     return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
 
 
-def on_off(selection: TeamGames, min_minutes: float = 0) -> pd.DataFrame:
+def on_off(selection: TeamGames, min_minutes: float = 0, ratings: Ratings | None = None) -> pd.DataFrame:
     """A row for each player: the team with him on court, the same with `_off`, and the `swing` in net rating.
 
-    Time off court is all the rest of the selection, with the games that he missed.
+    Time off court is all the rest of the selection, with the games that he missed. `ratings` add his `adjusted_net`.
     """
     units = _by_unit(selection)
     on = _totals(each_player(units), "player_id")
@@ -58,6 +76,8 @@ def on_off(selection: TeamGames, min_minutes: float = 0) -> pd.DataFrame:
     spread = np.hypot(table["net_high"] - table["net_rating"], table["net_high_off"] - table["net_rating_off"])
     table = table.assign(swing=swing, swing_low=swing - spread, swing_high=swing + spread).reset_index()
     table.insert(1, "player", table["player_id"].map(selection.season.names))
+    if ratings:
+        table["adjusted_net"] = table["player_id"].map(ratings.players["net"] * ratings.shown)
     table = table[table["minutes"] >= min_minutes]
     return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
 
@@ -77,15 +97,24 @@ def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataF
     return table.iloc[np.argsort(patterns.sum(axis=1), kind="stable")[::-1]].reset_index(drop=True)
 
 
-def _by_unit(selection: TeamGames) -> pd.DataFrame:
+def _by_unit(selection: TeamGames, ratings: Ratings | None = None) -> pd.DataFrame:
     """Sums for each unit and game. The four counts are missing together, so that their ratios are fair."""
     spells = selection.spells
-    counts = spells[COUNTS].astype(float)
+    counts, seconds = spells[COUNTS].astype(float), spells["seconds"]
     plus_minus = counts["points_for"] - counts["points_against"]
-    scored = plus_minus.notna()
-    rows = counts.dropna().reindex(spells.index).assign(seconds=spells["seconds"], plus_minus=plus_minus)
-    rows = rows.assign(scored_seconds=spells["seconds"] * scored, scored_spells=1 * scored, unscored_spells=1 - scored)
-    return rows.groupby([spells["lineup"], spells["game_id"]]).sum(min_count=1).reset_index()
+    scored, counted = plus_minus.notna(), counts.notna().all(axis=1)
+    edges = spells[["game_id", "stint"]].merge(stint_edges(selection, ratings), how="left")["edge"] if ratings else 0.0
+    rows = counts.where(counted).assign(
+        seconds=seconds,
+        plus_minus=plus_minus,
+        scored_seconds=seconds.where(scored, 0),
+        scored_spells=scored.astype(int),
+        unscored_spells=(~scored).astype(int),
+        counted_seconds=seconds.where(counted, 0),
+        edge_seconds=edges * seconds,
+    )
+    sums = rows.groupby([spells["lineup"], spells["game_id"]]).sum(min_count=1).reset_index()
+    return sums.merge(factors.by_unit(selection), how="left")
 
 
 def _totals(rows: pd.DataFrame, key: str) -> pd.DataFrame:
@@ -99,7 +128,7 @@ def _rated(totals: pd.DataFrame, selection: TeamGames) -> pd.DataFrame:
     net = offensive - defensive
     spread = 100 * Z_95 * np.sqrt(_variance(selection.stints) * (1 / attacks + 1 / defences))
     whole = (totals["scored_spells"] > 0) & (totals["unscored_spells"] == 0)
-    scored = totals["scored_seconds"] / 60
+    scored, counted = totals["scored_seconds"] / 60, totals["counted_seconds"] / 60
     return pd.DataFrame(
         {
             "games": totals["games"],
@@ -113,6 +142,8 @@ def _rated(totals: pd.DataFrame, selection: TeamGames) -> pd.DataFrame:
             "net_rating": net,
             "net_low": net - spread,
             "net_high": net + spread,
+            "pace": (attacks + defences) / 2 / counted.where(counted > 0) * selection.game_minutes,
+            **factors.four_factors(totals),
         }
     )
 

@@ -1,0 +1,30 @@
+"""`lineups ratings`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
+Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
+Prior = Annotated[
+    str | None, typer.Option(metavar="SEASON|none", help="The season to start from. By default, the year before.")
+]
+
+
+def ratings(
+    season: SeasonName,
+    out: Out,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Use games up to and including this date.")] = None,
+    prior: Prior = None,
+) -> None:
+    """Rate every player's offence and defence by adjusted plus-minus, with 95% intervals."""
+    from lineups import export, library
+    from lineups.library.priors import prior_name, prior_season
+    from lineups.ratings import basis, player_ratings, rate
+
+    loaded = library.load(season)
+    rated = rate(loaded, until, prior_season(season, prior))
+    table = player_ratings(loaded, rated)
+    export.write(out, export.rounded(table))
+    typer.echo(f"Wrote {len(table):,} players to {out}. {basis(rated, prior_name(loaded.games, prior))}")

@@ -1,0 +1,33 @@
+"""One player's ratings across the library's seasons."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import pandas as pd
+
+from lineups import library
+from lineups.library.priors import prior_name
+from lineups.library.storage import UnreadableSeason
+from lineups.ratings.evidence import CannotRate
+from lineups.ratings.players import player_ratings, rate
+from lineups.season import Season
+from lineups.season.finding import ids_in
+
+
+def player_seasons(season: Season, player_id: str, load: Callable[[str], Season] = library.load) -> pd.DataFrame:
+    """His row of `player_ratings` in each of the league's seasons that has one, with its `season` and `unit`.
+
+    Each season has its usual prior. `load` opens a season by name, for a caller that keeps them open.
+    """
+    rows = []
+    for name in library.season_files():
+        with suppress(UnreadableSeason, CannotRate):  # each is reported where that season is opened
+            other = load(name)
+            same_league = other.games["league"].iloc[0] == season.games["league"].iloc[0]
+            if same_league and (own_id := ids_in(other, season).get(player_id)):
+                prior = prior_name(other.games)
+                ratings = rate(other, prior=load(prior) if prior else None)
+                table = player_ratings(other, ratings)
+                for row in table[table["player_id"] == own_id].to_dict("records"):
+                    rows.append({"season": name, **row, "unit": ratings.unit})
+    return pd.DataFrame(rows, columns=None if rows else ["season"])

@@ -1,0 +1,83 @@
+"""Tables of every team at once, and where a row stands among them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from lineups.ratings import Ratings
+from lineups.rotations.results import combinations, on_off, team_rating
+from lineups.season import Season, labels, team_games
+from lineups.season.units import members
+from lineups.team.selection import Filter, TeamGames, each_team
+
+# The figures that get percentiles: 1 where more is better, or for pace faster, and −1 where less is.
+BETTER = {
+    **dict.fromkeys(["offensive_rating", "net_rating", "expected_net", "swing", "pace"], 1),
+    **dict.fromkeys(["efg_pct", "offensive_rebound_pct", "free_throws_per_100_shots", "opponent_turnover_pct"], 1),
+    **dict.fromkeys(["defensive_rating", "turnover_pct", "opponent_efg_pct"], -1),
+    **dict.fromkeys(["opponent_offensive_rebound_pct", "opponent_free_throws_per_100_shots"], -1),
+}
+# Groups that played less are too wild to measure others by, and fewer rows than this are no league.
+REGULAR_MINUTES, FEWEST_ROWS = 100, 8
+
+
+def league_teams(season: Season, keep: Filter | None = None) -> pd.DataFrame:
+    """Every team's `team_rating`, best first."""
+    table = pd.concat(map(team_rating, each_team(season, keep=keep)))
+    return table.sort_values(["net_rating", "plus_minus_rate"], ascending=False, ignore_index=True)
+
+
+def league_combinations(
+    season: Season,
+    size: int = 5,
+    min_minutes: float = REGULAR_MINUTES,
+    keep: Filter | None = None,
+    ratings: Ratings | None = None,
+) -> pd.DataFrame:
+    """Every team's `combinations`, by `expected_net` if there are `ratings`, and otherwise most played first."""
+    table = _each(season, keep, lambda own: combinations(own, size, min_minutes, ratings))
+    return table.sort_values("expected_net" if ratings else "minutes", ascending=False, ignore_index=True)
+
+
+def league_on_off(
+    season: Season, min_minutes: float = REGULAR_MINUTES, keep: Filter | None = None, ratings: Ratings | None = None
+) -> pd.DataFrame:
+    """Every team's `on_off`."""
+    return _each(season, keep, lambda own: on_off(own, min_minutes, ratings))
+
+
+def _each(season: Season, keep: Filter | None, table_of: Callable[[TeamGames], pd.DataFrame]) -> pd.DataFrame:
+    tables = {own.team: table_of(own) for own in each_team(season, keep=keep)}
+    return pd.concat(tables, names=["team"]).reset_index("team").reset_index(drop=True)
+
+
+def with_percentiles(table: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:
+    """Add a `_percentile` for each of `BETTER`: how many in a hundred of the league's rows are worse, ties halved.
+
+    A figure for the time off court is measured against the league's on court.
+    """
+    columns = {}
+    for name in table.columns:
+        figure = name.removesuffix("_off")
+        if figure in BETTER and figure in league and league[figure].count() >= FEWEST_ROWS:
+            scale, values = np.sort(league[figure].dropna() * BETTER[figure]), table[name] * BETTER[figure]
+            worse = (np.searchsorted(scale, values, "left") + np.searchsorted(scale, values, "right")) / 2
+            percentile = pd.Series(100 * worse / len(scale), table.index).where(values.notna())
+            columns[f"{name}_percentile"] = percentile.round().astype("Int64")
+    return table.join(pd.DataFrame(columns, table.index))
+
+
+def player_games(season: Season, player_id: str) -> pd.DataFrame:
+    """A player's games for any team, playoffs included, with his `minutes`, `plus_minus` and whether he `started`."""
+    his_units = [unit for unit in season.stints["lineup"].unique().tolist() if player_id in members(unit)]
+    stints = season.stints[season.stints["lineup"].isin(his_units)]
+    rows = stints.assign(
+        minutes=(stints["end"] - stints["start"]) / 60,
+        plus_minus=stints["points_for"] - stints["points_against"],
+        started=(stints["start"] == 0) & (stints["end"] > 0),
+    ).groupby(["game_id", "team"])
+    sums = rows[["minutes", "plus_minus"]].sum(skipna=False).join(rows["started"].any())
+    games = team_games(season, playoffs=True).merge(sums.reset_index())
+    games["game"] = games["game_id"].map(labels.game_names(games))
+    return games[["game_id", "date", "team", "opponent", "venue", "game", "started", "minutes", "plus_minus"]]

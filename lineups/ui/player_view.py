@@ -1,0 +1,98 @@
+"""One player on the Players page."""
+
+import pandas as pd
+import streamlit as st
+
+from lineups import export, ratings, rotations
+from lineups.rotations import Filter
+from lineups.rotations.catalogue import by_name
+from lineups.season import Season
+from lineups.ui import charts, filters, grids, pick, result_tables, rotation_charts, text, url
+from lineups.ui.cache import cached
+
+ENDS = {"net": "Net", "offence": "Offence", "defence": "Defence"}
+RATING_COLUMNS = {
+    "net": grids.signed("Net", help="Offence plus defence."),
+    "net_low": grids.signed("Low", help="The low end of the net rating's 95% interval."),
+    "net_high": grids.signed("High", help="The high end of the net rating's 95% interval."),
+    "offence": grids.signed("Offence", help="Points added to his team's score, above an average player."),
+    "defence": grids.signed("Defence", help="Points taken off the opponents' score. Higher is better."),
+    "team": grids.text("Team"),
+    "games": grids.count("Games"),
+    "minutes": grids.count("Minutes", format="%,.0f"),
+}
+
+
+def show_rating(table: pd.DataFrame, player_id: str) -> None:
+    """His row of `ratings.player_ratings`, as cards."""
+    own = table[table["player_id"] == player_id]
+    if own.empty:
+        st.info("He had played no rated game by then.")
+        return
+    row = own.iloc[0]
+    with st.container(horizontal=True):
+        for end, title in ENDS.items():
+            with st.container(border=True):
+                st.metric(title, text.signed(row[end]))
+                rank = int((table[end] > row[end]).sum()) + 1
+                interval = f"{text.signed(row[f'{end}_low'])} to {text.signed(row[f'{end}_high'])}"
+                st.caption(f"95% interval {interval}. Number {rank} of {len(table):,}.")
+
+
+def show_minutes(season: Season, player_id: str) -> None:
+    """His minutes by game, his place in the rotation and his usual partners, over the whole season."""
+    name, games = f"{pick.season_name()} {season.names[player_id]}", _games(season, player_id)
+    if games.empty:
+        st.info("He played in no regular-season or playoff game.")
+        return
+    st.subheader("Minutes by game", anchor=False)
+    st.caption(
+        f"He played {text.count(len(games), 'game')} and started {games['started'].sum()}, "
+        f"for {games['minutes'].mean():.1f} minutes a game."
+    )
+    charts.show(rotation_charts.minutes_by_game(games), "his-games", "His minutes in each game")
+    grids.download(export.rounded(games), f"{name} games")
+
+    teams = games["team"].unique().tolist()
+    team = games["team"].iloc[-1]
+    if len(teams) > 1:
+        team = url.switch("With", "with_team", teams, team, format_func=text.markdown)
+    selection = filters.selected(season, team, Filter(playoffs=True))
+    st.subheader("Place in the rotation", anchor=False)
+    st.caption("The stronger the blue, the more often he is on court in that minute of the games that he plays.")
+    shares = rotations.by_minute(selection, games_played_only=True).reindex([player_id]).fillna(0)
+    charts.show(rotation_charts.minute_map(selection, shares), "his-minutes", "How often he is on, by minute")
+    grids.download(export.rounded(by_name(season, shares)), f"{name} by minute")
+
+    st.subheader("Usual partners", anchor=False)
+    partners = _partners(season, team, player_id)
+    columns = {
+        "player": grids.text("Team-mate", pinned=True),
+        "share_of_his_time": grids.share("Share of his time"),
+        "minutes": grids.decimal("Minutes together"),
+        "plus_minus": grids.signed_count("+/-"),
+    }
+    if partners["net_rating"].notna().any():
+        columns |= result_tables.RATINGS
+    result_tables.show(partners, f"{name} partners", columns)
+
+
+def show_seasons(season: Season, player_id: str) -> None:
+    st.subheader("Seasons in the library", anchor=False)
+    with st.spinner("Rating his other seasons…"):
+        table = ratings.player_seasons(season, player_id, pick.stored)
+    if table.empty:
+        st.caption("He is in no stored season of this league that can be rated.")
+        return
+    columns = {"season": grids.text("Season", pinned=True), **RATING_COLUMNS}
+    result_tables.show(table, f"{season.names[player_id]} seasons", columns)
+
+
+@cached(entries=32)
+def _games(season: Season, player_id: str) -> pd.DataFrame:
+    return rotations.player_games(season, player_id)
+
+
+@cached(entries=32)
+def _partners(season: Season, team: str, player_id: str) -> pd.DataFrame:
+    return rotations.partners(filters.selected(season, team, Filter(playoffs=True)), player_id)
