@@ -18,7 +18,7 @@ Floats = NDArray[np.float64]
 
 # The unknowns are these three, then each player's offence, then each player's defence.
 SHARED = ("average", "home", "lead")
-STATS = [stat.value for stat in Stat]
+STATS = [stat.value for stat in Stat if stat != Stat.EXTRA_POINT]
 # The equations are dense: this many players take about a gigabyte.
 MAX_PLAYERS = 3000
 
@@ -136,7 +136,9 @@ def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd
     for name, amount in amounts.items():
         table[name] = np.bincount(row, amount.to_numpy(float)[on_court.row])
 
-    events = season.events[season.events["game_id"].isin(stints["game_id"].unique())]
+    events = season.events[
+        season.events["game_id"].isin(stints["game_id"].unique()) & season.events["kind"].isin(STATS)
+    ]
     player = pd.Index(players).get_indexer(pd.Index(events["player_id"]))
     found = pd.Index(keys).get_indexer(pd.Index(side[stint_positions(stints, events)[0]] * len(players) + player))
     cells = found * len(STATS) + pd.Index(STATS).get_indexer(pd.Index(events["kind"]))

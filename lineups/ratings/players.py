@@ -16,6 +16,8 @@ from lineups.season.calendar import day_of
 from lineups.season.finding import ids_in
 
 FEWEST_GAMES = 5  # a team, on average
+# What is expected of a player was fitted on the NBA. Elsewhere a role may say much more, or nothing.
+OTHER_LEAGUE_DOUBT = 0.75
 Z_95 = 1.96
 
 
@@ -95,7 +97,8 @@ def rate_before(season: Season, day: float, prior: Season | None = None) -> Rati
     expected = expectations.from_features(sums.totals, recipe, kind)
     if last is not None:
         expected += expectations.last_season_gap(expected, last) * recipe.last_season
-    fit = regress(sums, expected[:-1], recipe.luck)
+    doubt = OTHER_LEAGUE_DOUBT if season.games["league"].iloc[0] == "other" else 0.0
+    fit = regress(sums, expected[:-1], recipe.luck, doubt)
 
     # Five attack and five defend, so only differences between players are known. The average is set to zero.
     weights = (sums.totals["possessions"] / sums.totals["possessions"].sum()).to_numpy()

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky
+from scipy.linalg import block_diag, cho_solve, cholesky
 from scipy.linalg.lapack import dtrtri
 
 from lineups.ratings.evidence import SHARED, Floats, Sums
@@ -26,8 +26,8 @@ class Posterior(NamedTuple):
     unseen_variance: float  # of the net rating of a player who has not played
 
 
-def penalties(players: int, widening: float = 1.0) -> Floats:
-    return np.concatenate([SHARED_PENALTIES, np.repeat(PENALTIES, players) / widening])
+def penalties(players: int, widening: Floats | float = 1.0) -> Floats:
+    return np.concatenate([SHARED_PENALTIES, np.repeat(np.divide(PENALTIES, widening), players)])
 
 
 def factor(gram: Floats, penalty: Floats) -> Floats:
@@ -37,25 +37,27 @@ def factor(gram: Floats, penalty: Floats) -> Floats:
     return np.asarray(cholesky(system, lower=True, overwrite_a=True, check_finite=False))
 
 
-def regress(sums: Sums, expected: Floats, luck: float) -> Posterior:
+def regress(sums: Sums, expected: Floats, luck: float, doubt: float) -> Posterior:
     """Fit all players at once, each shrunk towards his row of `expected`.
 
     Where players differ more than the NBA's do, the penalties are eased by MacKay's rule until they fit.
+    `doubt` is the fraction by which all of `expected` may be too strong or too weak. It widens only the errors.
     """
     blend = np.array([1, -luck])
     outcome, noise = sums.outcomes @ blend, max(float(blend @ sums.scatter @ blend), LEAST_NOISE)
     centre, own = np.concatenate([SHARED_MEANS, expected.T.ravel()]), slice(len(SHARED), None)
-    widening = 1.0
+    widening = np.ones(2)  # of the variance of offence and of defence
     for _ in range(8):
         penalty = penalties(len(expected), widening)
         lower = factor(sums.gram, penalty)
         means = cho_solve((lower, True), outcome + penalty * centre, check_finite=False)
         root = dtrtri(lower, lower=1, overwrite_c=1)[0]
-        determined = (1 - penalty * np.einsum("ij,ij->j", root, root))[own].sum()
-        strayed = widening * (penalty * (means - centre) ** 2)[own].sum() / noise
+        determined = (1 - penalty * np.einsum("ij,ij->j", root, root))[own].reshape(2, -1).sum(axis=1)
+        strayed = widening * (penalty * (means - centre) ** 2)[own].reshape(2, -1).sum(axis=1) / noise
         fitting = (strayed + SPREAD_TRUST) / (determined + SPREAD_TRUST)
-        if fitting < 1.05 * widening:
+        if (fitting < 1.05 * widening).all():
             break
-        widening = fitting
-    root *= np.sqrt(noise)
-    return Posterior(means, root, noise * widening * sum(1 / each for each in PENALTIES))
+        widening = np.maximum(widening, fitting)
+    pulls = np.pad(block_diag(*expected.T).T, ((len(SHARED), 0), (0, 0))) * penalty[:, None]
+    root = np.vstack([np.sqrt(noise) * root, doubt * (root @ pulls).T @ root])
+    return Posterior(means, root, noise * float((widening / PENALTIES).sum()))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lineups.season.situations import POINTS
 from lineups.season.units import on_court
 from lineups.team.selection import TeamGames
 from scrapers.game import Stat
@@ -72,7 +73,7 @@ def player_rates(selection: TeamGames, on: Sequence[str] = (), off: Sequence[str
 
     own = counted("player_id", present.columns)
     minutes = present.T.dot(units["seconds"] / 60)
-    points = own["made_free_throw"] + 2 * own["made_two"] + 3 * own["made_three"]
+    points = own[list(POINTS)].dot(pd.Series(POINTS))
     counts = {
         "points": points,
         "shots": _shots(own),
