@@ -9,7 +9,7 @@ from lineups.importing import names, report, tabulate
 from lineups.importing.belonging import belonging, fixtures_of
 from lineups.importing.report import Imported
 from lineups.library.dates import shipped_dates
-from lineups.season import COLUMNS, Season
+from lineups.season import COLUMNS, Season, everyone_of
 from lineups.season.schema import empty_table
 from scrapers.court.contradictions import UNCLEAR_NAME
 from scrapers.files import Progress, Source
@@ -142,6 +142,8 @@ def _unify(distinct: Distinct, into: Season | None, opened: set[str], apart: lis
     ids = {key for game in distinct.games for key in game.players} | set(into.players["player_id"] if into else ())
     if not distinct.games or all(id_source(key) == "league" for key in ids):
         return {}
+    if into and not opened and _all_known(distinct.games, into):
+        return {}
     closed = {key: squad for key, squad in tabulate.squads(into).items() if key not in opened} if into else {}
     renames, guessed = unify([*closed.values(), *map(squad_of, distinct.games)], distinct.same_players, apart)
     wanted = closed.keys() & {*renames, *guessed}
@@ -155,3 +157,9 @@ def _unify(distinct: Distinct, into: Season | None, opened: set[str], apart: lis
     for copy in (copy for copy in distinct.copies if not copy.ignored):
         rename_players(copy.earlier, renames.get(copy.later.game_id, {}))
     return renamed
+
+
+def _all_known(games: list[Game], season: Season) -> bool:
+    """Whether everyone on court has played for his team under the same id, which leaves no identity to settle."""
+    known = {team: set(everyone_of(season, team)) for team in {team for game in games for team in game.recorded}}
+    return all(stint.five <= known[stint.team] for game in games for stint in game.stints)
