@@ -54,4 +54,6 @@ if team:
     describe_team(season, team, keep)
 else:
     filters.describe_time(keep)
+if keep.margin_from is not None or keep.margin_to is not None:
+    st.caption("Go by the ratings. The +/- has the basket that ends such a spell, and not the one that begins it.")
 views[view][1](lineup_views.View(season, prior, team, keep))

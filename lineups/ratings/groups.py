@@ -3,32 +3,32 @@
 import numpy as np
 import pandas as pd
 
+from lineups.ratings.evidence import Floats
 from lineups.ratings.matchups import SECONDS_A_POSSESSION, on_court_matrix
 from lineups.ratings.players import Ratings
-from lineups.team import TeamGames
+from lineups.season import Season
 
 # After this many possessions a group's own result counts as much as its players' ratings.
 EVEN_POSSESSIONS = 6000
 
 
-def stint_edges(selection: TeamGames, ratings: Ratings) -> pd.DataFrame:
-    """By `game_id` and `stint`, the `edge` that the ratings give the team's five over the opponents that it met.
+def stint_edges(season: Season, ratings: Ratings) -> Floats:
+    """For each of the season's stints, the edge that the ratings give its five over the opponents that it met.
 
     It is in `ratings.unit`. Opponents that were not recorded count as average.
     """
-    stints = selection.season.stints
-    stints = stints[stints["game_id"].isin(selection.games["game_id"])]
+    stints = season.stints
     net = on_court_matrix(stints, list(ratings.places)) @ ratings.players["net"].to_numpy()
-    # With the games laid end to end, the opponents' mean over a stint is a difference of two running sums.
-    offset = pd.factorize(stints["game_id"])[0] * stints["end"].max()
-    starts, ends = (stints["start"] + offset).to_numpy(), (stints["end"] + offset).to_numpy()
-    own = (stints["team"] == selection.team).to_numpy()
-    times = np.append(0, np.column_stack([starts[~own], ends[~own]]))
-    steps = np.column_stack([np.zeros(len(net)), net * (ends - starts)])[~own]
-    running = np.append(0, np.cumsum(steps))
-    met = np.interp(ends[own], times, running) - np.interp(starts[own], times, running)
-    edge = net[own] - met / np.maximum(ends - starts, 1e-9)[own]
-    return stints.loc[own, ["game_id", "stint"]].assign(edge=edge * ratings.damping * ratings.shown)
+    # With the games laid end to end, the other side's mean over a stint is a difference of two running sums.
+    game = pd.factorize(stints["game_id"])[0]
+    starts, ends = (stints[edge].to_numpy() + game * stints["end"].max() for edge in ("start", "end"))
+    first_side = (stints["stint"] == 0).groupby(game).cumsum().to_numpy() == 1
+    met = np.zeros(len(stints))
+    for own in (first_side, ~first_side):
+        times = np.append(0, np.column_stack([starts, ends])[~own])
+        running = np.append(0, np.cumsum(np.column_stack([np.zeros(len(net)), net * (ends - starts)])[~own]))
+        met[own] = np.interp(ends[own], times, running) - np.interp(starts[own], times, running)
+    return np.asarray((net - met / np.maximum(ends - starts, 1e-9)) * ratings.damping * ratings.shown)
 
 
 def expected_net(groups: pd.DataFrame, ratings: Ratings) -> pd.Series:

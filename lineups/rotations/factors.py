@@ -4,46 +4,58 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from lineups.season.situations import POINTS
+from lineups.rotations import one_game
+from lineups.season import Season, remembered
+from lineups.season.situations import event_positions
 from lineups.season.units import on_court
 from lineups.team.selection import TeamGames
-from scrapers.game import Stat
 
-NO_EVENTS = "shots, rebounds and turnovers were not recorded for these games"
-KINDS = [stat.value for stat in Stat]
-COUNTS = [*KINDS, *(f"opponent_{kind}" for kind in KINDS)]
+NO_EVENTS = f"these games have no events. {one_game.NO_EVENTS.rstrip('.')}"
+# What each kind of event (a row) adds to each column of a box score.
+WORTH = pd.DataFrame(one_game.COUNTS).fillna(0)
+BOX = ["fgm", "fga", "fg3m", "ftm", "fta", "oreb", "dreb", "tov"]
+COUNTS = [*BOX, *(f"opponent_{count}" for count in BOX)]
 OWN_FACTORS = ["efg_pct", "turnover_pct", "offensive_rebound_pct", "free_throws_per_100_shots"]
 FACTORS = [*OWN_FACTORS, *(f"opponent_{factor}" for factor in OWN_FACTORS)]
 # The usual estimate of how many free throws end a chance to score.
 TRIPS_A_FREE_THROW = 0.44
 
 
-def by_unit(selection: TeamGames) -> pd.DataFrame:
-    """The `COUNTS` for each `lineup` and `game_id`. As in a box score's rows, the whole team's events are left out."""
-    events = selection.events[selection.events["player_id"] != ""]
-    groups = events.groupby(["lineup", "game_id"])
-    cells = groups.ngroup() * len(COUNTS) + _kinds(events) + np.where(events["ours"], 0, len(KINDS))
-    counts = np.bincount(cells.astype(int), minlength=groups.ngroups * len(COUNTS)).reshape(-1, len(COUNTS))
-    return pd.DataFrame(counts.astype(float), groups.size().index, COUNTS).reset_index()
+def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.float64]:
+    """The `COUNTS` in the time kept, in a row for each of the season's stints."""
+    season = teams[0].season
+    if not teams[0].keep.by_score:
+        return _whole_stints(season)
+    events = pd.concat([own.events for own in teams], ignore_index=True)
+    sides = (events[events["ours"]], events[~events["ours"]])
+    return np.hstack([_box(side, side["position"].to_numpy(), len(season.stints)) for side in sides])
 
 
-def _kinds(events: pd.DataFrame) -> np.ndarray:
+@remembered
+def _whole_stints(season: Season) -> NDArray[np.float64]:
+    return np.hstack([_box(season.events, positions, len(season.stints)) for positions in event_positions(season)])
+
+
+def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Sequence[str] = BOX) -> NDArray[np.float64]:
+    """Box scores' columns, with each event counted in its row. The whole team's rebounds and turnovers are left out."""
     codes, kinds = pd.factorize(events["kind"])
-    return np.asarray(pd.Index(KINDS).get_indexer(kinds)[codes])
+    named = (events["player_id"] != "").to_numpy() & (rows >= 0)
+    counts = np.bincount((rows * len(kinds) + codes)[named], minlength=size * len(kinds)).reshape(size, len(kinds))
+    return np.asarray(counts @ WORTH.reindex(kinds, fill_value=0)[list(columns)].to_numpy())
 
 
 def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
     """The `FACTORS` of rows that have the `COUNTS`."""
     columns: dict[str, pd.Series] = {}
     for side, other in (("", "opponent_"), ("opponent_", "")):
-        counts = totals[[side + kind for kind in KINDS]].set_axis(KINDS, axis=1)
-        shots, rebounds = _shots(counts), counts["offensive_rebound"]
+        box = totals[[side + count for count in BOX]].set_axis(BOX, axis=1)
         figures = (
-            _percent(counts["made_two"] + 1.5 * counts["made_three"], shots),
-            _percent(counts["turnover"], _chances(counts)),
-            _percent(rebounds, rebounds + totals[f"{other}defensive_rebound"]),
-            _percent(counts["made_free_throw"], shots),
+            _percent(box["fgm"] + box["fg3m"] / 2, box["fga"]),
+            _percent(box["tov"], _attempts(box) + box["tov"]),
+            _percent(box["oreb"], box["oreb"] + totals[f"{other}dreb"]),
+            _percent(box["ftm"], box["fga"]),
         )
         columns |= {side + name: figure for name, figure in zip(OWN_FACTORS, figures, strict=True)}
     return columns
@@ -65,43 +77,38 @@ def player_rates(selection: TeamGames, on: Sequence[str] = (), off: Sequence[str
     fits = present.reindex(columns=list(on), fill_value=False).all(axis=1)
     fits &= ~present.reindex(columns=list(off), fill_value=False).any(axis=1)
     units, present = units[fits], present[fits].astype(float)
-    events = events[events["ours"] & (events["player_id"] != "") & events["lineup"].isin(units["lineup"])]
+    events = events[events["ours"] & events["lineup"].isin(units["lineup"])]
 
-    def counted(key: str, rows: pd.Index | pd.Series) -> pd.DataFrame:
-        counts = events.groupby([key, "kind"]).size().unstack(fill_value=0)
-        return counts.reindex(index=rows, columns=KINDS, fill_value=0)
+    def box_by(key: str, rows: pd.Index) -> pd.DataFrame:
+        counts = _box(events, rows.get_indexer(pd.Index(events[key])), len(rows), list(one_game.COUNTS))
+        return pd.DataFrame(counts, rows, list(one_game.COUNTS))
 
-    own = counted("player_id", present.columns)
-    minutes = present.T.dot(units["seconds"] / 60)
-    points = own[list(POINTS)].dot(pd.Series(POINTS))
+    own, together = box_by("player_id", present.columns), box_by("lineup", pd.Index(units["lineup"]))
+    minutes = present.mul(units["seconds"] / 60, axis=0).sum()
+    team_chances = present.mul((_attempts(together) + together["tov"]).to_numpy(), axis=0).sum()
     counts = {
-        "points": points,
-        "shots": _shots(own),
-        "threes_tried": own["made_three"] + own["missed_three"],
-        "rebounds": own["offensive_rebound"] + own["defensive_rebound"],
-        "assists": own["assist"],
-        "turnovers": own["turnover"],
+        "points": own["points"],
+        "shots": own["fga"],
+        "threes_tried": own["fg3a"],
+        "rebounds": own["oreb"] + own["dreb"],
+        "assists": own["ast"],
+        "turnovers": own["tov"],
     }
-    team_chances = present.mul(_chances(counted("lineup", units["lineup"])).to_numpy(), axis=0).sum()
     table = pd.DataFrame(
         {
             "player": pd.Series(selection.season.names).reindex(present.columns),
             "minutes": minutes,
-            "usage_pct": _percent(_chances(own), team_chances),
+            "usage_pct": _percent(_attempts(own) + own["tov"], team_chances),
             **{f"{name}_per_36": 36 * count / minutes for name, count in counts.items()},
-            "true_shooting_pct": _percent(points / 2, _chances(own) - own["turnover"]),
+            "true_shooting_pct": _percent(own["points"] / 2, _attempts(own)),
         }
     )
     return table[minutes > 0].sort_values("minutes", ascending=False, kind="stable").reset_index()
 
 
-def _shots(counts: pd.DataFrame) -> pd.Series:
-    return counts["made_two"] + counts["missed_two"] + counts["made_three"] + counts["missed_three"]
-
-
-def _chances(counts: pd.DataFrame) -> pd.Series:
-    free_throws = counts["made_free_throw"] + counts["missed_free_throw"]
-    return _shots(counts) + TRIPS_A_FREE_THROW * free_throws + counts["turnover"]
+def _attempts(box: pd.DataFrame) -> pd.Series:
+    """Shots and trips to the line."""
+    return box["fga"] + TRIPS_A_FREE_THROW * box["fta"]
 
 
 def _percent(part: pd.Series, whole: pd.Series) -> pd.Series:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from lineups.rotations.factors import NO_EVENTS
 from lineups.season import Season, labels, remembered, team_games
 from lineups.season.units import members
 from lineups.team.selection import TeamGames
@@ -23,7 +24,7 @@ def foul_trouble(selection: TeamGames) -> pd.DataFrame:
     until he came back or the game ended.
     """
     if not selection.games["game_id"].isin(selection.season.events["game_id"].unique()).any():
-        raise ValueError("fouls were not recorded for these games")
+        raise ValueError(NO_EVENTS)
     return _all_trouble(selection.season).merge(selection.games[["game_id", "team"]])
 
 

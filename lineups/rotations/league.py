@@ -1,15 +1,13 @@
 """Tables of every team at once, and where a row stands among them."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
 from lineups.ratings import Ratings
-from lineups.rotations.results import combinations, on_off, team_rating
+from lineups.rotations.results import group_table, on_off_table, team_table
 from lineups.season import Season, labels, team_games
 from lineups.season.units import members
-from lineups.team.selection import Filter, TeamGames, each_team
+from lineups.team.selection import Filter, each_team
 
 # The figures that get percentiles: 1 where more is better, or for pace faster, and −1 where less is.
 BETTER = {
@@ -24,7 +22,7 @@ REGULAR_MINUTES, FEWEST_ROWS = 100, 8
 
 def league_teams(season: Season, keep: Filter | None = None) -> pd.DataFrame:
     """Every team's `team_rating`, best first."""
-    table = pd.concat(map(team_rating, each_team(season, keep=keep)))
+    table = team_table(each_team(season, keep=keep))
     return table.sort_values(["net_rating", "plus_minus_rate"], ascending=False, ignore_index=True)
 
 
@@ -36,7 +34,7 @@ def league_combinations(
     ratings: Ratings | None = None,
 ) -> pd.DataFrame:
     """Every team's `combinations`, by `expected_net` if there are `ratings`, and otherwise most played first."""
-    table = _each(season, keep, lambda own: combinations(own, size, min_minutes, ratings))
+    table = group_table(each_team(season, keep=keep), size, min_minutes, ratings)
     return table.sort_values("expected_net" if ratings else "minutes", ascending=False, ignore_index=True)
 
 
@@ -44,12 +42,7 @@ def league_on_off(
     season: Season, min_minutes: float = REGULAR_MINUTES, keep: Filter | None = None, ratings: Ratings | None = None
 ) -> pd.DataFrame:
     """Every team's `on_off`."""
-    return _each(season, keep, lambda own: on_off(own, min_minutes, ratings))
-
-
-def _each(season: Season, keep: Filter | None, table_of: Callable[[TeamGames], pd.DataFrame]) -> pd.DataFrame:
-    tables = {own.team: table_of(own) for own in each_team(season, keep=keep)}
-    return pd.concat(tables, names=["team"]).reset_index("team").reset_index(drop=True)
+    return on_off_table(each_team(season, keep=keep), min_minutes, ratings)
 
 
 def with_percentiles(table: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:

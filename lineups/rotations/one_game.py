@@ -3,13 +3,14 @@
 import pandas as pd
 
 from lineups.season import Season, labels, unit_names, with_sides
+from lineups.season.situations import POINTS
 from lineups.season.units import each_player
 from scrapers.game import Stat
 
 PLAYER_GAME = ["game_id", "team", "player_id"]
 # Each column of a box score, as a sum of events by what each is worth.
 COUNTS = {
-    "points": {Stat.MADE_FREE_THROW: 1, Stat.EXTRA_POINT: 1, Stat.MADE_TWO: 2, Stat.MADE_THREE: 3},
+    "points": POINTS,
     "fgm": {Stat.MADE_TWO: 1, Stat.MADE_THREE: 1},
     "fga": {Stat.MADE_TWO: 1, Stat.MISSED_TWO: 1, Stat.MADE_THREE: 1, Stat.MISSED_THREE: 1},
     "fg3m": {Stat.MADE_THREE: 1},

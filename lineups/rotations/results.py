@@ -9,7 +9,7 @@ import pandas as pd
 from lineups.ratings import Ratings, expected_net, stint_edges
 from lineups.ratings.players import Z_95
 from lineups.rotations import factors
-from lineups.season import labels
+from lineups.season import Season, labels, remembered
 from lineups.season.units import each_player, members, on_court, unit_of
 from lineups.team.selection import COUNTS, TeamGames
 
@@ -29,7 +29,7 @@ def team_rating(selection: TeamGames) -> pd.DataFrame:
     Ratings cover the time whose possessions were recorded, and so does `pace`, in possessions a game length.
     `factors.FACTORS` cover the time whose events were.
     """
-    return _rated(_totals(_by_unit(selection).assign(team=selection.team), "team"), selection).reset_index()
+    return team_table([selection])
 
 
 def combinations(
@@ -40,27 +40,7 @@ def combinations(
     With `ratings`, `players_net` is what the ratings of all ten on court would give, and `expected_net` blends that
     with the group's own result.
     """
-    if not 1 <= size <= 5:
-        raise ValueError("a combination has from one to five players")
-    units = _by_unit(selection, ratings)
-    groups = pd.DataFrame(
-        [
-            (lineup, unit_of(group))
-            for lineup in units["lineup"].unique().tolist()
-            for group in itertools.combinations(members(lineup), size)
-        ],
-        columns=["lineup", "group"],
-    )
-    totals = _totals(units.merge(groups), "group")
-    totals = totals[totals["seconds"] >= min_minutes * 60]
-    table = _rated(totals, selection)
-    if ratings:
-        table["players_net"] = totals["edge_seconds"] / totals["seconds"].where(totals["seconds"] > 0)
-        table["expected_net"] = expected_net(table, ratings)
-    table = table.rename_axis("lineup").reset_index()
-    names = labels.short_units(selection.season, selection.team, table["lineup"].tolist())
-    table.insert(1, "players", table["lineup"].map(names))
-    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+    return group_table([selection], size, min_minutes, ratings).drop(columns="team")
 
 
 def on_off(selection: TeamGames, min_minutes: float = 0, ratings: Ratings | None = None) -> pd.DataFrame:
@@ -68,28 +48,17 @@ def on_off(selection: TeamGames, min_minutes: float = 0, ratings: Ratings | None
 
     Time off court is all the rest of the selection, with the games that he missed. `ratings` add his `adjusted_net`.
     """
-    units = _by_unit(selection)
-    on = _totals(each_player(units), "player_id")
-    off = (units[SUMS].sum(min_count=1) - on[SUMS].fillna(0)).assign(games=len(selection.games))
-    table = _rated(on, selection).join(_rated(off, selection).drop(columns="games").add_suffix("_off"))
-    swing = table["net_rating"] - table["net_rating_off"]
-    spread = np.hypot(table["net_high"] - table["net_rating"], table["net_high_off"] - table["net_rating_off"])
-    table = table.assign(swing=swing, swing_low=swing - spread, swing_high=swing + spread).reset_index()
-    table.insert(1, "player", table["player_id"].map(selection.season.names))
-    if ratings:
-        table["adjusted_net"] = table["player_id"].map(ratings.players["net"] * ratings.shown)
-    table = table[table["minutes"] >= min_minutes]
-    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+    return on_off_table([selection], min_minutes, ratings).drop(columns="team")
 
 
 def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataFrame:
     """A row for each way that these players were `on` and `off` the court, from all of them on to none."""
     if not player_ids or not set(player_ids) <= set(selection.season.names):
         raise ValueError("give the ids of one or more players of this season")
-    units = _by_unit(selection)
+    units = _by_stint([selection])
     present = on_court(units).reindex(columns=list(player_ids), fill_value=False).to_numpy(bool)
     patterns, units["pattern"] = np.unique(present, axis=0, return_inverse=True)
-    table = _rated(_totals(units, "pattern"), selection)
+    table = _rated(_totals(units, "pattern"), [selection])
     short = labels.short_names(selection.season, selection.team)
     names = np.array([short.get(player) or selection.season.names[player] for player in player_ids])
     table.insert(0, "on", [", ".join(names[pattern]) for pattern in patterns])
@@ -97,13 +66,62 @@ def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataF
     return table.iloc[np.argsort(patterns.sum(axis=1), kind="stable")[::-1]].reset_index(drop=True)
 
 
-def _by_unit(selection: TeamGames, ratings: Ratings | None = None) -> pd.DataFrame:
-    """Sums for each unit and game. The four counts are missing together, so that their ratios are fair."""
-    spells = selection.spells
+def team_table(teams: Sequence[TeamGames]) -> pd.DataFrame:
+    """`team_rating` for several teams of one season at once, which is much quicker than one at a time."""
+    return _rated(_totals(_by_stint(teams)), teams).reset_index()
+
+
+def group_table(teams: Sequence[TeamGames], size: int, min_minutes: float, ratings: Ratings | None) -> pd.DataFrame:
+    """`combinations` for several teams at once."""
+    if not 1 <= size <= 5:
+        raise ValueError("a combination has from one to five players")
+    units = _by_stint(teams, ratings)
+    codes, lineups = pd.factorize(units["lineup"])
+    subsets = [unit_of(group) for unit in lineups.tolist() for group in itertools.combinations(members(unit), size)]
+    places, groups = pd.factorize(pd.Series(subsets), sort=True)
+    each = places.reshape(len(lineups), -1)[codes]
+    totals = _totals(
+        units.drop(columns="lineup").loc[units.index.repeat(each.shape[1])].assign(group=each.ravel()), "group"
+    )
+    totals = totals[totals["seconds"] >= min_minutes * 60]
+    table = _rated(totals, teams)
+    if ratings:
+        table["players_net"] = totals["edge_seconds"] / totals["seconds"].where(totals["seconds"] > 0)
+        table["expected_net"] = expected_net(table, ratings)
+    table = table.reset_index()
+    table.insert(1, "lineup", groups[table.pop("group")])
+    names = {
+        team: labels.short_units(teams[0].season, str(team), own.tolist())
+        for team, own in table.groupby("team")["lineup"]
+    }
+    table.insert(2, "players", [names[team][unit] for team, unit in table[["team", "lineup"]].to_numpy()])
+    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+
+
+def on_off_table(teams: Sequence[TeamGames], min_minutes: float, ratings: Ratings | None) -> pd.DataFrame:
+    """`on_off` for several teams at once."""
+    units = _by_stint(teams)
+    on = _totals(each_player(units), "player_id")
+    off = _totals(units).reindex(on.index, level="team") - on.fillna(0)
+    table = _rated(on, teams).join(_rated(off, teams).drop(columns="games").add_suffix("_off"))
+    swing = table["net_rating"] - table["net_rating_off"]
+    spread = np.hypot(table["net_high"] - table["net_rating"], table["net_high_off"] - table["net_rating_off"])
+    table = table.assign(swing=swing, swing_low=swing - spread, swing_high=swing + spread).reset_index()
+    table.insert(2, "player", table["player_id"].map(teams[0].season.names))
+    if ratings:
+        table["adjusted_net"] = table["player_id"].map(ratings.players["net"] * ratings.shown)
+    table = table[table["minutes"] >= min_minutes]
+    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+
+
+def _by_stint(teams: Sequence[TeamGames], ratings: Ratings | None = None) -> pd.DataFrame:
+    """Sums for what is kept of each stint. The four counts are missing together, so that their ratios are fair."""
+    season, keys = teams[0].season, ["team", "game_id", "stint"]
+    stints = season.stints[keys].take(np.concatenate([own.stints.index for own in teams]))
+    spells = pd.concat([own.spells.assign(team=own.team) for own in teams]).merge(stints.reset_index(names="position"))
     counts, seconds = spells[COUNTS].astype(float), spells["seconds"]
     plus_minus = counts["points_for"] - counts["points_against"]
     scored, counted = plus_minus.notna(), counts.notna().all(axis=1)
-    edges = spells[["game_id", "stint"]].merge(stint_edges(selection, ratings), how="left")["edge"] if ratings else 0.0
     rows = counts.where(counted).assign(
         seconds=seconds,
         plus_minus=plus_minus,
@@ -111,22 +129,26 @@ def _by_unit(selection: TeamGames, ratings: Ratings | None = None) -> pd.DataFra
         scored_spells=scored.astype(int),
         unscored_spells=(~scored).astype(int),
         counted_seconds=seconds.where(counted, 0),
-        edge_seconds=edges * seconds,
+        edge_seconds=seconds * (stint_edges(season, ratings)[spells["position"]] if ratings else 0),
     )
-    sums = rows.groupby([spells["lineup"], spells["game_id"]]).sum(min_count=1).reset_index()
-    return sums.merge(factors.by_unit(selection), how="left")
+    by_stint = rows.groupby(spells["position"]).sum(min_count=1)
+    by_stint = by_stint.join(pd.DataFrame(factors.by_stint(teams)[by_stint.index], by_stint.index, factors.COUNTS))
+    return by_stint.join(season.stints[["team", "lineup", "game_id"]]).reset_index(drop=True)
 
 
-def _totals(rows: pd.DataFrame, key: str) -> pd.DataFrame:
-    groups = rows.groupby(key)
+def _totals(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    groups = rows.groupby(["team", *keys])
     return groups[SUMS].sum(min_count=1).assign(games=groups["game_id"].nunique())
 
 
-def _rated(totals: pd.DataFrame, selection: TeamGames) -> pd.DataFrame:
+def _rated(totals: pd.DataFrame, teams: Sequence[TeamGames]) -> pd.DataFrame:
+    game_minutes = (
+        totals.index.get_level_values("team").map({own.team: own.game_minutes for own in teams}).to_numpy(float)
+    )
     attacks, defences = (totals[name].where(totals[name] > 0) for name in ("possessions_for", "possessions_against"))
     offensive, defensive = 100 * totals["points_for"] / attacks, 100 * totals["points_against"] / defences
     net = offensive - defensive
-    spread = 100 * Z_95 * np.sqrt(_variance(selection.stints) * (1 / attacks + 1 / defences))
+    spread = 100 * Z_95 * np.sqrt(_variance(teams[0].season) * (1 / attacks + 1 / defences))
     whole = (totals["scored_spells"] > 0) & (totals["unscored_spells"] == 0)
     scored, counted = totals["scored_seconds"] / 60, totals["counted_seconds"] / 60
     return pd.DataFrame(
@@ -135,22 +157,23 @@ def _rated(totals: pd.DataFrame, selection: TeamGames) -> pd.DataFrame:
             "minutes": totals["seconds"] / 60,
             "plus_minus": totals["plus_minus"].where(whole).astype("Int64"),
             "scored_minutes": scored,
-            "plus_minus_rate": totals["plus_minus"] / scored.where(scored > 0) * selection.game_minutes,
+            "plus_minus_rate": totals["plus_minus"] / scored.where(scored > 0) * game_minutes,
             "possessions": (totals["possessions_for"] + totals["possessions_against"]) / 2,
             "offensive_rating": offensive,
             "defensive_rating": defensive,
             "net_rating": net,
             "net_low": net - spread,
             "net_high": net + spread,
-            "pace": (attacks + defences) / 2 / counted.where(counted > 0) * selection.game_minutes,
+            "pace": (attacks + defences) / 2 / counted.where(counted > 0) * game_minutes,
             **factors.four_factors(totals),
         }
     )
 
 
-def _variance(stints: pd.DataFrame) -> float:
+@remembered
+def _variance(season: Season) -> float:
     """The variance of the points of one possession, from how far stints stray from the average, at both ends."""
-    counts = stints[COUNTS].dropna().to_numpy(float)
+    counts = season.stints[COUNTS].dropna().to_numpy(float)
     points, possessions = counts[:, :2], counts[:, 2:]
     if not possessions.any():
         return np.nan

@@ -52,22 +52,23 @@ def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
 def team_events(season: Season, stints: pd.DataFrame) -> pd.DataFrame:
     """Both teams' events during some of one team's rows of `season.stints`, in order.
 
-    `ours` says whose each is. `stint`, `period` and `lineup` are those of the team's stint that it counts for, and
-    `other_stint` is the opponent's.
+    `ours` says whose each is. `position`, `stint`, `period` and `lineup` are of the team's stint that it counts for,
+    and `other_stint` is the opponent's.
     """
-    own, other = _event_positions(season)
+    own, other = event_positions(season)
     wanted = np.zeros(len(season.stints), dtype=bool)
     wanted[stints.index] = True
     rows = np.flatnonzero(wanted[own] | wanted[other])
     own, other, ours = own[rows], other[rows], wanted[own[rows]]
-    counted_for = season.stints[["stint", "period", "lineup"]].take(np.where(ours, own, other)).reset_index(drop=True)
+    counted_for = season.stints[["stint", "period", "lineup"]].take(np.where(ours, own, other))
     events = season.events[["game_id", "time", "player_id", "kind"]].take(rows).reset_index(drop=True)
     other_stint = season.stints["stint"].to_numpy()[np.where(ours, other, own)]
-    return events.join(counted_for).assign(ours=ours, other_stint=other_stint)
+    return events.join(counted_for.reset_index(names="position")).assign(ours=ours, other_stint=other_stint)
 
 
 @remembered
-def _event_positions(season: Season) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def event_positions(season: Season) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows of `season.stints` that each event counts for: its team's and the opponent's."""
     return stint_positions(season.stints, season.events)
 
 

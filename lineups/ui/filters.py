@@ -55,9 +55,7 @@ def _pick_score() -> dict[str, Any]:
         (-WIDEST_MARGIN, WIDEST_MARGIN),
         read=read,
         write=lambda ends: [str(end) for end in ends],
-        draw=lambda **binding: st.slider(
-            label, -WIDEST_MARGIN, WIDEST_MARGIN, (-WIDEST_MARGIN, WIDEST_MARGIN), help=about, **binding
-        ),
+        draw=lambda **binding: st.slider(label, -WIDEST_MARGIN, WIDEST_MARGIN, help=about, **binding),
     )
     chosen = {
         "margin_from": low if low > -WIDEST_MARGIN else None,
@@ -120,7 +118,4 @@ def describe_time(keep: Filter) -> None:
         st.caption(f"Only **garbage time** counts: {GARBAGE_TIME}.")
     bounds = {"at least": keep.margin_from, "at most": keep.margin_to}
     if limits := [f"{words} {bound:+d}" for words, bound in bounds.items() if bound is not None]:
-        st.caption(
-            f"Only the time when the **team's lead** is {' and '.join(limits)} counts. Go by the ratings here: a "
-            "plus-minus has the basket that ends such a spell, and not the one that begins it."
-        )
+        st.caption(f"Only the time when the **team's lead** is {' and '.join(limits)} counts.")

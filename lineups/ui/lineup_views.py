@@ -18,6 +18,7 @@ from lineups.ui.cache import cached
 SIZES = {5: "Five", 4: "Four", 3: "Three", 2: "Two"}
 FIGURES = {"ratings": "Ratings", "factors": "Four factors", "factors_off": "Four factors, off court"}
 ORDERS = {"minutes": "Minutes", "expected_net": "Expected", "net_rating": "Net", "plus_minus": "+/-"}
+HEADLINES = ("swing", "adjusted_net", "expected_net", "net_rating")
 RANKING = "Ranking the league…"
 
 
@@ -226,14 +227,16 @@ def _show(
             as_percentiles = url.toggle("Show percentiles", "percentiles")
     minutes = {"minutes": grids.decimal("Minutes")}
     if figures == "ratings":
-        columns = names | dict(list(main.items())[:1]) | minutes | main | _count_columns(view, table)
+        columns = (
+            names | {key: main[key] for key in HEADLINES if key in main} | minutes | main | _count_columns(view, table)
+        )
     else:
         columns = names | result_tables.factor_columns("_off" if figures == "factors_off" else "") | minutes
     result_tables.show(table, _file_name(view, title), columns, as_percentiles, height=grids.tall(table))
     if has_percentiles:
         st.caption(f"Blue is better and orange worse, by percentile among {among}.")
     if table["efg_pct"].isna().all():
-        st.caption(f"There are no four factors: {NO_EVENTS}.")
+        st.caption(f"There are no four factors, since {NO_EVENTS}.")
 
 
 def _file_name(view: View, title: str) -> str:

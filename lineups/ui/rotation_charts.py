@@ -122,6 +122,8 @@ def _game_axis(dates: pd.Series, numbers: pd.Series) -> dict[str, Any]:
     dated = months.nunique() > 1 and months.notna().all()
     ticks = months.drop_duplicates() if dated else numbers.reset_index(drop=True)
     ticks = ticks.iloc[:: len(ticks) // 13 + 1]
+    if dated:  # on a phone, a month of few games has no room for its name
+        ticks = ticks[np.diff(ticks.index, append=2 * len(dates)) >= len(dates) / 12]
     names = ticks.astype(str).str.split().str[0].tolist()
     return {"tickvals": ticks.index.tolist(), "ticktext": names, "ticks": "outside", "tickangle": 0}
 

@@ -154,9 +154,8 @@ def test_a_stints_edge_is_over_the_opponents_that_it_met():
     last = last.assign(net=[rated.players["net"][units.members(unit)].sum() for unit in last["lineup"]])
     own, other = last[last["team"] == "BOS"].iloc[2], last[last["team"] == "DEN"]
     shared = (other["end"].clip(upper=own["end"]) - other["start"].clip(lower=own["start"])).clip(lower=0)
-    edges = ratings.stint_edges(rotations.select(season, "BOS"), rated).set_index(["game_id", "stint"])["edge"]
     expected = (own["net"] - np.average(other["net"], weights=shared)) * rated.damping
-    assert edges[own["game_id"], own["stint"]] == pytest.approx(expected)
+    assert ratings.stint_edges(season, rated)[own.name] == pytest.approx(expected)
 
 
 def test_the_refit_finds_that_a_last_season_of_the_same_players_counts():

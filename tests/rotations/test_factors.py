@@ -60,7 +60,7 @@ def test_records_without_events_say_so(bare_records):
     selection = select(bare_records, "BOS")
     assert rotations.team_rating(selection)["efg_pct"].isna().all()
     for table in (rotations.player_rates, rotations.foul_trouble):
-        with pytest.raises(ValueError, match="not recorded"):
+        with pytest.raises(ValueError, match="have no events"):
             table(selection)
 
 
