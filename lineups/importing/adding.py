@@ -142,7 +142,7 @@ def _unify(distinct: Distinct, into: Season | None, opened: set[str], apart: lis
     ids = {key for game in distinct.games for key in game.players} | set(into.players["player_id"] if into else ())
     if not distinct.games or all(id_source(key) == "league" for key in ids):
         return {}
-    if into and not opened and _all_known(distinct.games, into):
+    if into and not distinct.copies and _all_known(distinct.games, into):
         return {}
     closed = {key: squad for key, squad in tabulate.squads(into).items() if key not in opened} if into else {}
     renames, guessed = unify([*closed.values(), *map(squad_of, distinct.games)], distinct.same_players, apart)
