@@ -18,6 +18,8 @@ from lineups.season.finding import ids_in
 FEWEST_GAMES = 5  # a team, on average
 # What is expected of a player was fitted on the NBA. Elsewhere a role may say much more, or nothing.
 OTHER_LEAGUE_DOUBT = 0.75
+# The part of a lead's drag on scoring that shows in final margins, from the seasons that the weights were fitted on.
+LASTING_PULL = 0.6
 Z_95 = 1.96
 
 
@@ -136,7 +138,7 @@ def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
     """
     pace = float(sums.games["pace"].mean())
     home, lead = means[SHARED.index("home")], means[SHARED.index("lead")]
-    damping = float(exprel(2 * min(lead, 0) * pace / 100))
+    damping = float(exprel(2 * LASTING_PULL * min(lead, 0) * pace / 100))
     return pace, damping, float(2 * home * damping * pace / 100)
 
 
