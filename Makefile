@@ -33,6 +33,7 @@ seasons: .venv/installed
 		name=$${source%-*}; \
 		$(BIN)/lineups import "$(DATA)/seasons/$$source.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
 	done
+	rm -rf data/.undo data/.lock
 
 # Refit the forecast model on seasons that are not bundled. DATA also needs available/ (see docs/forecast.md).
 parameters: FITTED_ON = nba-2017-18 nba-2019-20 nba-2020-21 nba-2021-22 nba-2023-24
