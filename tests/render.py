@@ -36,9 +36,10 @@ def long_date(game):
 
 def _league_words(row):
     name = row.player.last if row.player else ""
-    shot = {"shot": "3PT Jump Shot" if row.points == 3 else "Layup", "free throw": "Free Throw 1 of 2"}.get(row.kind)
+    shot = {"shot": "3PT Jump Shot" if row.value == 3 else "Layup", "free throw": "Free Throw 1 of 2"}.get(row.kind)
     if shot:
-        return f"{name} {shot} ({row.points} PTS)" if row.points else f"MISS {name} {shot}"
+        assist = f" ({row.help[1].last} 1 AST)" if row.help[0] == "assist" else ""
+        return f"{name} {shot} ({row.points} PTS){assist}" if row.points else f"MISS {name} {shot}"
     if row.kind == "sub":
         return f"SUB: {row.other.last} FOR {name}"
     return f"{name} {row.kind.upper()}".strip()
@@ -60,7 +61,9 @@ def v2_records(game):
             "VISITORDESCRIPTION": None if at_home else _league_words(row),
             "SCORE": "{} - {}".format(*row.score) if row.points else None,
         }
-        for place, person in enumerate((row.player, row.other, None), 1):
+        kind, helper = row.help
+        others = (None, helper) if kind == "block" else (row.other or helper, None)
+        for place, person in enumerate((row.player, *others), 1):
             record[f"PERSON{place}TYPE"] = (4 if person.team == game.home else 5) if person else 0
             record[f"PLAYER{place}_ID"] = int(person.id) if person else 0
             record[f"PLAYER{place}_NAME"] = person and person.name
@@ -93,8 +96,17 @@ def _action(number, row):
     }
 
 
+def with_help_apart(game, kinds=("assist", "block", "steal")):
+    """The game's rows, for a feed that gives these kinds of help a row of their own."""
+    for row in game.rows:
+        yield row
+        kind, helper = row.help
+        if kind in kinds:
+            yield row._replace(kind=kind, player=helper, points=0)
+
+
 def v3_actions(game):
-    types = {"sub": "Substitution", "start": "period", "end": "period"}
+    types = {"sub": "Substitution", "start": "period", "end": "period", "block": "", "steal": ""}
     return [
         _action(number, row)
         | {
@@ -104,7 +116,7 @@ def v3_actions(game):
             if row.kind == "shot"
             else types.get(row.kind, row.kind.title()),
         }
-        for number, row in enumerate(game.rows)
+        for number, row in enumerate(with_help_apart(game, ("block", "steal")))
     ]
 
 
@@ -116,18 +128,27 @@ def v3_json(game):
     return json.dumps({"game": {"gameId": game.game_id, "actions": v3_actions(game)}})
 
 
-def live_json(game):
+def live_actions(game):
     types = {"free throw": "freethrow", "sub": "substitution", "start": "period", "end": "period"}
     actions = []
-    for number, row in enumerate(game.rows):
-        kind = ("3pt" if row.points == 3 else "2pt") if row.kind == "shot" else types.get(row.kind, row.kind)
+    for number, row in enumerate(with_help_apart(game, ("block", "steal"))):
+        kind = f"{row.value}pt" if row.kind == "shot" else types.get(row.kind, row.kind)
         extra = {"actionType": kind, "orderNumber": number * 10, "shotResult": "Made" if row.points else "Missed"}
+        extra["assistPersonId"] = int(row.help[1].id) if row.help[0] == "assist" else None
         actions.append(_action(number, row) | extra)
         if row.kind == "sub":
             actions[-1]["subType"] = "out"
             entering = {"subType": "in", "orderNumber": number * 10 + 1}
             actions.append(_action(number, row._replace(player=row.other)) | extra | entering)
-    return json.dumps({"game": {"gameId": game.game_id, "actions": actions}})
+    return actions
+
+
+def live_json(game):
+    return json.dumps({"game": {"gameId": game.game_id, "actions": live_actions(game)}})
+
+
+def live_csv(game):
+    return as_csv([{"gameId": game.game_id} | action for action in live_actions(game)])
 
 
 def _summary(game):
@@ -154,7 +175,7 @@ def nba_page(game):
     return f'<html><body><script id="__NEXT_DATA__" type="application/json">{data}</script></body></html>'
 
 
-def _rotation(game, team):
+def rotation_records(game, team):
     team_id, city, nickname = TEAMS[team]
     return [
         {"GAME_ID": game.game_id, "TEAM_ID": team_id, "TEAM_CITY": city, "TEAM_NAME": nickname}
@@ -167,11 +188,14 @@ def _rotation(game, team):
 
 
 def rotation_csv(game):
-    return as_csv(_rotation(game, game.away) + _rotation(game, game.home))
+    return as_csv(rotation_records(game, game.away) + rotation_records(game, game.home))
 
 
 def rotation_json(game):
-    sets = [result_set("AwayTeam", _rotation(game, game.away)), result_set("HomeTeam", _rotation(game, game.home))]
+    sets = [
+        result_set("AwayTeam", rotation_records(game, game.away)),
+        result_set("HomeTeam", rotation_records(game, game.home)),
+    ]
     return json.dumps({"resultSets": sets})
 
 
@@ -182,9 +206,7 @@ def _english(row, name, sub, shot):
     if row.kind == "sub":
         return sub.format(entering=name(row.other), leaving=name(row.player))
     if row.kind in ("shot", "free throw"):
-        return f"{name(row.player)} {verb} " + (
-            shot.format(row.points or 2) if row.kind == "shot" else "free throw 1 of 2"
-        )
+        return f"{name(row.player)} {verb} " + (shot.format(row.value) if row.kind == "shot" else "free throw 1 of 2")
     return None
 
 
@@ -198,6 +220,13 @@ def stats_page(game, newest_first=False):
     for row in game.rows:
         words = _english(row, lambda p: p.name, "Substitution: {entering} in for {leaving}", "a {}-point shot")
         words = words or others[row.kind].format(row.player.name)
+        kind, helper = row.help
+        if helper:
+            words = {
+                "assist": f"{words}. {helper.name} with the assist",
+                "block": f"{helper.name} blocks a {row.player.name} {'3-point' if row.value == 3 else 'jump'} shot",
+                "steal": f"{helper.name} steals the ball from {row.player.name}",
+            }[kind]
         period = row.period if row.period <= 4 else f"{row.period - 4}OT".removeprefix("1")
         cells = (
             period,
@@ -235,6 +264,9 @@ def bbref_page(game):
     for row in game.rows:
         words = _english(row, link, "{entering} enters the game for {leaving}", "{}-pt shot")
         cells = [words or others[row.kind].format(link(row.player))]
+        kind, helper = row.help
+        if helper:
+            cells[0] += f" ({kind} by {link(helper)})"
         if row.kind == "start":
             lines.append(f'<tr id="q{row.period}"><th>Period</th></tr>')
         if row.player:
@@ -244,6 +276,15 @@ def bbref_page(game):
                 cells.reverse()
         lines.append(f"<tr><td>{mm_ss(row.clock)}.0</td>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
     return "\n".join([*lines, "</table></body></html>"])
+
+
+def espn_text(row):
+    words = _english(row, lambda person: person.name, "{entering} enters the game for {leaving}", "{} point shot")
+    words = (words or f"{row.player.name} {row.kind}").replace("3 point", "three point")
+    kind, helper = row.help
+    if kind == "block":
+        return f"{helper.name} blocks {row.player.name} 's {words.partition(' misses ')[2]}"
+    return f"{words} ({helper.name} {kind}s)" if helper else words
 
 
 def espn_json(game):
@@ -259,8 +300,9 @@ def espn_json(game):
             "homeScore": row.score[1],
             "scoringPlay": row.points > 0,
             "scoreValue": row.points,
+            "text": espn_text(row),
         }
-        | {"participants": [athlete(person) for person in (row.other, row.player) if person]}
+        | {"participants": [athlete(person) for person in (row.other, row.player, row.help[1]) if person]}
         | ({"team": {"id": row.player.team}} if row.player else {})
         for row in game.rows
     ]
@@ -275,6 +317,27 @@ def espn_json(game):
     return json.dumps({"header": header, "boxscore": {"players": box}, "plays": plays})
 
 
+def hoopr_records(game):
+    types = {"sub": "Substitution", "start": "Start Period", "end": "End Period"}
+    records = []
+    for number, row in enumerate(game.rows):
+        first, second = (row.other, row.player) if row.other else (row.player, row.help[1])
+        records.append(
+            {"game_id": game.game_id[2:], "game_play_number": number, "game_date": game.date, "season_type": 2}
+            | {"period_number": row.period, "clock_display_value": mm_ss(row.clock), "text": espn_text(row)}
+            | {"type_text": types.get(row.kind, row.kind.title()), "team_id": first and TEAMS[first.team][0]}
+            | {"athlete_id_1": first and first.id, "athlete_id_2": second and second.id}
+            | {"scoring_play": row.points > 0, "score_value": 0 if row.kind == "free throw" else row.points}
+            | {"away_score": row.score[0], "away_team_id": TEAMS[game.away][0], "away_team_abbrev": game.away}
+            | {"home_score": row.score[1], "home_team_id": TEAMS[game.home][0], "home_team_abbrev": game.home}
+        )
+    return records
+
+
+def hoopr_csv(game):
+    return as_csv(hoopr_records(game))
+
+
 def bigdataball_csv(game):
     types = {"sub": "substitution", "start": "start of period", "end": "end of period"}
     day = date.fromisoformat(game.date)
@@ -285,7 +348,9 @@ def bigdataball_csv(game):
             | {"period": row.period, "away_score": row.score[0], "home_score": row.score[1]}
             | {"remaining_time": f"0:{row.clock // 60:02}:{row.clock % 60:02}", "team": row.player and row.player.team}
             | {"event_type": types.get(row.kind, row.kind), "player": row.player and row.player.name}
-            for row in game.rows
+            | {kind: row.help[1].name if row.help[0] == kind else None for kind in ("assist", "block", "steal")}
+            | {"play_id": number, "description": _league_words(row)}
+            for number, row in enumerate(game.rows)
         ]
     )
 
@@ -318,7 +383,7 @@ def schedule_csv(games):
 FORMATS = {
     render.__name__: render
     for render in (
-        *(v2_csv, v2_json, v3_csv, v3_json, live_json, nba_page, rotation_csv, rotation_json),
-        *(stats_page, bbref_page, espn_json, bigdataball_csv, plain_csv),
+        *(v2_csv, v2_json, v3_csv, v3_json, live_json, live_csv, nba_page, rotation_csv, rotation_json),
+        *(stats_page, bbref_page, espn_json, hoopr_csv, bigdataball_csv, plain_csv),
     )
 }

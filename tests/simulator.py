@@ -1,6 +1,7 @@
 """Seeded games whose true stints are known. `tests/render.py` writes them in each format."""
 
 import random
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -41,6 +42,23 @@ class Row(NamedTuple):
     score: tuple = (0, 0)
     fives: tuple = ()
 
+    @property
+    def value(self):
+        """What a shot was worth, made or not."""
+        return self.points or (3 if self.clock % 3 == 0 else 2)
+
+    @property
+    def help(self):
+        """The assist, block or steal that goes with some of the rows, and whose it is."""
+        mates, rivals = self.fives if self.player in self.fives[0] else self.fives[::-1]
+        if self.kind == "shot" and self.points and self.clock % 2:
+            return "assist", next(mate for mate in mates if mate != self.player)
+        if self.kind == "shot" and not self.points and self.clock % 5 == 0:
+            return "block", rivals[1]
+        if self.kind == "turnover" and self.clock % 2:
+            return "steal", rivals[2]
+        return None, None
+
 
 @dataclass
 class Simulated:
@@ -56,6 +74,25 @@ class Simulated:
     def true_stints(self, label=lambda person: person.id):
         kept = (stint for stint in self.stints if stint[3] > stint[2] or stint[5] or stint[6])
         return sorted((*stint[:4], frozenset(map(label, stint[4])), *stint[5:]) for stint in kept)
+
+    def true_counts(self, label=lambda person: person.id):
+        """How often each player did each thing, in the words of the season's events."""
+        counts = Counter()
+        for row in self.rows:
+            outcome = "made" if row.points else "missed"
+            kinds = {
+                "shot": f"{outcome}_{'three' if row.value == 3 else 'two'}",
+                "free throw": f"{outcome}_free_throw",
+                "rebound": "defensive_rebound",
+                "turnover": "turnover",
+                "foul": "foul",
+            }
+            if row.kind in kinds:
+                counts[label(row.player), kinds[row.kind]] += 1
+            kind, helper = row.help
+            if helper:
+                counts[label(helper), kind] += 1
+        return counts
 
     def seconds(self, person):
         return sum(stint[3] - stint[2] for stint in self.stints if person in stint[4])

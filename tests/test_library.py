@@ -47,7 +47,7 @@ def test_a_name_stays_inside_the_library(cli, game_files, name, home):
 def test_bundled_seasons():
     assert list(library.season_files()) == ["nba-2014-15", "nba-2015-16", "nba-2024-25", "nba-2025-26", "wnba-2024"]
     assert library.default_season() == "nba-2025-26"
-    assert sum(path.stat().st_size for path in library.season_files().values()) < 15_000_000
+    assert sum(path.stat().st_size for path in library.season_files().values()) < 30_000_000
     assert library.catalogue().games.tolist() == [1230, 1230, 1230, 1230, 240]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lineups import export, library
+from lineups import export, library, rotations
 from lineups.importing import import_files
 from lineups.season import COLUMNS
 from scrapers.text.names import parse
@@ -22,7 +22,7 @@ HARD_GAMES = {
 
 
 def season_from(shared_data, source, dated=True):
-    schedule = [shared_data / "schedules" / f"{source.rpartition('-')[0]}.csv"] * dated
+    schedule = [shared_data / "schedules" / f"{source.rpartition('-')[0]}.csv"] if dated else []
     result = import_files([shared_data / "seasons" / f"{source}.tar.xz", *schedule])
     assert result.refused == []
     return result.season
@@ -31,7 +31,8 @@ def season_from(shared_data, source, dated=True):
 @pytest.fixture
 def score(shared_data, tmp_path):
     def run(what, season, truth):
-        (tmp_path / "stints.csv").write_bytes(export.csv_bytes(export.stint_table(season)))
+        table = rotations.box_scores(season) if what == "counts" else export.stint_table(season)
+        (tmp_path / "stints.csv").write_bytes(export.csv_bytes(table))
         paths = tmp_path / "stints.csv", shared_data / "truth" / f"{truth}.csv.gz"
         return json.loads(
             subprocess.check_output([sys.executable, shared_data.parent / "tools/score.py", what, *paths])
@@ -61,6 +62,7 @@ def test_v2_seasons_agree_with_the_box_scores(shared_data, score, years, within_
     assert minutes["within_1s"] >= within_1s
     assert minutes["plus_minus_exact"] >= plus_minus
     assert minutes["games_over_60s_off"] <= 3
+    assert score("counts", season, f"box-{years}")["all_exact"] >= 0.995
 
     box = pd.read_csv(shared_data / "truth" / f"box-{years}.csv.gz", dtype=TEXT).set_index(list(TEXT)).seconds
     gap = by_player(season).groupby(list(TEXT)).seconds.sum().sub(box, fill_value=0).abs().groupby("game_id").max()
@@ -75,6 +77,7 @@ def test_v2_seasons_agree_with_the_box_scores(shared_data, score, years, within_
 def test_a_v3_season_agrees_with_the_official_records(shared_data, score):
     season = season_from(shared_data, "nba-2023-24-v3")
     assert score("minutes", season, "box-2023-24")["within_1s"] >= 0.998
+    assert score("counts", season, "box-2023-24")["all_exact"] >= 0.995
     assert score("rotations", season, "rotations-2023-24")["same_five"] >= 0.999
     assert score("units", season, "units-2023-24")["within_2s"] >= 0.985
 
@@ -112,13 +115,13 @@ def test_the_stats_pages(shared_data):
 
 def test_every_sample_game_imports_and_matches_its_box_score(shared_data):
     folders = [path for path in (shared_data / "games").iterdir() if path.is_dir() and path.name != "other"]
-    result = import_files(folders)
+    result = import_files(folders, mix=True)
     assert result.refused == []
     games = result.season.games.set_index("game_id")
-    assert (len(games), games.box_gap.count()) == (36, 28)
+    assert (len(games), games.box_gap.count()) == (36, 27)
     assert not result.season.stints.inferred.any()
-    # These sources' own box scores differ from their play-by-play: the second counts whole minutes.
-    allowed = games.source.map({"Basketball-Reference": 20}).fillna(2).mask(games.index == "1020100043", 60)
+    # This site's own box scores differ from its play-by-play.
+    allowed = games.source.map({"Basketball-Reference": 20}).fillna(2)
     assert (games.box_gap.fillna(0) <= allowed).all()
     assert {"bbref:willial02", "bbref:williaa01"} <= set(result.season.names)
 

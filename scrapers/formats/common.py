@@ -94,7 +94,10 @@ def given_name_first(name: str) -> str:
     surname, _, given = (part.strip() for part in name.partition(","))
     words = f"{given.replace(',', ' ')} {surname}".split()
     if name.isupper():
-        words = [word if re.fullmatch(r"II|III|IV|[^AEIOUY]J", word) else word.title() for word in words]
+        words = [
+            word if re.fullmatch(r"II|III|IV|.J|(?!JR|SR|ST)[B-DF-HJ-NP-TV-XZ]{2}", word) else word.title()
+            for word in words
+        ]
         words = [re.sub(r"^Mc(\w)", lambda match: f"Mc{match[1].upper()}", word) for word in words]
     return " ".join(words)
 

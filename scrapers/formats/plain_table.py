@@ -164,9 +164,14 @@ def _add_stints(game: Game, entries: dict[str, list[Entry]]) -> None:
 
 def _add_stints_so_far(game: Game, entries: dict[str, list[Entry]]) -> None:
     last, now = max(own[-1].moment for own in entries.values())
+    if now == game.rules.end(last - 1):  # the break lasts until the clock moves
+        last -= 1
+    if not last:
+        raise Refusal("the game has not started")
     scores = []
     for team, own in entries.items():
-        game.stints += team_stints(game.rules, team, own, last, now)
+        played = [entry if entry.period <= last else entry._replace(period=last, five=frozenset()) for entry in own]
+        game.stints += team_stints(game.rules, team, played, last, now)
         scores += [(entry.moment, _away_first(game, team, entry.score)) for entry in own if entry.score]
     game.final_score = max(scores)[1] if scores else None
     game.unfinished = not game.rules.is_over(last, now, game.final_score)

@@ -157,7 +157,8 @@ def test_a_season_keeps_its_upcoming_games_and_dates_them_when_they_come():
 
 @pytest.mark.parametrize("form", ["v2_csv", "stats_page"])
 def test_adding_a_game_leaves_the_others_in_their_tables(form, monkeypatch):
-    games = [simulator.simulate(n, number=n, away=away) for n, away in enumerate(["BOS", "RED", "BLU", "BOS"], 1)]
+    sides = [("BOS", "DEN"), ("RED", "DEN"), ("BLU", "BOS"), ("BOS", "DEN")]
+    games = [simulator.simulate(n, number=n, away=away, home=home) for n, (away, home) in enumerate(sides, 1)]
     texts = list(map(render.FORMATS[form], games))
     held, opened, fill = season_of(*texts[:1], *texts[2:]), [], tabulate.fill
     monkeypatch.setattr(tabulate, "fill", lambda season, games: opened.extend(games) or fill(season, games))

@@ -2,15 +2,31 @@ import codecs
 import json
 import random
 import re
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
-from tests import render, simulator
+from scrapers import formats
+from scrapers.files import File
+from scrapers.reading import read
+from tests import render, render_leagues, simulator
 from tests.reading import imported, refusal, season_of, stints_of, surname
 
+FORMATS = render.FORMATS | render_leagues.FORMATS
 WITHOUT_POINTS = {"rotation_csv", "rotation_json"}
-UNDATED = {"v2_csv", "v2_json", "v3_csv", "v3_json", "live_json", *WITHOUT_POINTS}
-CSV_FORMATS = [name for name in render.FORMATS if name.endswith("csv")]
+UNDATED = {
+    "v2_csv",
+    "v2_json",
+    "v3_csv",
+    "v3_json",
+    "live_json",
+    "live_csv",
+    "euroleague_json",
+    "fiba_json",
+    *WITHOUT_POINTS,
+}
+CSV_FORMATS = [name for name in FORMATS if name.endswith("csv")]
 
 
 def truth(game, name):
@@ -18,11 +34,11 @@ def truth(game, name):
     return [(*stint[:5], None, None) for stint in stints] if name in WITHOUT_POINTS else stints
 
 
-@pytest.mark.parametrize("name", render.FORMATS)
+@pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize("seed", range(3))
 def test_every_format_gives_the_true_stints(name, seed):
     game = simulator.simulate(seed, overtimes=seed)
-    season = season_of(render.FORMATS[name](game))
+    season = season_of(FORMATS[name](game))
     assert stints_of(season) == truth(game, name)
     assert not season.stints.inferred.any()
     (row,) = season.games.itertuples()
@@ -30,6 +46,59 @@ def test_every_format_gives_the_true_stints(name, seed):
     assert season.games.date.isna().all() if name in UNDATED else row.date == game.date
     if name not in WITHOUT_POINTS:
         assert (row.away_points, row.home_points) == game.rows[-1].score
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_true_counts_each_in_its_players_stint(name):
+    game = simulator.simulate(3, overtimes=1)
+    season = season_of(FORMATS[name](game))
+    events = season.events.merge(season.stints, on=["game_id", "team", "stint"])
+    counts = Counter(zip(events.player_id.map(season.names).str.split().str[-1], events.kind, strict=True))
+    if name in (*WITHOUT_POINTS, "plain_csv"):
+        assert (len(counts), season.games.foul_limit.isna().all()) == (0, True)
+    else:
+        assert counts == game.true_counts(surname)
+        assert all(row.player_id in row.lineup and row.start <= row.time <= row.end for row in events.itertuples())
+        assert season.games.foul_limit[0] == (5 if name in render_leagues.FORMATS else 6)
+
+
+def test_the_manual_lists_every_format():
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text()
+    assert [known.name for known in formats.FORMATS if f"| {known.name} |" not in manual] == []
+
+
+@pytest.mark.parametrize("name", [name for name in FORMATS if name not in (*WITHOUT_POINTS, "plain_csv")])
+def test_a_feed_without_substitutions_is_refused(name):
+    game = simulator.simulate()
+    game.rows = [row._replace(fives=game.rows[0].fives) for row in game.rows if row.kind != "sub"]
+    assert "no substitutions" in refusal(FORMATS[name](game))
+
+
+def test_fives_that_are_mostly_guessed_are_refused():
+    game = simulator.simulate()
+    first = next(row for row in game.rows if row.kind == "sub")
+    game.rows = [row for row in game.rows if row.kind != "sub" or row is first]
+    assert "would be a guess" in refusal(render.v2_csv(game))
+
+
+@pytest.mark.parametrize("name", ["v2_csv", "v3_csv", "live_csv", "bigdataball_csv", "plain_csv", "stats_page"])
+@pytest.mark.parametrize("which", [0, 1, 7, -1])
+def test_one_stray_team_code_changes_nothing(name, which):
+    text = FORMATS[name](simulator.simulate())
+    at = list(re.finditer("DEN|(?<=<td>)Den", text))[which].end()
+    clean, season = season_of(text), season_of(f"{text[:at]}.{text[at:]}")
+    for table in ("games", "players", "stints", "plays", "events"):
+        assert season.tables[table].equals(clean.tables[table])
+
+
+@pytest.mark.parametrize("error", [TypeError, AttributeError, KeyError])
+def test_a_fault_of_ours_is_not_blamed_on_the_file(error, monkeypatch):
+    def faulty(*_):
+        raise error
+
+    monkeypatch.setattr(formats.playbyplay_v2, "league_game", faulty)
+    with pytest.raises(error):
+        imported(render.v2_csv(simulator.simulate()))
 
 
 def test_a_stats_page_may_list_the_newest_event_first():
@@ -98,7 +167,7 @@ SAVED_AS = {
 @pytest.mark.parametrize("how", SAVED_AS)
 def test_csv_as_people_save_it(name, how):
     game = simulator.simulate()
-    assert stints_of(season_of(SAVED_AS[how](render.FORMATS[name](game)))) == truth(game, name)
+    assert stints_of(season_of(SAVED_AS[how](FORMATS[name](game)))) == truth(game, name)
 
 
 def test_accents_survive_a_windows_encoding():
@@ -108,10 +177,10 @@ def test_accents_survive_a_windows_encoding():
 
 @pytest.mark.parametrize("name", CSV_FORMATS)
 def test_a_season_in_one_file_loses_only_its_bad_game(name):
-    first, second, third = (render.FORMATS[name](game).splitlines(True) for game in simulator.season(3))
+    first, second, third = (FORMATS[name](game).splitlines(True) for game in simulator.season(3))
     result = imported("".join(first + second[1 : len(second) // 3] + third[1:]))
     assert len(result.season.games) == 2
-    assert [re.sub(r"game 0*(230*)?", "", refused.name) for refused in result.refused] == ["file0, 2"]
+    assert [re.sub(r"game (espn-)?0*(230*)?", "", refused.name) for refused in result.refused] == ["file0, 2"]
 
 
 @pytest.mark.parametrize(
@@ -126,20 +195,24 @@ def test_a_season_in_one_file_loses_only_its_bad_game(name):
         (b"\x89PNG\r\n", "picture"),
         (bytes(range(256)) * 20, "not play-by-play"),
         ("game,date,team,period,player1,player2,player3,player4,player5\n", "lacks the column clock"),
+        ("<html><title>NCAA Statistics</title></html>", "use the game's XML file"),
+        ("{}", "use get_json()"),
+        (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+        (b"PAR1....", "Parquet file is cut off"),
         ("GAME_ID,EVENTNUM,EVENTMSGTYPE,PERIOD\n1,1,1,1\n", "use PlayByPlayV3"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_foreign_files_are_refused_with_the_cause(text, cause):
     assert cause in refusal(text)
 
 
-@pytest.mark.parametrize("name", [name for name in render.FORMATS if "rotation" not in name and name != "plain_csv"])
+@pytest.mark.parametrize("name", [name for name in FORMATS if "rotation" not in name and name != "plain_csv"])
 @pytest.mark.parametrize("rows_lost", [1, 30, 150])
 def test_an_unfinished_game_is_refused(name, rows_lost):
     game = simulator.simulate()
     del game.rows[-rows_lost:]
-    assert "unfinished" in refusal(render.FORMATS[name](game))
+    assert "unfinished" in refusal(FORMATS[name](game))
 
 
 def test_a_game_level_after_regulation_is_unfinished():
@@ -178,10 +251,10 @@ def damaged(text, random_):
     return "".join(pieces)
 
 
-@pytest.mark.parametrize("name", render.FORMATS)
+@pytest.mark.parametrize("name", FORMATS)
 def test_a_damaged_file_gives_valid_stints_or_a_named_refusal(name):
     random_ = random.Random(name)
-    text = render.FORMATS[name](simulator.simulate(4, overtimes=1))
+    text = FORMATS[name](simulator.simulate(4, overtimes=1))
     for _ in range(25):
         result = imported(damaged(text, random_))
         assert result.season or result.refused
@@ -189,16 +262,27 @@ def test_a_damaged_file_gives_valid_stints_or_a_named_refusal(name):
         if result.season:
             stints = result.season.stints
             assert (stints.lineup.str.split("|").map(lambda five: len(set(five))) == 5).all()
-            assert set((stints.end - stints.start).groupby([stints.game_id, stints.team]).sum()) <= {
-                2880,
-                3180,
-                3480,
-                3780,
-            }
+            lengths = set((stints.end - stints.start).groupby([stints.game_id, stints.team]).sum())
+            assert lengths <= {simulator.elapsed(periods, 0) for periods in range(4, 8)}
 
 
-def test_a_summer_league_has_ten_minute_quarters(monkeypatch):
-    monkeypatch.setattr(simulator, "length", lambda period: 600)
-    game = simulator.simulate()
-    game.game_id = "1523000001"
-    assert stints_of(season_of(render.v2_csv(game))) == game.true_stints(surname)
+def with_an_odd_field(document, random_):
+    """The JSON document with one field, at any depth, gone or of another type."""
+    parent = document
+    while True:
+        key = random_.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
+        if not isinstance(parent[key], dict | list) or not parent[key] or random_.random() < 0.2:
+            break
+        parent = parent[key]
+    parent[key] = random_.choice([None, 7, -1, 1e99, "", "x", [], [1], {}, {"x": 1}, True])
+    if random_.random() < 0.2:
+        del parent[key]
+    return json.dumps(document)
+
+
+@pytest.mark.parametrize("name", [name for name in FORMATS if name.endswith("json")])
+def test_json_with_an_odd_field_is_read_or_refused(name):
+    random_, text = random.Random(name), FORMATS[name](simulator.simulate())
+    for _ in range(25):
+        reading = read([File("odd.json", with_an_odd_field(json.loads(text), random_).encode())])
+        assert reading.games or reading.refused

@@ -3,6 +3,8 @@ import pytest
 from lineups import export, library
 from lineups.importing import Lengths, import_files, likely_slips, merge_players
 from lineups.season import find_player
+from scrapers.files import File
+from scrapers.reading import read
 from tests.reading import imported, refusal, season_of
 
 HALVES = """game,date,team,period,clock,player1,player2,player3,player4,player5,team_score,opponent_score
@@ -235,3 +237,33 @@ def test_game_types():
         "playoffs",
     ]
     assert "not one of" in refusal(typed("Premier"))
+
+
+def test_a_setting_says_whether_the_day_comes_first():
+    sheet = File("sheet", HALVES.replace("2030-01-20", "2/5/2030").encode())
+    assert [read([sheet], day_first=first).games[0].date for first in (True, False)] == ["2030-05-02", "2030-02-05"]
+
+
+@pytest.mark.parametrize("bad", ["31/31/2030", "2030-02-30", "soon", "2/5/2030"])
+def test_one_bad_date_refuses_only_its_own_game(bad):
+    result = imported(HEADER + against("Blues") + against("Greens", "2", bad))
+    assert (len(result.season.games), [name for name, _ in result.refused]) == (1, ["file0, game 2"])
+
+
+def with_column(name, *cells):
+    return "".join(f"{row},{cell}\n" for row, cell in zip(HALVES.split(), (name, *cells), strict=True))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [(0, 15, 35, 71), ("", 15, 35, 71), (15, 20, 36, ""), ("", 15, 20, 36)],
+    ids=["so far", "blank", "next", "last"],
+)
+def test_possessions_as_a_running_count_or_for_each_spell(cells):
+    stints = season_of(with_column("Possessions", *cells)).stints
+    assert stints.possessions_for.tolist() == stints.possessions_against.tolist() == [15, 20, 36]
+
+
+def test_a_column_that_is_not_used_is_named():
+    assert "In file0, these columns were not used: Fouls." in imported(with_column("Fouls", 0, 1, 2, 3)).notes
+    assert not any("not used" in note for note in imported(with_column("poss", 0, 15, 35, 71)).notes)

@@ -1,7 +1,7 @@
 import pytest
 
 from scrapers.game import Refusal
-from scrapers.text.values import clocks, dates, number, whole
+from scrapers.text.values import clocks, date_reader, dates, number, number_reader, whole
 
 
 @pytest.mark.parametrize("text", ["7200", "7200.0", "7200,0", "7.2E+03", "7,200", "7.200,0", "7,200.0", "7 200"])
@@ -39,3 +39,19 @@ def test_the_column_says_whether_the_day_comes_first():
     ):
         with pytest.raises(Refusal, match=cause):
             dates(column)
+
+
+def test_a_setting_holds_against_the_column():
+    date_of = date_reader(["3/2/2025", "13/2/2025"], day_first=False)
+    assert date_of("3/2/2025") == "2025-03-02"
+    with pytest.raises(Refusal, match="can't have its month first"):
+        date_of("13/2/2025")
+
+
+def test_a_comma_before_three_digits_is_never_guessed_at():
+    for read in (number, number_reader(["1,200", "7"])):
+        with pytest.raises(Refusal, match="1,200 is unclear"):
+            read("1,200")
+    assert number_reader(["1,200", "0,5"])("1,200") == 1.2
+    assert number_reader(["1,200", "7.5"])("1,200") == number_reader(["1,200", "1,000,000"])("1,200") == 1200
+    assert [number(text) for text in ("0,333", "12,5", "25%", "−1.5", "1.234,5")] == [0.333, 12.5, 0.25, -1.5, 1234.5]
