@@ -13,16 +13,14 @@ from lineups.ratings.evidence import STATS, Floats
 FILE = DATA_FOLDER / "ratings-parameters.json"
 # A role is averaged as if he had sat out this many more games, and a rate as if he were average for these possessions.
 EXTRA_GAMES, EXTRA_POSSESSIONS = 3, 500
-# After this many possessions a last season's rating is half trusted.
+# The most that last season's offence and defence count for, and the possessions after which they count half that.
+LAST_SEASON = (0.7, 0.55)
 HALFWAY_POSSESSIONS = 1000
 
 
 class Recipe(NamedTuple):
-    """Each list has a weight for offence, then one for defence."""
-
     luck: float  # the share of three-point shooting above or below the league's that is taken out of the points
-    features: dict[str, list[float]]
-    last_season: list[float]
+    features: dict[str, list[float]]  # each has a weight for offence, then one for defence
 
 
 @cache
@@ -61,7 +59,8 @@ def from_features(totals: pd.DataFrame, recipe: Recipe, kind: str) -> Floats:
     return np.asarray(table.to_numpy() @ np.array([recipe.features[name] for name in table.columns]))
 
 
-def last_season_gap(expected: Floats, last: pd.DataFrame) -> Floats:
-    """How far each player's `last` ratings lie from what is `expected` now, as far as they can be trusted."""
-    trust = last[["possessions"]].to_numpy() / (last[["possessions"]].to_numpy() + HALFWAY_POSSESSIONS)
-    return np.asarray(trust * (last[["offence", "defence"]].to_numpy() - expected))
+def with_last_season(expected: Floats, last: pd.DataFrame) -> Floats:
+    """Move what is `expected` towards each player's `last` ratings, by as much as they can be trusted."""
+    possessions = last[["possessions"]].to_numpy()
+    trust = possessions / (possessions + HALFWAY_POSSESSIONS) * LAST_SEASON
+    return np.asarray(expected + trust * (last[["offence", "defence"]].to_numpy() - expected))

@@ -85,7 +85,7 @@ def _whole_season(season: Season, prior: Season | None) -> Ratings:
 def rate_before(season: Season, day: float, prior: Season | None = None) -> Ratings:
     """Ratings from the games before a day of `calendar.game_days`. A season's sums are made once, for all days."""
     known = evidence(season)
-    sums, last = known.sums(day), last_season(season, prior)
+    sums, last = known.sums(day), _last_season(season, prior) if prior else None
     games, teams = sums.games["game_id"].nunique(), sums.games["team"].nunique()
     if not sums.totals["possessions"].any():
         raise CannotRate("no game had been played by then")
@@ -98,7 +98,7 @@ def rate_before(season: Season, day: float, prior: Season | None = None) -> Rati
     recipe = expectations.shipped()[kind]
     expected = expectations.from_features(sums.totals, recipe, kind)
     if last is not None:
-        expected += expectations.last_season_gap(expected, last) * recipe.last_season
+        expected = expectations.with_last_season(expected, last)
     doubt = OTHER_LEAGUE_DOUBT if season.games["league"].iloc[0] == "other" else 0.0
     fit = regress(sums, expected[:-1], recipe.luck, doubt)
 
@@ -142,13 +142,9 @@ def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
     return pace, damping, float(2 * home * damping * pace / 100)
 
 
-def last_season(season: Season, prior: Season | None) -> pd.DataFrame | None:
-    """The prior's ratings in the order of this season's players, and a last row. Zeros stand for those not in it."""
-    return None if prior is None else _last_season(season, prior)
-
-
 @remembered
 def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
+    """The prior's ratings in the order of this season's players, and a last row. Zeros stand for those not in it."""
     if prior.digest == season.digest:
         raise ValueError("a season can't be its own prior: it would know the games that it forecasts")
     try:

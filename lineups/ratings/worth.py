@@ -16,7 +16,7 @@ from lineups.season.calendar import game_days
 Shares = Mapping[str, float]
 
 # For 48 minutes: the usual home advantage, and the expected margin that wins 84% of games.
-HOME_POINTS, SAFE_MARGIN = 2.0, 11.5
+HOME_POINTS, SAFE_MARGIN = 2.0, 12.0
 VENUE_SIGNS = {"home": 1, "away": -1}
 
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from lineups import library, ratings, rotations
-from lineups.ratings import refit
+from lineups.ratings import expectations, refit
+from lineups.ratings.evidence import evidence
 from lineups.season import units, validated
 from tests import render, simulator
 from tests.ratings.leagues import HOME_EDGE, league, until
@@ -46,7 +47,6 @@ def test_intervals_hold_the_true_ratings_95_times_in_100(options):
         truth -= np.average(truth, axis=0, weights=table["minutes"])
         truth *= 1 if options.get("possessions", True) else 0.96  # a game has 96 possessions
         held.append([truth[end].between(table[f"{end}_low"], table[f"{end}_high"]).mean() for end in truth])
-    print(options, np.mean(held, axis=0))
     assert np.mean(held, axis=0) == pytest.approx([0.95] * 3, abs=0.035)
 
 
@@ -158,10 +158,13 @@ def test_a_stints_edge_is_over_the_opponents_that_it_met():
     assert ratings.stint_edges(season, rated)[own.name] == pytest.approx(expected)
 
 
-def test_the_refit_finds_that_a_last_season_of_the_same_players_counts():
-    last, truth = league(4, spread=3, year=2029)
-    recipe = refit.fit({"last": last, "next": league(5, truth=truth)[0]}, "plain")
-    assert all(0.5 < weight < 2.5 for weight in recipe.last_season)
+def test_the_refit_finds_that_busy_players_score_more_where_they_do(simulated):
+    role = np.tile(np.linspace(6, -6, 10), 12)
+    season, _ = league(4, rounds=60, truth=simulated[1].assign(offence=role, defence=0.0))
+    inputs = expectations.features(evidence(season).sums(np.inf).totals, "plain")[:-1]
+    offence, defence = (inputs.to_numpy() @ list(refit.fit([season], "plain").features.values())).T
+    assert np.polyfit(role, offence, 1)[0] == pytest.approx(1, abs=0.4)
+    assert np.polyfit(role, defence, 1)[0] == pytest.approx(0, abs=0.4)
 
 
 def test_the_command_writes_the_table_and_names_its_prior(cli, tmp_path):
