@@ -158,7 +158,8 @@ def test_a_stints_edge_is_over_the_opponents_that_it_met():
     assert ratings.stint_edges(season, rated)[own.name] == pytest.approx(expected)
 
 
-def test_the_refit_finds_that_busy_players_score_more_where_they_do(simulated):
+def test_the_refit_finds_that_busy_players_score_more_where_they_do(simulated, monkeypatch):
+    monkeypatch.setattr(refit, "RIDGE", 1.0)  # the real one is sized for five NBA seasons
     role = np.tile(np.linspace(6, -6, 10), 12)
     season, _ = league(4, rounds=60, truth=simulated[1].assign(offence=role, defence=0.0))
     inputs = expectations.features(evidence(season).sums(np.inf).totals, "plain")[:-1]
