@@ -15,6 +15,7 @@ from scrapers.text.tables import IsHeader, Table, cell_text, decode, from_record
 MAX_ROWS = 3_000_000  # a season has 600,000
 MAX_CELLS = 200_000_000
 MAX_PAGE_CHARACTERS = 20_000_000
+MAX_PARTS = 30_000  # more than that are rows of some other table, not games
 PARQUET_BATCH_ROWS = 10_000
 NEXT_DATA = re.compile(r"<script[^>]{0,200}id=\"?__NEXT_DATA__\"?[^>]{0,200}>")
 NOT_READ = {
@@ -52,8 +53,8 @@ def opened(data: bytes, is_header: IsHeader) -> Document | list[Sheet] | None:
         return _parquet(data)
     if data.startswith(b"PK\x03\x04"):
         return _workbook(data, is_header)
-    text = decode(data)
-    if not data or not text or text.isspace():
+    text = decode(data) if data else ""
+    if not text or text.isspace():
         raise Refusal("it is empty")
     if len(text) > MAX_ROWS:
         _check_size(max(text.count("\n"), text.count("\r"), text.count("[") + text.count("{")))
@@ -87,7 +88,8 @@ def inside(document: Json | Markup, is_header: IsHeader) -> list[tuple[str, Docu
         case dict(rows) if rows and all(label.isdecimal() and len(label) < 8 for label in rows):  # pandas' "index"
             return [("", Json(list(rows.values())))]
     parts = document.fields() if isinstance(document.value, dict) else list(document)
-    return [("", part) for part in parts if part and isinstance(part.value, dict | list)]
+    wrapped = [part for part in parts if part and isinstance(part.value, dict | list)]
+    return [("", part) for part in wrapped] if len(wrapped) <= MAX_PARTS else []
 
 
 def _is_nested(record: dict[str, object]) -> bool:

@@ -73,6 +73,7 @@ def read_unfinished(source: Source, lengths: Lengths | None = None, day_first: b
 
     The stints end at the last event, or at a break with the finished period. In play, each team's last stint is the
     five now on court, and has no length if they have only just come on. Of several games, the last is taken.
+    Players have the file's own ids, which can be made from names: a V3 substitute has one until he does something.
     `unfinished` is false if the game turns out to be over. Raises `Refusal` with the cause if it can't be read.
     """
     context = Context(lengths or Lengths(), day_first, unfinished=True)

@@ -57,7 +57,7 @@ def _game(feed: Json, path: str) -> Game:
     if not feed.get("pbp"):
         raise Refusal("it has no play-by-play; the game may not have been played yet")
     sides = {number: feed["tm"][number] for number in (HOME, AWAY)}
-    names = {number: tidy(side["name"].text) for number, side in sides.items()}
+    names = {number: tidy(side.get("name").text) for number, side in sides.items()}
     teams = {number: tidy(side.get("code").text) for number, side in sides.items()}
     if len(set(teams.values()) - {""}) < 2:
         teams = names

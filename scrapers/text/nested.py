@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scrapers.game import Refusal
-from scrapers.text.tables import Table, from_records
+from scrapers.text.tables import Table, cell_text, from_records
 from scrapers.text.values import whole
 
 MAX_COLUMNS = 1000
@@ -48,7 +48,7 @@ class Json:
     def text(self) -> str:
         if isinstance(self.value, list | dict):
             raise self._odd()
-        return "" if self.value is None else str(self.value).strip()
+        return cell_text(self.value).strip()
 
     @property
     def whole(self) -> int:

@@ -155,4 +155,6 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, timedelta):  # Excel's reading of a clock of 24:00 or more
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
     return "" if cell is None else str(cell)
