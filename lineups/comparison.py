@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lineups import forecast
-from lineups.forecast import MODELS
+from lineups.forecast import DEFAULT_MODEL, MODELS
 from lineups.season import Season
+from lineups.team import Filter, select
 
 KEYS = {"lineup": ["team", "lineup", "players", "games"], "player": ["team", "player_id", "player", "games"]}
 ZERO = "zero"
@@ -21,6 +22,10 @@ class Split(NamedTuple):
     on_training: bool = False
 
     @property
+    def keep(self) -> Filter:
+        return Filter(playoffs=self.playoffs, regulation_only=self.regulation_only)
+
+    @property
     def training(self) -> dict[str, Any]:
         """The keywords that choose the training games."""
         return {"train_games": self.train_games, "regulation_only": self.regulation_only, "playoffs": self.playoffs}
@@ -28,7 +33,10 @@ class Split(NamedTuple):
 
 def compare(season: Season, split: Split, team: str | None = None, by: str = "lineup") -> pd.DataFrame:
     """The table of `forecast.forecast`, with a column `<model>_seconds` for each model in place of the prediction."""
-    rows = forecast.forecast(season, team, model=MODELS, by=by, **split._asdict())
+    if team:  # a league's split may ask for more games than this team has
+        games = select(season, team, split.keep).games
+        split = split._replace(train_games=min(split.train_games, len(games)))
+    rows = forecast.forecast(season, team, model=list(MODELS), by=by, **split._asdict())
     predicted = {f"{model}_seconds": rows["predicted_seconds"].where(rows["model"] == model) for model in MODELS}
     table = rows[[*KEYS[by], "training_seconds", "actual_seconds"]].assign(**predicted)
     return table.groupby(KEYS[by], sort=False).first().fillna(dict.fromkeys(predicted, 0.0)).reset_index()
@@ -37,7 +45,7 @@ def compare(season: Season, split: Split, team: str | None = None, by: str = "li
 def errors(units: pd.DataFrame) -> pd.DataFrame:
     """`forecast.scores` of a `compare` table, with a row for each model and one for predicting zero."""
     scored = {model: forecast.scores(units.assign(predicted_seconds=units[f"{model}_seconds"])) for model in MODELS}
-    common = scored[MODELS[0]]
+    common = scored[DEFAULT_MODEL]
     scored[ZERO] = common | {"rmse": common["rmse_zero"], "rmse_main": common["rmse_zero_main"]}
     table = pd.DataFrame([{"model": model, **scores} for model, scores in scored.items()])
     return table.drop(columns=["rmse_zero", "rmse_zero_main"])
@@ -66,7 +74,7 @@ def per_game(table: pd.DataFrame) -> pd.DataFrame:
         table["lineup" if "lineup" in table else "player_id"] != ""
     )
     misses = {f"{model}_error": minutes[f"{model}_minutes"] - minutes["actual_minutes"] for model in MODELS}
-    order = ["team", "actual_minutes", f"{MODELS[0]}_minutes"]
+    order = ["team", "actual_minutes", f"{DEFAULT_MODEL}_minutes"]
     return table.assign(**minutes, **misses).sort_values(order, ascending=[True, False, False], ignore_index=True)
 
 

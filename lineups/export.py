@@ -1,6 +1,7 @@
 """Tables as files that a spreadsheet opens safely."""
 
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -69,5 +70,6 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
 
 
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
-    """Shares to three decimals, and other figures such as minutes and ratings to two."""
-    return table.round({name: 3 if "share" in str(name) else 2 for name in table.select_dtypes(float).columns})
+    """Seconds, minutes, points and ratings to two decimals, and shares and chances to four, so that they add up."""
+    fine = re.compile("share|chance|on_court")
+    return table.round({name: 4 if fine.search(str(name)) else 2 for name in table.select_dtypes(float).columns})

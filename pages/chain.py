@@ -4,19 +4,22 @@ import streamlit as st
 from lineups import forecast, markov
 from lineups.comparison import Split
 from lineups.forecast import chains, long_run
+from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import Season, labels
+from lineups.team import TeamGames, select
 from lineups.ui import accuracy, charts, grids, page, pick, team_chain, text, url
 from lineups.ui.cache import cached
 
 VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed rates", "league": "All teams"}
-REPAIRED = [model for model in reversed(forecast.MODELS) if model != "naive"]
+# The naive chain is shown as it is. Every other model's chain is that one, repaired.
+REPAIRED = [model for model in forecast.MODELS if model != "naive"]
 UNITS_DRAWN = 10
 GAMES_SIMULATED = 100
 
 
 @cached(entries=32)
-def fitted(season: Season, team: str, split: Split) -> chains.TeamChains:
-    return chains.team_chains(season, team, **split.training)
+def training_games(season: Season, team: str, split: Split) -> TeamGames:
+    return select(season, team, split.keep).first(split.train_games)
 
 
 @cached(entries=32)
@@ -30,7 +33,7 @@ def league_table(season: Season, split: Split) -> pd.DataFrame:
 
 
 def short(lineups: pd.Series) -> dict[str, str]:
-    return labels.short_units(season, team, lineups)
+    return labels.short_units(season, team, lineups) | {"": OTHER_UNITS}
 
 
 def pick_model(models: list[str]) -> str:
@@ -40,8 +43,9 @@ def pick_model(models: list[str]) -> str:
 def show_units() -> None:
     model = pick_model(["naive", *REPAIRED])
     repair = None if model == "naive" else repaired(season, team, split, model)
-    chain, shares = (repair.chain, markov.equilibrium(repair.chain)) if repair else (own.naive, own.shares)
-    units = long_run.main_units(chain, shares, own.game_seconds, UNITS_DRAWN)
+    chain = repair.chain if repair else naive
+    shares = markov.equilibrium(chain, None if repair else chains.starting_shares(own))
+    units = long_run.main_units(chain, shares, game_seconds, UNITS_DRAWN)
     units = team_chain.lettered(units, short(units["lineup"]))
     left, right = st.columns([2, 3], vertical_alignment="center")
     with left:
@@ -57,7 +61,8 @@ def show_units() -> None:
         grids.show(units, f"{name} {model} main units", columns)
     st.caption(
         f"The {len(units)} busiest of {text.count(len(chain.states), 'unit')}. A larger circle plays more, and a "
-        "thicker arrow is a more frequent change. Coloured arrows differ from the substitutions really made."
+        "thicker arrow is a more frequent change. Coloured arrows differ from the substitutions really made. The "
+        "minutes are the chain's long run, and are the model's on the Team page."
     )
 
 
@@ -67,11 +72,14 @@ def show_stuck() -> None:
         "replaced, so once the chain reaches one it stays for good. The **fixed** chain keeps going."
     )
     seed = url.number("Simulation number", "seed", 1, 9999, 1, width=160)
-    pair = {"naive": own.naive, "fixed": repaired(season, team, split, "fixed").chain}
+    pair = {"naive": naive, "fixed": repaired(season, team, split, "fixed").chain}
     runs = {model: long_run.simulate(own, chain, GAMES_SIMULATED, seed) for model, chain in pair.items()}
-    if game := long_run.stuck_from(runs["naive"], own.naive):
-        (unit,) = short(runs["naive"]["lineup"].tail(1)).values()
-        st.markdown(f"In this run the naive chain gets stuck in **game {game}**, with {text.markdown(unit)}.")
+    if game := long_run.stuck_from(runs["naive"], naive):
+        unit = short(runs["naive"]["lineup"])[runs["naive"]["lineup"].iloc[-1]]
+        st.markdown(
+            f"In this simulation the naive chain gets stuck during **simulated game {game}** of {GAMES_SIMULATED}, "
+            f"with {text.markdown(unit)}."
+        )
     both = pd.concat(run.assign(model=model) for model, run in runs.items())
     left, right = st.columns(2)
     with left:
@@ -81,13 +89,13 @@ def show_stuck() -> None:
     grids.download(both, f"{name} simulation")
 
     st.subheader("Absorbing units", anchor=False)
-    absorbing = chains.absorbing_units(season, own)
+    absorbing = chains.absorbing_units(own)
     if absorbing.empty:
         page.empty("Every unit of this team was replaced at some time, so none is absorbing.")
     columns = {
         "unit": grids.text("Unit", width="large"),
-        "number": grids.count("Ended game"),
-        "date": grids.text("Date"),
+        "games": grids.count("Games ended"),
+        "date": grids.text("The last of them"),
         "opponent": grids.text("Opponent"),
         "minutes": grids.decimal("Minutes played"),
         "naive_share": grids.share("Naive chain's share", help="Of all time, in the long run."),
@@ -100,7 +108,7 @@ def show_stuck() -> None:
 
 def show_changes() -> None:
     model = pick_model(REPAIRED)
-    changes = chains.changed_rates(season, repaired(season, team, split, model), own.game_seconds)
+    changes = chains.changed_rates(season, repaired(season, team, split, model), game_seconds)
     if changes.empty:
         page.empty("The team's own substitutions already give these shares of time, so nothing was changed.")
     target = "its share of the training games" if model == "fixed" else "the time forecast for it"
@@ -128,13 +136,15 @@ def show_league() -> None:
 
 page.start(
     "Chain",
-    "How do the models work? Each treats a team as moving from one five-player unit to another, as often as it "
-    "really did: a Markov chain. Its long-run time in each unit is the prediction.",
+    "The paper treats a team as moving from one five-player unit to another as often as it really did: a Markov "
+    "chain. The naive model is that chain's long run. The other models predict without it, and the paper's program "
+    "then repairs the chain until its long run is their prediction.",
 )
 season = pick.season()
 team, split = accuracy.pick_team_and_split(season)
 name = f"{pick.season_name()} {team}"
-own = fitted(season, team, split)
+own = training_games(season, team, split)
+naive, game_seconds = chains.naive_chain(own), own.game_minutes * 60
 view = url.switch("Show", "part", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
 with page.refusals():
     {"units": show_units, "stuck": show_stuck, "changes": show_changes, "league": show_league}[view]()

@@ -57,22 +57,6 @@ def show_units(units: pd.DataFrame) -> None:
     grids.download(units, f"{name} {team} units")
 
 
-def league() -> forecast.NextGame:
-    return forecast.league_next_games(season, game_id, absentees, {team: news}, playoffs=True)
-
-
-def show_league() -> None:
-    players, units = league()
-    st.caption("Each team's next game. Other teams do without those absent lately and those in your pasted list.")
-    grids.show(
-        players[players["can_play"]],
-        f"{name} league players",
-        {"team": grids.text("Team"), **player_columns(players)},
-        height=560,
-    )
-    grids.download(units, f"{name} league units", "Every team's units (CSV)")
-
-
 def sheets(game: forecast.NextGame) -> dict[str, pd.DataFrame]:
     return {"Players": game.players.round(2), "Units": game.units.round(2)}
 
@@ -80,6 +64,7 @@ def sheets(game: forecast.NextGame) -> dict[str, pd.DataFrame]:
 page.start("Next game", "Given who is out, how many minutes will each player get, and in which units?")
 season = pick.season()
 team, game_id = next_game.pick_game(season)
+_, prior = pick.prior(season)
 has_league = len(season.teams) > 1
 absentees = next_game.pick_absentees(season) if has_league else frozenset()
 name, past = f"{pick.season_name()} {game_id or 'next game'}", game_id is not None
@@ -89,18 +74,14 @@ with asking:
     news = next_game.pick_roles(season, team, next_game.pick_players(season, team, game_id, absentees))
 
 actual = {"actual_minutes": grids.decimal("Actual")} if past else {}
-views = ["players", "units"] + ["league"] * has_league
+views = ["players", "units"]
 with answer, page.refusals():
     st.subheader(f"Forecast for {text.markdown(team)}", anchor=False)
     view = url.switch("Show", "tonight", views, format_func=str.capitalize, label_visibility="collapsed")
-    game = next_game.tonight(season, team, game_id, news)
+    game = next_game.tonight(season, team, game_id, news, prior)
     if view == "players":
         show_players(game.players)
-    elif view == "units":
-        show_units(game.units)
     else:
-        show_league()
+        show_units(game.units)
     with st.container(horizontal=True):
         grids.download_workbook(lambda: sheets(game), f"{name} {team}", "The team's workbook (Excel)")
-        if has_league:
-            grids.download_workbook(lambda: sheets(league()), f"{name} league", "The league's workbook (Excel)")

@@ -2,8 +2,8 @@ import pandas as pd
 import streamlit as st
 
 from lineups import forecast
-from lineups.forecast.history import Lists
 from lineups.season import Season, team_games
+from lineups.team.history import Lists
 from lineups.ui import charts, grids, page, pick, text, url
 from lineups.ui.cache import cached
 from lineups.ui.track_record import trend_chart
@@ -19,15 +19,15 @@ def lists(season: Season, file: File | None) -> Lists | None:
 
 
 @cached(entries=128, spinner="Forecasting each game from the games before it…")
-def team_record(season: Season, team: str, file: File | None) -> pd.DataFrame:
-    return forecast.track_record(season, team, available=lists(season, file), playoffs=True)
+def team_record(season: Season, team: str, file: File | None, prior: Season | None) -> pd.DataFrame:
+    return forecast.track_record(season, team, available=lists(season, file), playoffs=True, prior=prior)
 
 
 def league_record() -> pd.DataFrame:
     bar, records = st.empty(), []
     for done, each in enumerate(teams):
         bar.progress(done / len(teams), f"Forecasting every game of {text.count(len(teams), 'team')}…")
-        records.append(team_record(season, each, file))
+        records.append(team_record(season, each, file, prior))
     bar.empty()
     return pd.concat(records, ignore_index=True)
 
@@ -40,6 +40,7 @@ page.start("Track record", "Had you forecast each game from the games before it,
 season = pick.season()
 teams = sorted(team_games(season, playoffs=True)["team"].unique())
 team = pick.team(season, teams)
+_, prior = pick.prior(season)
 with st.sidebar:
     upload = st.file_uploader(
         "Who could play (optional)", help="A CSV file with game_id, team and player_id, for each game."
@@ -51,7 +52,7 @@ whole = len(teams) > 1 and (
     == "league"
 )
 with page.refusals():
-    record = league_record() if whole else team_record(season, team, file)
+    record = league_record() if whole else team_record(season, team, file, prior)
 if record.empty:
     page.empty("A track record needs a second game to forecast. Add later games under **Your data**.")
 
@@ -75,11 +76,15 @@ with units:
         text.minutes(60 * summary["units_minutes"]),
         help="The root of a game's summed squared errors, over all units.",
     )
-    st.caption(against(summary["units_over_fixed"], "by the paper's fixed model"))
+    st.caption(
+        against(summary["units_over_halved"], "by the halved model")
+        + ", and "
+        + against(summary["units_over_fixed"], "by the paper's fixed one")
+    )
     lines = {
         "units_minutes": ("Forecast", BLUE),
+        "units_halved_minutes": ("Halved", charts.MODELS["halved"]),
         "units_fixed_minutes": ("Fixed", charts.MODELS["fixed"]),
-        "units_zero_minutes": ("Zero", charts.BASELINE),
     }
     charts.show(trend_chart(trend, lines, "Minutes", ".1f"), "units", "The error for units through the season")
 with intervals:

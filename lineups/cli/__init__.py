@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from lineups.cli import box, chain, dashboard, forecast, paper, plan, ratings, seasons, tables
+from lineups.cli import box, chain, dashboard, forecast, game, paper, plan, ratings, seasons, tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.dashboard)
@@ -16,8 +16,11 @@ app.command()(seasons.remove)
 app.command()(seasons.undo)
 app.command()(seasons.stints)
 app.command()(box.box)
-app.command()(forecast.forecast)
-app.command()(forecast.backtest)
+app.command(cls=forecast.WithModels)(forecast.forecast)
+app.command(cls=forecast.WithModels)(forecast.backtest)
+app.command()(game.simulate)
+app.command()(game.matchups)
+app.command()(game.live)
 app.command()(ratings.ratings)
 app.command()(tables.table)
 app.command()(plan.plan)

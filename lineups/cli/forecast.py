@@ -1,9 +1,14 @@
 """`lineups forecast` and `lineups backtest`."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
+
+from lineups.cli import options
+from lineups.cli.seasons import progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -12,100 +17,114 @@ if TYPE_CHECKING:
 
 DOUBTS_SHOWN = 3  # for a league
 
-SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
-Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
-Team = Annotated[str | None, typer.Option(help="One team. By default, all.")]
-Model = Annotated[Literal["forecast", "fixed", "naive"], typer.Option(help="Fixed and naive are the paper's chains.")]
-By = Annotated[Literal["lineup", "player"], typer.Option(help="What each row is.")]
-RegulationOnly = Annotated[bool, typer.Option("--regulation-only", help="First drop games that went to overtime.")]
-Playoffs = Annotated[bool, typer.Option("--playoffs", help="Add the playoffs to the regular season.")]
+Model = Annotated[str, typer.Option(help="One of the models below.")]
+
+
+class WithModels(TyperCommand):
+    """Ends its help with the list of models, which is slow to import."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from lineups.forecast import MODELS
+
+        with formatter.section("Models"):
+            formatter.write_dl([(name, model.about) for name, model in MODELS.items()])
 
 
 def forecast(
-    season: SeasonName,
-    out: Out,
-    team: Team = None,
-    train_games: Annotated[
-        int | None, typer.Option(min=1, help="Learn from each team's first games. By default, all.")
-    ] = None,
+    season: options.SeasonName,
+    out: options.Out,
+    team: options.Team = None,
+    train_games: options.TrainGames = None,
     horizon: Annotated[
         int | None, typer.Option(min=1, max=1000, help="Games to forecast. By default, the rest.")
     ] = None,
     model: Model = "forecast",
-    by: By = "lineup",
-    regulation_only: RegulationOnly = False,
-    playoffs: Playoffs = False,
-    without: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He misses all these games.")] = None,
-    with_: Annotated[
-        list[str] | None, typer.Option("--with", metavar="PLAYER", help="He is back, or has joined.")
-    ] = None,
-    starter: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He starts.")] = None,
-    minutes: Annotated[
-        list[str] | None, typer.Option(help='Minutes a game: "PLAYER=28" pins, "PLAYER<=28" caps.')
-    ] = None,
+    by: Annotated[Literal["lineup", "player", "minute"], typer.Option(help="What each row is.")] = "lineup",
+    regulation_only: options.RegulationOnly = False,
+    playoffs: options.Playoffs = False,
+    prior: options.Prior = None,
+    line: options.Line = None,
+    without: options.Without = None,
+    with_: options.With = None,
+    starter: options.Starter = None,
+    minutes: options.Minutes = None,
+    chance: options.Chance = None,
+    opponent: options.Opponent = None,
+    margin: options.Margin = None,
 ) -> None:
     """Forecast the playing time of units or players. A PLAYER is a name or an id."""
-    from lineups import export, library
-    from lineups.forecast import doubtful, forecast, read_news
+    from lineups import export, library, ratings
+    from lineups.forecast import MODELS, doubtful, forecast, request_worth
+    from lineups.library.priors import prior_season
+    from lineups.team.reading import read_lines
 
-    loaded = library.load(season)
-    news = read_news(
-        loaded, team, without=without or (), with_=with_ or (), starters=starter or (), minutes=minutes or ()
-    )
-    table = forecast(
-        loaded,
-        team,
-        model=model,
-        by=by,
-        train_games=train_games,
-        horizon=horizon,
-        regulation_only=regulation_only,
-        playoffs=playoffs,
-        news=news,
-    )
-    export.write(out, table)
+    loaded, earlier = library.load(season), prior_season(season, prior)
+    news = options.requests(loaded, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    games: dict[str, Any] = {"train_games": train_games, "regulation_only": regulation_only, "playoffs": playoffs}
+    lines = read_lines(loaded, team, line or ())
+    table = forecast(loaded, team, model=model, by=by, horizon=horizon, news=news, prior=earlier, line=lines, **games)
+    export.write(out, export.rounded(table))
     fewest, most = table["games"].min(), table["games"].max()
-    games = f"{most} game{'s' * int(most > 1)}" if fewest == most else f"{fewest} to {most} games"
-    typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {games} a team.")
-    if model == "forecast":
-        doubts = doubtful(
-            loaded, team, train_games=train_games, regulation_only=regulation_only, playoffs=playoffs, news=news
-        )
-        _say_who_is_doubtful(doubts, briefly=not team and table["team"].nunique() > 1)
-    if not team and not playoffs:
-        _say_if_only_in_playoffs(loaded)
-    _say_if_undated(loaded.games["date"].isna().sum())
+    span = str(most) if fewest == most else f"{fewest} to {most}"
+    typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {span} {'game' if most == 1 else 'games'} a team.")
+    if news.named:
+        with suppress(ratings.CannotRate):
+            _say_worth(request_worth(loaded, news, team, horizon=horizon, prior=earlier, **games))
+    if MODELS[model].knows_the_game:
+        _say_who_is_doubtful(doubtful(loaded, team, news=news, **games), briefly=table["team"].nunique() > 1)
+    _say_what_is_lacking(loaded, table, whole_league=not team and not playoffs)
 
 
 def backtest(
-    season: SeasonName,
-    out: Out,
-    team: Team = None,
+    season: options.SeasonName,
+    out: options.Out,
+    team: options.Team = None,
     model: Model = "forecast",
-    by: By = "lineup",
+    by: Annotated[Literal["lineup", "player", "minute", "game"], typer.Option(help="What each row is.")] = "lineup",
     available: Annotated[
         Path | None, typer.Option(help="Who could play: a CSV file of game_id, team, player_id.")
     ] = None,
-    regulation_only: RegulationOnly = False,
-    playoffs: Playoffs = False,
+    at: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Forecast what is left of each game after this second of it.")
+    ] = 0,
+    regulation_only: options.RegulationOnly = False,
+    playoffs: options.Playoffs = False,
+    prior: options.Prior = None,
+    line: options.Line = None,
 ) -> None:
     """Forecast every game from the games of earlier dates."""
     from lineups import export, library
     from lineups.forecast import backtest, read_available
+    from lineups.library.priors import prior_season
+    from lineups.team.reading import read_lines
 
     loaded = library.load(season)
     lists = read_available(loaded, available) if available else None
-    table = backtest(
-        loaded, team, model=model, by=by, available=lists, regulation_only=regulation_only, playoffs=playoffs
-    )
-    export.write(out, table)
+    with progress_bar("Forecasting") as progress:
+        table = backtest(
+            loaded,
+            team,
+            model=model,
+            by=by,
+            available=lists,
+            at=at,
+            regulation_only=regulation_only,
+            playoffs=playoffs,
+            prior=prior_season(season, prior),
+            line=read_lines(loaded, team, line or ()),
+            progress=progress,
+        )
+    export.write(out, export.rounded(table))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):
         typer.echo(f"Forecast without a list, for want of five names: {unlisted:,} of {len(games):,} team games.")
-    if not team and not playoffs:
-        _say_if_only_in_playoffs(loaded)
-    _say_if_undated(loaded.games["date"].isna().sum())
+    _say_what_is_lacking(loaded, table, whole_league=not team and not playoffs)
+
+
+def _say_worth(worth: "pd.DataFrame") -> None:
+    for team, points, low, high in worth.to_numpy():
+        typer.echo(f"The requests are worth {points:+.1f} points a game to {team} (95%: {low:+.1f} to {high:+.1f}).")
 
 
 def _say_who_is_doubtful(doubts: "pd.DataFrame", *, briefly: bool) -> None:
@@ -121,15 +140,18 @@ def _say_who_is_doubtful(doubts: "pd.DataFrame", *, briefly: bool) -> None:
     typer.echo("That lowers their minutes. Use --with PLAYER if he is fit, or --without PLAYER if he is out.")
 
 
-def _say_if_only_in_playoffs(season: "Season") -> None:
+def _say_what_is_lacking(season: "Season", table: "pd.DataFrame", *, whole_league: bool) -> None:
+    from lineups.forecast.one_game import lacking
     from lineups.season import team_games
+    from lineups.season.games import HOW_TO_DATE
 
-    if teams := set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"]):
-        typer.echo(f"Left out for having only playoff games: {', '.join(sorted(teams))}. --playoffs includes them.")
-
-
-def _say_if_undated(count: int) -> None:
-    if count:
-        from lineups.season.games import HOW_TO_DATE
-
-        typer.echo(f"Games without a date, taken in order of id: {count:,}. {HOW_TO_DATE}")
+    playoff_teams = set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"])
+    if whole_league and playoff_teams:
+        typer.echo(
+            f"Left out for having only playoff games: {', '.join(sorted(playoff_teams))}. --playoffs includes them."
+        )
+    if undated := season.games["date"].isna().sum():
+        typer.echo(f"Games without a date, taken in order of id: {undated:,}. {HOW_TO_DATE}")
+    if "games" not in table or (table["games"] == 1).any():
+        for note in lacking(season.games):
+            typer.echo(note)

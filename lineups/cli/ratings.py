@@ -1,15 +1,10 @@
 """`lineups ratings`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
-Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
-Prior = Annotated[
-    str | None, typer.Option(metavar="SEASON|none", help="The season to start from. By default, the year before.")
-]
+from lineups.cli.options import Out, Prior, SeasonName
 
 
 def ratings(

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 import typer
 
-from lineups.cli.ratings import Out, Prior, SeasonName
+from lineups.cli.options import Out, Prior, SeasonName
 
 Name = Literal[
     "teams",

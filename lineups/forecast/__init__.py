@@ -1,9 +1,11 @@
 """Forecast the playing time of units and players, and score the forecasts.
 
-Forecast   `forecast` gives a table for a team or the league, from any of `MODELS` (best first), and `model_chain`
-           the chain behind it. `News` says who is out or in; `read_news` and `read_absentees` take names.
-           `doubtful` lists the regulars marked down for missing the latest games.
-One game   `squad`, `next_game` and `league_next_games`.
+Forecast   `forecast` gives a table for a team or the league, from any of `MODELS`, and `model_chain` the paper's
+           chain with that forecast as its equilibrium. `read_news` takes who is out or in, and `request_worth` prices
+           it. `doubtful` lists the regulars marked down for missing the latest games.
+One game   `forecast_game` gives each side's `GameForecast`, and `facing` who meets whom. `next_game` is its tables
+           beside what happened, and `simulate` the games themselves.
+Under way  `live` forecasts the rest of a game, from a file or a `typed_game`.
 Look back  `backtest` forecasts every game from earlier ones, knowing who could play if given `read_available`.
            `track_record`, `record_summary` and `record_trend` set that against baselines.
 Score      `scores` and `team_scores` take a `forecast` table. `is_main` marks its main units.
@@ -12,26 +14,32 @@ A row with an empty id holds the time expected to go to units, or players, that 
 that did play have rows of their own, so its actual time is zero.
 """
 
+from lineups.forecast.absentees import read_absentees
 from lineups.forecast.availability import read_available
-from lineups.forecast.doubts import doubtful
-from lineups.forecast.forecasts import DEFAULT_MODEL, MODELS, backtest, forecast, model_chain
-from lineups.forecast.news import News, read_absentees, read_news
-from lineups.forecast.one_game import GONE, NextGame, league_next_games, next_game, squad
+from lineups.forecast.backtests import backtest
+from lineups.forecast.facing import facing
+from lineups.forecast.forecasts import doubtful, forecast, model_chain, request_worth
+from lineups.forecast.models import DEFAULT_MODEL, MODELS
+from lineups.forecast.one_game import GameForecast
 from lineups.forecast.record import record_summary, record_trend, track_record
 from lineups.forecast.scoring import MAIN_SHARE, is_main, scores, team_scores
+from lineups.forecast.tonight import NextGame, forecast_game, next_game, simulate
+from lineups.forecast.under_way import live, typed_game
+from lineups.team import read_news
 
 __all__ = [
     "DEFAULT_MODEL",
-    "GONE",
     "MAIN_SHARE",
     "MODELS",
-    "News",
+    "GameForecast",
     "NextGame",
     "backtest",
     "doubtful",
+    "facing",
     "forecast",
+    "forecast_game",
     "is_main",
-    "league_next_games",
+    "live",
     "model_chain",
     "next_game",
     "read_absentees",
@@ -39,8 +47,10 @@ __all__ = [
     "read_news",
     "record_summary",
     "record_trend",
+    "request_worth",
     "scores",
-    "squad",
+    "simulate",
     "team_scores",
     "track_record",
+    "typed_game",
 ]

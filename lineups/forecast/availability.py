@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from lineups.forecast.history import Lists
 from lineups.season import Season, find_player
+from lineups.team.history import Lists
 from scrapers import files
 from scrapers.game import Refused
 from scrapers.teams import team_code

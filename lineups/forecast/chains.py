@@ -1,106 +1,70 @@
-"""A team's substitutions as Markov chains: the naive one that its games give, and the paper's fixed one."""
+"""A team's substitutions as the paper's chains: the naive one that its games give, and that one repaired.
 
-from dataclasses import dataclass
-from functools import cached_property
+States are units in order of id, and rates are per second. Each game is its own trajectory.
+"""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lineups import markov
-from lineups.markov.chain import Floats, Indices
-from lineups.season import Season, find_team, team_games, team_stints, unit_names
+from lineups.forecast.rows import OTHER_UNITS
+from lineups.markov.chain import Floats, Indices, off_diagonal
+from lineups.season import Season, unit_names
 from lineups.season.units import fives_of, members
+from lineups.team import Filter, TeamGames, each_team, training_counts
 
 
-@dataclass(frozen=True, eq=False)
-class TeamChains:
-    """A team's chains, with rates per second. States are `lineup`s, and arrays are in their order."""
-
-    games: pd.DataFrame  # the rows of `team_games` that it was fitted on
-    stints: pd.DataFrame  # those of these games that took time
-    naive: markov.Chain
-    shares: Floats  # of the time in these games
-    starts: Floats  # the share of these games that each unit began
-
-    @cached_property
-    def repair(self) -> markov.Repair:
-        """The fix: the least change that makes `shares` the one equilibrium."""
-        return drive(self.naive, self.shares)
-
-    @property
-    def fixed(self) -> markov.Chain:
-        return self.repair.chain
-
-    @property
-    def game_seconds(self) -> float:
-        """The length of a game without overtime."""
-        return float(self.games["regulation_seconds"].iloc[-1])
-
-
-def team_chains(
-    season: Season, team: str, *, train_games: int | None = None, regulation_only: bool = False, playoffs: bool = False
-) -> TeamChains:
-    """The chains of a team's first `train_games` games, by default all."""
-    (games,) = games_by_team(season, team, regulation_only=regulation_only, playoffs=playoffs).values()
-    return fit_chains(season, first_games(games, train_games))
-
-
-def games_by_team(
-    season: Season, team: str | None = None, *, regulation_only: bool = False, playoffs: bool = False
-) -> dict[str, pd.DataFrame]:
-    """The rows of `team_games` for one team, or for each that has any."""
-    games = team_games(season, playoffs=playoffs, regulation_only=regulation_only)
-    if team is not None:
-        games = games[games["team"] == find_team(season, team)]
-    if games.empty:
-        cause = "that ended without overtime" if regulation_only else "in the regular season"
-        raise ValueError(f"{team or 'this season'} has no game {cause}")
-    return {str(name): rows for name, rows in games.groupby("team")}
-
-
-def first_games(games: pd.DataFrame, count: int | None) -> pd.DataFrame:
-    if count is not None and count < 1:
-        raise ValueError("a chain needs at least one training game")
-    return games.iloc[:count]
-
-
-def fit_chains(season: Season, games: pd.DataFrame) -> TeamChains:
-    """The chains of any of one team's rows of `team_games`. Each game is its own trajectory."""
-    stints = team_stints(season, games)
-    stints = stints[stints["end"] > stints["start"]]
-    codes, units = pd.factorize(stints["lineup"], sort=True)
-    seconds = (stints["end"] - stints["start"]).to_numpy()
-    openings = np.flatnonzero(stints["start"] == 0)
+def naive_chain(own: TeamGames) -> markov.Chain:
+    units, codes, seconds, openings = _visits(own)
     fitted = markov.fit(np.split(codes, openings[1:]), np.split(seconds, openings[1:]))
-    return TeamChains(
-        games,
-        stints,
-        naive=markov.Chain(tuple(units.tolist()), fitted.jumps, continuous=True),
-        shares=np.bincount(codes, seconds) / seconds.sum(),
-        starts=np.bincount(codes[openings], minlength=len(units)) / len(openings),
-    )
+    return markov.Chain(tuple(units), fitted.jumps, continuous=True)
 
 
-def drive(chain: markov.Chain, target: Floats) -> markov.Repair:
-    """The nearest irreducible chain with this equilibrium. Its new jumps swap as few players as possible."""
-    fives, _ = fives_of(chain.states)
-    return markov.repair(chain, target, cost=lambda sources, destinations: _swapped(fives, sources, destinations))
+def time_shares(own: TeamGames) -> Floats:
+    """Each state's share of the time in these games."""
+    _, codes, seconds, _ = _visits(own)
+    return np.asarray(np.bincount(codes, seconds) / seconds.sum())
 
 
-def absorbing_units(season: Season, chains: TeamChains) -> pd.DataFrame:
-    """The units that the naive chain never leaves, as they only ever closed games: a row for each such game.
+def starting_shares(own: TeamGames) -> Floats:
+    """The share of these games that each state began."""
+    units, codes, _, openings = _visits(own)
+    return np.bincount(codes[openings], minlength=len(units)) / len(openings)
 
-    `naive_share` is the share of all time that the naive chain gives the unit in the long run.
+
+def repaired_chain(own: TeamGames, target: Mapping[str, float] | None = None) -> markov.Repair:
+    """The nearest irreducible chain to the naive one whose equilibrium is `target`, by default the games' own shares.
+
+    The empty id is one state for all the units that the target does not name. New jumps swap few players.
     """
-    naive = chains.naive
-    rows = chains.stints[chains.stints["lineup"].isin(naive.names(markov.absorbing_states(naive)))]
-    rows = rows.assign(seconds=rows["end"] - rows["start"])
-    rows = rows.groupby(["lineup", "game_id"], as_index=False, sort=False)[["seconds"]].sum().merge(chains.games)
-    long_run = pd.Series(markov.equilibrium(naive, chains.starts), index=naive.states)
-    rows = rows.assign(
-        players=rows["lineup"].map(unit_names(season, rows["lineup"])), naive_share=rows["lineup"].map(long_run)
+    chain, shares = naive_chain(own), time_shares(own)
+    if target is not None:
+        states = sorted(unit for unit, share in target.items() if share > 0)
+        chain, shares = _on_states(chain, shares, states), np.array([target[unit] for unit in states])
+    fives = _fives(chain)
+    return markov.repair(chain, shares / shares.sum(), cost=lambda sources, ends: _swapped(fives, sources, ends))
+
+
+def absorbing_units(own: TeamGames) -> pd.DataFrame:
+    """The units that the naive chain never leaves, as they only ever closed games.
+
+    Columns: `lineup`, `players`, the `games` that it ended, the `number`, `date` and `opponent` of the last, its
+    `seconds` in them, and `naive_share`, the share of all time that the naive chain gives it in the long run.
+    """
+    naive = naive_chain(own)
+    rows = own.spells[own.spells["lineup"].isin(naive.names(markov.absorbing_states(naive)))]
+    groups = rows[rows["seconds"] > 0].merge(own.games).groupby("lineup", sort=False)
+    table = groups.agg(games=("game_id", "nunique"), seconds=("seconds", "sum")).join(
+        groups[["number", "date", "opponent"]].last()
     )
-    return rows[["lineup", "players", "game_id", "number", "date", "opponent", "seconds", "naive_share"]]
+    long_run = pd.Series(markov.equilibrium(naive, starting_shares(own)), index=naive.states)
+    table = table.assign(
+        players=table.index.map(unit_names(own.season, table.index)), naive_share=long_run
+    ).reset_index()
+    return table[["lineup", "players", "games", "number", "date", "opponent", "seconds", "naive_share"]]
 
 
 def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) -> pd.DataFrame:
@@ -111,7 +75,7 @@ def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) ->
     """
     chain, changes = repair.chain, repair.changes
     sources, destinations = chain.names(changes.sources), chain.names(changes.destinations)
-    names = unit_names(season, sources + destinations)
+    names = unit_names(season, sources + destinations) | {"": OTHER_UNITS}
     seconds = markov.equilibrium(chain)[changes.sources] * game_seconds
     before, after = changes.before * seconds, changes.after * seconds
     swaps = [substitution(season, *jump) for jump in zip(sources, destinations, strict=True)]
@@ -121,7 +85,7 @@ def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) ->
             "substitution": swaps,
             "before": before,
             "after": after,
-            "swapped": _swapped(fives_of(chain.states)[0], changes.sources, changes.destinations),
+            "swapped": _swapped(_fives(chain), changes.sources, changes.destinations),
             "from_lineup": sources,
             "to_lineup": destinations,
             "from_players": [names[unit] for unit in sources],
@@ -135,6 +99,8 @@ def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) ->
 
 def substitution(season: Season, source: str, destination: str) -> str:
     """A jump in words: "Andre Iguodala for Harrison Barnes"."""
+    if not (source and destination):
+        return "To a unit not named" if source else "From a unit not named"
     old, new = set(members(source)), set(members(destination))
     return " for ".join(", ".join(sorted(season.names[key] for key in keys)) for keys in (new - old, old - new))
 
@@ -143,21 +109,48 @@ def repair_table(
     season: Season, *, train_games: int | None = None, regulation_only: bool = False, playoffs: bool = False
 ) -> pd.DataFrame:
     """The paper's Table III: for each team the rates that could change (Dim), those that did (NNZ), and CV."""
+    teams = each_team(season, keep=Filter(playoffs=playoffs, regulation_only=regulation_only))
     rows = []
-    for team, games in games_by_team(season, regulation_only=regulation_only, playoffs=playoffs).items():
-        chains = fit_chains(season, first_games(games, train_games))
-        units = len(chains.shares)
+    for own, count in zip(teams, training_counts(teams, train_games), strict=True):
+        naive, repair = naive_chain(own.first(count)), repaired_chain(own.first(count))
+        units = len(naive.states)
         rows.append(
             {
-                "team": team,
+                "team": own.team,
                 "units": units,
-                "absorbing": len(markov.absorbing_states(chains.naive)),
+                "absorbing": len(markov.absorbing_states(naive)),
                 "dimension": units * (units - 1),
-                "changed": len(chains.repair.changes.sources),
-                "violation": chains.repair.violation,
+                "changed": len(repair.changes.sources),
+                "violation": repair.violation,
             }
         )
     return pd.DataFrame(rows)
+
+
+def _visits(own: TeamGames) -> tuple[list[str], Indices, Floats, Indices]:
+    """The units, then each stint's unit and seconds, then the stints that begin games."""
+    stints = own.stints[own.stints["end"] > own.stints["start"]]
+    codes, units = pd.factorize(stints["lineup"], sort=True)
+    return units.tolist(), codes, (stints["end"] - stints["start"]).to_numpy(), np.flatnonzero(stints["start"] == 0)
+
+
+def _on_states(chain: markov.Chain, shares: Floats, states: list[str]) -> markov.Chain:
+    """The chain's jumps among these states. The units that they lack are pooled in the empty id, if that is one."""
+    place = pd.Index(states).get_indexer(pd.Index(chain.states))
+    place = np.where((place < 0) & ("" in states), 0, place)
+    (kept,) = (place >= 0).nonzero()
+    pool = sparse.csr_array((np.ones(len(kept)), (place[kept], kept)), shape=(len(states), len(chain.states)))
+    flows = pool @ sparse.diags_array(shares) @ chain.jumps @ pool.T
+    rates = sparse.diags_array(1 / np.bincount(place[kept], shares[kept], len(states)).clip(min=1e-12)) @ flows
+    return markov.Chain(tuple(states), off_diagonal(rates), continuous=True)
+
+
+def _fives(chain: markov.Chain) -> Indices:
+    """Each state's players. The state of all other units shares none with any."""
+    named = np.array([bool(unit) for unit in chain.states])
+    fives = np.full((len(named), 5), -1)
+    fives[named], _ = fives_of([unit for unit in chain.states if unit])
+    return fives
 
 
 def _swapped(fives: Indices, sources: Indices, destinations: Indices) -> Indices:

@@ -4,23 +4,24 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
-from lineups.forecast.chains import TeamChains
+from lineups.forecast.chains import naive_chain, starting_shares, time_shares
 from lineups.markov.chain import Floats
+from lineups.team import TeamGames
 
 
-def simulate(chains: TeamChains, chain: markov.Chain, games: int, seed: int) -> pd.DataFrame:
+def simulate(own: TeamGames, chain: markov.Chain, games: int, seed: int) -> pd.DataFrame:
     """One unbroken run of a chain from the team's starters, with a row for each game's length of it.
 
     `changes` counts the changes of unit in that game, and `lineup` is on court at its end. `match` is the share of
     the time so far that agrees with the training games' shares: 1 less half their L1 distance.
     """
-    length = chains.game_seconds
-    start = dict(zip(chains.naive.states, chains.starts, strict=True))
+    length, units = own.game_minutes * 60, naive_chain(own).states
+    start = dict(zip(units, starting_shares(own), strict=True))
     run = markov.sample(chain, duration=games * length, start=start, seed=seed)
     ends = np.cumsum(run.times)
     marks = np.arange(1, games + 1) * length
     current = np.searchsorted(ends, marks).clip(max=len(ends) - 1)
-    real = pd.Series(chains.shares, chains.naive.states).reindex(chain.states, fill_value=0.0).to_numpy()
+    real = pd.Series(time_shares(own), units).reindex(chain.states, fill_value=0.0).to_numpy()
     match = []
     for mark in marks:
         seconds = np.bincount(run.states, (mark - ends + run.times).clip(0, run.times), len(chain.states))
@@ -44,6 +45,7 @@ def stuck_from(run: pd.DataFrame, chain: markov.Chain) -> int | None:
 def main_units(chain: markov.Chain, shares: Floats, game_seconds: float, count: int) -> pd.DataFrame:
     """The units with the largest shares: their `state` in the chain, minutes a game and minutes at a stretch."""
     states = np.argsort(-shares, kind="stable")[:count]
+    states = states[shares[states] > 0]
     exits = pd.Series(chain.exits[states])
     return pd.DataFrame(
         {

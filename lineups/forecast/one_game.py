@@ -1,134 +1,212 @@
-"""One game's forecast, for someone who knows who is out."""
+"""One game's forecast. Every answer about one game comes from here, and so from the game chain."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import zlib
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lineups.forecast.history import History, game_days, histories
-from lineups.forecast.model import predict
-from lineups.forecast.news import NO_NEWS, News, check
-from lineups.forecast.parameters import shipped
-from lineups.forecast.rows import named, prediction_rows
-from lineups.forecast.situation import situation
+from lineups.forecast.game import parameters as chain_parameters
+from lineups.forecast.game.drive import drive, drive_to
+from lineups.forecast.game.outcomes import Line, Outcomes
+from lineups.forecast.game.play import play
+from lineups.forecast.game.score import Scores, close_scores, play_scores
+from lineups.forecast.game.squad import Squad, squad_of
+from lineups.forecast.game.start import BEFORE_THE_TIP, first_state
+from lineups.forecast.game.state import SoFar, State
+from lineups.forecast.game_units import unit_seconds
+from lineups.forecast.margins import Margin, expected_margin
+from lineups.forecast.networks.estimates import player_estimates
+from lineups.forecast.question import Question
+from lineups.forecast.rows import Columns, named, player_columns, table_of
+from lineups.ratings import win_chance
 from lineups.season import Season
-from lineups.season.calendar import season_length
+from lineups.team import Requests
 
-# A player with this share of a game is a regular: if he misses one, it is seldom the coach's choice.
-REGULAR = 0.35
-# Anyone else counts as absent once he has missed `LATELY` games. After `GONE` he is no part of full strength.
-LATELY, GONE = 5, 15
+SIMULATIONS = 1000
 
 
-class NextGame(NamedTuple):
-    """Tables like those of `forecast`, with the game's `game_id` and `date`, which are missing if it is to come.
+class Setting(NamedTuple):
+    """The circumstances of one game."""
 
-    Players also have `can_play`, and `gain_seconds` over the forecast at full strength. Units also have `seen`.
-    Each column of seconds has a twin in minutes.
-    """
-
-    players: pd.DataFrame
-    units: pd.DataFrame
-
-
-def squad(season: Season, team: str, game_id: str | None = None, *, playoffs: bool = False) -> pd.DataFrame:
-    """Who had played for a team before the date of this game, or by the end of the data, busiest first.
-
-    Columns: `player_id`, `player`, `usual_seconds` (in his last ten games), `last_game` (its number), `last_date`,
-    `last_seconds`, `games_missed` since, `moved` to another team, and `absent`: the first guess at who is out.
-    """
-    (history,) = histories(season, team, playoffs=playoffs)
-    return _squad(season, history, _played(season, history, game_id))
+    rival: Question | None = None  # none for an average opponent
+    venue: str | None = None  # home, away or neutral
+    so_far: SoFar = BEFORE_THE_TIP
+    simulations: int = SIMULATIONS
+    seed: int = 0
+    line: Line = None  # the minutes that each player is asked to pass
+    close: bool = False  # holds the score level, and leaves out overtime
 
 
-def next_game(
-    season: Season, team: str, game_id: str | None = None, news: News = NO_NEWS, *, playoffs: bool = False
-) -> NextGame:
-    """The forecast for a team's first game on or after the date of `game_id`, or for one after the end of the data.
+@dataclass(frozen=True, eq=False)
+class GameForecast:
+    """One team's side of a game, or of what remains of it. Times are means with overtime included."""
 
-    All of its `squad` can play, but for the `absent`. `news` rules others out, and brings anyone in.
-    """
-    (history,) = histories(season, team, playoffs=playoffs)
-    return _next_game(season, history, _played(season, history, game_id), news)
+    question: Question
+    setting: Setting
 
+    @property
+    def team(self) -> str:
+        return self.question.team
 
-def league_next_games(
-    season: Season,
-    game_id: str | None = None,
-    absentees: frozenset[str] = frozenset(),
-    news: Mapping[str, News] | None = None,
-    *,
-    playoffs: bool = False,
-) -> NextGame:
-    """`next_game` for every team that has played, without the `absentees`. A team in `news` has that instead."""
-    games = [
-        _next_game(season, history, played, (news or {}).get(history.team, News(out=absentees)))
-        for history in histories(season, playoffs=playoffs)
-        if (played := _played(season, history, game_id))
-    ]
-    return NextGame(*(pd.concat(tables, ignore_index=True) for tables in zip(*games, strict=True)))
+    @property
+    def season(self) -> Season:
+        return self.question.league.season
 
+    @cached_property
+    def margin(self) -> Margin:
+        """By how much the team was expected to win, before the tip."""
+        return expected_margin(self.question, self.setting.rival, self.setting.venue)
 
-def _played(season: Season, history: History, game_id: str | None) -> int:
-    if game_id is None:
-        return len(history.games)
-    if game_id not in game_days(season):
-        raise ValueError(f"there is no game {game_id!r} in this season")
-    return history.played_before(game_days(season)[game_id])
+    @property
+    def final_margin(self) -> float:
+        """By how much it is expected to win now."""
+        return float(self.scores.final.mean()) if self.setting.so_far.time else self.margin.points
 
+    @property
+    def win_chance(self) -> float:
+        if not self.setting.so_far.time:
+            return win_chance(self.margin.points, self.question.game_seconds / 60)
+        return float(np.mean(self.scores.final > 0))
 
-def _squad(season: Season, history: History, played: int) -> pd.DataFrame:
-    if not played:
-        raise ValueError(f"{history.team} had not played before that date")
-    now = situation(history, played, 1, NO_NEWS)
-    forgotten = played - len(now.shares)
-    own_games = [forgotten + np.flatnonzero(shares) for shares in now.shares.T]
-    seconds = now.shares * history.lengths[forgotten:played, None]
-    last = np.array([games[-1] for games in own_games])
-    usual = np.array([own[own > 0][-10:].mean() for own in seconds.T])
-    missed = played - 1 - last
-    # Regulars are often rested as the regular season ends, so missing those games says little.
-    after_finale = played == season_length(history.games.iloc[0])
-    regular = (usual >= REGULAR * history.regulation_seconds[played - 1]) & (not after_finale)
-    rows = {
-        "player_id": now.players,
-        "player": [season.names[key] for key in now.players],
-        "usual_seconds": usual,
-        "last_game": last + 1,
-        "last_date": history.games["date"].to_numpy()[last],
-        "last_seconds": seconds[last - forgotten, np.arange(len(last))],
-        "games_missed": missed,
-        "moved": now.moved,
-        "absent": now.moved | (missed >= np.where(regular, 1, LATELY)),
-    }
-    return pd.DataFrame(rows).sort_values(["moved", "usual_seconds"], ascending=[True, False], ignore_index=True)
-
-
-def _next_game(season: Season, history: History, played: int, news: News) -> NextGame:
-    check(season, news)
-    known = _squad(season, history, played)
-    able = (frozenset(known.loc[~known["absent"], "player_id"]) | news.named_in) - news.named_out
-    recent = frozenset(known.loc[~known["moved"] & (known["games_missed"] < GONE), "player_id"])
-    tonight = predict(shipped(), history, played, 1, replace(news, playing=able, complete=True))
-    at_full_strength = predict(shipped(), history, played, 1, News(playing=able | recent, complete=True)).players
-
-    total, past = history.regulation_seconds[played - 1], played < len(history.games)
-    game = {"team": history.team} | {
-        key: history.games[key].iloc[played] if past else None for key in ("game_id", "date")
-    }
-    players, units = (
-        prediction_rows(
-            tonight, by, total, {"actual_seconds": history.seconds(by, slice(played, played + 1)) if past else None}
+    @cached_property
+    def scores(self) -> Scores:
+        """The same games from either team's side."""
+        setting, rules = self.setting, self.question.rules
+        if setting.close:
+            return close_scores(rules, setting.simulations)
+        side = -1 if setting.rival and setting.rival.team < self.team else 1
+        time, lead = setting.so_far.time, setting.so_far.lead
+        random, walk = np.random.default_rng(setting.seed), chain_parameters.shipped().walk
+        scores = play_scores(
+            walk, rules, side * self.margin.points, setting.simulations, random, time, lead and side * lead
         )
-        for by in ("player", "lineup")
-    )
-    full = np.array([at_full_strength.get(key, (0.0,))[0] for key in players["player_id"]]) * total
-    players = players.assign(gain_seconds=players["predicted_seconds"] - full, can_play=players["player_id"].isin(able))
-    units = units.assign(seen=units["lineup"].isin(tonight.now.units))
-    return NextGame(*(named(season, [_with_minutes(rows).assign(**game)], list(game)) for rows in (players, units)))
+        return scores if side == 1 else scores.other_side()
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        """The simulated games. Some player must be known."""
+        so_far, (squad, first) = self.setting.so_far, self._start
+        games, weights = drive(
+            chain_parameters.shipped(), squad, self.scores, first, self._seed, to_networks=self._is_usual_game
+        )
+        started = first.started[:, 0] if so_far.time else None
+        return Outcomes(squad, self.scores, games, weights, first.played[:, 0].astype(float), started)
+
+    def players(self, line: Line = None) -> pd.DataFrame:
+        """A row for each player, the busiest first. With a `line` in minutes, also his chance of passing it."""
+        return self.table("player", line)
+
+    def units(self) -> pd.DataFrame:
+        """A row for each unit, the busiest first. Their time agrees with the players'."""
+        return self.table("lineup")
+
+    def minutes(self) -> pd.DataFrame:
+        """A row for each player and each minute of regulation still to come, with his expected share `on_court`."""
+        return self.table("minute")
+
+    def table(self, by: str, line: Line = None) -> pd.DataFrame:
+        rows = table_of(self.columns(by, line), by).assign(team=self.team)
+        return named(self.season, [rows], ["team"], self.question.requests.signings)
+
+    def simulated(self, games: int, seed: int) -> pd.DataFrame:
+        """Stints of games that count alike, and whose mean minutes are this forecast's but for luck."""
+        if not self.question.players:
+            raise ValueError(f"{self.team} has no earlier game to simulate from")
+        chain, (squad, first) = chain_parameters.shipped(), self._start
+        pulls = drive_to(chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds)
+        fresh = GameForecast(self.question, self.setting._replace(simulations=games, seed=seed))
+        played = play(chain, squad, fresh.scores, fresh._start[1], pulls, fresh._seed)
+        stints = replace(self.outcomes, scores=fresh.scores, games=played).stints()
+        stints.insert(1, "team", self.team)
+        return stints
+
+    @property
+    def lacks(self) -> list[str]:
+        """What the records don't tell the chain, as sentences."""
+        notes, so_far = lacking(self.question.league.games(self.team).games), self.setting.so_far
+        if so_far.time and so_far.lead is None:
+            notes.append("The score so far is not known, so it is drawn as in any game.")
+        if so_far.time and so_far.fouls is None:
+            notes.append("The fouls so far are not known, so they are drawn from each player's minutes.")
+        return notes
+
+    def columns(self, by: str, line: Line = None) -> Columns:
+        """The answer as a model gives it."""
+        if by == "player":
+            return self._player_columns(line)
+        if by == "lineup":
+            return self._unit_columns()
+        if by == "minute":
+            return self._minute_columns()
+        raise ValueError(f"a forecast is by lineup, player or minute, not by {by!r}")
+
+    def _player_columns(self, line: Line) -> Columns:
+        if not self.question.players:
+            return {"player_id": [""], "predicted_seconds": np.array([5.0 * self._seconds_left])}
+        columns = self.outcomes.by_player(line)
+        if self.setting.so_far.time:
+            columns["played_seconds"] = self.outcomes.played
+        return player_columns(self.outcomes.squad.players, columns, self.question.players)
+
+    def _unit_columns(self) -> Columns:
+        seconds = {"": self._seconds_left}
+        if self.question.players:
+            seconds = unit_seconds(self.outcomes, self.question if self._is_usual_game else None)
+        return {"lineup": list(seconds), "predicted_seconds": np.array(list(seconds.values()))}
+
+    def _minute_columns(self) -> Columns:
+        count, first = -(-self.question.game_seconds // 60), int(self.setting.so_far.time // 60)
+        players, shares = [""], np.full((1, count), 5.0)
+        if self.question.players:
+            players, shares = self.outcomes.squad.players, self.outcomes.by_minute()
+        order, minutes = np.argsort(-shares.sum(axis=1), kind="stable"), np.arange(first, count) + 1
+        return {
+            "player_id": [players[place] for place in order for _ in minutes],
+            "minute": np.tile(minutes, len(order)),
+            "on_court": shares[order, first:].ravel(),
+        }
+
+    @cached_property
+    def _start(self) -> tuple[Squad, State]:
+        question, so_far = self.question, self.setting.so_far
+        if so_far.time:
+            question = question.given(_before_the_tip(question.requests, so_far))
+        squad = squad_of(question, player_estimates(question), chain_parameters.shipped().fouling.rate)
+        random = np.random.default_rng([self._seed, 1])
+        ruled_out = self.question.requests.named_out
+        return squad, first_state(squad, so_far, ruled_out, self.setting.simulations, random)
+
+    @property
+    def _is_usual_game(self) -> bool:
+        """Whether it is a whole game with any score, which is what the networks forecast."""
+        return not self.setting.so_far.time and not self.setting.close
+
+    @property
+    def _seed(self) -> int:
+        return zlib.crc32(f"{self.team} {self.setting.seed}".encode())
+
+    @property
+    def _seconds_left(self) -> float:
+        return max(self.question.game_seconds - self.setting.so_far.time, 0.0)
 
 
-def _with_minutes(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.join(rows.filter(like="_seconds").rename(columns=lambda name: name.replace("seconds", "minutes")) / 60)
+def lacking(games: pd.DataFrame) -> list[str]:
+    """What the records of these games don't tell the chain, as sentences."""
+    notes = []
+    if games["home_points"].isna().all():
+        notes.append("The records have no scores, so past blowouts count as usual games and the teams as even.")
+    if games["foul_limit"].isna().all():
+        notes.append("The records have no fouls, so everyone is taken to foul at the usual rate.")
+    return notes
+
+
+def _before_the_tip(requests: Requests, so_far: SoFar) -> Requests:
+    """The requests as the networks take them in a game under way: whoever has been on court was able to play."""
+    seen = so_far.on_court.union(key for key, seconds in so_far.played.items() if seconds)
+    left_alone = (requests.named - seen) | (seen - requests.named_out)
+    requests = requests.about(left_alone)
+    chances = {key: chance for key, chance in requests.chances.items() if key not in seen}
+    return replace(requests, playing=requests.playing | seen, starters=frozenset(), chances=chances)

@@ -1,48 +1,61 @@
-"""Shares of a game as the rows of a table, in seconds and with names."""
+"""A model's answer as the rows of a table, with names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lineups.forecast.model import Prediction
+from lineups.markov.chain import Floats
 from lineups.season import Season
+from lineups.season.units import members
 
 OTHER_UNITS, OTHER_PLAYERS = "Units not yet seen", "Players not yet seen"
-
+# `lineup` or `player_id` first, then `predicted_seconds` and whatever else a model knows.
+Columns = dict[str, Any]
 # Further columns of seconds by id. `None` stands for games not yet played.
 Known = Mapping[str, Mapping[str, float] | None]
 
 
-def share_rows(shares: Mapping[str, float], by: str, total: float, known: Known) -> pd.DataFrame:
-    """A row for each id with a share or a known time, the largest share first."""
-    keys = sorted(set(shares).union(*filter(None, known.values())), key=lambda key: (-shares.get(key, 0.0), key))
-    columns = {"predicted_seconds": np.array([shares.get(key, 0.0) for key in keys]) * total}
+def player_columns(players: Sequence[str], columns: Mapping[str, Floats], others: Sequence[str] = ()) -> Columns:
+    """The columns, and zeros for the `others` that they lack. Players not yet seen have only a mean."""
+    missing = [key for key in others if key not in players]
+    table: Columns = {"player_id": [*players, *missing]}
+    unnamed = np.array(table["player_id"]) == ""
+    for name, values in columns.items():
+        values = np.append(values, np.full(len(missing), np.nan if name == "line_minutes" else 0.0))
+        table[name] = values if name == "predicted_seconds" else np.where(unnamed, np.nan, values)
+    return table
+
+
+def table_of(columns: Columns, by: str, known: Known | None = None, games: float = 1) -> pd.DataFrame:
+    """A row for each id with a prediction or a known time, the largest first. Times become those of `games` games."""
+    if by == "minute":
+        return pd.DataFrame(columns)
+    (key, ids), *values = columns.items()
+    known = known or {}
+    ids = [*ids, *set().union(*filter(None, known.values())).difference(ids)]
+    table = {}
+    for name, column in values:
+        table[name] = np.pad(column, (0, len(ids) - len(column))) * (games if name.endswith("_seconds") else 1)
     for name, seconds in known.items():
-        columns[name] = np.array([np.nan if seconds is None else seconds.get(key, 0.0) for key in keys])
-    return pd.DataFrame({"lineup" if by == "lineup" else "player_id": keys, **columns})
+        table[name] = np.array([np.nan if seconds is None else seconds.get(one, 0.0) for one in ids])
+    order = np.lexsort((np.array(ids), -table["predicted_seconds"]))
+    front = ["predicted_seconds", *known]
+    return pd.DataFrame({key: [ids[row] for row in order], **{name: table[name][order] for name in [*front, *table]}})
 
 
-def prediction_rows(prediction: Prediction, by: str, total: float, known: Known) -> pd.DataFrame:
-    """`share_rows` of the forecast model, with intervals for players."""
-    if by == "lineup":
-        return share_rows(prediction.units, by, total, known)
-    players = prediction.players
-    rows = share_rows({key: share for key, (share, _, _) in players.items()}, by, total, known)
-    _, low, high = np.array([players.get(key, (0.0, 0.0, 0.0)) for key in rows["player_id"].tolist()]).T * total
-    return rows.assign(low_seconds=low, high_seconds=high)
-
-
-def named(season: Season, parts: list[pd.DataFrame], first: list[str]) -> pd.DataFrame:
+def named(
+    season: Season, parts: list[pd.DataFrame], first: list[str], signings: Mapping[str, str] | None = None
+) -> pd.DataFrame:
     """One table, with the `first` columns, then the id, then the names."""
     rows = pd.concat(parts, ignore_index=True)
     key, label, others = (
         ("lineup", "players", OTHER_UNITS) if "lineup" in rows else ("player_id", "player", OTHER_PLAYERS)
     )
     # Someone who could play but never did has no name in the season.
-    names = {
-        ids: " | ".join(season.names.get(one, one) for one in ids.split("|")) for ids in rows[key].unique().tolist()
-    }
+    known = {**(signings or {}), **season.names}
+    names = {ids: " | ".join(known.get(one, one) for one in members(ids)) for ids in rows[key].unique().tolist()}
     rows[label] = rows[key].map(names | {"": others})
     front = [*first, key, label]
     return rows[[*front, *rows.columns.drop(front)]]

@@ -34,15 +34,15 @@ def has_player(season: Season, text: str) -> bool:
     return shown or any(same_name(name, text) for name in season.players["name"])
 
 
-def find_player(season: Season, text: str, team: str | None = None) -> str:
-    """The id that a user means by an id, a name, a surname or a given name. The team's own players are tried first."""
+def find_player(season: Season, text: str, team: str | None = None, opponent: str | None = None) -> str:
+    """The id that a user means by an id, a name, a surname or a given name. These teams' players are tried first."""
     text = text.strip()
     shown = {key: name for key, name in season.names.items() if text in (key, name)}
     names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
     exact = [key for key, name in names.items() if parse(name)[:2] == parse(text)[:2]]
     same = [key for key, name in names.items() if same_name(name, text)]
     close = [key for key, name in names.items() if could_be(text, name)]
-    own = set(everyone_of(season, team)) if team else set()
+    own = {key for side in (team, opponent) if side for key in everyone_of(season, side)}
     # A given name counts only within a team: across a league, "Orlando" is more likely the city.
     given = [key for key in sorted(names if len(season.teams) == 1 else own) if is_given_name(text, names[key])]
     for found in (list(shown), exact, same, close, given):

@@ -1,9 +1,26 @@
 """A team: some of its games, its roster on a date, and what the user asks of it.
 
 selection  the one way to choose a team's games
+history    those games as arrays, and what was known after any of them
+careers    each player's games for any team
+roster     who is with the team, absent or traded
+requests   who is out or in, who starts, and limits on minutes; `reading` takes them as typed
 swaps      who came on for whom
 """
 
+from lineups.team.reading import read_news
+from lineups.team.requests import NO_REQUESTS, Requests
+from lineups.team.roster import roster
 from lineups.team.selection import Filter, TeamGames, each_team, select, training_counts
 
-__all__ = ["Filter", "TeamGames", "each_team", "select", "training_counts"]
+__all__ = [
+    "NO_REQUESTS",
+    "Filter",
+    "Requests",
+    "TeamGames",
+    "each_team",
+    "read_news",
+    "roster",
+    "select",
+    "training_counts",
+]

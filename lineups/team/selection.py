@@ -138,9 +138,17 @@ def each_team(season: Season, team: str | None = None, keep: Filter | None = Non
     if team is not None:
         return [select(season, team, keep)]
     teams = []
-    for each in sorted(_games(season, None, keep)["team"].unique()):
+    for each in teams_under(season, keep):
         with suppress(NothingKept):
             teams.append(select(season, each, keep))
+    if not teams:
+        raise NothingKept(_why_nothing(season, "this season", keep))
+    return teams
+
+
+def teams_under(season: Season, keep: Filter) -> list[str]:
+    """The teams that have a game under the filter. There must be one."""
+    teams = sorted(_games(season, None, keep)["team"].unique())
     if not teams:
         raise NothingKept(_why_nothing(season, "this season", keep))
     return teams

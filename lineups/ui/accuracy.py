@@ -12,11 +12,8 @@ from lineups.season import Season, labels, team_games
 from lineups.ui import accuracy_charts, charts, page, pick, text, url
 from lineups.ui.cache import cached
 
-EXPLAINED = {
-    "forecast": "Learns from other seasons how rotations change, and weighs recent games most.",
-    "fixed": "The paper's model: each unit keeps the share of time that it had in the training games.",
-    "naive": "Repeats the training games' substitutions for ever, and so gets stuck in a unit that only ended games.",
-    ZERO: "Predicts no time for any unit. A model that can't beat this is of no use.",
+EXPLAINED = {name: model.about for name, model in forecast.MODELS.items()} | {
+    ZERO: "Predicts no time for any unit. A model that can't beat this is of no use."
 }
 
 
@@ -40,7 +37,8 @@ def pick_team_and_split(season: Season) -> tuple[str, Split]:
     team, split = pick.team(season), pick_split(season)
     if team not in games_played(season, split.regulation_only, split.playoffs):
         page.empty(f"{text.markdown(team)} has no regular-season game that counts with these settings.")
-    return team, split
+    count = games_played(season, split.regulation_only, split.playoffs)[team]
+    return team, split._replace(train_games=min(split.train_games, int(count)))
 
 
 def pick_games(split: Split, later: str) -> Split:

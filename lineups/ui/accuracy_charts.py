@@ -1,5 +1,6 @@
 """Predicted against actual playing time, in pictures."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from lineups.forecast import MODELS
 from lineups.season import Season, labels
 from lineups.ui import charts, text
 
-SYMBOLS = {"forecast": "circle", "fixed": "diamond", "naive": "x"}
+SYMBOLS = dict(zip(MODELS, cycle(["circle", "square", "diamond", "x", "triangle-up", "star"])))
 # Units closer together than one part in this many of an axis hide one another, so one mark stands for them.
 MARKS_ACROSS = 70
 

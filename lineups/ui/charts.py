@@ -1,18 +1,19 @@
 """One look for every chart. Pass users' text through `text.hover` before it goes into one."""
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from lineups import forecast
 from lineups.season import labels
 
 # After Okabe and Ito's palette for colour-blind readers, in mid tones that stand out on white and on near-black.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F98"
 SERIES = [BLUE, ORANGE, GREEN, PINK, SKY, RED]
-MODELS = {"naive": ORANGE, "fixed": PINK, "forecast": BLUE}
+MODELS = dict(zip(forecast.MODELS, cycle([BLUE, GREEN, PINK, ORANGE, SKY, RED])))
 ACTUAL = BASELINE = GREY
 MORE, LESS = BLUE, RED
 FAINT = "rgba(138, 143, 152, 0.25)"

@@ -9,8 +9,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import forecast
-from lineups.forecast import News
 from lineups.season import Season, team_games
+from lineups.season.calendar import game_days
+from lineups.team import Filter, Requests, roster, select
+from lineups.team.roster import GONE
 from lineups.ui import charts, page, pick, text, url
 from lineups.ui.cache import cached
 
@@ -19,7 +21,8 @@ AFTER_THE_DATA = "next"
 
 @cached(entries=64)
 def _squad(season: Season, team: str, game_id: str | None) -> pd.DataFrame:
-    return forecast.squad(season, team, game_id, playoffs=True)
+    own, day = select(season, team, Filter(playoffs=True)), game_days(season).get(game_id or "")
+    return roster(own.part(own.games[own.games["game_id"].map(game_days(season)) < day]) if day else own, day)
 
 
 @cached(entries=32)
@@ -28,8 +31,8 @@ def _absentees(season: Season, pasted: str) -> tuple[frozenset[str], list[str]]:
 
 
 @cached(entries=32)
-def tonight(season: Season, team: str, game_id: str | None, news: News) -> forecast.NextGame:
-    return forecast.next_game(season, team, game_id, news, playoffs=True)
+def tonight(season: Season, team: str, game_id: str | None, news: Requests, prior: Season | None) -> forecast.NextGame:
+    return forecast.next_game(season, team, game_id, news, playoffs=True, prior=prior)
 
 
 @cached(entries=64)
@@ -67,7 +70,7 @@ def pick_absentees(season: Season) -> frozenset[str]:
     return absentees
 
 
-def pick_players(season: Season, team: str, game_id: str | None, absentees: frozenset[str]) -> News:
+def pick_players(season: Season, team: str, game_id: str | None, absentees: frozenset[str]) -> Requests:
     """A box to tick for each player. The link holds only the ticks that differ from the first guess."""
     with page.refusals():
         squad = _squad(season, team, game_id)
@@ -88,7 +91,7 @@ def pick_players(season: Season, team: str, game_id: str | None, absentees: froz
 
     st.subheader("Who can play", anchor=False)
     st.caption("Those absent lately start unticked. Beside each name is the player's last game.")
-    gone = squad["moved"] | (squad["games_missed"] >= forecast.GONE)
+    gone = squad["moved"] | (squad["games_missed"] >= GONE)
     with st.container(gap=None):
         boxes(squad[~gone])
     if gone.any():
@@ -100,10 +103,10 @@ def pick_players(season: Season, team: str, game_id: str | None, absentees: froz
     joining = others and url.several(
         "Newcomers", "joining", others, format_func=season.names.get, placeholder="From another team"
     )
-    return News(out=frozenset(absent.keys() - able), playing=frozenset(able).union(joining))
+    return Requests(out=frozenset(absent.keys() - able), playing=frozenset(able).union(joining), complete=True)
 
 
-def pick_roles(season: Season, team: str, news: News) -> News:
+def pick_roles(season: Season, team: str, news: Requests) -> Requests:
     """The news, with the starters and the limits on minutes added."""
     able = sorted(news.playing, key=season.names.__getitem__)
     starters = url.several(
@@ -120,7 +123,14 @@ def pick_roles(season: Season, team: str, news: News) -> News:
     )
     with page.refusals():
         limits = forecast.read_news(season, team, minutes=filter(str.strip, typed.split(",")))
-    return replace(news, starters=frozenset(starters), pins=limits.pins, caps=limits.caps)
+    return replace(
+        news,
+        starters=frozenset(starters),
+        pins=limits.pins,
+        caps=limits.caps,
+        floors=limits.floors,
+        signings=limits.signings,
+    )
 
 
 def minutes_chart(players: pd.DataFrame) -> go.Figure:

@@ -57,6 +57,6 @@ def run_chart(runs: pd.DataFrame, column: str, title: str, number_format: str) -
         lines,
         320,
         hovermode="x unified",
-        xaxis={"title": {"text": "Games of unbroken play"}},
+        xaxis={"title": {"text": "Simulated games, played without a break"}},
         yaxis={"title": {"text": title}, "tickformat": number_format, "rangemode": "tozero"},
     )

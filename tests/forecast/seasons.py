@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
+from lineups.season.units import players_in
 from tests.reading import season_of
 
 
 def only(season, keep):
     """The season with just these rows of its games, and no trace of anyone who played in none of them."""
     games = season.games[keep]
-    stints, plays = (table[table["game_id"].isin(games["game_id"])] for table in (season.stints, season.plays))
-    played = set("|".join(stints["lineup"].unique()).split("|"))
-    players = season.players[season.players["player_id"].isin(played)]
-    return replace(season, games=games, stints=stints, plays=plays, players=players)
+    stints, plays, events = (
+        table[table["game_id"].isin(games["game_id"])] for table in (season.stints, season.plays, season.events)
+    )
+    players = season.players[season.players["player_id"].isin(players_in(stints["lineup"].unique()))]
+    return replace(season, games=games, stints=stints, plays=plays, events=events, players=players)
 
 
 def halves(*games, dates=None):

@@ -100,11 +100,11 @@ def test_a_bad_list_is_refused_with_its_cause(season, text, message):
 
 
 def test_forecast_says_who_is_doubtful(cli, tmp_path):
-    command = ["forecast", "nba-2024-25", "--out", tmp_path / "f.csv", "--team", "ATL", "--horizon", 1]
+    command = ["forecast", "nba-2024-25", "--out", tmp_path / "f.csv", "--team", "ORL", "--train-games", 30]
     said = cli(*command).out
-    assert "Trae Young (1)" in said
+    assert "Paolo Banchero (25)" in said
     assert "--with PLAYER" in said
-    assert "Trae Young" not in cli(*command, "--with", "Trae Young").out
+    assert "Paolo Banchero" not in cli(*command, "--with", "Paolo Banchero").out
 
 
 def test_a_team_with_only_playoff_games_is_pointed_to_the_option(cli, tmp_path, season):

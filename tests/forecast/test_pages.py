@@ -8,7 +8,7 @@ from tests.ui.test_views import run
 @pytest.mark.parametrize("upload", [seasons.one_game, seasons.one_team, seasons.no_substitutions, seasons.hostile])
 def test_every_view_runs_on_awkward_uploads(upload):
     season = season_of(upload())
-    for view in ("players", "units", "league"):
+    for view in ("players", "units"):
         for game in ("next", *season.games["game_id"][1:2]):
             app = run("Next game", season, tonight=view, before=game)
             assert not app.error

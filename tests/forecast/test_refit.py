@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
-from lineups.forecast import parameters
-from lineups.forecast.history import histories
-from lineups.forecast.model import predict_game
-from lineups.forecast.refit.fitting import fit
+from lineups.forecast.game import parameters as chain_parameters
+from lineups.forecast.networks import parameters
+from lineups.forecast.networks.players import player_shares
+from lineups.forecast.question import League
+from lineups.forecast.refit.game import fit_game_chain
+from lineups.forecast.refit.networks import fit_networks
 from tests import render, simulator
 from tests.reading import season_of
 
@@ -16,24 +18,28 @@ def made_up(seed):
         for game in games
         for team in game.rosters
     }
-    return season_of(*map(render.v2_csv, games)), lists
+    return League(season_of(*map(render.v2_csv, games), render.schedule_csv(games)), lists=lists)
+
+
+def shapes(weights):
+    return {name: values.shape for name, values in weights.items()}
 
 
 def test_a_fit_is_stored_as_json_and_forecasts(tmp_path):
-    fitted = fit({"one": made_up(1), "two": made_up(2)}, seed=1, effort=0.02)
-    parameters.write(fitted, tmp_path / "parameters.json")
-    stored = parameters.read(tmp_path / "parameters.json")
+    leagues = {"one": made_up(1), "two": made_up(2)}
+    fitted = fit_networks(leagues, seed=1, effort=0.02)
+    parameters.write(fitted, tmp_path / "networks.json")
+    stored = parameters.read(tmp_path / "networks.json")
     assert stored.fitted_on == ["one", "two"]
     for kind in ("players", "units"):
-        new, shipped = getattr(stored, kind)[0], getattr(parameters.shipped(), kind)[0]
-        assert {name: values.shape for name, values in new.items()} == {
-            name: values.shape for name, values in shipped.items()
-        }
+        assert shapes(getattr(stored, kind)[0]) == shapes(getattr(parameters.shipped(), kind)[0])
+    league = made_up(3)
+    question = league.after("BOS", 5, league.listed(league.season.games["game_id"].iloc[5], "BOS"))
+    before, after = (player_shares(each.players, question).shares for each in (fitted, stored))
+    assert after == pytest.approx(before, abs=0.01)
+    assert after == pytest.approx(league.history("BOS").shares[5, :-1], abs=0.4)
 
-    season, lists = made_up(3)
-    (history,) = histories(season, "BOS", lists=lists)
-    before, after = (predict_game(each, history, 5) for each in (fitted, stored))
-    shares = np.array(list(after.players.values()))
-    assert shares == pytest.approx(np.array(list(before.players.values())), abs=0.01)
-    assert shares[:, 0] == pytest.approx(history.shares[5, :-1], abs=0.4)
-    assert sum(after.units.values()) == pytest.approx(1)
+    chain_parameters.write(fit_game_chain(leagues, stored, seed=1, effort=0.005), tmp_path / "chain.json")
+    chain = chain_parameters.read(tmp_path / "chain.json")
+    assert shapes(chain.jump) == shapes(chain_parameters.shipped().jump)
+    assert all(np.isfinite(values).all() for values in chain.jump.values())

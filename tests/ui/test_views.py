@@ -93,7 +93,7 @@ def test_plus_minus_per_game_length_stands_in_for_ratings():
 
 
 def test_headline_cards_are_labelled_as_errors():
-    assert ["error" in card.label.lower() for card in run("Team", season="wnba-2024").metric] == [True] * 4
+    assert ["error" in card.label.lower() for card in run("Team", season="wnba-2024").metric] == [True] * 5
 
 
 def test_next_game_names_the_team_and_offers_one_team_no_league():

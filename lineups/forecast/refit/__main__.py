@@ -4,22 +4,37 @@ from typing import Annotated
 import typer
 
 from lineups import library
-from lineups.forecast import parameters
 from lineups.forecast.availability import read_available
-from lineups.forecast.refit.fitting import fit
+from lineups.forecast.game import parameters as chain_parameters
+from lineups.forecast.networks import parameters as network_parameters
+from lineups.forecast.question import League
+from lineups.forecast.refit.game import fit_game_chain
+from lineups.forecast.refit.networks import fit_networks
+from lineups.library.priors import prior_name
 
 
 def refit(
     seasons: Annotated[list[str], typer.Argument(help="Two or more imported seasons.")],
     available: Annotated[Path, typer.Option(help="A folder with SEASON.csv.gz for each: who could play.")],
-    out: Annotated[Path, typer.Option(help="The file to write.")] = parameters.FILE,
     seed: int = 1,
+    chain_only: Annotated[bool, typer.Option("--chain-only", help="Keep the networks as they are.")] = False,
 ) -> None:
-    """Fit the forecast model's parameters."""
+    """Fit the networks, and then the game chain on what they forecast."""
     loaded = {name: library.load(name) for name in seasons}
-    lists = {name: (season, read_available(season, available / f"{name}.csv.gz")) for name, season in loaded.items()}
-    parameters.write(fit(lists, seed), out)
-    typer.echo(f"Wrote {out}.")
+    leagues = {
+        # Only one of these seasons may be a prior, so that no bundled one has a part in the fit.
+        name: League(
+            season,
+            prior=loaded.get(prior_name(season.games) or ""),
+            lists=read_available(season, available / f"{name}.csv.gz"),
+        )
+        for name, season in loaded.items()
+    }
+    if not chain_only:
+        network_parameters.write(fit_networks(leagues, seed), network_parameters.FILE)
+    networks = network_parameters.read(network_parameters.FILE)
+    chain_parameters.write(fit_game_chain(leagues, networks, seed), chain_parameters.FILE)
+    typer.echo(f"Wrote the parameters to {network_parameters.FILE.parent}.")
 
 
 typer.run(refit)

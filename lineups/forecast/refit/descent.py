@@ -1,4 +1,4 @@
-"""Gradient descent, the same for both networks."""
+"""Gradient descent, the same for every network."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,17 +7,28 @@ import jax
 import numpy as np
 import optax
 
-from lineups.forecast.networks import Array, Weights
+from lineups.forecast.networks.layers import Array, Weights
 
 Loss = Callable[[Weights, Any, Array], Array]
 
 
-def first_weights(layers: dict[str, tuple[int, int]], features: Array, random: np.random.Generator) -> Weights:
-    """Random layers of these sizes, each with its bias as its first row, and the features' scales."""
+def first_weights(
+    layers: dict[str, tuple[int, int]], features: dict[str, Array], random: np.random.Generator
+) -> Weights:
+    """Random layers of these sizes, each with its bias as its first row, and the scales of each sample of inputs."""
     weights = {name: random.normal(0, size**-0.5, (size + 1, width)) for name, (size, width) in layers.items()}
     weights["output"] *= 0.1
-    weights |= {"mean": features.mean(axis=0, dtype=float), "spread": features.std(axis=0, dtype=float) + 0.02}
+    for prefix, sample in features.items():
+        weights[f"{prefix}mean"] = sample.mean(axis=0, dtype=float)
+        weights[f"{prefix}spread"] = sample.std(axis=0, dtype=float) + 0.02
     return {name: values.astype(np.float32) for name, values in weights.items()}
+
+
+def padded(values: Array, *shape: int) -> Array:
+    """The values in the corner of an array of zeros, so that examples of different sizes make one batch."""
+    whole = np.zeros(shape, np.float32)
+    whole[tuple(map(slice, values.shape))] = values
+    return whole
 
 
 def descend(
@@ -33,7 +44,7 @@ def descend(
     decay: float,
 ) -> Weights:
     """Minimise `loss(weights, batch, key)` over batches of these rows of the arrays in `data`."""
-    scales = {name: weights[name] for name in ("mean", "spread")}
+    scales = {name: values for name, values in weights.items() if name.endswith(("mean", "spread"))}
     free = {name: values for name, values in weights.items() if name not in scales}
     schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 20, steps)
     # One batch whose reconciliation overflows must not spoil the weights.
@@ -43,8 +54,8 @@ def descend(
 
     @jax.jit
     def step(free: Any, state: Any, chosen: Any, seed: Array) -> Any:
-        slopes = jax.grad(lambda free: loss(free | scales, chosen, jax.random.key(seed)))(free)
-        changes, state = optimiser.update(slopes, state, free)
+        gradient = jax.grad(lambda free: loss(free | scales, chosen, jax.random.key(seed)))(free)
+        changes, state = optimiser.update(gradient, state, free)
         return optax.apply_updates(free, changes), state
 
     state = optimiser.init(free)

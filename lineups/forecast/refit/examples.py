@@ -1,69 +1,75 @@
 """Questions that a user could have asked in a past season, with what then happened."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lineups.forecast.history import History, Lists, histories
-from lineups.forecast.news import News
-from lineups.forecast.one_game import LATELY, REGULAR
-from lineups.forecast.situation import Situation, situation
+from lineups.forecast.question import League, Question
 from lineups.markov.chain import Floats
-from lineups.season import Season
+from lineups.team import Requests
+from lineups.team.history import History
+from lineups.team.roster import LATELY, REGULAR
 
 
-class Example(NamedTuple):
-    history: History
-    played: int
-    horizon: int
-    news: News
-
-    def situation(self) -> Situation:
-        return situation(*self)
-
-    def outcome(self, values: np.ndarray, players: list[str]) -> Floats:
-        """The mean over the horizon of one of the history's [game, player] arrays."""
-        columns = [self.history.players.index(key) for key in players]
-        return np.asarray(values[self.played : self.played + self.horizon, columns].mean(axis=0))
-
-    def unit_outcome(self) -> dict[str, float]:
-        shares = self.history.unit_shares[self.played : self.played + self.horizon].mean(axis=0)
-        return {self.history.units[unit]: shares[unit] for unit in np.flatnonzero(shares)}
+def outcome(question: Question, history: History, values: np.ndarray) -> Floats:
+    """The mean over the horizon of one of a whole history's [game, player] arrays, for the question's players."""
+    columns = [history.players.index(key) for key in question.players]
+    return np.asarray(values[question.played : question.played + question.horizon, columns].mean(axis=0))
 
 
-def examples(season: Season, lists: Lists, random: np.random.Generator) -> Iterator[Example]:
+def unit_outcome(question: Question) -> dict[str, float]:
+    history = question.league.history(question.team)
+    shares = history.unit_shares[question.played : question.played + question.horizon].mean(axis=0)
+    return {history.units[unit]: shares[unit] for unit in np.flatnonzero(shares)}
+
+
+def examples(listed: League, random: np.random.Generator) -> Iterator[Question]:
     """After each game: the next game knowing who can play, the same without knowing, and a longer horizon."""
-    for plain, listed in zip(histories(season), histories(season, lists=lists), strict=True):
-        for played, could_play in enumerate(listed.could_play):
-            starters = _starters(plain, played, 1, random)
-            if played and random.random() < 0.3:
-                # As on the Next game page: nothing is known of past lists, and the long unused are left unticked.
-                ticked = _among(plain, plain.shares[max(played - LATELY, 0) : played + 1].any(axis=0)) & could_play
-                history, could_play = plain, ticked
-            else:
-                history = listed
-            if could_play:
-                yield Example(history, played, 1, News(playing=could_play, complete=True, starters=starters))
-            if not played:
-                continue
-            left = len(plain.games) - played
-            for horizon in (1, left if random.random() < 0.5 else round(left ** random.uniform(0.15, 1))):
-                news = _some_news(plain, listed, played, horizon, random) if random.random() < 0.25 else News()
-                yield Example(plain, played, horizon, news)
-                # Returns and arrivals are rare, yet they are what users ask about.
-                if back := _fit(plain, listed, played, horizon) & _away(plain, played):
-                    yield Example(plain, played, horizon, News(playing=back))
+    plain = replace(listed, lists={})
+    for team in listed.season.teams:
+        for played in range(len(listed.games(team).games)):
+            if told := with_list(plain, listed, team, played, random):
+                yield told
+            if played:
+                yield from _without_list(plain, listed, team, played, random)
 
 
-def _some_news(plain: History, listed: History, played: int, horizon: int, random: np.random.Generator) -> News:
+def with_list(plain: League, listed: League, team: str, played: int, random: np.random.Generator) -> Question | None:
+    """The next game, knowing who can play in it."""
+    history = plain.history(team)
+    league, could_play = listed, listed.listed(listed.games(team).games["game_id"].iloc[played], team).playing
+    if played and random.random() < 0.3:
+        # As with an injury report: nothing is known of past lists, and the long unused are left out.
+        league = plain
+        could_play &= _among(history, history.shares[max(played - LATELY, 0) : played + 1].any(axis=0))
+    if len(could_play) < 5:
+        return None
+    starters = _starters(history, played, 1, random) & could_play
+    return league.before(team, history.days[played], Requests(playing=could_play, complete=True, starters=starters))
+
+
+def _without_list(
+    plain: League, listed: League, team: str, played: int, random: np.random.Generator
+) -> Iterator[Question]:
+    own, told = plain.history(team), listed.history(team)
+    left = len(own.days) - played
+    for horizon in (1, left if random.random() < 0.5 else round(left ** random.uniform(0.15, 1))):
+        requests = _some_news(own, told, played, horizon, random) if random.random() < 0.25 else Requests()
+        yield plain.after(team, played, requests, horizon)
+        # Returns and arrivals are rare, yet they are what users ask about.
+        if back := _fit(own, told, played, horizon) & _away(own, played):
+            yield plain.after(team, played, Requests(playing=back), horizon)
+
+
+def _some_news(plain: History, listed: History, played: int, horizon: int, random: np.random.Generator) -> Requests:
     """Part of the truth about who misses the whole horizon and who is fit for it."""
 
     def told(share: float) -> frozenset[str]:
         return _among(listed, random.random(len(listed.players)) < share)
 
-    return News(
+    return Requests(
         out=_among(listed, ~listed.listed[played : played + horizon].any(axis=0)) & told(random.uniform(0, 1.5)),
         playing=_fit(plain, listed, played, horizon) & told(random.uniform(-0.3, 0.5)),
         starters=_starters(plain, played, horizon, random),

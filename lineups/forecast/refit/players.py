@@ -1,73 +1,68 @@
 """Fit the player network."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
-from lineups.forecast.history import INSTANTS
-from lineups.forecast.networks import ROUNDS, Array, Weights, player_network
-from lineups.forecast.player_features import PlayerInputs, player_inputs
-from lineups.forecast.refit.descent import descend, first_weights
-from lineups.forecast.refit.examples import Example
+from lineups.forecast.networks.layers import HEADS, ROUNDS, Array, Weights, player_network
+from lineups.forecast.networks.player_inputs import PlayerInputs, player_inputs
+from lineups.forecast.question import League, Question
+from lineups.forecast.refit.descent import descend, first_weights, padded
+from lineups.forecast.refit.examples import outcome
+from lineups.team.history import MARKS
+from lineups.team.roster import REGULAR
 
 ROSTER = 20  # examples are padded or cut to this many players
 WIDTH, MESSAGE = 48, 16
-STEPS, RATE, DECAY, NOISE = 2500, 5e-3, 0.3, 0.2
+STEPS, RATE, DECAY, NOISE = 3000, 5e-3, 0.3, 0.2
 # The share of outcomes that each end of an interval is fitted to leave outside.
 TAIL = 0.1
+# A regular's first game after a trade is one case in a thousand, and would be lost among the end of the bench.
+ARRIVAL = 8.0
 
 
 class PlayerData(NamedTuple):
     inputs: PlayerInputs
+    importance: Array
     shares: Array
+    fitness: Array
     presence: Array
     rotation: Array
 
 
-def player_data(examples: Sequence[Example]) -> PlayerData:
-    data: PlayerData = jax.tree.map(lambda *rows: np.array(rows), *map(_row, examples))
-    return data
-
-
 def fit_players(data: PlayerData, rows: Array, random: np.random.Generator, effort: float) -> Weights:
     features = data.inputs.features[rows][data.inputs.role[rows] > 0]
-    layers = {"input": (features.shape[1], WIDTH), "output": (WIDTH, 5 + INSTANTS)}
+    layers = {"input": (features.shape[1], WIDTH), "output": (WIDTH, HEADS + len(MARKS))}
     for step in range(ROUNDS):
         layers |= {f"say{step}": (WIDTH, MESSAGE), f"hear{step}": (WIDTH + 3 * MESSAGE, WIDTH)}
-    weights = first_weights(layers, features, random)
+    weights = first_weights(layers, {"": features}, random)
     return descend(_loss, weights, data, rows, random, steps=round(STEPS * effort), batch=64, rate=RATE, decay=DECAY)
 
 
-def _row(example: Example) -> PlayerData:
-    now, history = example.situation(), example.history
-    inputs = player_inputs(now)
+def player_row(question: Question, listed: League) -> PlayerData:
+    """`listed` knows who could play in every game, whatever the question knows."""
+    inputs, history, past = player_inputs(question), listed.history(question.team), question.past
     # Those who matter least, if any must go, are those who have been away longest.
-    kept = np.argsort(-(now.playing + now.shares[-12:].sum(axis=0) / 12), kind="stable")[:ROSTER]
+    kept = np.argsort(-(question.playing + past.shares[-12:].sum(axis=0) / 12), kind="stable")[:ROSTER]
+    arriving = ~past.shares.any(axis=0) & (inputs.role >= REGULAR) & (question.played > 0)
 
-    def padded(values: Array, axes: tuple[int, ...] = (0,)) -> Array:
-        for axis in axes:
-            values = np.take(values, kept, axis)
-        whole = np.zeros([ROSTER if axis in axes else size for axis, size in enumerate(values.shape)], np.float32)
-        whole[tuple(map(slice, values.shape))] = values
-        return whole
+    def by_player(values: Array) -> Array:
+        return padded(values[kept], ROSTER, *values.shape[1:])
 
-    features, links, role, rotation, able, open_roster = inputs
+    happened = (history.shares, history.listed, history.shares > 0, history.on_court)
     return PlayerData(
         PlayerInputs(
-            padded(features),
-            padded(links, (1, 2)),
-            padded(role),
-            padded(rotation),
-            padded(able),
-            open_roster.astype(np.float32),
+            by_player(inputs.features),
+            padded(inputs.links[:, kept][:, :, kept], len(inputs.links), ROSTER, ROSTER),
+            by_player(inputs.role),
+            by_player(inputs.rotation),
+            by_player(inputs.able),
+            inputs.open_roster.astype(np.float32),
         ),
-        *(
-            padded(example.outcome(values, now.players))
-            for values in (history.shares, history.shares > 0, history.on_court)
-        ),
+        by_player(np.where(arriving, ARRIVAL, 1.0) * inputs.able),
+        *(by_player(outcome(question, history, values)) for values in happened),
     )
 
 
@@ -76,18 +71,24 @@ def _loss(weights: Weights, batch: PlayerData, key: Array) -> Array:
     # Noise keeps the network from recognising a team, whose long horizons all have much the same answer.
     noise = NOISE * weights["spread"] * jax.random.uniform(key, inputs.features.shape, minval=-1.7, maxval=1.7)
     outputs = player_network(weights, inputs._replace(features=inputs.features + noise))
-    miss = outputs.shares - batch.shares
-    # Knowing who can play, the typical outcome is the useful one. Otherwise it is the mean, absences included.
-    error = jnp.where(inputs.open_roster > 0, 3 * miss**2, jnp.sqrt(miss**2 + 1e-4))
-    interval = _pinball(batch.shares - outputs.low, TAIL) + _pinball(batch.shares - outputs.high, 1 - TAIL)
-    chances = _surprise(outputs.presence, batch.presence) + 4 * _surprise(outputs.rotation, batch.rotation).mean(-1)
-    chances += _surprise(outputs.rotation[..., 0], batch.rotation[..., 0])
-    return ((error + interval + 0.1 * chances) * inputs.able).sum(axis=-1).mean()
+    squared_error = (outputs.shares - batch.shares) ** 2
+    quantiles = (
+        _pinball(batch.shares - outputs.low, TAIL)
+        + _pinball(batch.shares - outputs.median, 0.5)
+        + _pinball(batch.shares - outputs.high, 1 - TAIL)
+    )
+    chances = (
+        _cross_entropy(outputs.fitness, batch.fitness)
+        + _cross_entropy(outputs.presence, batch.presence)
+        + _cross_entropy(outputs.rotation[..., 0], batch.rotation[..., 0])
+        + 4 * _cross_entropy(outputs.rotation, batch.rotation).mean(-1)
+    )
+    return ((4 * squared_error + quantiles + 0.1 * chances) * batch.importance).sum(axis=-1).mean()
 
 
 def _pinball(excess: Array, level: float) -> Array:
     return jnp.maximum(level * excess, (level - 1) * excess)
 
 
-def _surprise(chances: Array, outcomes: Array) -> Array:
+def _cross_entropy(chances: Array, outcomes: Array) -> Array:
     return -outcomes * jnp.log(chances + 1e-5) - (1 - outcomes) * jnp.log(1 + 1e-5 - chances)

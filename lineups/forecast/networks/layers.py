@@ -1,4 +1,4 @@
-"""The two small neural networks of the forecast model: one for players, one for units.
+"""The layers of the two networks: one for players, one for units.
 
 They are written against the array API, so the same lines forecast with NumPy and are fitted with JAX.
 Inputs may have leading batch axes. Times are shares of a game.
@@ -7,32 +7,35 @@ Inputs may have leading batch axes. Times are shares of a game.
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from lineups.forecast.player_features import PlayerInputs
+from lineups.forecast.networks.player_inputs import PlayerInputs
 
 Array = Any
 Weights = Mapping[str, Array]
 ROUNDS = 2
+HEADS = 7  # the outputs for a player, beside his rotation
 
 
 class PlayerOutputs(NamedTuple):
     shares: Array
     newcomers: Array  # [1] the share of players not yet seen, which brings the total to five
     low: Array
+    median: Array
     high: Array
+    fitness: Array  # the share of the games in which he can play
     presence: Array  # the share of the games in which he plays
-    rotation: Array  # [player, instant] the chance that he is on court
+    rotation: Array  # [player, mark] the chance that he is on court
 
 
 def player_network(weights: Weights, inputs: PlayerInputs) -> PlayerOutputs:
     xp = inputs.features.__array_namespace__()
-    state = _swish(_dense(weights, "input", _standard(weights, inputs.features)))
+    state = swish(dense(weights, "input", standard(weights, inputs.features)))
     for step in range(ROUNDS):
         # Each player hears from those he substitutes for, from those who play his position, and from the whole team.
-        said = _dense(weights, f"say{step}", state)
+        said = dense(weights, f"say{step}", state)
         heard = [inputs.links[..., kind, :, :] @ said for kind in range(inputs.links.shape[-3])]
-        state = state + _swish(_dense(weights, f"hear{step}", xp.concat([state, *heard], axis=-1)))
-    outputs = _dense(weights, "output", state)
-    claim, below, above, presence, vacancy = (outputs[..., column] for column in range(5))
+        state = state + swish(dense(weights, f"hear{step}", xp.concat([state, *heard], axis=-1)))
+    outputs = dense(weights, "output", state)
+    claim, below, skew, above, fitness, presence, vacancy = (outputs[..., column] for column in range(HEADS))
 
     vacancy = xp.sum(vacancy * inputs.links[..., -1, 0, :], axis=-1, keepdims=True)
     newcomers = 3 * sigmoid(vacancy - 4) * inputs.open_roster
@@ -41,16 +44,18 @@ def player_network(weights: Weights, inputs: PlayerInputs) -> PlayerOutputs:
         shares,
         newcomers,
         low=shares * (1 - 1.2 * sigmoid(below - 1)),
+        median=sigmoid(logit(0.001 + 0.998 * shares) + skew) * inputs.able,
         high=shares + (1 - shares) * sigmoid(above - 1.2) * inputs.able,
-        presence=sigmoid(presence + 1) * inputs.able,
-        rotation=sigmoid(outputs[..., 5:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)) * inputs.able[..., None],
+        fitness=sigmoid(fitness + 2) * inputs.able,
+        presence=sigmoid(fitness + 2) * sigmoid(presence + 2) * inputs.able,
+        rotation=sigmoid(outputs[..., HEADS:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)) * inputs.able[..., None],
     )
 
 
-def unit_network(weights: Weights, features: Array) -> Array:
-    """The log of each unit's share, before it is reconciled with the players'. The first feature is a first guess."""
-    hidden = _swish(_dense(weights, "input", _standard(weights, features)))
-    return features[..., 0] + _dense(weights, "output", _swish(_dense(weights, "hidden", hidden)))[..., 0]
+def unit_network(weights: Weights, features: Array, first_guess: Array) -> Array:
+    """The log of each unit's share, before it is reconciled with the players'."""
+    hidden = swish(dense(weights, "input", standard(weights, features)))
+    return first_guess + dense(weights, "output", swish(dense(weights, "hidden", hidden)))[..., 0]
 
 
 def reconcile(guesses: Array, members: Array, unnamed: Array, shares: Array, steps: int) -> tuple[Array, Array]:
@@ -60,17 +65,17 @@ def reconcile(guesses: Array, members: Array, unnamed: Array, shares: Array, ste
     log of each player's factor.
     """
     xp = guesses.__array_namespace__()
-    diagonal, pulls = xp.eye(shares.shape[-1], dtype=shares.dtype), xp.zeros_like(shares)
+    diagonal, log_factors = xp.eye(shares.shape[-1], dtype=shares.dtype), xp.zeros_like(shares)
     for _ in range(steps):
-        slopes = members.mT @ (members * guesses[..., None] * xp.exp(members @ pulls[..., None]))
-        slopes = slopes + diagonal * (unnamed * xp.exp(pulls) + 1e-7)[..., None]
-        so_far = xp.sum(slopes * diagonal, axis=-1)
+        hessian = members.mT @ (members * guesses[..., None] * xp.exp(members @ log_factors[..., None]))
+        hessian = hessian + diagonal * (unnamed * xp.exp(log_factors) + 1e-7)[..., None]
+        so_far = xp.sum(hessian * diagonal, axis=-1)
         miss = so_far * xp.log((shares + 1e-7) / so_far)
         # Damping keeps a step from far away safe, and vanishes with the miss.
         damping = so_far * xp.max(xp.abs(shares - so_far), axis=-1, keepdims=True)
-        step = xp.linalg.solve(slopes + diagonal * damping[..., None], miss[..., None])[..., 0]
-        pulls = pulls + xp.clip(step, -3, 1.5)
-    return guesses * xp.exp(members @ pulls[..., None])[..., 0], pulls
+        step = xp.linalg.solve(hessian + diagonal * damping[..., None], miss[..., None])[..., 0]
+        log_factors = log_factors + xp.clip(step, -3, 1.5)
+    return guesses * xp.exp(members @ log_factors[..., None])[..., 0], log_factors
 
 
 def sigmoid(values: Array) -> Array:
@@ -86,19 +91,19 @@ def _fit_to_total(claims: Array, able: Array, total: Array) -> Array:
     xp = claims.__array_namespace__()
     for _ in range(5):
         shares = sigmoid(claims) * able
-        slope = xp.sum(shares * (1 - shares), axis=-1, keepdims=True) + 0.02
-        claims = claims + xp.clip((total - xp.sum(shares, axis=-1, keepdims=True)) / slope, -1.5, 1.5)
+        gradient = xp.sum(shares * (1 - shares), axis=-1, keepdims=True) + 0.02
+        claims = claims + xp.clip((total - xp.sum(shares, axis=-1, keepdims=True)) / gradient, -1.5, 1.5)
     return sigmoid(claims) * able
 
 
-def _standard(weights: Weights, features: Array) -> Array:
+def standard(weights: Weights, features: Array) -> Array:
     """Features in standard units, held near the range that the network was fitted on."""
     return features.__array_namespace__().clip((features - weights["mean"]) / weights["spread"], -6, 6)
 
 
-def _dense(weights: Weights, layer: str, values: Array) -> Array:
+def dense(weights: Weights, layer: str, values: Array) -> Array:
     return values @ weights[layer][1:] + weights[layer][0]
 
 
-def _swish(values: Array) -> Array:
+def swish(values: Array) -> Array:
     return values * sigmoid(values)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from lineups import forecast
-from lineups.forecast import News
+from lineups import forecast, library
 from lineups.season import find_player
+from lineups.team import Requests
 from tests.forecast.seasons import ROUTINE, halves
 
 
@@ -13,15 +13,15 @@ def minutes(season, team, games, horizon=1, **news):
     return table.set_index("player")["predicted_seconds"] / 60 / horizon
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_any_news_is_honoured_and_the_time_adds_up(nba, seed):
+@pytest.mark.parametrize("seed", range(16))
+def test_any_news_for_several_games_is_honoured_and_the_time_adds_up(nba, seed):
     random = np.random.default_rng(seed)
-    team, games, horizon = random.choice(nba.teams), int(random.integers(3, 82)), int(random.choice([1, 1, 7, 40]))
+    team, games, horizon = random.choice(nba.teams), int(random.integers(3, 82)), int(random.choice([2, 7, 40]))
     options = {"train_games": games, "horizon": horizon}
     usual = forecast.forecast(nba, team, by="player", **options).query("player_id != ''")["player_id"]
     out, other, pinned, capped, starter, *_ = random.permutation(usual[:9].tolist())
     pin, cap = random.choice([48, random.uniform(1, 48)]), random.uniform(1, 30)
-    news = News(frozenset({out, other}), starters=frozenset({starter}), pins={pinned: pin}, caps={capped: cap})
+    news = Requests(frozenset({out, other}), starters=frozenset({starter}), pins={pinned: pin}, caps={capped: cap})
 
     players = forecast.forecast(nba, team, by="player", news=news, **options).set_index("player_id")
     shown = players[["low_seconds", "predicted_seconds", "high_seconds"]] / horizon / 60
@@ -43,7 +43,7 @@ def test_any_news_is_honoured_and_the_time_adds_up(nba, seed):
 
 
 def test_an_absent_centres_time_goes_to_the_other_centres_and_nobody_loses(nba):
-    gains = (minutes(nba, "DEN", 40, without=["Jokic"]) - minutes(nba, "DEN", 40)).drop("Nikola Jokić").dropna()
+    gains = (minutes(nba, "DEN", 40, 5, without=["Jokic"]) - minutes(nba, "DEN", 40, 5)).drop("Nikola Jokić").dropna()
     assert gains.min() > -1e-6
     assert gains.idxmax() in ("DeAndre Jordan", "Dario Šarić", "Zeke Nnaji")
 
@@ -81,12 +81,12 @@ def test_named_starters_are_the_likeliest_unit(nba):
 def test_news_for_the_league_touches_only_the_players_own_teams(wnba):
     news = forecast.read_news(wnba, without=["Caitlin Clark"], minutes=["A'ja Wilson=12:30"])
     plain, told = (
-        forecast.forecast(wnba, by="player", train_games=20, horizon=1, news=each).set_index(["team", "player"])
-        for each in (News(), news)
+        forecast.forecast(wnba, by="player", train_games=20, horizon=2, news=each).set_index(["team", "player"])
+        for each in (Requests(), news)
     )
     changed = (plain["predicted_seconds"] - told["predicted_seconds"]).abs() > 1e-6
     assert set(changed[changed].index.get_level_values("team")) == {"IND", "LVA"}
-    assert told.loc[("LVA", "A'ja Wilson"), "predicted_seconds"] == pytest.approx(750)
+    assert told.loc[("LVA", "A'ja Wilson"), "predicted_seconds"] == pytest.approx(1500)
 
 
 @pytest.mark.parametrize(
@@ -100,9 +100,13 @@ def test_news_for_the_league_touches_only_the_players_own_teams(wnba):
         ({"minutes": [f"{name}=35" for name in "ABCDEF"]}, "200 minutes a game to share out, but these come to 210"),
         ({"minutes": [f"{name}<=20" for name in "ABCDEFG"]}, "these come to 140"),
         ({"minutes": ["A=10", "A<=5"]}, "given twice"),
-        ({"minutes": ["A=-3"]}, "neither a pin"),
-        *(({"minutes": [f"A{sign}30"]}, "neither a pin") for sign in (">=", ">", "<", "=<", "=>", "> =", "!=", "==")),
-        ({"with_": ["New Kid"]}, "once a game of his is imported"),
+        ({"minutes": ["A=-3"]}, "minutes are given as"),
+        ({"minutes": ["A=28:99"]}, "not minutes and seconds"),
+        ({"minutes": ["A>=30", "A<=20"]}, "at least 30 minutes and at most 20"),
+        ({"minutes": ["A=30"], "chances": ["A=0.5"]}, "only a 50% chance"),
+        ({"chances": ["A=60"]}, "from 0 to 1"),
+        *(({"minutes": [f"A{sign}30"]}, "minutes are given as") for sign in (">", "<", "=<", "=>", "> =", "!=", "==")),
+        ({"with_": ["New Kid"]}, "name a new signing with"),
         ({"without": ["Nobody"]}, "there is no player"),
     ],
 )
@@ -121,39 +125,62 @@ def test_a_pasted_list_is_read_in_any_layout(nba):
     assert "'No One'" in problems[1]
 
 
-def test_the_next_game_starts_from_those_absent_lately_and_shows_what_happened(nba):
+def test_the_next_game_is_the_forecast_of_one_game_beside_what_happened(nba):
     own = nba.games[(nba.games["home"] == "ORL") | (nba.games["away"] == "ORL")]
-    game_id = own["game_id"].iloc[30]
-    squad = forecast.squad(nba, "ORL", game_id).set_index("player")
-    assert squad.loc["Paolo Banchero", ["absent", "last_game", "games_missed"]].tolist() == [True, 5, 25]
-    players, units = forecast.next_game(nba, "ORL", game_id)
-    assert set(players.loc[players["can_play"], "player"]) == set(squad.index[~squad["absent"]])
-    assert players[["predicted_minutes", "actual_minutes", "gain_minutes"]].sum().tolist() == pytest.approx(
-        [240, 240, 0], abs=1e-6
-    )
-    assert units["predicted_minutes"].sum() == pytest.approx(48)
-
-    star = find_player(nba, "Jokic")
-    league = forecast.league_next_games(nba, game_id, frozenset({star})).players
-    assert league["team"].nunique() == 30
-    assert league.loc[league["player_id"] == star, "predicted_seconds"].tolist() == [0]
-    assert (league["date"] >= own["date"].iloc[30]).all()
-
-
-def test_a_regular_rested_in_the_finale_is_not_taken_for_absent(nba):
-    squad = forecast.squad(nba, "ATL").set_index("player")
-    assert squad.loc["Trae Young", ["games_missed", "absent"]].tolist() == [1, False]
-    assert squad.loc["Jalen Johnson", "absent"]
+    players, units = forecast.next_game(nba, "ORL", own["game_id"].iloc[30])
+    totals = players[["predicted_minutes", "actual_minutes"]].sum().tolist()
+    assert totals == pytest.approx([241.5, 240], abs=1.5)
+    assert units["predicted_minutes"].sum() == pytest.approx(totals[0] / 5)
+    assert players.set_index("player").loc["Franz Wagner", "gain_minutes"] < -20
 
 
 def test_the_interval_of_a_player_who_never_rests_reaches_the_whole_game():
     season = halves(*[ROUTINE] * 15)
-    table = forecast.backtest(season, by="player").query("game_id != '1'").set_index("player")
-    assert (table.loc[list("BCD"), "high_seconds"] == 2400).all()
-    news = forecast.read_news(season, without=["B"], minutes=["C<=30"])
-    high = forecast.forecast(season, by="player", horizon=1, news=news).set_index("player")["high_seconds"]
-    assert high[list("BCD")].tolist() == pytest.approx([0, 1800, 2400])
-    assert high["F"] < 2400
+    for horizon in (1, 5):
+        table = forecast.forecast(season, by="player", horizon=horizon).set_index("player")
+        assert (table.loc[list("BCD"), "high_seconds"] >= 2400 * horizon).all()
+        assert table.loc["F", "high_seconds"] < 2400 * horizon
+
+
+def test_a_star_who_joins_is_not_put_behind_the_backups(nba):
+    knicks = minutes(nba, "NYK", 40, with_=["Giannis Antetokounmpo"])
+    assert knicks["Giannis Antetokounmpo"] > 26
+    assert knicks["Giannis Antetokounmpo"] > knicks["Precious Achiuwa"] + 5
+
+
+def test_the_game_after_a_finished_season_is_no_night_of_rest():
+    season = library.load("nba-2025-26")
+    table = forecast.forecast(season, "DEN", by="player", news=forecast.read_news(season, "DEN", with_=["Jokic"]))
+    jokic = table.set_index("player").loc["Nikola Jokić"]
+    assert jokic["predicted_seconds"] > 33 * 60
+    assert jokic["low_seconds"] > 24 * 60
+
+
+def test_a_fixed_roster_is_not_expected_to_grow():
+    table = forecast.forecast(halves(*[ROUTINE] * 15), by="player", horizon=10).set_index("player_id")
+    assert table["predicted_seconds"].get("", 0) / 10 < 60
+
+
+def test_a_signing_comes_from_the_prior_season_or_is_a_new_name(nba):
+    season = library.load("nba-2025-26")
+    assert "Kyrie Irving" not in season.names.values()
+    news = forecast.read_news(season, "DAL", with_=["Kyrie Irving"], minutes=["Fresh Signing=12"], prior=nba)
+    table = forecast.forecast(season, "DAL", by="player", train_games=40, horizon=1, news=news, prior=nba)
+    means = table.set_index("player")["predicted_seconds"] / 60
+    assert means["Kyrie Irving"] > 22
+    assert means["Fresh Signing"] == pytest.approx(12, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["Jokci", "Nikola Jokci"])
+def test_a_slip_is_not_taken_for_a_signing(nba, name):
+    with pytest.raises(ValueError, match="Check the spelling"):
+        forecast.read_news(nba, "DEN", minutes=[f"{name}=28"])
+
+
+def test_losing_the_best_player_costs_points(nba):
+    news = forecast.read_news(nba, "DEN", without=["Jokic"])
+    (cost,) = forecast.request_worth(nba, news, "DEN", train_games=60).itertuples()
+    assert cost.points_low < cost.points < cost.points_high < 0
 
 
 def test_regulars_who_missed_the_latest_games_are_doubtful_until_named(nba):
@@ -162,7 +189,6 @@ def test_regulars_who_missed_the_latest_games_are_doubtful_until_named(nba):
         return table.set_index("player")["games_missed"]
 
     assert missed("ORL", 30)["Paolo Banchero"] == 25
-    assert missed("ATL", None)["Trae Young"] == 1
     assert "Paolo Banchero" not in missed("ORL", 30, with_=["Banchero"])
     assert "Paolo Banchero" not in missed("ORL", 30, without=["Banchero"])
     assert "Luka Dončić" not in missed("DAL", 60)

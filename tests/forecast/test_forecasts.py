@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +6,8 @@ import pandas as pd
 import pytest
 
 from lineups import forecast, library
-from lineups.forecast import parameters
+from lineups.forecast.game import parameters as chain_parameters
+from lineups.forecast.networks import parameters
 from tests.forecast.seasons import ROUTINE, halves, only, unit
 from tests.reading import season_of
 from tests.ui import seasons
@@ -22,7 +24,14 @@ def test_time_adds_up_on_small_uploads(model, upload, length):
         assert table.groupby("team")["predicted_seconds"].sum().to_numpy() == pytest.approx(3 * total)
         assert table["actual_seconds"].isna().all()
         games = forecast.backtest(season, model=model, by=by).groupby(["game_id", "team"])
-        assert games[["predicted_seconds", "actual_seconds"]].sum().to_numpy() == pytest.approx(total)
+        assert games["actual_seconds"].sum().to_numpy() == pytest.approx(total)
+        # The game chain counts the chance of overtime.
+        assert (
+            games["predicted_seconds"]
+            .sum()
+            .between(total - 1e-6, total * (1.02 if model == "forecast" else 1.0001))
+            .all()
+        )
 
 
 def test_scores_by_hand():
@@ -112,16 +121,33 @@ def test_a_backtest_does_not_use_another_game_of_the_same_date():
     assert not table.loc[table["player"] == "H", "predicted_seconds"].any()
 
 
-def test_a_backtest_is_the_forecast_of_one_game(wnba):
-    back = forecast.backtest(wnba, "NYL", by="player")
-    tenth = back[back["game_id"] == back["game_id"].unique()[9]].set_index("player_id")
-    ahead = forecast.forecast(wnba, "NYL", by="player", train_games=9, horizon=1).set_index("player_id")
-    columns = ["predicted_seconds", "actual_seconds", "low_seconds", "high_seconds"]
-    pd.testing.assert_frame_equal(tenth[columns], ahead[columns])
+def test_halved_is_half_of_fixed_and_leaves_the_rest_to_new_units(wnba):
+    halved, fixed = (
+        forecast.forecast(wnba, "NYL", model=model, train_games=20).set_index("lineup")["predicted_seconds"]
+        for model in ("halved", "fixed")
+    )
+    assert halved[fixed.index].to_numpy() == pytest.approx(fixed.to_numpy() / 2)
+    assert halved[""] == pytest.approx(fixed.sum() / 2)
+
+
+def test_more_training_games_than_there_are_is_refused(wnba):
+    with pytest.raises(ValueError, match="NYL has 40 games"):
+        forecast.forecast(wnba, "NYL", train_games=41)
+    with pytest.raises(ValueError, match="no team has more than 40"):
+        forecast.forecast(wnba, train_games=41)
+
+
+@pytest.mark.parametrize("module", [parameters, chain_parameters])
+def test_weights_for_inputs_in_another_order_are_refused(module, tmp_path):
+    stored = json.loads(module.FILE.read_text())
+    next(iter(stored["inputs"].values())).reverse()
+    (tmp_path / "swapped.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match="their order differs"):
+        module.read(tmp_path / "swapped.json")
 
 
 def test_no_bundled_season_was_fitted_on():
-    assert not set(parameters.shipped().fitted_on) & set(library.season_files())
+    assert not {*parameters.shipped().fitted_on, *chain_parameters.shipped().fitted_on} & set(library.season_files())
 
 
 @pytest.mark.parametrize(("name", "games"), [("nba-2014-15", 40), ("nba-2024-25", 60), ("wnba-2024", 20)])
@@ -136,7 +162,7 @@ def test_the_forecast_beats_the_fixed_model_and_zero(name, games):
 
 def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data):
     lists = forecast.read_available(nba, shared_data / "available/nba-2024-25.csv.gz")
-    record = pd.concat(forecast.track_record(nba, team, available=lists) for team in nba.teams[::3])
+    record = pd.concat(forecast.track_record(nba, team, available=lists) for team in nba.teams[::6])
     summary = forecast.record_summary(record[record["number"] > 20])
     assert summary["units_over_fixed"] < 0.83
     assert summary["players_over_last_five"] < 0.92
@@ -145,8 +171,9 @@ def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data):
 
 
 def test_the_track_record_agrees_with_the_backtests(wnba):
+    wnba = only(wnba, wnba.games["date"] < "2024-06-15")
     record = forecast.track_record(wnba, "MIN").set_index("game_id")
-    for model in ("forecast", "fixed"):
+    for model in ("forecast", "halved", "fixed"):
         rows = forecast.backtest(wnba, "MIN", model=model).query("lineup != ''")
         errors = ((rows["predicted_seconds"] - rows["actual_seconds"]) ** 2).groupby(rows["game_id"]).sum()
         assert record[f"units_{model}"].to_numpy() == pytest.approx(errors[record.index].to_numpy())

@@ -1,0 +1,113 @@
+"""The game chain against real games: python -m benchmarks.game_accuracy SEASON OUT [--available FILE] [--every N]
+
+It writes what `lineups backtest` would, by player, unit and minute before the tip and by player at half-time and
+after three quarters, from one simulation of each. Then it prints how well the
+chances are calibrated, and how simulated games look beside the real ones. Games count from each team's 21st.
+"""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import typer
+
+from lineups import export, forecast, library
+from lineups.forecast.asking import open_league
+from lineups.forecast.backtests import PastGame, past_games
+from lineups.forecast.game.state import so_far
+from lineups.forecast.rows import table_of
+from lineups.library.priors import prior_season
+from lineups.season.units import on_court
+
+FIRST_SCORED_GAME = 21
+MOMENTS = {"tip": 0, "half": 0.5, "three-quarters": 0.75}
+BLOWOUT = 20  # points, at the end
+LINES = np.arange(10.5, 36, 5)
+
+
+def looks(game, start, end, present, weights, margins, fouled_out) -> dict[str, float]:
+    """Sums over games, from stints: `game` numbers them, and the last three are by game."""
+    new_game = np.diff(game, prepend=-1) != 0
+    entering = present & (~np.roll(present, 1, axis=0) | new_game[:, None])
+    starters = present[new_game][game]
+    blowout = np.abs(margins) >= BLOWOUT - 0.5
+    units = np.unique(game * 2**40 + present @ (1 << np.arange(present.shape[1]))) // 2**40
+    return {
+        "games": weights.sum(),
+        "substitutions": weights[game] @ entering.sum(axis=1) - 5 * weights.sum(),
+        "spells": weights[game] @ entering.sum(axis=1),
+        "minutes": 5 * weights[game] @ (end - start) / 60,
+        "units": weights[units].sum(),
+        "blowouts": weights @ blowout,
+        "starters_in_blowouts": (weights * blowout)[game] @ ((present & starters).sum(axis=1) * (end - start)) / 300,
+        "foul_outs": weights @ fouled_out,
+    }
+
+
+def both_looks(game: PastGame, side: forecast.GameForecast) -> dict[str, dict[str, float]]:
+    outcomes, record = side.outcomes, game.record
+    games, limit = outcomes.games, outcomes.squad.foul_limit
+    real = record.stints[record.stints["end"] > record.stints["start"]]
+    whole = so_far(record, game.question.rules, real["end"].max())
+    fouled_out = np.array([sum(count >= limit for count in (whole.fouls or {}).values())])
+    stints = np.zeros(len(real), int), real["start"].to_numpy(), real["end"].to_numpy(), on_court(real).to_numpy()
+    ending = outcomes.weights, outcomes.scores.final, (games.fouls >= limit).sum(axis=1)
+    return {
+        "simulated": looks(games.game, games.start, games.end, games.on_court, *ending),
+        "real": looks(*stints, np.ones(1), np.array([whole.lead]), fouled_out),
+    }
+
+
+def main(season: str, out: Path, available: Path | None = None, every: int = 1) -> None:
+    loaded = library.load(season)
+    lists = forecast.read_available(loaded, available) if available else None
+    league, teams = open_league(loaded, None, False, False, prior_season(season), lists)
+    tables, sums, chances = defaultdict(list), defaultdict(list), defaultdict(list)
+    for game in past_games(league, teams[::every]):
+        if game.row + 1 < FIRST_SCORED_GAME:
+            continue
+        labels = {"game_id": game.game_id, "team": game.question.team}
+        for moment, share in MOMENTS.items():
+            now = game.at(share * game.question.game_seconds)
+            side = forecast.GameForecast(now.question, now.setting)
+            for by in ("player",) if share else ("player", "lineup", "minute"):
+                rows = table_of(side.columns(by), by, {"actual_seconds": now.actual_seconds(by)})
+                tables[f"{moment}-{by}"].append(rows.assign(**labels))
+            outcomes, actual = side.outcomes, now.actual_seconds("player")
+            known = np.array(outcomes.squad.players) != ""
+            real = np.array([actual.get(key, 0) for key in outcomes.squad.players])
+            for line in LINES * 60 * game.question.game_seconds / 2880:
+                passing = outcomes.weights @ (outcomes.seconds + outcomes.played > line)
+                chances[f"Passing a line, {moment}"].append(np.c_[passing, real + outcomes.played > line][known])
+            if not share:
+                started = outcomes.squad.among(game.at(1).setting.so_far.starters)
+                chances["Starting"].append(np.c_[outcomes.by_player()["start_chance"], started][known])
+                for kind, figures in both_looks(game, side).items():
+                    sums[kind].append(figures)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, parts in tables.items():
+        export.write(out / f"{name}.csv", export.rounded(pd.concat(parts)))
+    report(pd.DataFrame({kind: pd.DataFrame(rows).sum() for kind, rows in sums.items()}).T, chances)
+
+
+def report(sums: pd.DataFrame, chances: dict[str, list[np.ndarray]]) -> None:
+    figures = {
+        "Substitutions a game": sums["substitutions"] / sums["games"],
+        "Minutes in a spell": sums["minutes"] / sums["spells"],
+        "Different units a game": sums["units"] / sums["games"],
+        "A starter's minutes in a blowout": sums["starters_in_blowouts"] / sums["blowouts"],
+        "Foul-outs a game": sums["foul_outs"] / sums["games"],
+    }
+    table = pd.DataFrame(figures).T
+    print(table.assign(ratio=table["simulated"] / table["real"]).round(3).to_string())
+    print("\nWhat happened less what was forecast, in points, in each fifth of a chance's range")
+    gaps = {}
+    for name, parts in chances.items():
+        chance, happened = np.concatenate(parts).T
+        gaps[name] = pd.Series(100 * (happened - chance)).groupby((chance * 5).astype(int).clip(max=4) + 1).mean()
+    print(pd.DataFrame(gaps).T.round(1).to_string())
+
+
+if __name__ == "__main__":
+    typer.run(main)

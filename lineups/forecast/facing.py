@@ -1,0 +1,77 @@
+"""Which players and units of two teams will face each other, and for how long."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lineups.forecast.one_game import GameForecast
+from lineups.forecast.rows import named
+from lineups.markov.chain import Floats
+
+ROUNDS = 30
+LEAST_SECONDS = 0.05
+
+
+def facing(own: GameForecast, rival: GameForecast, by: str = "player") -> pd.DataFrame:
+    """The `seconds` that each two spend on court together, longest first, from the two sides of `forecast_game`.
+
+    By "player" the columns are `player_id`, `player`, `opponent_player_id` and `opponent_player`. By "lineup" they are
+    `lineup`, `players`, `opponent_lineup` and `opponent_players`.
+    """
+    if not (own.question.players and rival.question.players):
+        raise ValueError("both teams must have played before, to say who will face whom")
+    key = "player_id" if by == "player" else "lineup"
+    (ids, ours), (rival_ids, theirs) = (_stints_by_id(side, by) for side in (own, rival))
+    seconds = (ours.T @ _overlaps(own, rival) @ theirs).tocoo()
+    wanted = [
+        dict(zip(columns[key], columns["predicted_seconds"], strict=True))
+        for columns in (own.columns(by), rival.columns(by))
+    ]
+    totals = [
+        np.array([side.get(one, 0) for one in names]) for side, names in zip(wanted, (ids, rival_ids), strict=True)
+    ]
+    values = _agreeing(seconds, totals[0], totals[1])
+    order = np.argsort(-values, kind="stable")[: np.count_nonzero(values >= LEAST_SECONDS)]
+    halves = [
+        named(
+            side.season,
+            [pd.DataFrame({key: np.array(names, dtype=object)[places[order]], "team": side.team})],
+            ["team"],
+            side.question.requests.signings,
+        )
+        for side, names, places in ((own, ids, seconds.row), (rival, rival_ids, seconds.col))
+    ]
+    table = halves[0].join(halves[1].add_prefix("opponent_")).rename(columns={"opponent_team": "opponent"})
+    return table.assign(seconds=values[order])
+
+
+def _stints_by_id(side: GameForecast, by: str) -> tuple[list[str], sparse.csr_array]:
+    """The ids, and [stint, id] which each stint has."""
+    if by == "player":
+        return side.outcomes.squad.players, sparse.csr_array(side.outcomes.games.on_court.astype(float))
+    names, codes = side.outcomes.units
+    return names, sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)), (len(codes), len(names)))
+
+
+def _overlaps(own: GameForecast, rival: GameForecast) -> sparse.csr_array:
+    """[stint, rival's stint] their mean seconds together."""
+    first, second = own.outcomes.games, rival.outcomes.games
+    # The games laid end to end, so that one search serves them all.
+    span = first.end.max(initial=0) + 1
+    starts = [games.game * span + games.start for games in (first, second)]
+    edges = np.union1d(*starts)
+    rows, columns = (np.searchsorted(times, edges, side="right") - 1 for times in starts)
+    seconds = np.minimum(first.end[rows], second.end[columns]) - edges % span
+    weights = own.outcomes.weights * rival.outcomes.weights
+    values = seconds * weights[first.game[rows]] / weights.sum()
+    return sparse.csr_array((values, (rows, columns)), (len(first.game), len(second.game)))
+
+
+def _agreeing(seconds: sparse.coo_array, row_times: Floats, column_times: Floats) -> Floats:
+    """The entries, scaled by rows and columns in turn until they are in proportion to each side's own forecast."""
+    values, total = seconds.data.copy(), seconds.data.sum()
+    for _ in range(ROUNDS):
+        for places, times in ((seconds.col, column_times), (seconds.row, row_times)):
+            sums = np.bincount(places, values, len(times))
+            values *= (times * total / times.sum() / np.maximum(sums, 1e-12))[places]
+    return np.asarray(values)

@@ -1,0 +1,411 @@
+"""What the jump is told. Times are shares of regulation, so that any length of game reads alike.
+
+`HABITS` are known before the tip, by player and step. `TONIGHT` come from the state, by player and case. `GROUPS` bear
+on how many change at once, by case. `PAIRS` bear on who comes on, once it is drawn who leaves.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lineups.forecast.game.clock import Steps
+from lineups.forecast.game.squad import Squad
+from lineups.forecast.game.state import State
+from lineups.forecast.inputs import Inputs
+from lineups.forecast.networks.layers import logit
+from lineups.markov.chain import Floats
+from lineups.team.history import MARKS
+
+HALF = len(MARKS) // 2
+
+
+class Schedule(NamedTuple):
+    squad: Squad
+    steps: Steps
+
+
+class Now(NamedTuple):
+    """`steps` has one step for all the cases, or one for each."""
+
+    squad: Squad
+    steps: Steps
+    state: State
+    new_fouls: Floats  # [player, case] in this step; `state` counts them already
+    lead: Floats  # [case] as the step ends
+
+
+class Swap(NamedTuple):
+    squad: Squad
+    staying: np.ndarray  # [player, case]
+    leaving: np.ndarray
+
+
+HABITS: Inputs[Schedule] = Inputs()
+TONIGHT: Inputs[Now] = Inputs()
+GROUPS: Inputs[Now] = Inputs()
+PAIRS: Inputs[Swap] = Inputs()
+
+
+def _ahead(values: Floats, steps: Steps, marks: int) -> Floats:
+    """Values by mark, this many marks after each step's end. The step's start counts as one before."""
+    at = steps.is_at + marks if marks >= 0 else steps.was_at + marks + 1
+    return np.asarray(values[..., at.clip(0, len(MARKS) - 1)])
+
+
+@HABITS.add
+def share(game: Schedule) -> Floats:
+    """His forecast share of the game."""
+    return game.squad.shares[:, None]
+
+
+@HABITS.add
+def share_odds(game: Schedule) -> Floats:
+    """Its log-odds, which tell the end of the bench apart."""
+    return np.asarray(logit(share(game).clip(0.003, 0.97)))
+
+
+@HABITS.add_each(quantile=("low", "median", "high"))
+def share_quantile(game: Schedule, quantile: str) -> Floats:
+    """How far a quantile of his share is from its mean."""
+    return np.asarray((getattr(game.squad, quantile) - game.squad.shares)[:, None])
+
+
+@HABITS.add
+def presence(game: Schedule) -> Floats:
+    """The log-odds that the coach uses him."""
+    return np.asarray(logit(game.squad.presence.clip(0.01, 0.995))[:, None])
+
+
+@HABITS.add
+def fitness(game: Schedule) -> Floats:
+    """The chance that he was able to play."""
+    return game.squad.fitness[:, None]
+
+
+@HABITS.add
+def start_odds(game: Schedule) -> Floats:
+    """The log-odds that he starts."""
+    return np.asarray(logit(game.squad.rotation[:, :1].clip(0.002, 0.998)))
+
+
+@HABITS.add
+def change_of_role(game: Schedule) -> Floats:
+    """His forecast share less the one that his habits come from."""
+    return np.asarray(share(game) - game.squad.usual.mean(axis=1, keepdims=True))
+
+
+@HABITS.add
+def evidence(game: Schedule) -> Floats:
+    """The log of the games that his habits rest on."""
+    return np.asarray(np.log1p(game.squad.own_games(15).sum(axis=0))[:, None])
+
+
+@HABITS.add
+def regularity(game: Schedule) -> Floats:
+    """How much his habits leave to chance."""
+    usual = game.squad.usual
+    return np.asarray((usual * (1 - usual)).mean(axis=1, keepdims=True))
+
+
+@HABITS.add
+def entries(game: Schedule) -> Floats:
+    """How many times a game he comes on, for his minutes."""
+    weights = game.squad.own_games(10)
+    times = (weights * (game.squad.changes > 0).sum(axis=2)).sum(axis=0) + 2.5
+    return np.asarray(np.log(times / ((weights * game.squad.past_shares).sum(axis=0) + 0.5))[:, None])
+
+
+@HABITS.add
+def foul_rate(game: Schedule) -> Floats:
+    """His fouls a minute, against the limit."""
+    return np.asarray(game.squad.foul_rates[:, None] * game.squad.regulation / 60 / game.squad.foul_limit)
+
+
+@HABITS.add_each(marks=(-1, 0, 2))
+def forecast_on_court(game: Schedule, marks: int) -> Floats:
+    """The networks' chance that he is on court at this mark, or one near it."""
+    return _ahead(game.squad.rotation, game.steps, marks)
+
+
+@HABITS.add_each(marks=(-2, -1, 0, 1, 3))
+def usually_on_court(game: Schedule, marks: int) -> Floats:
+    """How often he was in his last several games."""
+    return _ahead(game.squad.usual, game.steps, marks)
+
+
+@HABITS.add_each(half_life=(0.7, 2, 20))
+def on_court_then(game: Schedule, half_life: float) -> Floats:
+    """How often he was at this mark, over fewer games or more."""
+    return _ahead(game.squad.habit(game.squad.own_games(half_life)), game.steps, 0)
+
+
+@HABITS.add_each(marks=(-1, 0))
+def on_court_in_like_games(game: Schedule, marks: int) -> Floats:
+    """How often he was in games whose minutes were like tonight's."""
+    return _ahead(game.squad.habit(game.squad.in_like_games), game.steps, marks)
+
+
+@HABITS.add_each(half_life=(2, 12))
+def leaves_then(game: Schedule, half_life: float) -> Floats:
+    """The log of how often he left in this step, when he was on court before it."""
+    return _hazard(game, half_life, -1)
+
+
+@HABITS.add_each(half_life=(2, 12))
+def enters_then(game: Schedule, half_life: float) -> Floats:
+    """The log of how often he came on in it, when he was on the bench."""
+    return _hazard(game, half_life, 1)
+
+
+@HABITS.add
+def in_garbage_time(game: Schedule) -> Floats:
+    """How much of the team's garbage time he plays."""
+    squad = game.squad
+    weights = squad.own_games(20)
+    on_court = (weights * np.einsum("gpm,gm->gp", squad.on_court, squad.garbage)).sum(axis=0)
+    return np.asarray(((on_court + 3 * (1 - squad.shares) ** 3) / (squad.garbage.sum(axis=1) @ weights + 3))[:, None])
+
+
+@HABITS.add
+@GROUPS.add
+def team_changes_then(game: Schedule | Now) -> Floats:
+    """The log-odds that the team changes its five in this step."""
+    return np.asarray(logit(game.squad.team_changes[0][game.steps.is_at]))
+
+
+@HABITS.add
+def game_played(game: Schedule) -> Floats:
+    """The share of regulation that is played. Overtime reads as its end."""
+    return np.asarray(1 - game.steps.left / game.squad.regulation)
+
+
+@HABITS.add
+@GROUPS.add
+def ending(game: Schedule | Now) -> Floats:
+    """Rises to 1 over the game's last minutes."""
+    return np.exp(-game.steps.left / 180)
+
+
+@HABITS.add
+@GROUPS.add
+def period_left(game: Schedule | Now) -> Floats:
+    """The share of the period that is left."""
+    return game.steps.period_left
+
+
+@HABITS.add
+@GROUPS.add
+def period_ending(game: Schedule | Now) -> np.ndarray:
+    """Whether the step ends a period."""
+    return np.asarray(game.steps.period_left == 0)
+
+
+@HABITS.add
+@GROUPS.add
+def period_opening(game: Schedule | Now) -> np.ndarray:
+    """Whether it is in the first sixth of one."""
+    return np.asarray((game.steps.period_left > 0.8) & ~game.steps.is_break)
+
+
+@HABITS.add
+@GROUPS.add
+def at_break(game: Schedule | Now) -> np.ndarray:
+    """Whether it is a break between periods."""
+    return game.steps.is_break
+
+
+@HABITS.add
+def at_tip(game: Schedule) -> np.ndarray:
+    """Whether it is the tip."""
+    return np.asarray(game.steps.end == 0)
+
+
+@HABITS.add
+@GROUPS.add
+def at_half_time(game: Schedule | Now) -> np.ndarray:
+    """Whether it is the break at half-time."""
+    return np.asarray(game.steps.is_break & (2 * game.steps.end == game.squad.regulation))
+
+
+@HABITS.add
+def in_second_half(game: Schedule) -> np.ndarray:
+    """Whether half-time is past."""
+    return np.asarray(game.steps.is_at >= HALF)
+
+
+@HABITS.add
+def in_last_quarter(game: Schedule) -> np.ndarray:
+    """Whether three quarters of regulation are."""
+    return np.asarray(game.steps.is_at >= 3 * HALF // 2)
+
+
+@HABITS.add
+@GROUPS.add
+def in_overtime(game: Schedule | Now) -> np.ndarray:
+    """Whether all of it is."""
+    return np.asarray(game.steps.period > game.squad.rules.periods)
+
+
+@TONIGHT.add
+def on_court(now: Now) -> np.ndarray:
+    """Whether he is on court."""
+    return now.state.on_court
+
+
+@TONIGHT.add
+def spell(now: Now) -> Floats:
+    """The root of his time since he came on, or less that since he left."""
+    return np.asarray(np.sqrt(now.state.spell / now.squad.regulation) * (2 * now.state.on_court - 1))
+
+
+@TONIGHT.add
+def just_changed(now: Now) -> np.ndarray:
+    """Whether he came on or left in the last step."""
+    return np.asarray(now.state.spell < now.squad.regulation / 48)
+
+
+@TONIGHT.add
+def played(now: Now) -> Floats:
+    """His time so far."""
+    return np.asarray(now.state.played / now.squad.regulation)
+
+
+@TONIGHT.add
+def ahead_of_pace(now: Now) -> Floats:
+    """That less what his forecast implies by now."""
+    marks = np.where(now.steps.period > now.squad.rules.periods, -1, now.steps.was_at)
+    return np.asarray(played(now) - now.squad.pace[:, marks])
+
+
+@TONIGHT.add
+def unused(now: Now) -> np.ndarray:
+    """Whether he has yet to play."""
+    return np.asarray(now.state.played == 0)
+
+
+@TONIGHT.add
+def started(now: Now) -> np.ndarray:
+    """Whether he started."""
+    return now.state.started
+
+
+@TONIGHT.add_each(marks=(-1, 0, 1))
+def usual_in_role(now: Now, marks: int) -> Floats:
+    """How often he is on court at this mark, or one near it, as the starter or the reserve that he is tonight."""
+    as_starter, as_reserve = (_ahead(habit, now.steps, marks) for habit in (now.squad.as_starter, now.squad.as_reserve))
+    return np.asarray(as_reserve + now.state.started * (as_starter - as_reserve))
+
+
+@TONIGHT.add_each(marks=(-1, 0, 2))
+def half_a_game_ago(now: Now, marks: int) -> np.ndarray:
+    """In the second half, whether he was on court at this mark of the first, or one near it."""
+    earlier = now.steps.is_at - HALF
+    return np.asarray((now.state.seen_at >> (earlier + marks).clip(0, HALF - 1)) & (earlier >= 0))
+
+
+@TONIGHT.add
+def foul_trouble(now: Now) -> Floats:
+    """His fouls beyond the old rule of one a quarter, on a scale of six."""
+    allowed = 1 + 3.5 * now.steps.end.clip(max=now.squad.regulation) / now.squad.regulation
+    return np.asarray(np.maximum(now.state.fouls * (6 / now.squad.foul_limit) - allowed, -1.5))
+
+
+@TONIGHT.add
+def just_fouled(now: Now) -> Floats:
+    """His fouls in this step."""
+    return now.new_fouls
+
+
+@TONIGHT.add
+def with_his_partners(now: Now) -> Floats:
+    """How much he plays with those on court."""
+    return np.asarray(now.squad.affinity @ now.state.on_court)
+
+
+@TONIGHT.add
+def replacements_waiting(now: Now) -> Floats:
+    """How long those whom he swaps with have been on court, less how long they have sat."""
+    return now.squad.swaps @ spell(now)
+
+
+@TONIGHT.add
+def rivals_on_court(now: Now) -> Floats:
+    """How many of those who play his position are on court."""
+    return np.asarray(now.squad.rivals @ now.state.on_court)
+
+
+@TONIGHT.add
+def time_freed(now: Now) -> Floats:
+    """The time left to him by team-mates who turned out unable to play."""
+    squad = now.squad
+    return np.asarray(((squad.swaps.T + 0.2) * squad.shares) @ (squad.fitness[:, None] - now.state.able))
+
+
+@TONIGHT.add
+def starters_on_court(now: Now) -> np.ndarray:
+    """How many of the starters are on court."""
+    return np.asarray((now.state.started & now.state.on_court).sum(axis=0))
+
+
+@TONIGHT.add
+def lead(now: Now) -> Floats:
+    """The lead over the root of the minutes left, which says how safe it is. Its size levels off."""
+    return np.tanh(now.lead / np.sqrt(now.steps.left / 60 + 1) / 10)
+
+
+@TONIGHT.add
+@GROUPS.add
+def lopsidedness(now: Now) -> Floats:
+    """The same for whichever team leads."""
+    return np.abs(lead(now))
+
+
+@TONIGHT.add
+def margin(now: Now) -> Floats:
+    """The points between the teams."""
+    return np.minimum(np.abs(now.lead), 35)
+
+
+@GROUPS.add
+def team_group_size(now: Now) -> Floats:
+    """The log of how many the team usually brings on at once in this step."""
+    return np.log(now.squad.team_changes[1][now.steps.is_at])
+
+
+@GROUPS.add
+def unit_spell(now: Now) -> Floats:
+    """The root of the time since the last substitution."""
+    return np.asarray(np.sqrt(now.state.spell.min(axis=0) / now.squad.regulation))
+
+
+@GROUPS.add
+def stoppages(now: Now) -> Floats:
+    """The team's fouls in this step, each of which stops the game."""
+    return np.asarray(now.new_fouls.sum(axis=0))
+
+
+@GROUPS.add
+def decided(now: Now) -> Floats:
+    """`lopsidedness` beyond what a team makes up."""
+    return np.maximum(lopsidedness(now) - 0.5, 0)
+
+
+@PAIRS.add
+def with_those_staying(swap: Swap) -> Floats:
+    """How much he plays with those who stay on."""
+    return np.asarray(swap.squad.affinity @ swap.staying)
+
+
+@PAIRS.add
+def for_those_leaving(swap: Swap) -> Floats:
+    """How often he swaps with those who leave."""
+    return np.asarray(np.sqrt(swap.squad.swaps + swap.squad.swaps.T) @ swap.leaving)
+
+
+def _hazard(game: Schedule, half_life: float, change: int) -> Floats:
+    squad = game.squad
+    weights, before = squad.own_games(half_life), squad.on_court - squad.changes
+    times = np.einsum("gp,gpm->pm", weights, (squad.changes == change).astype(float))
+    on_before = np.einsum("gp,gpm->pm", weights, before)
+    chances = on_before if change < 0 else weights.sum(axis=0)[:, None] - on_before
+    return _ahead(np.log((times + 0.1) / (chances + 1)), game.steps, 0)

@@ -1,0 +1,85 @@
+"""What the jump must obey whatever the habits: foul-outs, and the user's requests."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lineups.forecast.game.inputs import Now
+from lineups.forecast.game.jump import FORCED
+from lineups.forecast.game.squad import Squad
+from lineups.forecast.networks.unit_inputs import fives_among
+from lineups.markov.chain import Floats
+
+# Closers are on court for the last twelfth of the game: four minutes in the NBA.
+CLOSING = 1 / 12
+
+
+class Rulebook:
+    def __init__(self, squad: Squad) -> None:
+        requests = squad.requests
+        self.squad = squad
+        self.starters, self.closers = squad.among(requests.starters)[:, None], squad.among(requests.closers)[:, None]
+        self.must_play = squad.among(requests.must_play)[:, None]
+        self.longest = np.array([requests.longest.get(key, np.inf) * 60 for key in squad.players])[:, None]
+        self.apart, self.staggered = (
+            np.array([squad.among(group) for group in groups], dtype=float).reshape(-1, len(squad.players))
+            for groups in (requests.apart, requests.staggered)
+        )
+
+    def pulls(self, now: Now) -> Floats:
+        """[player, case] what is added to each player's log-odds of being on court after this step.
+
+        One who has fouled out, or is ruled out, stays on only if nobody is left to come on, so there are always five.
+        """
+        squad, state = self.squad, now.state
+        length, left = float(now.steps.end[0] - now.steps.start[0]), float(now.steps.left[0])
+        pulls = np.where((state.fouls >= squad.foul_limit) | ~state.able, -2 * FORCED, 0.0)
+        if now.steps.end[0] == 0:
+            pulls += FORCED * self.starters
+        if self.must_play.any():
+            overdue = left <= (squad.shares[:, None] + 0.05) * squad.regulation / 2
+            pulls += FORCED * (self.must_play & overdue & (state.played == 0))
+        if self.closers.any() and left <= CLOSING * squad.regulation:
+            pulls += FORCED * self.closers
+        if squad.requests.longest:
+            # He may stay for the whole of the next step, and half-time is a rest.
+            is_half_time = not length and 2 * now.steps.end[0] == squad.regulation
+            pulls -= FORCED * (state.on_court & (state.spell + 2 * length > self.longest) & (not is_half_time))
+        return pulls
+
+    def obeyed(
+        self,
+        after: np.ndarray,
+        on_court: np.ndarray,
+        may_enter: np.ndarray,
+        logs: Floats,
+        by_size: Floats,
+        luck: Floats,
+    ) -> np.ndarray:
+        """The fives drawn. One that breaks a group's rule is drawn again, from all the fives that don't."""
+        if not len(self.apart) + len(self.staggered):
+            return after
+        (broken,) = (~self._allows(after)).nonzero()
+        if not len(broken):
+            return after
+        fives = self._allowed_fives
+        was_on = on_court[:, broken]
+        scores = fives.T @ np.where(was_on, -logs[:, broken], np.where(may_enter[:, broken], logs[:, broken], -1e3))
+        entering = (5 - fives.T @ was_on).astype(np.intp)
+        scores += np.take_along_axis(np.log(by_size[:, broken]), entering, axis=0)
+        chances = np.exp(scores - scores.max(axis=0)).cumsum(axis=0)
+        after[:, broken] = fives[:, (chances < luck[broken] * chances[-1]).sum(axis=0)]
+        return after
+
+    def _allows(self, fives: np.ndarray) -> np.ndarray:
+        return np.asarray((self.apart @ fives <= 1).all(axis=0) & (self.staggered @ fives >= 1).all(axis=0))
+
+    @cached_property
+    def _allowed_fives(self) -> Floats:
+        """[player, five]"""
+        places = fives_among(len(self.squad.players)).T
+        fives = np.zeros((len(self.squad.players), places.shape[1]))
+        np.put_along_axis(fives, places, 1, axis=0)
+        if not self._allows(fives).any():
+            raise ValueError("no five can take the court under these groups")
+        return fives[:, self._allows(fives)]

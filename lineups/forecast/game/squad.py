@@ -1,0 +1,160 @@
+"""Those who may play in a game, with what the networks expect of each and his habits at each mark of the clock."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lineups.forecast.game.fouls import foul_limit, foul_rates
+from lineups.forecast.networks.layers import PlayerOutputs
+from lineups.forecast.networks.player_inputs import rivals, swap_shares, togetherness
+from lineups.forecast.question import Question
+from lineups.markov.chain import Floats
+from lineups.team import Requests
+from lineups.team.history import MARKS, fading
+from scrapers.game import Rules
+
+MAX_PLAYERS = 20
+# Someone with less than this share of the game, about a second and a half, is left out unless a request names him.
+LEAST_SHARE = 5e-4
+# A player not yet seen has the empty id, and this share of a game if there is one.
+NEWCOMER_SHARE = 0.25
+# The share of regulation that each mark stands for. Those that follow a break stand for none.
+IN_PLAY = (np.arange(len(MARKS)) % (len(MARKS) // 4) > 0) / (len(MARKS) - 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Squad:
+    """Arrays are by player. Shares of the game, and chances, are those if he is able to play."""
+
+    players: list[str]
+    rules: Rules
+    requests: Requests
+    foul_limit: int
+    foul_rates: Floats  # a minute
+    # From the networks
+    fitness: Floats  # the chance that he is able to play
+    shares: Floats
+    low: Floats
+    median: Floats
+    high: Floats
+    presence: Floats
+    rotation: Floats  # [player, mark]
+    # From the team's games
+    past_shares: Floats  # [game, player]
+    on_court: Floats  # [game, player, mark]
+    garbage: np.ndarray  # [game, mark]
+    # [player, player]
+    swaps: Floats
+    rivals: Floats
+    affinity: Floats  # the log of their time together over what their minutes would give
+
+    def among(self, players: frozenset[str]) -> np.ndarray:
+        return np.array([key in players for key in self.players], dtype=bool)
+
+    @property
+    def regulation(self) -> int:
+        return self.rules.end(self.rules.periods)
+
+    def own_games(self, half_life: float) -> Floats:
+        """[game, player] weights for the games that he played in, fading with each later one."""
+        played = self.past_shares > 0
+        return np.asarray(played * 0.5 ** ((played.sum(axis=0) - played.cumsum(axis=0)) / half_life))
+
+    def habit(self, weights: Floats, default: Floats | None = None) -> Floats:
+        """[player, mark] how often he was on court, garbage time aside, in games with these weights."""
+        default = self.rotation if default is None else default
+        on_court = np.einsum("gp,gpm->pm", weights, self._contested)
+        return np.asarray((on_court + 0.3 * default) / (weights.T @ ~self.garbage + 0.3))
+
+    @cached_property
+    def usual(self) -> Floats:
+        return self.habit(self.own_games(5))
+
+    @cached_property
+    def in_like_games(self) -> Floats:
+        """[game, player] weights for his games in which the team's minutes were like those forecast."""
+        gap = np.abs(self.past_shares - self.shares * self.fitness).sum(axis=1, keepdims=True)
+        weights = self.own_games(15) * np.exp(-2.5 * gap)
+        return np.asarray(3 * weights / (weights.sum(axis=0) + 0.02))
+
+    @cached_property
+    def as_starter(self) -> Floats:
+        return self._in_role(self.on_court[:, :, 0])
+
+    @cached_property
+    def as_reserve(self) -> Floats:
+        return self._in_role(1 - self.on_court[:, :, 0])
+
+    @cached_property
+    def pace(self) -> Floats:
+        """[player, mark] the share of the game that he is expected to have played by then."""
+        so_far = np.cumsum((self.rotation + 1e-4) * IN_PLAY, axis=1)
+        return np.asarray(so_far / so_far[:, -1:] * self.shares[:, None])
+
+    @cached_property
+    def changes(self) -> Floats:
+        """[game, player, mark] 1 where he came on since the mark before, and −1 where he left."""
+        return np.diff(self.on_court, axis=2, prepend=self.on_court[:, :, :1])
+
+    @cached_property
+    def team_changes(self) -> tuple[Floats, Floats]:
+        """[mark] how often the team has lately changed its five since the mark before, and how many came on."""
+        entering = (self.changes > 0).sum(axis=1)
+        weights = fading(len(entering), 12)
+        often = (weights @ (entering > 0) + 1) / (weights.sum() + 2.5)
+        return often, (weights @ entering + 1.7) / (weights @ (entering > 0) + 1)
+
+    @cached_property
+    def _contested(self) -> Floats:
+        return np.asarray(self.on_court * ~self.garbage[:, None])
+
+    def _in_role(self, in_role: Floats) -> Floats:
+        """His habit in games that he started, or that he didn't. He falls back on that of the team's others."""
+        weights = in_role * (self.past_shares > 0.1) * fading(len(in_role), 10)[:, None]
+        team = (np.einsum("gp,gpm->m", weights, self.on_court) + 0.5) / (weights.sum() + 1)
+        return self.habit(self.own_games(6) * in_role, np.tile(team, (len(self.players), 1)))
+
+
+def squad_of(question: Question, outputs: PlayerOutputs, usual_foul_rate: float) -> Squad:
+    """The question's players who may play, in order of id. The empty id is first, if a newcomer may."""
+    past = question.past
+    needed = question.among(question.requests.named_in) & ~question.out
+    ranked = np.argsort(-(outputs.shares + needed), kind="stable")[:MAX_PLAYERS]
+    wanted = (outputs.shares[ranked] >= LEAST_SHARE) | needed[ranked] | (np.arange(len(ranked)) < 5)
+    kept = np.sort(ranked[wanted])
+    # Nobody plays more than the whole of the games that he is able to.
+    fitness = np.maximum(outputs.fitness, outputs.shares).clip(0.01, 1)[kept]
+    newcomers = float(outputs.newcomers[0])
+    blanks = int(newcomers >= LEAST_SHARE)
+    blank_share = max(NEWCOMER_SHARE, min(newcomers, 1))
+
+    def with_blank(values: Floats, blank: float, axes: tuple[int, ...] = (0,)) -> Floats:
+        widths = [(blanks if axis in axes else 0, 0) for axis in range(values.ndim)]
+        return np.pad(values, widths, constant_values=blank) if blanks else values
+
+    def by_pair(values: Floats) -> Floats:
+        return with_blank(values[np.ix_(kept, kept)], 0, (0, 1))
+
+    affinity = np.log(togetherness(past, 10))
+    np.fill_diagonal(affinity, 0)
+    return Squad(
+        ([""] if blanks else []) + [question.players[place] for place in kept],
+        question.rules,
+        question.requests,
+        foul_limit(question),
+        with_blank(foul_rates(question, usual_foul_rate)[kept], usual_foul_rate),
+        fitness=with_blank(fitness, min(newcomers / blank_share, 1)),
+        shares=with_blank(outputs.shares[kept] / fitness, blank_share),
+        low=with_blank(outputs.low[kept], 0),
+        median=with_blank(outputs.median[kept], blank_share),
+        high=with_blank(outputs.high[kept], 2 * blank_share),
+        presence=with_blank((outputs.presence[kept] / fitness).clip(max=1), 0.9),
+        rotation=with_blank((outputs.rotation[kept] / fitness[:, None]).clip(max=1), blank_share),
+        past_shares=with_blank(past.shares[:, kept], 0, (1,)),
+        on_court=with_blank(past.on_court[:, kept], 0, (1,)),
+        garbage=past.garbage,
+        swaps=by_pair(swap_shares(past)),
+        rivals=by_pair(rivals(past)),
+        affinity=by_pair(affinity),
+    )

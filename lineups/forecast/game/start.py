@@ -1,0 +1,77 @@
+"""The state that simulated games start from: the tip, or a moment of a real game."""
+
+import numpy as np
+
+from lineups.forecast.game.squad import Squad
+from lineups.forecast.game.state import SoFar, State, states_before
+from lineups.markov.chain import Floats
+from lineups.team.history import MARKS
+
+BEFORE_THE_TIP = SoFar(0, 0, frozenset(), {}, {})
+
+
+def first_state(
+    squad: Squad, so_far: SoFar, ruled_out: frozenset[str], games: int, random: np.random.Generator
+) -> State:
+    """Who is able to play is drawn for each game, and so are fouls that were not recorded."""
+    known = _recorded(squad, so_far) if so_far.record and so_far.time else _typed(squad, so_far)
+    state = known.part(np.zeros(games, dtype=np.intp))
+    state.played, state.spell = state.played.astype(np.float32), state.spell.astype(np.float32)
+    state.able = _able(_fitness(squad, so_far) * ~squad.among(ruled_out), games, random)
+    if so_far.fouls is None:
+        state.fouls = random.poisson(squad.foul_rates[:, None] * state.played / 60).clip(max=squad.foul_limit - 1)
+    else:
+        state.fouls += np.array([so_far.fouls.get(key, 0) for key in squad.players])[:, None]
+    state.fouls = state.fouls.astype(np.float32)
+    return state
+
+
+def _recorded(squad: Squad, so_far: SoFar) -> State:
+    assert so_far.record
+    state = states_before(so_far.record.stints, squad.players, squad.regulation, np.array([so_far.time]))
+    # A substitution at this very second has no time yet.
+    on_court = squad.among(so_far.on_court)[:, None]
+    state.spell, state.on_court = state.spell * (on_court == state.on_court), on_court
+    return state
+
+
+def _typed(squad: Squad, so_far: SoFar) -> State:
+    """From totals alone. When each played, and for how long he has been on or off, go by his habits."""
+    played = np.array([so_far.played.get(key, 0.0) for key in squad.players])
+    on_court, passed = squad.among(so_far.on_court), MARKS * squad.regulation < so_far.time
+    started = squad.among(so_far.starters)
+    if so_far.time and not so_far.starters:
+        started[np.argsort(-(played / so_far.time + squad.rotation[:, 0]) * (played > 0), kind="stable")[:5]] = True
+    habit = np.where(started[:, None], squad.as_starter, squad.as_reserve) * passed
+    # He was on court at the marks at which he most often is, as many as his time fills.
+    ranks = np.argsort(np.argsort(-habit, axis=1, kind="stable"), axis=1)
+    seen = passed & (ranks < (played / max(so_far.time, 1) * passed.sum()).round()[:, None])
+    otherwise = passed & (seen != on_court[:, None])
+    spell = so_far.time - (otherwise * MARKS * squad.regulation).max(axis=1)
+    spell = np.minimum(spell, np.where(on_court, played, so_far.time - played))
+    seen_at = seen @ (1 << np.arange(len(MARKS)))
+    columns: tuple[np.ndarray, ...] = (
+        np.ones(len(played), dtype=bool),
+        on_court,
+        started,
+        played,
+        spell,
+        np.zeros(len(played)),
+        seen_at,
+    )
+    return State(*(values[:, None] for values in columns))
+
+
+def _fitness(squad: Squad, so_far: SoFar) -> Floats:
+    """Each one's chance of being able. One who would usually have come on by now, and hasn't, is more likely out."""
+    passed = MARKS * squad.regulation < so_far.time
+    still_waiting = squad.fitness * (1 - (squad.rotation * passed).max(axis=1)).clip(min=0.02)
+    seen = squad.among(so_far.on_court.union(key for key, seconds in so_far.played.items() if seconds))
+    return np.where(seen, 1, still_waiting / (still_waiting + 1 - squad.fitness))
+
+
+def _able(fitness: Floats, games: int, random: np.random.Generator) -> np.ndarray:
+    """[player, game] each is able in just his share of the games, but there are always five."""
+    draws = random.permuted(np.tile((np.arange(games) + random.random()) / games, (len(fitness), 1)), axis=1)
+    room = fitness[:, None] - draws - (fitness == 0)[:, None]
+    return np.asarray((room > 0) | (room >= np.sort(room, axis=0)[-5]))

@@ -1,0 +1,145 @@
+"""Each player's share of the time: the networks' mean, then the user's chances, pins, caps and floors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import brentq
+
+from lineups.forecast.networks.layers import PlayerOutputs, Weights, logit, player_network, sigmoid
+from lineups.forecast.networks.player_inputs import player_inputs
+from lineups.forecast.question import Question
+from lineups.markov.chain import Floats
+
+ROUNDING = 1e-9
+NEARLY_NONE = 0.03  # of a game
+# Intervals are calibrated apart for horizons up to each of these, and for longer ones.
+HORIZONS = (7, 25)
+RECENT = 5  # games
+
+
+def player_shares(networks: Sequence[Weights], question: Question) -> PlayerOutputs:
+    """Shares that meet the requests, and add up to five with the newcomers'. Some player must be known."""
+    if_all_play = _within_bounds(networks, question, question.out)
+    mixed = {name: getattr(if_all_play, name) for name in ("shares", "newcomers", "fitness", "presence", "rotation")}
+    for key, chance in sorted(question.requests.chances.items()):
+        if 0 < chance < 1 and np.count_nonzero(~question.out) > 5:
+            without = _within_bounds(networks, question, question.out | question.among(frozenset({key})))
+            for name in mixed:
+                mixed[name] = mixed[name] + (1 - chance) * (getattr(without, name) - getattr(if_all_play, name))
+    # Several doubts are added as if apart, which can overshoot.
+    return if_all_play._replace(
+        **{name: np.clip(values, 0, None if name == "newcomers" else 1) for name, values in mixed.items()}
+    )
+
+
+def bounds(question: Question, out: np.ndarray) -> tuple[Floats, Floats]:
+    """The least and the most of a game that each may play. Raises `ValueError` if that can't fill a game."""
+    game, requests = question.game_seconds / 60, question.requests
+    least = np.array([requests.pins.get(key, requests.floors.get(key, 0)) for key in question.players]) / game
+    most = (
+        np.array([requests.pins.get(key, min(requests.caps.get(key, game), game)) for key in question.players]) / game
+    )
+    most[out] = 0
+    if least.max() > 1:
+        raise ValueError(f"nobody can play {least.max() * game:g} minutes of a {game:g}-minute game")
+    if (able := np.count_nonzero(most)) < 5:
+        raise ValueError(f"{question.team} needs five players, but only {able} would be left to play")
+    if least.sum() > 5 + ROUNDING or most.sum() < 5 - ROUNDING:
+        total = (least if least.sum() > 5 else most).sum() * game
+        raise ValueError(f"{question.team} has {5 * game:g} minutes a game to share out, but these come to {total:g}")
+    return least, most
+
+
+def intervals(question: Question, players: PlayerOutputs, widths: Sequence[float]) -> tuple[Floats, Floats]:
+    """80% intervals for each player's share of several games. Those of one game come from the game chain."""
+    least, most = bounds(question, question.out)
+    low, high = widened(players, widths[horizon_kind(question.horizon)])
+    whole = question.past.shares[-RECENT:] >= 1 - ROUNDING
+    # The networks learnt from a league where nobody plays every second, and rule it out.
+    never_rests = 2 * whole.sum(axis=0) > len(whole)
+    return np.clip(low, least, players.shares), np.clip(np.where(never_rests, 1, high), players.shares, most)
+
+
+def horizon_kind(horizon: int) -> int:
+    return int(np.searchsorted(HORIZONS, horizon))
+
+
+def widened(players: PlayerOutputs, width: float) -> tuple[Floats, Floats]:
+    """The intervals, scaled about the forecast. One that would only just miss zero takes it in."""
+    low, high = (players.shares + width * (end - players.shares) for end in (players.low, players.high))
+    return np.where(low > NEARLY_NONE, low, 0), high
+
+
+def _within_bounds(networks: Sequence[Weights], question: Question, out: np.ndarray) -> PlayerOutputs:
+    least, most = bounds(question, out)
+    free = _mean_outputs(networks, question, out)
+    if not question.complete and (out & ~question.moved).any():
+        free = _nobody_loses(_mean_outputs(networks, question, out & question.moved), free, ~out)
+    shares = np.clip(free.shares, least, most)
+    freed = free.shares - shares
+    # What a pin or a cap frees, or takes, concerns those who would gain if he did not play at all.
+    for player in np.flatnonzero(freed):
+        without = _mean_outputs(networks, question, out | (np.arange(len(shares)) == player))
+        gains = np.maximum(without.shares - free.shares, 0) * (least < most)
+        shares = shares + freed[player] * gains / (gains.sum() + ROUNDING)
+    newcomers = np.clip(free.newcomers, 0, 5 - least.sum())
+    shares = _add_up(shares, least, most, 5 - newcomers[0])
+
+    starters = question.among(question.requests.starters) & ~out
+    rotation = sigmoid(_odds(free.rotation) + (_odds(shares) - _odds(free.shares))[:, None]) * (shares > 0)[:, None]
+    rotation[:, 0] = np.where(starters, 1, rotation[:, 0] if starters.sum() < 5 else 0)
+    return _moved_to(free, shares)._replace(
+        newcomers=newcomers,
+        fitness=np.where(question.playing & ~out, 1, free.fitness),
+        presence=np.where((least > 0) | starters, 1, free.presence),
+        rotation=rotation,
+    )
+
+
+def _mean_outputs(networks: Sequence[Weights], question: Question, out: np.ndarray) -> PlayerOutputs:
+    """What the networks say if just these players are out."""
+    if (out != question.out).any():
+        absent = frozenset(key for key, is_out in zip(question.players, out, strict=True) if is_out)
+        others = frozenset(question.players) - absent - question.requests.named_out
+        requests = replace(question.requests.about(others), out=absent)
+        question = replace(question, requests=requests, also_known=frozenset(question.players))
+    inputs = player_inputs(question)
+    outputs = [player_network(weights, inputs) for weights in networks]
+    return PlayerOutputs(*(np.mean(values, axis=0) for values in zip(*outputs, strict=True)))
+
+
+def _nobody_loses(before: PlayerOutputs, after: PlayerOutputs, able: np.ndarray) -> PlayerOutputs:
+    """Hand the time of those named out to those who gain by it.
+
+    In past seasons one absence hinted at others, but naming a player must not take time from his team-mates.
+    """
+    kept = np.append(before.shares * able, before.newcomers)
+    gains = np.maximum(np.append(after.shares, after.newcomers) - kept, 0)
+    shares, newcomers = np.split(kept + max(5 - kept.sum(), 0) * gains / (gains.sum() + ROUNDING), [-1])
+    return _moved_to(after, shares)._replace(newcomers=newcomers)
+
+
+def _moved_to(players: PlayerOutputs, shares: Floats) -> PlayerOutputs:
+    change = shares - players.shares
+    return players._replace(
+        shares=shares, low=players.low + change, median=players.median + change, high=players.high + change
+    )
+
+
+def _add_up(shares: Floats, least: Floats, most: Floats, total: float) -> Floats:
+    """Shift everyone's log-odds alike, within his bounds, until the shares make the total."""
+    if most.sum() <= total + ROUNDING:
+        return most
+    if least.sum() >= total - ROUNDING:
+        return least
+    odds = _odds(shares)
+
+    def shifted(shift: float) -> Floats:
+        return np.asarray(np.clip(sigmoid(odds + shift), least, most))
+
+    return shifted(brentq(lambda shift: shifted(shift).sum() - total, -50, 50))
+
+
+def _odds(shares: Floats) -> Floats:
+    return np.asarray(logit(np.clip(shares, 1e-6, 1 - 1e-6)))

@@ -1,0 +1,149 @@
+"""The ways to ask about one game: before it, simulated, or from a moment of it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from lineups.forecast.asking import both_sides, open_league
+from lineups.forecast.game.start import BEFORE_THE_TIP
+from lineups.forecast.game.state import SoFar
+from lineups.forecast.networks.estimates import expected_shares
+from lineups.forecast.one_game import SIMULATIONS, GameForecast, Setting
+from lineups.forecast.question import Question
+from lineups.forecast.rows import named, table_of
+from lineups.season import Season
+from lineups.season.calendar import day_of, game_days
+from lineups.team import NO_REQUESTS, Requests, roster, training_counts
+from lineups.team.roster import GONE
+from scrapers.game import Rules
+
+MAX_GAMES = 100_000
+OTHER_VENUE = {"home": "away", "away": "home"}
+
+
+class NextGame(NamedTuple):
+    """Tables like those of `forecast`, with the game's `game_id` and `date`, which are missing if it is to come.
+
+    Players also have `can_play`, and `gain_seconds`: what the news and the absences add to the networks' forecast for
+    a team at full strength. Units also have `seen`. Each column of seconds has a twin in minutes.
+    """
+
+    players: pd.DataFrame
+    units: pd.DataFrame
+
+
+def forecast_game(
+    season: Season,
+    team: str,
+    *,
+    date: str | None = None,
+    game_id: str | None = None,
+    train_games: int | None = None,
+    news: Requests = NO_REQUESTS,
+    venue: str | None = None,
+    so_far: Mapping[str, SoFar] | None = None,
+    rules: Rules | None = None,
+    prior: Season | None = None,
+    playoffs: bool = True,
+    simulations: int = SIMULATIONS,
+) -> list[GameForecast]:
+    """The team's side of one game and, if the news names an opponent, then that team's, under one score.
+
+    The game is on `date`, or on the day of `game_id`, or follows the team's first `train_games`. Only earlier games
+    count. With none of those it follows the whole season. `so_far` has each team's state in a game under way,
+    and `rules` its periods, if they are not those of the team's latest game.
+    """
+    league, (own,) = open_league(season, team, False, playoffs, prior)
+    if train_games is not None:
+        question = league.after(own.team, training_counts([own], train_games)[0])
+    else:
+        question = league.before(own.team, _day(season, date, game_id))
+    question, rival = both_sides(replace(question, own_rules=rules), news, so_far)
+    sides = [(question, rival, venue)]
+    if rival and (not so_far or rival.team in so_far):
+        sides.append((rival, question, OTHER_VENUE.get(str(venue))))
+    return [
+        GameForecast(side, Setting(other, place, (so_far or {}).get(side.team, BEFORE_THE_TIP), simulations))
+        for side, other, place in sides
+    ]
+
+
+def simulate(
+    season: Season,
+    team: str,
+    games: int,
+    seed: int,
+    *,
+    train_games: int | None = None,
+    news: Requests = NO_REQUESTS,
+    prior: Season | None = None,
+    playoffs: bool = False,
+) -> pd.DataFrame:
+    """The team's next game, played this many times: `game_id`, `team`, `period`, `start`, `end` and `lineup`.
+
+    If the news names an opponent, its stints in the same games follow.
+    """
+    if not 1 <= games <= MAX_GAMES:
+        raise ValueError(f"from 1 to {MAX_GAMES:,} games can be simulated at once, not {games:,}")
+    _, (own,) = open_league(season, team, False, playoffs, prior)
+    count = len(own.games) if train_games is None else train_games
+    sides = forecast_game(season, team, train_games=count, news=news, prior=prior, playoffs=playoffs)
+    stints = pd.concat(side.simulated(games, seed) for side in sides)
+    return stints.sort_values("game_id", kind="stable", ignore_index=True)
+
+
+def next_game(
+    season: Season,
+    team: str,
+    game_id: str | None = None,
+    news: Requests = NO_REQUESTS,
+    *,
+    playoffs: bool = False,
+    prior: Season | None = None,
+) -> NextGame:
+    """The forecast for a team's first game on or after the date of `game_id`, or for one after the end of the data."""
+    game, *_ = forecast_game(season, team, game_id=game_id, news=news, prior=prior, playoffs=playoffs)
+    question = game.question
+    if not question.played:
+        raise ValueError(f"{question.team} had not played before that date")
+    history, games = question.league.history(question.team), question.league.games(question.team).games
+    coming = slice(question.played, question.played + 1)
+    labels: dict[str, str | None] = {"team": question.team}
+    is_past = question.played < len(games)
+    labels |= {key: games[key].iloc[question.played] if is_past else None for key in ("game_id", "date")}
+    players, units = (
+        table_of(game.columns(by), by, {"actual_seconds": history.seconds(by, coming) if is_past else None})
+        for by in ("player", "lineup")
+    )
+    able = [key for key, out in zip(question.players, question.out, strict=True) if not out]
+    gains = pd.Series(gain_seconds(question))
+    players = players.assign(
+        gain_seconds=players["player_id"].map(gains).fillna(0), can_play=players["player_id"].isin(able)
+    )
+    units = units.assign(seen=units["lineup"].isin(question.past.units))
+    tables = (_with_minutes(rows).assign(**labels) for rows in (players, units))
+    return NextGame(*(named(season, [rows], list(labels), news.signings) for rows in tables))
+
+
+def gain_seconds(question: Question) -> dict[str, float]:
+    """Each player's time beyond what he would get if everyone who lately played were fit, and nothing were asked."""
+    known = roster(question.games, question.day)
+    recent = frozenset(known.loc[~known["moved"] & (known["games_missed"] < GONE), "player_id"])
+    fit = Requests(playing=recent | question.requests.named_in, complete=True)
+    tonight, full = expected_shares(question), expected_shares(replace(question, requests=fit))
+    return {key: (share - full.get(key, 0)) * question.game_seconds for key, share in tonight.items()}
+
+
+def _day(season: Season, date: str | None, game_id: str | None) -> int | None:
+    if game_id is None:
+        return None if date is None else day_of(season, date)
+    if game_id not in game_days(season):
+        raise ValueError(f"there is no game {game_id!r} in this season")
+    return game_days(season)[game_id]
+
+
+def _with_minutes(rows: pd.DataFrame) -> pd.DataFrame:
+    seconds = rows.filter(like="_seconds")
+    return rows.join(seconds.rename(columns=lambda name: name.replace("seconds", "minutes")) / 60)

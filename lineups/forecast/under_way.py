@@ -1,0 +1,199 @@
+"""A game under way, from an unfinished file or as typed, and the forecast of the rest of it. It is never stored."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from lineups.forecast.game.outcomes import Line
+from lineups.forecast.game.state import SoFar, record_from, so_far
+from lineups.forecast.one_game import GameForecast
+from lineups.forecast.tonight import forecast_game
+from lineups.season import Season, everyone_of, find_player, find_team, team_games
+from lineups.season.calendar import game_days
+from lineups.season.units import members, unit_of
+from lineups.team import NO_REQUESTS, Requests
+from lineups.team.reading import read_limit
+from scrapers.files import Source
+from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, rename_players
+from scrapers.reading import read_unfinished
+from scrapers.text.names import could_be, id_source, same_name
+from scrapers.text.values import seconds
+
+
+class LiveGame(NamedTuple):
+    """A game so far, in the season's own teams and ids. `sides` has the teams that the season knows."""
+
+    sides: dict[str, SoFar]
+    rules: Rules
+    game_id: str | None = None
+    date: str | None = None
+    opponent: str | None = None  # of the first side
+    venue: str | None = None
+    names: Mapping[str, str] = {}  # of the players whom the season lacks
+
+
+def live(
+    season: Season,
+    game: Source | LiveGame,
+    *,
+    by: str = "player",
+    news: Requests = NO_REQUESTS,
+    prior: Season | None = None,
+    line: Line = None,
+) -> pd.DataFrame:
+    """The table of `GameForecast` for the rest of a game, for each team: from a file, or from `typed_game`."""
+    game = game if isinstance(game, LiveGame) else read_game(season, game)
+    return rest_table(game, forecast_rest(season, game, news, prior), by, line)
+
+
+def rest_table(game: LiveGame, sides: list[GameForecast], by: str, line: Line = None) -> pd.DataFrame:
+    table = pd.concat([side.table(by, line) for side in sides], ignore_index=True)
+    table.insert(0, "game_id", game.game_id)
+    return table
+
+
+def forecast_rest(
+    season: Season, game: LiveGame, news: Requests = NO_REQUESTS, prior: Season | None = None
+) -> list[GameForecast]:
+    """Each side's forecast. If the season has the game, or its date is known, only games of earlier dates count."""
+    team = next(iter(game.sides))
+    news = replace(news, opponent=game.opponent, signings={**news.signings, **game.names})
+    for side in game.sides.values():
+        _check_minutes(season, side, news)
+    # A typed game's label says which game it is only together with its date.
+    is_stored = game.game_id in game_days(season) and game.date is None
+    return forecast_game(
+        season,
+        team,
+        news=news,
+        venue=game.venue,
+        so_far=game.sides,
+        rules=game.rules,
+        prior=prior,
+        date=game.date,
+        game_id=game.game_id if is_stored else None,
+    )
+
+
+def read_game(season: Season, source: Source, first: str | None = None) -> LiveGame:
+    """The game in an unfinished play-by-play file of any format. `first` is the team to put first."""
+    game = read_unfinished(source)
+    if not game.unfinished:
+        raise ValueError(f"game {game.game_id} is over, so nothing is left to forecast. Import it to keep it")
+    codes = {team.casefold(): team for team in season.teams}
+    teams = {side: codes[side.casefold()] for side in (game.home, game.away) if side.casefold() in codes}
+    recorded = sorted(teams.keys() & game.recorded, key=lambda side: (teams[side] != first, side != game.home))
+    if not recorded:
+        raise ValueError(f"this season has no game of {' or '.join(sorted(game.recorded))} to forecast from")
+    for side in recorded:
+        rename_players(game, _season_ids(season, game, side, teams[side]))
+    venue = "home" if recorded[0] == game.home else "away"
+    return LiveGame(
+        {teams[side]: _so_far(game, side) for side in recorded},
+        game.rules,
+        game.game_id,
+        game.date,
+        opponent=teams.get(game.away if venue == "home" else game.home),
+        venue=venue if game.venue_known else None,
+        names={key: player.name for key, player in game.players.items() if key not in season.names},
+    )
+
+
+def typed_game(
+    season: Season,
+    team: str,
+    period: int,
+    clock: str,
+    *,
+    played: Iterable[str],
+    on_court: Iterable[str] = (),
+    fouls: Iterable[str] | None = None,
+    lead: float | None = None,
+    opponent: str | None = None,
+    date: str | None = None,
+) -> LiveGame:
+    """One team's side of a game, as read off a scoreboard and a box score.
+
+    `clock` is the time left in the period. `played` has such as "Jokic=18:30", and `fouls` such as "Jokic=3". At a
+    break, `on_court` may be left out.
+    """
+    team = find_team(season, team)
+    games = team_games(season, playoffs=True).query("team == @team")
+    rules = Rules(*games[["regulation_periods", "period_seconds", "overtime_seconds"]].iloc[-1].tolist())
+    left = seconds(clock)
+    if not 1 <= period <= MAX_PERIODS or left > rules.length(period):
+        raise ValueError(f"there is no {clock} left in period {period} of these games")
+    time = rules.end(period) - left
+    times = {key: minutes * 60 for key, minutes in _by_player(season, team, played).items()}
+    five = frozenset(find_player(season, name, team) for name in on_court)
+    if not five and time and left in (0, rules.length(period)):
+        five = frozenset(sorted(times, key=times.__getitem__, reverse=True)[:5])
+    if time and len(five) != 5:
+        raise ValueError(f"five players are on court, not {len(five)}")
+    # A box score may show whole minutes.
+    if abs(sum(times.values()) - 5 * time) > 30 * len(times) + 1 or max(times.values(), default=0) > time + 30:
+        raise ValueError(
+            f"after {time / 60:g} minutes the players have {5 * time / 60:g} between them, and none more than "
+            f"{time / 60:g}, but these come to {sum(times.values()) / 60:g}"
+        )
+    counts = None if fouls is None else {key: int(count) for key, count in _by_player(season, team, fouls).items()}
+    side = SoFar(time, lead, five if time else frozenset(), times, counts)
+    return LiveGame({team: side}, rules, date=date, opponent=opponent and find_team(season, opponent))
+
+
+def _by_player(season: Season, team: str, texts: Iterable[str]) -> dict[str, float]:
+    values = {}
+    for text in texts:
+        name, sign, value = read_limit(text)
+        if sign != "=" or (key := find_player(season, name, team)) in values:
+            raise ValueError(f"give each player once, as PLAYER=NUMBER, not as {text!r}")
+        values[key] = value
+    return values
+
+
+def _so_far(game: Game, team: str) -> SoFar:
+    rows = [
+        (stint.team, stint.period, stint.start, stint.end, unit_of(stint.five), stint.points_for, stint.points_against)
+        for stint in game.stints
+    ]
+    stints = pd.DataFrame(rows, columns=["team", "period", "start", "end", "lineup", "points_for", "points_against"])
+    stints = stints.astype({"points_for": "Float64", "points_against": "Float64"})
+    events = pd.DataFrame(game.credits, columns=list(Credit._fields))
+    fouls = None if game.foul_limit is None else events[(events["kind"] == Stat.FOUL) & (events["player_id"] != "")]
+    record = record_from(stints, pd.DataFrame(game.plays, columns=list(Play._fields)), fouls, team)
+    known = so_far(record, game.rules, float(record.stints["end"].max()))
+    if not known.time:
+        return known
+    lead = known.lead
+    if game.final_score:
+        away, home = game.final_score
+        lead = home - away if team == game.home else away - home
+    return known._replace(lead=lead, on_court=frozenset(members(record.stints["lineup"].iloc[-1])))
+
+
+def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, str]:
+    """The season's ids for a file's players, whose own may come from another source."""
+    own, merged = everyone_of(season, team), season.merges[season.merges["same"]]
+    ids = dict(zip(merged["slip_id"], merged["keep_id"], strict=True))
+    names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
+    for key, player in game.players.items():
+        if player.team == side and key not in names and key not in ids:
+            for fits, among in ((same_name, own), (could_be, own), (same_name, list(names))):
+                # Two ids from one source are two players.
+                others = [one for one in among if id_source(one) != id_source(key) or id_source(key) == "name"]
+                found = [one for one in others if fits(player.name, names[one]) and one not in game.players]
+                if len(found) == 1 and found[0] not in ids.values():
+                    ids[key] = found[0]
+                    break
+    return {key: new for key, new in ids.items() if key in game.players}
+
+
+def _check_minutes(season: Season, side: SoFar, news: Requests) -> None:
+    for key, minutes in news.pins.items():
+        if minutes and side.played.get(key, 0) > minutes * 60:
+            name = season.names.get(key) or news.signings[key]
+            raise ValueError(
+                f"{name} has already played {side.played[key] / 60:.1f} minutes, so he can't end on {minutes:g}"
+            )

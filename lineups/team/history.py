@@ -1,0 +1,175 @@
+"""A team's games as arrays with a row for each game, so that what was known after any game is a slice."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lineups.markov.chain import Floats, Indices
+from lineups.season.calendar import game_days, season_length
+from lineups.season.situations import is_garbage
+from lineups.season.units import fives_of, players_in
+from lineups.team.selection import TeamGames
+
+# Who is on court is noted at these shares of regulation time: as each quarter of it begins, and as each twelfth of a
+# quarter ends. In the NBA that is after each break and each minute.
+_MOMENT = 1e-6
+MARKS = np.array(
+    [(quarter + max(twelfth / 12 - _MOMENT, _MOMENT)) / 4 for quarter in range(4) for twelfth in range(13)]
+)
+# Games older than this are forgotten, which bounds the work for records that span years.
+MEMORY = 110
+# One of the regular season's last games is a night of rest if the five busiest played less than this much of usual.
+LAST_GAMES, RESTED = 3, 0.85
+
+# Who could play, by game id and team.
+Lists = Mapping[tuple[str, str], frozenset[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Times are shares of the game. A player who is named but has no game here has a column of zeros."""
+
+    players: list[str]
+    units: list[str]
+    fives: Indices  # [unit, 5] positions in `players`
+    season_length: int | None  # the games of a regular season, if the league is known
+    # [game]
+    numbers: Indices  # the team's first game is 1
+    days: Indices  # as in `game_days`
+    lengths: Floats  # in seconds, overtime included
+    margins: Floats  # the final margin, in points a minute
+    openers: Indices  # the starting unit
+    has_list: np.ndarray  # whether it is known who could play
+    garbage: np.ndarray  # [game, mark]
+    unit_shares: Floats  # [game, unit]
+    # [game, player]
+    shares: Floats
+    contested: Floats  # his share of the time that was not garbage time
+    plus_minus: Floats  # in points a minute of the game
+    listed: np.ndarray  # played, or is known to have been able to
+    on_court: Floats  # [game, player, mark]
+    together: Floats  # [game, player, player]
+    swaps: Floats  # [game, player, player] one came on as the other left, either way; 1/k each when k came on
+
+    def seconds(self, by: str, games: slice) -> dict[str, float]:
+        """The time of each unit, or each player, that played in these games."""
+        names, shares = (self.units, self.unit_shares) if by == "lineup" else (self.players, self.shares)
+        # Rounding undoes what shares cost whole seconds.
+        seconds = (self.lengths[games] @ shares[games]).round(6)
+        return {names[column]: seconds[column] for column in np.flatnonzero(seconds).tolist()}
+
+    def played_before(self, day: int) -> int:
+        return int(np.searchsorted(self.days, day))
+
+    def known(self, played: int, named: Collection[str] = ()) -> "History":
+        """Those of the first `played` games that bear on the next, with only their players and the `named`."""
+        games = np.arange(max(played - MEMORY, 0), played)
+        appeared = np.flatnonzero(self.shares[games].any(axis=0))
+        games = games[~self._rest_nights(games)]
+        players = sorted({self.players[column] for column in appeared}.union(named))
+        position = {key: column for column, key in enumerate(self.players)}
+        columns = np.array([position.get(key, -1) for key in players], dtype=np.intp)
+        renumbered = np.zeros(len(self.players), dtype=np.intp)
+        renumbered[columns] = np.arange(len(players))
+        is_kept = self.unit_shares[games].any(axis=0)
+        units = np.flatnonzero(is_kept)
+        by_player, by_pair = np.ix_(games, columns), np.ix_(games, columns, columns)
+        return History(
+            players,
+            [self.units[unit] for unit in units],
+            renumbered[self.fives[units]],
+            self.season_length,
+            self.numbers[games],
+            self.days[games],
+            self.lengths[games],
+            self.margins[games],
+            openers=(np.cumsum(is_kept) - 1)[self.openers[games]],
+            has_list=self.has_list[games],
+            garbage=self.garbage[games],
+            unit_shares=self.unit_shares[games][:, units],
+            shares=self.shares[by_player],
+            contested=self.contested[by_player],
+            plus_minus=self.plus_minus[by_player],
+            listed=self.listed[by_player],
+            on_court=self.on_court[by_player],
+            together=self.together[by_pair],
+            swaps=self.swaps[by_pair],
+        )
+
+    def _rest_nights(self, games: Indices) -> np.ndarray:
+        """Teams rest their best as the regular season ends. Once it is over, those games say nothing of the next."""
+        length, numbers = self.season_length or 0, self.numbers[games]
+        before = games[numbers <= length - LAST_GAMES][-10:]
+        if not len(before) or numbers[-1] < length:
+            return np.zeros(len(games), dtype=bool)
+        usual = self.shares[before].mean(axis=0)
+        busiest = np.argsort(-usual)[:5]
+        rested = self.shares[games][:, busiest].sum(axis=1) < RESTED * usual[busiest].sum()
+        return np.asarray(rested & (length - LAST_GAMES < numbers) & (numbers <= length))
+
+
+def team_history(own: TeamGames, lists: Lists | None = None) -> History:
+    """The arrays of these games. The last player is a blank, whose column stands for anyone without a game."""
+    games, stints = own.games, own.stints
+    game, keep = np.cumsum(stints["stint"].to_numpy() == 0) - 1, (stints["end"] > stints["start"]).to_numpy()
+    stints, game = stints[keep], game[keep]
+    start, end = stints["start"].to_numpy(), stints["end"].to_numpy()
+    unit, units = pd.factorize(stints["lineup"], sort=True)
+    could_play = [(lists or {}).get((key, own.team), frozenset()) for key in games["game_id"].tolist()]
+    players = [*sorted(set(players_in(units.tolist())).union(*could_play)), ""]
+    fives, _ = fives_of(units.tolist(), players)
+    present = np.zeros((len(stints), len(players)))
+    np.put_along_axis(present, fives[unit], 1, axis=1)
+    openings = np.flatnonzero(start == 0)
+
+    def by_game(weights: Floats, values: Floats) -> Floats:
+        return np.add.reduceat(weights[:, None] * values, openings)
+
+    def pairs_by_game(first: Floats, second: Floats) -> Floats:
+        return np.array([first[rows].T @ second[rows] for rows in map(slice, openings, [*openings[1:], None])])
+
+    lengths = np.bincount(game, end - start).astype(float)
+    share = (end - start) / lengths[game]
+    regulation = games["regulation_seconds"].to_numpy()[game]
+    gained = (stints["points_for"] - stints["points_against"]).fillna(0).to_numpy(float)
+    lead = np.cumsum(gained) - gained
+    # A team's own records show only its own starters, and the score only as each stint begins.
+    starters_on = (present * present[openings][game]).sum(axis=1)
+    in_last_period = stints["period"].to_numpy() == games["regulation_periods"].to_numpy()[game]
+    garbage = in_last_period & is_garbage(regulation - (start + end) / 2, lead - lead[openings][game], starters_on)
+    contested = share * ~garbage
+    marks = MARKS * regulation[:, None]
+    covered = ((start[:, None] <= marks) & (marks < end[:, None])).astype(float)
+    change = (present - np.roll(present, 1, axis=0)) * (start > 0)[:, None]
+    entering, leaving = np.maximum(change, 0), np.maximum(-change, 0)
+    swaps = pairs_by_game(entering / np.maximum(entering.sum(axis=1, keepdims=True), 1), leaving)
+    shares = by_game(share, present)
+    return History(
+        players,
+        units.tolist(),
+        fives,
+        season_length(games.iloc[0]),
+        numbers=games["number"].to_numpy(),
+        days=np.array([game_days(own.season)[key] for key in games["game_id"].tolist()]),
+        lengths=lengths,
+        margins=np.bincount(game, gained) * 60 / lengths,
+        openers=unit[openings],
+        has_list=np.array([bool(names) for names in could_play]),
+        garbage=by_game(garbage.astype(float), covered) > 0,
+        unit_shares=sparse.coo_array((share, (game, unit))).toarray(),
+        shares=shares,
+        contested=by_game(contested / np.bincount(game, contested)[game], present),
+        plus_minus=by_game(gained * 60 / lengths[game], present),
+        listed=(shares > 0) | np.array([[player in names for player in players] for names in could_play]),
+        on_court=pairs_by_game(present, covered),
+        together=pairs_by_game(share[:, None] * present, present),
+        swaps=swaps + swaps.transpose(0, 2, 1),
+    )
+
+
+def fading(games: int, half_life: float) -> Floats:
+    """A weight for each game, which is 1 for the latest."""
+    return np.asarray(0.5 ** (np.arange(games)[::-1] / half_life))

@@ -1,0 +1,155 @@
+"""Requests as people type them: names for players, and "Jokic<=28:30" for minutes."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from lineups.season import Season, everyone_of, find_player, find_team
+from lineups.season.finding import NoSuchPlayer, ids_in
+from lineups.team.requests import Requests
+from scrapers.text.names import id_from_name, parse, tidy
+from scrapers.text.values import number
+
+LIMIT = re.compile(r"([^<>=]+?)\s*(<=|>=|(?<![!~+*/-])=)\s*(\d[\d.,:]*)\s*")
+CHANCE = re.compile(r"([^<>=]+?)\s*=\s*([\d.,]+)\s*(%?)\s*")
+LARGEST_MARGIN = 100
+# An unknown name this much like a player's is taken for a slip of the pen, not for a signing.
+SLIP = 0.8
+
+
+def read_news(
+    season: Season,
+    team: str | None = None,
+    *,
+    without: Iterable[str] = (),
+    with_: Iterable[str] = (),
+    starters: Iterable[str] = (),
+    minutes: Iterable[str] = (),
+    chances: Iterable[str] = (),
+    opponent: str | None = None,
+    margin: float | None = None,
+    prior: Season | None = None,
+) -> Requests:
+    """Requests from names or ids.
+
+    `minutes` holds pins, caps and floors: "Curry=28", "Curry<=28:30", "Curry>=28". `chances` are such as "Curry=0.6".
+    A player with no game in the season comes from the `prior` one, or is a new name with pinned minutes.
+    """
+    team, opponent = (find_team(season, side) if side else None for side in (team, opponent))
+    _check_game(team, opponent, margin)
+    finder, with_ = _Finder(season, team, opponent, prior), list(with_)
+    limits: dict[str, dict[str, float]] = {"=": {}, "<=": {}, ">=": {}}
+    for name, sign, value in map(read_limit, minutes):
+        player = finder.player(name) if sign != "=" or not value else finder.player_or_new(name, name in with_)
+        clashing = limits.values() if sign == "=" else (limits["="], limits[sign])
+        if any(player in given for given in clashing):
+            raise ValueError(f"the minutes of {finder.name(player)} are given twice")
+        limits[sign][player] = value
+    by_chance = {}
+    for name, chance in map(_read_chance, chances):
+        if (player := finder.player(name)) in by_chance:
+            raise ValueError(f"the chance of {finder.name(player)} is given twice")
+        by_chance[player] = chance
+    requests = Requests(
+        out=frozenset(map(finder.player, without)),
+        playing=frozenset(map(finder.player, with_)),
+        starters=frozenset(map(finder.player, starters)),
+        pins=limits["="],
+        caps=limits["<="],
+        floors=limits[">="],
+        signings=finder.signings,
+        chances=by_chance,
+        opponent=opponent,
+        margin=margin,
+    )
+    if team and (strangers := requests.named - requests.named_in - finder.known):
+        raise ValueError(f"{finder.name(min(strangers))} has not played for {' or '.join(finder.teams)}")
+    return requests
+
+
+def read_limit(text: str) -> tuple[str, str, float]:
+    """The name, the sign and the minutes in "PLAYER=28", "PLAYER<=28" or "PLAYER>=28"."""
+    if not (match := LIMIT.fullmatch(text)):
+        raise ValueError(f"minutes are given as PLAYER=28, PLAYER<=28 or PLAYER>=28, not as {text!r}")
+    name, sign, value = match.groups()
+    if ":" not in value:
+        return name, sign, number(value)
+    if not (clock := re.fullmatch(r"(\d+):([0-5]\d)", value)):
+        raise ValueError(f"{value!r} is not minutes and seconds, such as 28:30")
+    return name, sign, int(clock[1]) + int(clock[2]) / 60
+
+
+def read_lines(
+    season: Season, team: str | None, texts: Iterable[str], opponent: str | None = None
+) -> float | dict[str, float] | None:
+    """Minutes for a player to pass: one number for everyone, or "PLAYER=28.5" for each of some."""
+    texts = list(texts)
+    if len(texts) == 1 and "=" not in texts[0]:
+        return number(texts[0])
+    team = team and find_team(season, team)
+    return {find_player(season, name, team, opponent): minutes for name, _, minutes in map(read_limit, texts)} or None
+
+
+def _read_chance(text: str) -> tuple[str, float]:
+    if not (match := CHANCE.fullmatch(text)):
+        raise ValueError(f"a chance is given as PLAYER=0.6 or PLAYER=60%, not as {text!r}")
+    return match[1], number(match[2]) / (100 if match[3] else 1)
+
+
+def _check_game(team: str | None, opponent: str | None, margin: float | None) -> None:
+    if not team and (opponent or margin is not None):
+        raise ValueError("an opponent or a margin is one team's, so name the team")
+    if team and team == opponent:
+        raise ValueError(f"{team} can't play itself")
+    if margin is not None and not abs(margin) <= LARGEST_MARGIN:
+        raise ValueError(f"an expected margin is at most {LARGEST_MARGIN} points either way, not {margin:g}")
+
+
+class _Finder:
+    """Finds players, and notes those who have no game in the season."""
+
+    def __init__(self, season: Season, team: str | None, opponent: str | None, prior: Season | None) -> None:
+        self.season, self.prior = season, prior
+        self.teams = [side for side in (team, opponent) if side]
+        self.known = {key for side in self.teams for key in everyone_of(season, side)}
+        self.signings: dict[str, str] = {}
+
+    def name(self, player: str) -> str:
+        return self.season.names.get(player) or self.signings[player]
+
+    def player(self, name: str) -> str:
+        for key, signed in self.signings.items():
+            if tidy(name) == signed:
+                return key
+        try:
+            return find_player(self.season, name, *self.teams)
+        except NoSuchPlayer as missing:
+            if found := self._from_prior(name):
+                return found
+            advice = f'Check the spelling, or name a new signing with --with "{name}" --minutes "{name}=12"'
+            raise NoSuchPlayer(f"{missing}. {advice}") from missing
+
+    def player_or_new(self, name: str, surely_new: bool) -> str:
+        """An unknown name is a signing if the user also said that he joins, or if it is whole and like nobody's."""
+        try:
+            return self.player(name)
+        except NoSuchPlayer:
+            spellings = [" ".join(parse(known).words) for known in self.season.players["name"]]
+            words = parse(name).words
+            if not surely_new and (len(words) < 2 or get_close_matches(" ".join(words), spellings, cutoff=SLIP)):
+                raise
+        key = id_from_name(name, self.teams[0] if self.teams else "")
+        self.signings[key] = tidy(name)
+        return key
+
+    def _from_prior(self, name: str) -> str | None:
+        if not self.prior:
+            return None
+        try:
+            key = find_player(self.prior, name)
+        except NoSuchPlayer:
+            return None
+        if renamed := [own for own, earlier in ids_in(self.prior, self.season).items() if earlier == key]:
+            return renamed[0]
+        self.signings[key] = self.prior.names[key]
+        return key
