@@ -111,8 +111,8 @@ def on_off(view: View) -> None:
     if table["net_rating"].notna().any():
         columns = {
             "swing": grids.signed("On/off", help="The team's net rating with him on court, minus that without him."),
-            "swing_low": grids.signed("Low", help="The low end of the difference's 95% interval."),
-            "swing_high": grids.signed("High", help="The high end of the difference's 95% interval."),
+            "swing_low": grids.signed("On/off low", help="The low end of the difference's 95% interval."),
+            "swing_high": grids.signed("On/off high", help="The high end of the difference's 95% interval."),
             "net_rating": grids.signed("Net on"),
             "net_rating_off": grids.signed("Net off", help="All the rest of the time, with games missed."),
             **{key: result_tables.RATINGS[key] for key in ("offensive_rating", "defensive_rating")},

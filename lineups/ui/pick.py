@@ -51,7 +51,7 @@ def prior(season: Season) -> tuple[str | None, Season | None]:
     usual = prior_name(season.games)
     with st.sidebar:
         about = "Players start from what they did in this season."
-        name = url.select("Earlier season", "prior", names, usual if usual in names else NONE, help=about)
+        name = url.select("Start from", "prior", names, usual if usual in names else NONE, help=about)
     with page.refusals():
         return (None, None) if name == NONE else (name, stored(name))
 

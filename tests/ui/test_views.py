@@ -132,3 +132,12 @@ def test_the_settings_are_safe_and_match_the_import_limit():
     assert settings["server"]["address"] == "127.0.0.1"
     assert not settings["browser"]["gatherUsageStats"]
     assert settings["client"]["showErrorDetails"] == "none"
+
+
+@pytest.mark.parametrize("upload", [seasons.one_game, seasons.one_team, seasons.partly_scored, seasons.hostile])
+def test_a_player_who_cannot_be_rated_still_has_his_minutes_and_partners(upload, monkeypatch):
+    monkeypatch.setattr(library, "season_files", dict)  # the bundled seasons would only be rated in vain
+    season = season_of(upload())
+    app = run("Players", season, profile=season.players["player_id"].iloc[0], prior="none")
+    assert "There are no ratings" in app.info[0].value
+    assert app.dataframe[0].value["share_of_his_time"].sum() == pytest.approx(4, abs=0.01)
