@@ -4,6 +4,8 @@
 on how many change at once, by case. `PAIRS` bear on who comes on, once it is drawn who leaves.
 """
 
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from lineups.forecast.game.squad import Squad
 from lineups.forecast.game.state import State
 from lineups.forecast.inputs import Inputs
 from lineups.forecast.networks.layers import logit
-from lineups.markov.chain import Floats
+from lineups.markov.chain import Floats, Indices
 from lineups.team.history import MARKS
 
 HALF = len(MARKS) // 2
@@ -24,7 +26,8 @@ class Schedule(NamedTuple):
     steps: Steps
 
 
-class Now(NamedTuple):
+@dataclass(eq=False)
+class Now:
     """`steps` has one step for all the cases, or one for each."""
 
     squad: Squad
@@ -32,6 +35,19 @@ class Now(NamedTuple):
     state: State
     new_fouls: Floats  # [player, case] in this step; `state` counts them already
     lead: Floats  # [case] as the step ends
+
+    @cached_property
+    def present(self) -> np.ndarray:
+        """`on_court` as numbers."""
+        return self.state.on_court.astype(np.float32)
+
+    @cached_property
+    def spell(self) -> Floats:
+        return np.asarray(np.sqrt(self.state.spell / self.squad.regulation) * (2 * self.present - 1))
+
+    @cached_property
+    def safety(self) -> Floats:
+        return np.asarray(np.tanh(self.lead / (10 * np.sqrt(self.steps.left / 60 + 1))))
 
 
 class Swap(NamedTuple):
@@ -49,7 +65,7 @@ PAIRS: Inputs[Swap] = Inputs()
 def _ahead(values: Floats, steps: Steps, marks: int) -> Floats:
     """Values by mark, this many marks after each step's end. The step's start counts as one before."""
     at = steps.is_at + marks if marks >= 0 else steps.was_at + marks + 1
-    return np.asarray(values[..., at.clip(0, len(MARKS) - 1)])
+    return values.take(at, axis=-1, mode="clip")
 
 
 @HABITS.add
@@ -255,7 +271,7 @@ def on_court(now: Now) -> np.ndarray:
 @TONIGHT.add
 def spell(now: Now) -> Floats:
     """The root of his time since he came on, or less that since he left."""
-    return np.asarray(np.sqrt(now.state.spell / now.squad.regulation) * (2 * now.state.on_court - 1))
+    return now.spell
 
 
 @TONIGHT.add
@@ -293,21 +309,20 @@ def started(now: Now) -> np.ndarray:
 def usual_in_role(now: Now, marks: int) -> Floats:
     """How often he is on court at this mark, or one near it, as the starter or the reserve that he is tonight."""
     as_starter, as_reserve = (_ahead(habit, now.steps, marks) for habit in (now.squad.as_starter, now.squad.as_reserve))
-    return np.asarray(as_reserve + now.state.started * (as_starter - as_reserve))
+    return np.where(now.state.started, as_starter, as_reserve)
 
 
 @TONIGHT.add_each(marks=(-1, 0, 2))
 def half_a_game_ago(now: Now, marks: int) -> np.ndarray:
     """In the second half, whether he was on court at this mark of the first, or one near it."""
-    earlier = now.steps.is_at - HALF
-    return np.asarray((now.state.seen_at >> (earlier + marks).clip(0, HALF - 1)) & (earlier >= 0))
+    return np.asarray(now.state.seen_at & _bit_half_a_game_ago(marks)[now.steps.is_at] > 0)
 
 
 @TONIGHT.add
 def foul_trouble(now: Now) -> Floats:
     """His fouls beyond the old rule of one a quarter, on a scale of six."""
-    allowed = 1 + 3.5 * now.steps.end.clip(max=now.squad.regulation) / now.squad.regulation
-    return np.asarray(np.maximum(now.state.fouls * (6 / now.squad.foul_limit) - allowed, -1.5))
+    allowed = 1 + 3.5 * np.minimum(now.steps.end / now.squad.regulation, 1)
+    return np.asarray(np.maximum(now.state.fouls * (6 / now.squad.foul_limit) - allowed.astype(np.float32), -1.5))
 
 
 @TONIGHT.add
@@ -319,26 +334,25 @@ def just_fouled(now: Now) -> Floats:
 @TONIGHT.add
 def with_his_partners(now: Now) -> Floats:
     """How much he plays with those on court."""
-    return np.asarray(now.squad.affinity @ now.state.on_court)
+    return np.asarray(now.squad.affinity @ now.present)
 
 
 @TONIGHT.add
 def replacements_waiting(now: Now) -> Floats:
     """How long those whom he swaps with have been on court, less how long they have sat."""
-    return now.squad.swaps @ spell(now)
+    return now.squad.swaps @ now.spell
 
 
 @TONIGHT.add
 def rivals_on_court(now: Now) -> Floats:
     """How many of those who play his position are on court."""
-    return np.asarray(now.squad.rivals @ now.state.on_court)
+    return np.asarray(now.squad.rivals @ now.present)
 
 
 @TONIGHT.add
 def time_freed(now: Now) -> Floats:
     """The time left to him by team-mates who turned out unable to play."""
-    squad = now.squad
-    return np.asarray(((squad.swaps.T + 0.2) * squad.shares) @ (squad.fitness[:, None] - now.state.able))
+    return np.asarray(now.squad.inheritance @ (now.squad.fitness[:, None] - now.state.able))
 
 
 @TONIGHT.add
@@ -350,14 +364,14 @@ def starters_on_court(now: Now) -> np.ndarray:
 @TONIGHT.add
 def lead(now: Now) -> Floats:
     """The lead over the root of the minutes left, which says how safe it is. Its size levels off."""
-    return np.tanh(now.lead / np.sqrt(now.steps.left / 60 + 1) / 10)
+    return now.safety
 
 
 @TONIGHT.add
 @GROUPS.add
 def lopsidedness(now: Now) -> Floats:
     """The same for whichever team leads."""
-    return np.abs(lead(now))
+    return np.abs(now.safety)
 
 
 @TONIGHT.add
@@ -399,7 +413,13 @@ def with_those_staying(swap: Swap) -> Floats:
 @PAIRS.add
 def for_those_leaving(swap: Swap) -> Floats:
     """How often he swaps with those who leave."""
-    return np.asarray(np.sqrt(swap.squad.swaps + swap.squad.swaps.T) @ swap.leaving)
+    return np.asarray(swap.squad.partners @ swap.leaving)
+
+
+@cache
+def _bit_half_a_game_ago(marks: int) -> Indices:
+    """[mark] the bit of `State.seen_at` to look at, and none in the first half."""
+    return np.append(np.zeros(HALF, dtype=np.intp), 1 << (np.arange(HALF) + marks).clip(0, HALF - 1))
 
 
 def _hazard(game: Schedule, half_life: float, change: int) -> Floats:

@@ -21,16 +21,18 @@ FORCED = 25.0
 
 
 def habit_layer(weights: Weights, habits: Array) -> Array:
-    """[unit, ...] from [input, ...]: the part of the first hidden layer that is known before the tip."""
-    return _layer(weights, "habits_out", _relu(_layer(weights, "habits", habits)))
+    """[unit, ...] from [input, ...]: the part of the first hidden layer that is known before the tip, with its bias."""
+    outputs = _layer(weights, "habits_out", _relu(_layer(weights, "habits", habits)))
+    return outputs + weights["tonight"][0].reshape(-1, *[1] * (habits.ndim - 1))
 
 
 def change_weights(weights: Weights, habit_part: Array, tonight: Array, on_court: Array) -> Array:
     """The log of each player's weight for changing places."""
     xp = tonight.__array_namespace__()
-    hidden = _relu(habit_part + _layer(weights, "tonight", tonight))
-    leave, enter = _layer(weights, "output", _relu(_layer(weights, "hidden", hidden)))
-    return xp.clip(xp.where(on_court, leave, enter) - 2, -LARGEST, LARGEST)
+    hidden = _linear(weights["tonight"][1:], tonight)
+    hidden += habit_part
+    leave, enter = _layer(weights, "output", _relu(_layer(weights, "hidden", _relu(hidden))))
+    return xp.maximum(xp.minimum(xp.where(on_court, leave, enter) - 2, LARGEST), -LARGEST)
 
 
 def group_weights(weights: Weights, groups: Array) -> Array:
@@ -43,12 +45,12 @@ def pair_weights(weights: Weights, pairs: Array) -> Array:
     return _layer(weights, "pairs", pairs)[0]
 
 
-def symmetric_polynomials(weights: Array) -> list[Array]:
-    """For k from 0 to 5, [j, case]: e_k of the first j players' weights. The last row is that of all of them."""
+def symmetric_polynomials(weights: Array, most: int = 5) -> list[Array]:
+    """For k from 0 to `most`, [j, case]: e_k of the first j players' weights. The last row is that of all of them."""
     xp = weights.__array_namespace__()
     sums = _running_sums(len(weights))
     polynomials = [xp.ones((len(weights) + 1, weights.shape[1]), dtype=weights.dtype)]
-    for _ in range(5):
+    for _ in range(most):
         polynomials.append(sums @ (weights * polynomials[-1][:-1]))
     return polynomials
 
@@ -72,9 +74,13 @@ def draw_players(polynomials: list[Floats], counts: Indices, uniforms: Floats) -
 
 def _layer(weights: Weights, name: str, values: Array) -> Array:
     """A linear map of the first axis. The bias is the layer's first row."""
-    matrix = weights[name]
-    flat = matrix[1:].T @ values.reshape(len(values), -1) + matrix[0][:, None]
-    return flat.reshape(-1, *values.shape[1:])
+    outputs = _linear(weights[name][1:], values)
+    outputs += weights[name][0].reshape(-1, *[1] * (values.ndim - 1))
+    return outputs
+
+
+def _linear(matrix: Array, values: Array) -> Array:
+    return (matrix.T @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
 
 
 def _relu(values: Array) -> Array:
@@ -84,4 +90,4 @@ def _relu(values: Array) -> Array:
 @cache
 def _running_sums(size: int) -> Floats:
     """Multiplying by this is a cumulative sum from zero, and quicker for small arrays."""
-    return np.tri(size + 1, size, -1, dtype=np.float32)
+    return np.tri(size + 1, size, -1)

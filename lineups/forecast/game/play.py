@@ -6,7 +6,7 @@ import numpy as np
 
 from lineups.forecast.game import jump
 from lineups.forecast.game.clock import STEPS, Steps
-from lineups.forecast.game.fouls import SPARE, part_of_game
+from lineups.forecast.game.fouls import part_of_game
 from lineups.forecast.game.inputs import GROUPS, HABITS, PAIRS, TONIGHT, Now, Schedule, Swap
 from lineups.forecast.game.parameters import GameChain
 from lineups.forecast.game.rules import Rulebook
@@ -53,7 +53,7 @@ def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Fl
     """
     random, steps, count = np.random.default_rng(seed), scores.steps, len(scores.periods)
     habits = HABITS.stack(Schedule(squad, steps), (len(squad.players), len(steps.end)), np.float32)
-    habit_part = jump.habit_layer(chain.jump, habits)
+    habit_part = np.moveaxis(jump.habit_layer(chain.jump, habits), -1, 0)[..., None].copy()
     care = chain.fouling.care[:, part_of_game(steps.left, squad.regulation)]
     bits, rulebook = 1 << np.arange(len(squad.players)), Rulebook(squad)
     games, fouls = np.arange(count), first.fouls.copy()
@@ -65,6 +65,7 @@ def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Fl
         luck = 1 - random.random((13 + len(squad.players), count), dtype=np.float32)
         if not length and period > squad.rules.periods:
             going_on = scores.periods[games] >= period
+            fouls[:, games] = state.fouls
             state, games = state.part(going_on), games[going_on]
             if not len(games):
                 break
@@ -74,45 +75,54 @@ def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Fl
                 _Fives(games, np.full(len(games), period), step.start.repeat(len(games)), bits @ state.on_court)
             )
 
-        spare = (squad.foul_limit - state.fouls).clip(1, SPARE).astype(np.intp) - 1
-        chances = care[spare, index] * (squad.foul_rates * length / 60)[:, None]
+        spare = (squad.foul_limit - 1 - state.fouls).astype(np.intp)
+        chances = care[:, index].take(spare, mode="clip") * (squad.foul_rates * length / 60)[:, None]
         new_fouls = (state.on_court & (luck[13:] < chances)).astype(np.float32)
         state.fouls += new_fouls
-        fouls[:, games] = state.fouls
         now = Now(squad, step, state, new_fouls, scores.leads[index, games])
-        after = _next_five(chain, now, habit_part[:, :, index, None], pulls, rulebook, luck[:12])
+        after = _next_five(chain, now, habit_part[index], pulls, rulebook, luck[:12])
         waited = np.maximum(np.ceil(luck[12] * (length - 1)), min(length, 1))  # clocks show whole seconds
         fives.append(_Fives(games, np.full(len(games), period), step.start + waited, bits @ after))
         _advance(state, after, step, waited.astype(np.float32))
+    fouls[:, games] = state.fouls
     return _games(chain, squad, scores, fives, first.able.T, fouls.T, random)
 
 
 def _next_five(
     chain: GameChain, now: Now, habit_part: Floats, pulls: Floats, rulebook: Rulebook, luck: np.ndarray
 ) -> np.ndarray:
+    """Draw how many change, then who leaves, then who comes on."""
     squad, on_court = now.squad, now.state.on_court
     tonight = TONIGHT.stack(now, on_court.shape, np.float32)
-    logs = jump.change_weights(chain.jump, habit_part, tonight, on_court).astype(float)
-    logs += (pulls[:, None] + rulebook.pulls(now)) * np.where(on_court, -1, 1)
+    logs = jump.change_weights(chain.jump, habit_part, tonight, on_court)
+    logs = logs + (pulls[:, None] + rulebook.pulls(now)) * (1 - 2 * now.present)
     weights = np.exp(logs)
     may_enter = now.state.able & ~on_court & (now.state.fouls < squad.foul_limit)
-    leaving = np.zeros_like(on_court)
-    by_size = np.ones((6, on_court.shape[1]))
-    if now.steps.end[0] == 0:
-        sizes = np.full(on_court.shape[1], 5)
+    leaving, entering = (jump.symmetric_polynomials(weights * among) for among in (on_court, may_enter))
+    by_size = _group_weights(chain, now)
+    chances = (by_size * [out[-1] * on[-1] for out, on in zip(leaving, entering, strict=True)]).cumsum(axis=0)
+    sizes = (chances < luck[0] * chances[-1]).sum(axis=0)
+    if now.steps.end[0] == 0:  # at the tip five come on, and nobody leaves
+        sizes, staying = np.full(len(sizes), 5), on_court
     else:
-        by_size[1:] = np.exp(jump.group_weights(chain.jump, GROUPS.stack(now, now.lead.shape)))
-        if not now.steps.is_break[0]:  # a step that began before the forecast leaves less time for a change
-            by_size[1:] *= min((now.steps.end[0] - now.steps.start[0]) * STEPS / squad.regulation, 1)
-        polynomials = jump.symmetric_polynomials(np.hstack([weights * on_court, weights * may_enter]))
-        totals = np.array([values[-1] for values in polynomials]).reshape(6, 2, -1)
-        chances = (by_size * totals[:, 0] * totals[:, 1]).cumsum(axis=0)
-        sizes = (chances < luck[0] * chances[-1]).sum(axis=0)
-        leaving = jump.draw_players([values[:, : len(sizes)] for values in polynomials], sizes, luck[1:6])
-    staying = on_court & ~leaving
-    paired = jump.pair_weights(chain.jump, PAIRS.stack(Swap(squad, staying, leaving), on_court.shape))
-    entering = jump.draw_players(jump.symmetric_polynomials(weights * np.exp(paired) * may_enter), sizes, luck[6:11])
-    return rulebook.obeyed(staying | entering, on_court, may_enter, logs, by_size, luck[11])
+        staying = on_court & ~jump.draw_players(leaving, sizes, luck[1:6])
+    after, (changing,) = staying.copy(), sizes.nonzero()
+    if len(changing):
+        swap = Swap(squad, staying[:, changing], (on_court ^ staying)[:, changing])
+        paired = np.exp(jump.pair_weights(chain.jump, PAIRS.stack(swap, swap.staying.shape, np.float32)))
+        entering = jump.symmetric_polynomials((weights * may_enter)[:, changing] * paired, sizes.max())
+        after[:, changing] |= jump.draw_players(entering, sizes[changing], luck[6:11, changing])
+    return rulebook.obeyed(after, on_court, may_enter, logs, by_size, luck[11])
+
+
+def _group_weights(chain: GameChain, now: Now) -> Floats:
+    """[k, case] b_k, for k from 0 to 5."""
+    by_size = np.ones((6, len(now.lead)))
+    by_size[1:] = np.exp(jump.group_weights(chain.jump, GROUPS.stack(now, now.lead.shape)))
+    if length := now.steps.end[0] - now.steps.start[0]:
+        # A step that began before the forecast leaves less time for a change.
+        by_size[1:] *= min(length * STEPS / now.squad.regulation, 1)
+    return by_size
 
 
 def _advance(state: State, after: np.ndarray, step: Steps, waited: Floats) -> None:
@@ -121,7 +131,7 @@ def _advance(state: State, after: np.ndarray, step: Steps, waited: Floats) -> No
     state.played += state.on_court * waited + after * rest
     state.spell = np.where(after == state.on_court, state.spell + length, rest)
     state.on_court = after
-    state.seen_at |= after << step.is_at
+    state.seen_at |= after * (1 << step.is_at)
     if step.end[0] == 0:
         state.started = after
 

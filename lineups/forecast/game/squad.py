@@ -52,7 +52,7 @@ class Squad:
     def among(self, players: frozenset[str]) -> np.ndarray:
         return np.array([key in players for key in self.players], dtype=bool)
 
-    @property
+    @cached_property
     def regulation(self) -> int:
         return self.rules.end(self.rules.periods)
 
@@ -90,7 +90,7 @@ class Squad:
     def pace(self) -> Floats:
         """[player, mark] the share of the game that he is expected to have played by then."""
         so_far = np.cumsum((self.rotation + 1e-4) * IN_PLAY, axis=1)
-        return np.asarray(so_far / so_far[:, -1:] * self.shares[:, None])
+        return np.asarray(so_far / so_far[:, -1:] * self.shares[:, None], dtype=np.float32)
 
     @cached_property
     def changes(self) -> Floats:
@@ -106,6 +106,16 @@ class Squad:
         return often, (weights @ entering + 1.7) / (weights @ (entering > 0) + 1)
 
     @cached_property
+    def partners(self) -> Floats:
+        """[player, player] how much two are each other's substitutes."""
+        return np.sqrt(self.swaps + self.swaps.T)
+
+    @cached_property
+    def inheritance(self) -> Floats:
+        """[player, player] a first guess at the share of the game that one gains if the other is out."""
+        return np.asarray((self.swaps.T + 0.2) * self.shares)
+
+    @cached_property
     def _contested(self) -> Floats:
         return np.asarray(self.on_court * ~self.garbage[:, None])
 
@@ -113,7 +123,7 @@ class Squad:
         """His habit in games that he started, or that he didn't. He falls back on that of the team's others."""
         weights = in_role * (self.past_shares > 0.1) * fading(len(in_role), 10)[:, None]
         team = (np.einsum("gp,gpm->m", weights, self.on_court) + 0.5) / (weights.sum() + 1)
-        return self.habit(self.own_games(6) * in_role, np.tile(team, (len(self.players), 1)))
+        return self.habit(self.own_games(6) * in_role, np.tile(team, (len(self.players), 1))).astype(np.float32)
 
 
 def squad_of(question: Question, outputs: PlayerOutputs, usual_foul_rate: float) -> Squad:
@@ -134,7 +144,7 @@ def squad_of(question: Question, outputs: PlayerOutputs, usual_foul_rate: float)
         return np.pad(values, widths, constant_values=blank) if blanks else values
 
     def by_pair(values: Floats) -> Floats:
-        return with_blank(values[np.ix_(kept, kept)], 0, (0, 1))
+        return with_blank(values[np.ix_(kept, kept)], 0, (0, 1)).astype(np.float32)
 
     affinity = np.log(togetherness(past, 10))
     np.fill_diagonal(affinity, 0)
