@@ -4,6 +4,7 @@ schema      the tables and their rules
 units       what a five-player unit is
 games       the games as each team sees them
 calendar    its year, its days and its length
+nights      one date's games, and the date to open on
 finding     the team or the player that a user means
 labels      players, units and moments in an analyst's words
 situations  clutch time and garbage time

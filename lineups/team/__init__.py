@@ -5,6 +5,7 @@ history    those games as arrays, and what was known after any of them
 careers    each player's games for any team
 roster     who is with the team, absent or traded
 requests   who is out or in, who starts, and limits on minutes; `reading` takes them as typed
+chosen     the same, one choice at a time, for a team and a night
 swaps      who came on for whom
 """
 

@@ -1,7 +1,7 @@
 """Widgets whose values live in the link, so that a link shows the same view.
 
 `key` is the name in the link. Widgets with one key share their value from page to page. A default is left out of
-the link, and a value that isn't on offer gives the default. Further keywords go to the Streamlit widget.
+the link, and a value that isn't on offer is dropped. Further keywords go to the Streamlit widget.
 Streamlit's own binding would put labels in the link, and would drop a stale value without a word.
 """
 
@@ -39,14 +39,25 @@ def switch(label: str, key: str, options: Iterable[T], default: T | None = None,
 def several(label: str, key: str, options: Iterable[T], default: Iterable[T] = (), **more: Any) -> list[T]:
     """Any number of `options`. Options show as plain text."""
     offered = {str(option): option for option in options}
-    return bind(
+
+    def read(texts: list[str]) -> list[T]:
+        chosen = [offered[item] for item in dict.fromkeys(texts) if item]
+        if len(chosen) > more.get("max_selections", len(chosen)):
+            raise ValueError("too many")
+        return chosen
+
+    chosen = bind(
         label,
         key,
         list(default),
-        read=lambda texts: [offered[item] for item in dict.fromkeys(texts) if item],
+        read=read,
         write=lambda chosen: [str(item) for item in chosen] or [""],
         draw=lambda **binding: st.multiselect(label, list(offered.values()), **binding, **more),
+        is_list=True,
     )
+    # Once an item is no longer on offer, only this knows what it was called.
+    st.session_state[f"url_names-{key}"] = {str(item): more.get("format_func", str)(item) for item in chosen}
+    return chosen
 
 
 def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
@@ -90,24 +101,40 @@ def bind(
     read: Callable[[list[str]], T],
     write: Callable[[T], list[str]],
     draw: Callable[..., object],
+    is_list: bool = False,
 ) -> T:
-    """Hold any widget in the link. `read` raises `ValueError` or `KeyError` for what is not on offer."""
+    """Hold any widget in the link. `read` raises `ValueError` or `KeyError` for what is not on offer.
+
+    Of a list, only the items that are not on offer go.
+    """
     state, widget = st.session_state, f"url-{key}"
-    carried = state["url_carried"].pop(key, [])
-    asked = st.query_params.get_all(key) or carried
-    try:
-        value = read(asked) if asked else default
-    except (ValueError, KeyError):
-        value = default
-        # A value that was on offer until the visitor chose another season or team is no fault of the link.
+    asked = held(key)
+    kept, stale = _readable(asked, read)
+    value = read(kept) if kept else default
+    if stale:
+        names = state.get(f"url_names-{key}", {})
+        wanted = text.markdown(", ".join(names.get(item, item) for item in stale)[:120])
         if asked != state["url_accepted"].get(key):
-            wanted = text.markdown(", ".join(asked)[:80])
-            message = f"This link asks for “{wanted}” under *{label}*, which isn't on offer. The default is shown."
+            rest = "The rest is kept" if kept else "The default is shown"
+            message = f"This link asks for “{wanted}” under *{label}*, which isn't on offer. {rest}."
             state["url_notices"].warning(message, icon=":material/link_off:")
+        elif is_list:
+            notice(f"No longer on offer under *{label}*, and so taken off: {wanted}.")
     put(key, [] if value == default else write(value))
     state[widget] = value
     draw(key=widget, on_change=lambda: put(key, write(state[widget])))
     return value
+
+
+def held(key: str) -> list[str]:
+    """What the link holds, or else what was carried from the last page. Follow it with `put`."""
+    carried: list[str] = st.session_state["url_carried"].pop(key, [])
+    return st.query_params.get_all(key) or carried
+
+
+def notice(message: str) -> None:
+    """Tell, at the top of the page and in Markdown, of a choice that has gone."""
+    st.session_state["url_notices"].info(message, icon=":material/info:")
 
 
 def put(key: str, texts: list[str]) -> None:
@@ -117,6 +144,25 @@ def put(key: str, texts: list[str]) -> None:
         st.query_params.pop(key, None)
     elif texts != st.query_params.get_all(key):
         st.query_params[key] = texts
+
+
+def _readable(texts: list[str], read: Callable[[list[str]], object]) -> tuple[list[str], list[str]]:
+    """The texts that can be read together, and the others."""
+
+    def can_read(some: list[str]) -> bool:
+        try:
+            read(some)
+        except (ValueError, KeyError):
+            return False
+        return True
+
+    if not texts or can_read(texts):
+        return texts, []
+    kept: list[str] = []
+    stale: list[str] = []
+    for item in texts:
+        (kept if can_read([*kept, item]) else stale).append(item)
+    return kept, stale
 
 
 def _one(widget: Callable[..., Any], label: str, key: str, options: list[T], default: T | None, more: Any) -> T:

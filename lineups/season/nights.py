@@ -1,0 +1,62 @@
+"""A night of a season: when it is, its games, and the one to look at first."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import pandas as pd
+
+from lineups.season.calendar import day_of, game_days, season_length
+from lineups.season.games import all_games, team_games
+from lineups.season.schema import Season, remembered
+
+
+class Night(NamedTuple):
+    """An ISO date or, where games have no dates, the day of one game. With neither, it follows the whole season."""
+
+    date: str | None = None
+    game_id: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.date or self.game_id or "next"
+
+    def day(self, season: Season) -> int:
+        """Its place in `game_days`. Games of that place or a later one are not yet known."""
+        days = game_days(season)
+        if self.date:
+            return day_of(season, self.date)
+        if self.game_id is None:
+            return max(days.values()) + 1
+        if self.game_id not in days:
+            raise ValueError(f"there is no game {self.game_id!r} in this season")
+        return days[self.game_id]
+
+
+def games_on(season: Season, night: Night) -> pd.DataFrame:
+    """The night's rows of `all_games`."""
+    games = all_games(season)
+    return games[games["date"] == night.date] if night.date else games[games["game_id"] == night.game_id]
+
+
+def opening_night(season: Season, today: date) -> Night:
+    """The next date with games; for a finished season, a full night in its middle; else the day after the last game."""
+    games = all_games(season).dropna(subset="date")
+    if not games["played"].any():
+        return Night()
+    last = games.loc[games["played"], "date"].max()
+    coming = games.loc[~games["played"] & (games["date"] >= last), "date"]
+    if len(coming):
+        ahead = coming[coming >= today.isoformat()]
+        return Night(str(ahead.min() if len(ahead) else coming.min()))
+    if _is_finished(season):
+        counts = games["date"].value_counts().sort_index()
+        return Night(str(counts.iloc[len(counts) * 2 // 5 : len(counts) * 3 // 5 + 1].idxmax()))
+    return Night((date.fromisoformat(last) + timedelta(days=1)).isoformat())
+
+
+@remembered
+def _is_finished(season: Season) -> bool:
+    """Whether most teams have played all their games, in a league whose length is known."""
+    games = team_games(season)
+    length = season_length(games.iloc[-1])
+    return length is not None and games.groupby("team").size().median() >= length

@@ -1,0 +1,104 @@
+"""What a user has chosen for teams on nights, one choice at a time, so that each can go without the others."""
+
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from lineups.team.requests import Requests, check
+
+# How each kind reads, with the player's name and the value.
+WORDS = {
+    "out": "{} out",
+    "in": "{} playing",
+    "joins": "{} joining",
+    "starts": "{} starting",
+    "chance": "a chance of {1} for {0}",
+    "=": "{} at {} minutes",
+    "<=": "{} at no more than {} minutes",
+    ">=": "{} at no less than {} minutes",
+    "named": "the name {1}",  # of a player with no game in the season
+}
+LIMITS = ("=", "<=", ">=")
+# A player has one choice of each group.
+ONE_OF = ({"out", "in", "chance"}, {"=", "<="}, {"=", ">="})
+MOST_MINUTES = 100
+
+
+class Choice(NamedTuple):
+    team: str
+    night: str
+    kind: str
+    player: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return shlex.join(self if self.value else self[:-1])
+
+
+def read_choice(text: str) -> Choice:
+    """A choice from its `str`. Raises `ValueError` for anything else."""
+    parts = shlex.split(text)
+    if len(parts) not in (4, 5) or parts[2] not in WORDS:
+        raise ValueError(f"{text!r} is no choice")
+    choice = Choice(*parts)
+    if choice.kind in (*LIMITS, "chance") and not 0 <= float(choice.value) <= MOST_MINUTES:
+        raise ValueError(f"{choice.value} is out of range")
+    return choice
+
+
+def as_requests(choices: Iterable[Choice], team: str) -> Requests:
+    """One team's requests, from one night's choices. Whoever is chosen to play for another team is out."""
+    choices = list(choices)
+    own = _requests([choice for choice in choices if choice.team == team])
+    elsewhere = _requests([choice for choice in choices if choice.team != team]).named_in
+    return replace(own, out=own.out | (elsewhere - own.named_in))
+
+
+def settled(choices: Iterable[Choice], names: Mapping[str, str]) -> tuple[list[Choice], list[str]]:
+    """One night's choices that can hold together, and in words each one that can't. A later one beats an earlier."""
+    choices = list(dict.fromkeys(choices))
+    names = {choice.player: choice.value for choice in choices if choice.kind == "named"} | dict(names)
+    kept: list[Choice] = []
+    gone = []
+    for choice in reversed(choices):
+        try:
+            _check(choice, kept, names)
+            kept.insert(0, choice)
+        except ValueError as error:
+            words = WORDS[choice.kind].format(names.get(choice.player, choice.player), choice.value)
+            gone.append(f"{words} for {choice.team} no longer applies: {error}")
+    in_use = {choice.player for choice in kept if choice.kind != "named"}
+    return [choice for choice in kept if choice.player in in_use], gone
+
+
+def _check(choice: Choice, later: list[Choice], names: Mapping[str, str]) -> None:
+    if choice.player not in names:
+        raise ValueError("this season has no such player")
+    his = [other for other in later if other.player == choice.player]
+    own = [other for other in later if other.team == choice.team]
+    if any({choice.kind, other.kind} <= group for other in his if other in own for group in ONE_OF):
+        raise ValueError("a later choice replaces it")
+    for other in his:
+        if other.team != choice.team and _requests([other]).named_in and choice.kind != "named":
+            raise ValueError(f"he plays for {other.team} that night")
+    check(_requests([choice, *own]), names)
+
+
+def _requests(choices: list[Choice]) -> Requests:
+    def players(*kinds: str) -> frozenset[str]:
+        return frozenset(choice.player for choice in choices if choice.kind in kinds)
+
+    def values(kind: str) -> dict[str, float]:
+        return {choice.player: float(choice.value) for choice in choices if choice.kind == kind}
+
+    return Requests(
+        out=players("out"),
+        playing=players("in", "joins"),
+        starters=players("starts"),
+        pins=values("="),
+        caps=values("<="),
+        floors=values(">="),
+        chances=values("chance"),
+        signings={choice.player: choice.value for choice in choices if choice.kind == "named"},
+    )

@@ -1,0 +1,169 @@
+"""The chosen night, and what the visitor has chosen for each team on it. All of it is in the link, on every page.
+
+A page calls `pick_night` once, then `edit` to draw a team's widgets, and `requests` to read any team's choices.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from lineups.season import Season, labels
+from lineups.season.nights import Night, opening_night
+from lineups.team import Filter, Requests, read_news, roster, select
+from lineups.team.chosen import LIMITS, Choice, as_requests, read_choice, settled
+from lineups.team.history import team_history
+from lineups.ui import text, url
+from lineups.ui.cache import cached
+
+KEY = "chose"
+MOST_CHOICES = 400
+DAYS_AHEAD = 366
+# Commas part the entries, but for a decimal one.
+BETWEEN_ENTRIES = r"[;\n]|,(?!\d)"
+
+
+def pick_night(season: Season) -> Night:
+    """The chosen night, from a selector in the sidebar. Choices for it that can't hold go, each with a notice."""
+    with st.sidebar:
+        night = _pick_date(season) if season.games["date"].notna().any() else _pick_game(season)
+    choices = []
+    for item in url.held(KEY)[-MOST_CHOICES:]:
+        try:
+            choices.append(read_choice(item))
+        except ValueError:
+            url.notice(f"This link has a choice that can't be read: “{text.markdown(item[:80])}”. The rest is kept.")
+    kept, gone = settled((choice for choice in choices if choice.night == night.name), season.names)
+    for message in [*st.session_state.pop("choice_errors", []), *gone]:
+        url.notice(text.markdown(text.sentence(message)))
+    _keep([choice for choice in choices if choice.night != night.name] + kept)
+    return night
+
+
+def on(night: Night) -> list[Choice]:
+    """Every team's choices for a night."""
+    return [choice for choice in st.session_state["choices"] if choice.night == night.name]
+
+
+def requests(season: Season, team: str, night: Night) -> Requests:
+    """What the visitor has chosen for a team that night. A player whom he gave to another team is out."""
+    chosen = as_requests(on(night), team)
+    own = set(squad(season, team, night)["player_id"])
+    return replace(chosen, out=chosen.out & own)
+
+
+def edit(season: Season, team: str, night: Night, prior: Season | None = None) -> Requests:
+    """Draw the widgets for a team's choices, in two columns, and return its `requests`."""
+    own = [choice for choice in on(night) if choice.team == team]
+    names = {choice.player: choice.value for choice in own if choice.kind == "named"} | dict(season.names)
+    known = squad(season, team, night)["player_id"].tolist()
+    present = list(dict.fromkeys([*known, *(choice.player for choice in own)]))
+    others = sorted(season.names.keys() - set(known), key=season.names.__getitem__)
+
+    def several(label: str, kind: str, options: list[str], placeholder: str, about: str | None = None) -> None:
+        key, chosen = f"choice-{kind}-{team}", [choice.player for choice in own if choice.kind == kind]
+        st.session_state[key] = chosen
+
+        def change() -> None:
+            _replace(team, night, (kind,), [Choice(team, night.name, kind, one) for one in st.session_state[key]])
+
+        offered = list(dict.fromkeys([*options, *chosen]))
+        st.multiselect(
+            label,
+            offered,
+            format_func=names.__getitem__,
+            key=key,
+            on_change=change,
+            placeholder=placeholder,
+            help=about,
+        )
+
+    def typed(
+        label: str, kinds: tuple[str, ...], read: Callable[[list[str]], Requests], example: str, about: str
+    ) -> None:
+        key = f"choice-{label}-{team}"
+        st.session_state[key] = ", ".join(_as_typed(choice, names) for choice in own if choice.kind in kinds)
+        placeholder = example.format(names[known[0]]) if known else ""
+        change = partial(_retype, key, team, night, kinds, read)
+        st.text_input(label, key=key, on_change=change, max_chars=2000, placeholder=placeholder, help=about)
+
+    read = partial(read_news, season, team, prior=prior)
+    left, right = st.columns(2)
+    with left:
+        several("Out", "out", present, "Nobody")
+        several("Starters", "starts", present, "Let the forecast decide")
+        about = "= fixes a player's mean, <= caps it and >= is a floor. A new name with minutes is a signing."
+        typed("Minutes", LIMITS, lambda texts: read(minutes=texts), "{}<=28", about)
+    with right:
+        several("Playing", "in", present, "Nobody", "Fit to play, whatever the report or his last games say.")
+        several("Newcomers", "joins", others, "From another team", "He leaves his old team for that night.")
+        about = "The chance that a player can play."
+        typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
+    return requests(season, team, night)
+
+
+@cached(entries=128)
+def squad(season: Season, team: str, night: Night) -> pd.DataFrame:
+    """The team's `roster` before that night. It is empty before its first game."""
+    own, day = select(season, team, Filter(playoffs=True)), night.day(season)
+    played = team_history(own).played_before(day)
+    return roster(own.first(played), day) if played else pd.DataFrame({"player_id": [], "player": []})
+
+
+def _pick_date(season: Season) -> Night:
+    dates = pd.concat([season.games["date"], season.schedule["date"]]).dropna()
+    first, last = date.fromisoformat(dates.min()), date.fromisoformat(dates.max()) + timedelta(days=DAYS_AHEAD)
+    usual = date.fromisoformat(str(_opening_night(season, date.today()).date))
+    return Night(url.day("Date", "date", first, last, usual, help="Only earlier games are used.").isoformat())
+
+
+def _pick_game(season: Season) -> Night:
+    games = season.games.iloc[1:]
+    names = {"next": "After the last game"}
+    for game_id, matchup in reversed(list(zip(games["game_id"], labels.matchups(games), strict=True))):
+        names[game_id] = f"Game {game_id}: {matchup}"
+    chosen = url.select("Date", "date", names, format_func=names.get, help="Only earlier games are used.")
+    return Night() if chosen == "next" else Night(game_id=chosen)
+
+
+@cached(entries=16)
+def _opening_night(season: Season, today: date) -> Night:
+    return opening_night(season, today)
+
+
+def _as_typed(choice: Choice, names: dict[str, str]) -> str:
+    if choice.kind == "chance":
+        return f"{names[choice.player]}={100 * float(choice.value):g}%"
+    return f"{names[choice.player]}{choice.kind}{choice.value}"
+
+
+def _retype(key: str, team: str, night: Night, kinds: tuple[str, ...], read: Callable[[list[str]], Requests]) -> None:
+    """Take a box of typed choices. An entry that can't be read is told of, and the others hold."""
+    choices = []
+    for entry in filter(str.strip, re.split(BETWEEN_ENTRIES, st.session_state[key])):
+        try:
+            news = read([entry.strip()])
+        except ValueError as error:
+            st.session_state.setdefault("choice_errors", []).append(str(error))
+            continue
+        choices += [Choice(team, night.name, "named", player, name) for player, name in news.signings.items()]
+        for kind, values in zip((*LIMITS, "chance"), (news.pins, news.caps, news.floors, news.chances), strict=True):
+            choices += [Choice(team, night.name, kind, player, f"{value:g}") for player, value in values.items()]
+    _replace(team, night, kinds, choices)
+
+
+def _replace(team: str, night: Night, kinds: tuple[str, ...], new: list[Choice]) -> None:
+    """Put these in place of the team's choices of some kinds. Those that are new go last, and so prevail."""
+    before: list[Choice] = st.session_state["choices"]
+    replaced = {one for one in before if (one.team, one.night) == (team, night.name) and one.kind in kinds}
+    stay = [choice for choice in before if choice in new or choice not in replaced]
+    _keep(stay + [choice for choice in new if choice not in stay])
+
+
+def _keep(choices: list[Choice]) -> None:
+    st.session_state["choices"] = choices
+    url.put(KEY, [str(choice) for choice in choices])

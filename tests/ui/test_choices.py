@@ -1,0 +1,82 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from lineups import library
+from lineups.season import everyone_of, find_player
+
+WILSON, STEWART, DAY = "A'ja Wilson", "Breanna Stewart", "2024-07-10"
+
+
+@pytest.fixture(scope="module")
+def wnba():
+    return library.load("wnba-2024")
+
+
+def script():
+    import streamlit as st
+
+    from lineups.ui import choices, page, pick, url
+
+    page.start("Choices", "")
+    season = pick.season()
+    team, night = pick.team(season), choices.pick_night(season)
+    st.session_state["asked"] = choices.edit(season, team, night)
+    others = [other for other in season.teams if other != team]
+    st.session_state["rivals"] = url.several("Opponents", "opponent", others, max_selections=3)
+
+
+def start(**link):
+    app = AppTest.from_function(script, default_timeout=60)
+    app.session_state["has_menu"] = True
+    app.query_params.update({"season": "wnba-2024", "team": "LVA", "date": DAY} | link)
+    assert not app.run().exception
+    return app
+
+
+def look_at(app, team):
+    assert not app.selectbox("url-team").select(team).run().exception
+    return app.session_state["asked"]
+
+
+def test_choices_belong_to_a_team_and_a_date(wnba):
+    app, wilson = start(), find_player(wnba, WILSON)
+    app.multiselect("choice-out-LVA").select(wilson).run()
+    app.text_input("choice-Minutes-LVA").input("Plum<=20,5, Nobody At All<=3; Jo Newcomer=12").run()
+    assert "no player 'Nobody At All'" in app.info[0].value.replace("\\", "")
+    assert not look_at(app, "NYL").named
+    asked = look_at(app, "LVA")
+    assert asked.out == {wilson}
+    assert asked.caps == {find_player(wnba, "Plum"): 20.5}
+    assert asked.pins == {"jo-newcomer": 12}
+    assert asked.signings == {"jo-newcomer": "Jo Newcomer"}
+    assert not start(chose=app.query_params["chose"], date="2024-07-12").session_state["asked"].named
+    assert start(chose=app.query_params["chose"]).session_state["asked"] == asked
+
+
+def test_a_newcomer_leaves_her_old_team_and_plays_for_no_third(wnba):
+    stewart = find_player(wnba, STEWART)
+    app = start(chose=f"NYL {DAY} starts {stewart}")
+    app.multiselect("choice-joins-LVA").select(stewart).run()
+    assert "plays for LVA" in app.info[0].value
+    assert app.session_state["asked"].playing == {stewart}
+    assert look_at(app, "NYL").out == {stewart}
+    assert not look_at(app, "SEA").named
+
+
+def test_only_the_choice_that_no_longer_applies_goes(wnba):
+    six = everyone_of(wnba, "LVA")[:6]
+    app = start(chose=[*(f"LVA {DAY} starts {key}" for key in six), f"LVA {DAY} out 1", "LVA '", f"LVA {DAY} = 1 nan"])
+    assert app.session_state["asked"].starters == set(six[1:])
+    assert len(app.info) == 4
+    app.multiselect("choice-out-LVA").select(six[1]).run()
+    assert app.session_state["asked"].starters == set(six[2:])
+    assert len(app.info) == 1
+
+
+def test_one_stale_item_leaves_the_rest_of_a_list():
+    app = start(opponent=["NYL", "XXX", "SEA", "MIN", "CON"])
+    assert app.session_state["rivals"] == ["NYL", "SEA", "MIN"]
+    assert "XXX" in app.warning[0].value
+    look_at(app, "SEA")
+    assert app.session_state["rivals"] == ["NYL", "MIN"]
+    assert "SEA" in app.info[0].value
