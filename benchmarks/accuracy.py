@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from lineups import forecast, library
-from lineups.forecast.history import Lists
 from lineups.season import Season
+from lineups.team.history import Lists
 
 FIRST_SCORED_GAME = 21
 
