@@ -2,6 +2,7 @@ import pandas as pd
 
 from lineups import rotations
 from lineups.rotations.one_game import COUNTS
+from lineups.season import validated
 from tests import render, simulator
 from tests.reading import season_of
 
@@ -29,3 +30,11 @@ def test_the_command_leaves_counts_empty_where_there_are_no_events_and_says_so(c
     assert box[list(COUNTS)].isna().all(axis=1).equals(box.game_id == "2")
     assert (box.groupby(["game_id", "team"]).seconds.sum() == 5 * 2880).all()
     assert "no game '9'" in cli("box", "ours", "--game", "9", "--out", tmp_path / "box.csv").err
+
+
+def test_importing_its_files_again_gives_a_season_without_events_its_counts():
+    text = render.v2_csv(simulator.simulate())
+    whole = season_of(text)
+    bare = validated(whole.tables | {"events": whole.events[:0], "games": whole.games.assign(foul_limit=None)})
+    assert rotations.box_scores(bare).points.isna().all()
+    assert season_of(text, into=bare).digest == whole.digest

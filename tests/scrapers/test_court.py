@@ -34,7 +34,7 @@ def game_of(**periods):
 def fives(game, period):
     """Team H's fives in a period, each with the clock at its start and a mark if it is inferred."""
     return [
-        (game.rules.end(period) - stint.start, "".join(sorted(stint.five)) + "?" * bool(stint.reason))
+        (game.rules.end(period) - stint.start, "".join(sorted(stint.five)) + ("?" if stint.reason else ""))
         for stint in game.stints
         if (stint.team, stint.period) == ("H", period)
     ]
