@@ -71,5 +71,5 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
 
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
     """Seconds, minutes, points and ratings to two decimals, and shares and chances to four, so that they add up."""
-    fine = re.compile("share|chance|on_court")
+    fine = re.compile("share|chance|on_court|coverage")
     return table.round({name: 4 if fine.search(str(name)) else 2 for name in table.select_dtypes(float).columns})

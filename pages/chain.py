@@ -8,7 +8,7 @@ from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import Season, labels
 from lineups.team import TeamGames, select
 from lineups.ui import accuracy, charts, grids, page, pick, team_chain, text, url
-from lineups.ui.cache import cached
+from lineups.ui.cache import cached, kept
 
 VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed rates", "league": "All teams"}
 # The naive chain is shown as it is. Every other model's chain is that one, repaired.
@@ -27,7 +27,7 @@ def repaired(season: Season, team: str, split: Split, model: str) -> markov.Repa
     return forecast.model_chain(season, team, model=model, **split.training)
 
 
-@cached(entries=8, spinner="Fixing every team's chain…")
+@kept(entries=8, spinner="Fixing every team's chain…")
 def league_table(season: Season, split: Split) -> pd.DataFrame:
     return chains.repair_table(season, **split.training)
 
@@ -118,7 +118,7 @@ def show_changes() -> None:
     )
     columns = {"words": grids.text("Substitution"), "unit": grids.text("Made from the unit")}
     changes = changes.assign(unit=changes["from_lineup"].map(short(changes["from_lineup"])))
-    grids.show(changes, f"{name} {model} changed rates", columns, height=grids.tall(changes))
+    grids.show(changes, f"{name} {model} changed rates", columns, exact=True, height=grids.tall(changes))
 
 
 def show_league() -> None:
@@ -131,7 +131,7 @@ def show_league() -> None:
         "changed": grids.count("Rates changed (NNZ)"),
         "violation": st.column_config.NumberColumn("Constraint violation (CV)", format="%.1e"),
     }
-    grids.show(league_table(season, split), f"{pick.season_name()} fixes", columns, height="content")
+    grids.show(league_table(season, split), f"{pick.season_name()} fixes", columns, exact=True, height="content")
 
 
 page.start(

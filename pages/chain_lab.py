@@ -95,12 +95,11 @@ with left:
     st.subheader("The long run", anchor=False)
     long_run = pd.DataFrame({"state": states, "before": shares["Before"], "target": target, "after": shares["After"]})
     numbers = {name: exact(name.title(), format="%.5g") for name in ("before", "target", "after")}
-    grids.show(long_run, "long run", {"state": grids.text("State", pinned=True), **numbers})
-    grids.download(chain_files.matrix_table(after), "matrix", "Download the new matrix")
+    grids.show(long_run, "long run", {"state": grids.text("State", pinned=True), **numbers}, exact=True)
+    grids.download(chain_files.matrix_table(after), "matrix", "The new matrix (CSV)", exact=True)
 if repair:
     with right:
         st.subheader("Changes", anchor=False)
         ends = {"from": grids.text("From", pinned=True), "to": grids.text("To", pinned=True)}
-        grids.show(
-            chain_files.changes_table(repair), "changes", ends | {name: numbers[name] for name in ("before", "after")}
-        )
+        columns = ends | {name: numbers[name] for name in ("before", "after")}
+        grids.show(chain_files.changes_table(repair), "changes", columns, exact=True)

@@ -91,4 +91,6 @@ grids.show(
     f"{team} plan",
     {"unit": grids.text("Unit"), "before": grids.decimal("Minutes before"), "planned": grids.decimal("Planned")},
 )
-grids.download(chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", "Download the planned rates")
+grids.download(
+    chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", "Download the planned rates", True
+)

@@ -4,6 +4,7 @@ folders   where they live
 storage   the file, and its older versions
 dates     the dates of the leagues' games, which ship with Lineups
 opening   one season, or the list of all
+results   costly tables that the dashboard keeps
 changing  every change to them, and its undoing
 """
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from lineups.library import results
 from lineups.library.folders import NAME, home, own_file, season_files
 from lineups.library.opening import load
 from lineups.library.storage import write_season
@@ -82,10 +83,11 @@ def undo(name: str, expected: Step | None = None) -> Step:
 
 
 def forget(name: str) -> None:
-    """Delete the earlier states of a season for good."""
+    """Delete the earlier states of a season for good, and with them the results that the dashboard keeps."""
     with _turn(name):
         for step in _steps(name):
             _copy_of(step).unlink()
+    results.clear()
 
 
 def last_changes() -> list[Step]:

@@ -10,13 +10,20 @@ from lineups.season.schema import Season, remembered
 from scrapers.teams import full_name
 
 
-@remembered
 def team_name(season: Season, code: str) -> str:
-    """A team's name for display: the NBA's or the WNBA's, else the one in its feed, else its code."""
-    games = season.games[(season.games["away"] == code) | (season.games["home"] == code)].fillna({"date": ""})
-    names = [*season.team_names.loc[season.team_names["team"] == code, "name"]]
-    names += [full_name(code, league, date) for league, date in games[["league", "date"]].tail(1).to_numpy()]
-    return next(filter(None, names), code)
+    """A team's name for display: the one in its feed, else the NBA's or the WNBA's, else its code."""
+    return team_names(season).get(code, code)
+
+
+@remembered
+def team_names(season: Season) -> dict[str, str]:
+    """Every team's `team_name` by code. Two teams of one name have their codes added."""
+    games = season.games[["away", "home", "league", "date"]].fillna("").to_numpy().tolist()
+    latest = {code: (league, date) for *sides, league, date in games for code in sides if code}
+    given = dict(season.team_names.dropna().drop_duplicates("team").to_numpy().tolist())
+    names = given | {code: given.get(code) or full_name(code, *last) or code for code, last in latest.items()}
+    uses = Counter(names.values())
+    return {code: name if uses[name] == 1 else f"{name} ({code})" for code, name in names.items()}
 
 
 def unit_names(season: Season, lineups: Iterable[str], separator: str = " | ") -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A season's tables, and the rules that they keep."""
 
 import hashlib
+import threading
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -139,14 +140,20 @@ Question = TypeVar("Question", bound=Callable[..., Any])
 
 
 def remembered(question: Question) -> Question:
-    """Keep a function's small answers about a season for as long as that season lives. Never change one in place."""
+    """Keep a function's small answers about a season for as long as that season lives. Never change one in place.
+
+    Threads that ask the same at once wait for one computation.
+    """
     answers: WeakKeyDictionary[Season, dict[tuple[Any, ...], Any]] = WeakKeyDictionary()
+    locks: WeakKeyDictionary[Season, dict[tuple[Any, ...], threading.Lock]] = WeakKeyDictionary()
 
     @wraps(question)
     def ask(season: Season, *arguments: Any, **keywords: Any) -> Any:
         known, key = answers.setdefault(season, {}), (*arguments, *keywords.items())
         if key not in known:
-            known[key] = question(season, *arguments, **keywords)
+            with locks.setdefault(season, {}).setdefault(key, threading.Lock()):
+                if key not in known:
+                    known[key] = question(season, *arguments, **keywords)
         return known[key]
 
     return cast(Question, ask)

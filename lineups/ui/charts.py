@@ -27,8 +27,9 @@ LAYOUT = {
     "legend": LEGEND,
     "hoverlabel": {"align": "left", "namelength": -1},
     "colorway": SERIES,
+    "dragmode": False,  # so that a swipe scrolls the page
 }
-CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "showAxisDragHandles": False}
 
 
 def figure(traces: Iterable[Any] = (), height: int = 380, **layout: Any) -> go.Figure:

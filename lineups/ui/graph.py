@@ -68,7 +68,7 @@ def chain_graph(
     }
     reach = 1.2 if inside else 1.5
     axis = {"visible": False, "range": [-reach, reach], "fixedrange": True}
-    return charts.figure([*traces, states], 440, xaxis=axis, yaxis=axis | {"scaleanchor": "x"}, dragmode=False)
+    return charts.figure([*traces, states], 440, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
 
 
 def _arrow(source: complex, target: complex, kind: str, strength: float) -> dict[str, Any]:

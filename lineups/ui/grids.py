@@ -9,6 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from lineups import export
+from lineups.ui import downloads, url
+from lineups.ui.text import markdown
 
 # Each takes the column's heading, and Streamlit's keywords such as `help`, `width` and `pinned`.
 text = st.column_config.TextColumn
@@ -21,17 +23,60 @@ signed_count = partial(st.column_config.NumberColumn, format="%+,d")
 share = partial(st.column_config.NumberColumn, format="percent", step=0.001)  # from 0 to 1
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# A pinned name must leave a phone room for the figure next to it, so there a longer one is wrapped.
+PHONE_LETTERS, PHONE_PIXELS, WRAPPED_ROW_PIXELS = 24, 170, 62
+LETTER_PIXELS = 6.6
 
 
-def show(table: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None, **more: Any) -> Any:
-    """Show `columns` of a table, or all, above a button that downloads the whole of it as `name`.csv.
+def show(
+    table: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None, exact: bool = False, **more: Any
+) -> Any:
+    """Show `columns` of a table, or all, and offer the whole of it as `name`.csv, as `download` does.
 
-    Cells are plain text, and a missing value is a dash. Further keywords go to `st.dataframe`, whose result this is.
+    The first column, if it is text, is pinned. A click on a heading sorts, and the link keeps the order. Further
+    keywords go to `st.dataframe`, whose result this is. A table with an `on_select` of its own sorts in the browser.
     """
-    shown = table[list(columns)] if columns else table
-    result = st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", **more)
-    download(table, name)
-    return result
+    columns = columns or {column: {} for column in table.columns}
+    if "on_select" not in more:
+        table = in_order(table, name, columns)
+    download(table, name, exact=exact)
+    return draw(table[list(columns)], name, columns, **more)
+
+
+def show_and_pick(table: pd.DataFrame, name: str, columns: Mapping[str, Any], **more: Any) -> pd.Series | None:
+    """As `show`, and gives the row that the visitor has clicked, if any."""
+    cells = show(table, name, columns, selection_mode=["single-column", "single-cell"], **more).selection.cells
+    return in_order(table, name, columns).iloc[cells[0][0]] if cells and cells[0][0] < len(table) else None
+
+
+def in_order(table: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """The table as the visitor has sorted it."""
+    column, descending = _order(name, columns)
+    if column is None:
+        return table
+    return table.sort_values(column, ascending=not descending, kind="stable", ignore_index=True)
+
+
+def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
+    """Draw a table that is `in_order`, or its `Styler`. Cells are plain text, and a missing value is a dash."""
+    cells: pd.DataFrame = shown if isinstance(shown, pd.DataFrame) else shown.data
+    columns = {column: dict(settings or {}) for column, settings in columns.items()}
+    first = next(iter(columns))
+    if len(cells) and pd.api.types.is_string_dtype(cells[first]):
+        columns[first]["pinned"] = True
+        letters = cells[first].fillna("").str.len().max()
+        if letters > PHONE_LETTERS and "Mobi" in st.context.headers.get("User-Agent", ""):
+            columns[first]["width"], more["row_height"] = PHONE_PIXELS, WRAPPED_ROW_PIXELS
+        elif letters > PHONE_LETTERS:  # told its width, Streamlit unpins a column that would fill a narrow window
+            columns[first]["width"] = min(int(letters * LETTER_PIXELS), 480)
+    if "on_select" not in more:
+        column, descending = _order(name, columns)
+        if column is not None:
+            columns[column]["label"] = f"{'↓' if descending else '↑'} {columns[column].get('label') or column}"
+        # Streamlit doesn't tell of its own sorting, but it does tell of a column that is selected.
+        key = more.setdefault("key", f"table-{name}")
+        more = {"selection_mode": "single-column", "on_select": partial(_sort, key, name, cells), **more}
+    return st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", **more)
 
 
 def tall(table: pd.DataFrame) -> int | str:
@@ -39,18 +84,46 @@ def tall(table: pd.DataFrame) -> int | str:
     return "content" if len(table) <= 16 else 560
 
 
-def download(table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
-    """A button that downloads a table as `name`.csv. Names differ within a page."""
-    _button(label, f"{name}.csv", "text/csv", lambda: export.csv_bytes(table))
+def download(table: pd.DataFrame, name: str, label: str | None = None, exact: bool = False) -> None:
+    """Offer a table as `name`.csv in the page's menu. It is rounded unless it must be `exact`, as a matrix must."""
+    title = _title(name)
+    label = label or f"{markdown(title[:1].upper() + title[1:])} (CSV)"
+    downloads.offer(
+        label, f"{name}.csv", "text/csv", lambda: export.csv_bytes(table if exact else export.rounded(table))
+    )
 
 
 def download_workbook(sheets: Callable[[], Mapping[str, pd.DataFrame]], name: str, label: str) -> None:
-    """A button that downloads `name`.xlsx. `sheets` is called only on a click."""
-    _button(label, f"{name}.xlsx", WORKBOOK, lambda: export.workbook_bytes(sheets()))
+    """Offer `name`.xlsx in the page's menu. `sheets` is called only on a click."""
+
+    def content() -> bytes:
+        return export.workbook_bytes({title: export.rounded(sheet) for title, sheet in sheets().items()})
+
+    downloads.offer(label, f"{name}.xlsx", WORKBOOK, content)
 
 
-def _button(label: str, name: str, mime: str, content: Callable[[], bytes]) -> None:
-    file = re.sub(r"[^\w.]+", "-", name).strip("-.")
-    st.download_button(
-        label, content, file, mime, f"download-{name}", on_click="ignore", type="tertiary", icon=":material/download:"
-    )
+def _title(name: str) -> str:
+    """A table's name without the season and the team that it begins with."""
+    season, team = st.session_state.get("season_name", "").strip("()"), st.session_state.get("url-team")
+    return name.removeprefix(f"{season} ").removeprefix(f"{team} ")
+
+
+def _sort_key(name: str) -> str:
+    return "sort_" + re.sub(r"\W+", "_", _title(name).lower())
+
+
+def _order(name: str, columns: Mapping[str, Any]) -> tuple[str | None, bool]:
+    """The column that the link sorts a table by, and whether downwards, which a minus before it says."""
+    held = [order for order in url.held(_sort_key(name))[-1:] if order.removeprefix("-") in columns]
+    url.put(_sort_key(name), held)
+    return (held[0].removeprefix("-"), held[0].startswith("-")) if held else (None, False)
+
+
+def _sort(key: str, name: str, cells: pd.DataFrame) -> None:
+    """A first click puts the largest numbers, or the first names, on top. A second turns the order round."""
+    for column in st.session_state[key]["selection"]["columns"]:
+        first, second = (
+            (column, f"-{column}") if pd.api.types.is_string_dtype(cells[column]) else (f"-{column}", column)
+        )
+        url.put(_sort_key(name), [second if url.held(_sort_key(name)) == [first] else first])
+        st.session_state[key] = {"selection": {"rows": [], "columns": [], "cells": []}}

@@ -13,7 +13,7 @@ from lineups.rotations.factors import NO_EVENTS
 from lineups.rotations.league import REGULAR_MINUTES
 from lineups.season import Season, labels
 from lineups.ui import charts, filters, grids, page, pick, result_tables, rotation_charts, text, url
-from lineups.ui.cache import cached
+from lineups.ui.cache import cached, kept
 
 SIZES = {5: "Five", 4: "Four", 3: "Three", 2: "Two"}
 FIGURES = {"ratings": "Ratings", "factors": "Four factors", "factors_off": "Four factors, off court"}
@@ -49,7 +49,7 @@ def _team_groups(season: Season, prior: Season | None, team: str, keep: Filter, 
     return rotations.combinations(filters.selected(season, team, keep), size, least, _ratings(season, prior))
 
 
-@cached(entries=16, spinner=RANKING)
+@kept(entries=16, spinner=RANKING)
 def _league_groups(season: Season, prior: Season | None, keep: Filter, size: int, least: int) -> pd.DataFrame:
     return rotations.league_combinations(season, size, least, keep, _ratings(season, prior))
 
@@ -59,12 +59,12 @@ def _on_off(season: Season, prior: Season | None, team: str, keep: Filter, least
     return rotations.on_off(filters.selected(season, team, keep), least, _ratings(season, prior))
 
 
-@cached(entries=8, spinner=RANKING)
+@kept(entries=8, spinner=RANKING)
 def _league_on_off(season: Season) -> pd.DataFrame:
     return rotations.league_on_off(season)
 
 
-@cached(entries=16, spinner=RANKING)
+@kept(entries=16, spinner=RANKING)
 def _league_teams(season: Season, keep: Filter) -> pd.DataFrame:
     return rotations.league_teams(season, keep)
 

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from lineups.library import APP_FOLDER
-from lineups.ui import text, url
+from lineups.ui import downloads, text, url
 
 SECTIONS = {
     "": ["League", "Team", "Next game", "Track record", "Rotations", "Lineups", "Players", "Planner"],
@@ -16,7 +16,7 @@ SECTIONS = {
     "Method": ["Chain", "Chain lab"],
 }
 HOME = "League"
-# The tables' own export is hidden, since it would write a name such as "=1+1" as a formula. Each has our button.
+# The tables' own export is hidden, since it would write a name such as "=1+1" as a formula. Each is in our menu.
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 4rem clamp(1rem, 3vw, 4rem)}
 [data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
@@ -56,7 +56,9 @@ def start(title: str, answers: str) -> None:
         st.rerun()
     st.set_page_config(page_title=f"{title} · Lineups", page_icon="🏀", layout="wide")
     st.html(STYLE)
-    st.title(title, anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        downloads.begin(st.container(width="content"))
     st.caption(answers)
     url.begin(title, notices=st.container())
 

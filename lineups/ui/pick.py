@@ -1,16 +1,20 @@
 """The selectors that pages share, in the sidebar."""
 
+import re
+from collections import Counter
+
 import streamlit as st
 
 from lineups import library
 from lineups.library.priors import NONE, prior_name
-from lineups.season import Season
+from lineups.season import Season, labels
 from lineups.season.games import main_team
-from lineups.ui import page, url
+from lineups.ui import cache, page, url
 from lineups.ui.cache import cached
 
 # No stored season can have this name, which is also the upload's key in the visitor's own state.
 UPLOAD = "(your upload)"
+LEAGUES = {"nba": "NBA", "wnba": "WNBA", "nbl": "NBL", "euroleague": "Euroleague", "eurocup": "EuroCup"}
 
 
 def season() -> Season:
@@ -23,7 +27,8 @@ def season() -> Season:
 def season_choice() -> str:
     names = [UPLOAD, *library.season_files()] if UPLOAD in st.session_state else list(library.season_files())
     with st.sidebar:
-        name = st.session_state["season_name"] = url.select("Season", "season", names, library.default_season())
+        name = url.select("Season", "season", names, library.default_season(), format_func=_titles(names).get)
+    st.session_state["season_name"] = name
     return name
 
 
@@ -38,11 +43,27 @@ def season_name() -> str:
     return str(st.session_state["season_name"]).strip("()")
 
 
+def season_title(name: str | None = None) -> str:
+    """A season's name as people write it, such as "NBA 2024-25". By default it is the one that `season` gave."""
+    name = name or str(st.session_state["season_name"])
+    found = re.fullmatch(r"([a-z]+)-(\d{4}(?:-\d\d)?)", name)
+    if found and found[1] in LEAGUES:
+        return f"{LEAGUES[found[1]]} {found[2]}"
+    return {UPLOAD: "Your upload", NONE: "No earlier season"}.get(name, name)
+
+
+def _titles(names: list[str]) -> dict[str, str]:
+    """Streamlit tells options apart by their labels, so two seasons with one title keep their names."""
+    uses = Counter(map(season_title, names))
+    return {name: season_title(name) if uses[season_title(name)] == 1 else name for name in names}
+
+
 def team(season: Season, among: list[str] | None = None) -> str:
     """The chosen team, of the season's or of those in `among`. One team's season opens on that team."""
-    teams, own = among or season.teams, main_team(season)
+    names, own = labels.team_names(season), main_team(season)
+    teams = sorted(among or season.teams, key=lambda code: (code != own, names[code]))
     with st.sidebar:
-        return url.select("Team", "team", teams, own if own in teams else None)
+        return url.select("Team", "team", teams, format_func=names.get)
 
 
 def prior(season: Season) -> tuple[str | None, Season | None]:
@@ -51,7 +72,8 @@ def prior(season: Season) -> tuple[str | None, Season | None]:
     usual = prior_name(season.games)
     with st.sidebar:
         about = "Players start from what they did in this season."
-        name = url.select("Start from", "prior", names, usual if usual in names else NONE, help=about)
+        default = usual if usual in names else NONE
+        name = url.select("Start from", "prior", names, default, format_func=_titles(names).get, help=about)
     with page.refusals():
         return (None, None) if name == NONE else (name, stored(name))
 
@@ -64,6 +86,6 @@ def stored(name: str) -> Season:
     return _load(name, (str(path), status.st_mtime_ns, status.st_size))
 
 
-@cached(entries=6)
+@cached(entries=12)
 def _load(name: str, version: tuple[str, int, int]) -> Season:
-    return library.load(name)
+    return cache.admit(library.load(name))

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lineups import export, ratings, rotations
+from lineups import ratings, rotations
 from lineups.rotations import Filter
 from lineups.rotations.catalogue import by_name
 from lineups.season import Season
@@ -51,7 +51,7 @@ def show_minutes(season: Season, player_id: str) -> None:
         f"for {games['minutes'].mean():.1f} minutes a game."
     )
     charts.show(rotation_charts.minutes_by_game(games), "his-games", "His minutes in each game")
-    grids.download(export.rounded(games), f"{name} games")
+    grids.download(games, f"{name} games")
 
     teams = games["team"].unique().tolist()
     team = games["team"].iloc[-1]
@@ -62,7 +62,7 @@ def show_minutes(season: Season, player_id: str) -> None:
     st.caption("The stronger the blue, the more often he is on court in that minute of the games that he plays.")
     shares = rotations.by_minute(selection, games_played_only=True).reindex([player_id]).fillna(0)
     charts.show(rotation_charts.minute_map(selection, shares), "his-minutes", "How often he is on, by minute")
-    grids.download(export.rounded(by_name(season, shares)), f"{name} by minute")
+    grids.download(by_name(season, shares), f"{name} by minute")
 
     st.subheader("Usual partners", anchor=False)
     partners = _partners(season, team, player_id)

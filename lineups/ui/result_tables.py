@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lineups import export
 from lineups.ui import grids
 
 # Colouring is slow, and nobody scrolls this far. The download has every row.
@@ -41,11 +40,12 @@ def factor_columns(suffix: str = "") -> dict[str, Any]:
 
 
 def show(table: pd.DataFrame, name: str, columns: Mapping[str, Any], as_percentiles: bool = False, **more: Any) -> None:
-    """As `grids.show`, with a rounded download. A column that has a `_percentile` is coloured by it, or shows it."""
+    """As `grids.show`. A column that has a `_percentile` is coloured by it, or shows it."""
     ranked = [column for column in columns if f"{column}_percentile" in table]
     if not ranked:
-        grids.show(export.rounded(table), name, columns, **more)
+        grids.show(table, name, columns, **more)
         return
+    table = grids.in_order(table, name, columns)
     top = table.head(MOST_COLOURED_ROWS)
     percentiles = top[[f"{column}_percentile" for column in ranked]].set_axis(ranked, axis=1)
     shown = top[list(columns)]
@@ -53,10 +53,10 @@ def show(table: pd.DataFrame, name: str, columns: Mapping[str, Any], as_percenti
         shown = shown.assign(**{column: percentiles[column] for column in ranked})
         columns = {**columns, **{column: grids.count(columns[column]["label"]) for column in ranked}}
     coloured = shown.style.apply(lambda _: percentiles.astype(float).map(_shade), axis=None, subset=percentiles.columns)
-    st.dataframe(coloured, hide_index=True, column_config=columns, placeholder="–", **more)
+    grids.draw(coloured, name, columns, **more)
     if len(top) < len(table):
         st.caption(f"These are the first {len(top)} of {len(table):,} rows. The download has them all.")
-    grids.download(export.rounded(table), name)
+    grids.download(table, name)
 
 
 def _shade(percentile: float) -> str:

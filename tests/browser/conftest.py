@@ -41,5 +41,5 @@ def new_visitor(browser):
 
 @pytest.fixture
 def visitor(new_visitor, server):
-    """A `driver.Visitor` of the hosted dashboard: `visitor.open("team", team="DEN").choose("Team", "BOS").text`."""
+    """A `driver.Visitor` of the hosted dashboard: `visitor.open("team", team="DEN").text`."""
     return new_visitor(server)

@@ -89,7 +89,7 @@ class Visitor:
         return self.settle()
 
     def choose(self, label, option):
-        """Pick from a list of one or of several."""
+        """Pick from a list of one or of several, by what it shows: "Boston Celtics" and "NBA 2024-25"."""
         box = self.page.get_by_role("combobox", name=label)
         box.click()
         box.fill(option)
@@ -112,12 +112,17 @@ class Visitor:
         expect(self.page.get_by_test_id("stMain")).to_contain_text(until)
         return self.settle()
 
-    def download(self, label="Download CSV", nth=0):
-        """The bytes behind a download button."""
+    def download(self, label="(CSV)", nth=0):
+        """The bytes of a file in the page's Download menu, or behind a button of its own."""
+        buttons = self.page.get_by_test_id("stDownloadButton").filter(has_text=label)
+        in_menu = not buttons.count()
+        if in_menu:
+            self.page.get_by_test_id("stPopoverButton").filter(has_text="Download", visible=True).click()
         with self.page.expect_download() as started:
-            self.page.get_by_test_id("stDownloadButton").filter(has_text=label).nth(nth).get_by_role(
-                "button"
-            ).first.click()
+            buttons.nth(nth).get_by_role("button").first.click()
+        if in_menu:
+            self.page.keyboard.press("Escape")
+            expect(buttons).to_have_count(0)
         return Path(started.value.path()).read_bytes()
 
     def metric(self, label):

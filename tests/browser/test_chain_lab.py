@@ -5,7 +5,7 @@ from lineups.lab import chain_files
 
 
 def downloaded(visitor):
-    return chain_files.read_chain(chain_files.File("", visitor.download("Download the new matrix")))
+    return chain_files.read_chain(chain_files.File("", visitor.download("The new matrix")))
 
 
 @pytest.mark.parametrize("method", ["repair", "invert"])

@@ -1,7 +1,9 @@
+import io
 import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 from lineups import export, forecast, library
@@ -24,7 +26,7 @@ def test_every_page_opens_by_its_own_link(visitor, title):
 
 
 def test_selections_follow_the_visitor_and_a_link_shows_the_same_view(visitor):
-    visitor.open("lineups").choose("Season", "wnba-2024").choose("Team", "NYL").click("Home")
+    visitor.open("lineups").choose("Season", "WNBA 2024").choose("Team", "New York Liberty").click("Home")
     visitor.go("Your data", "Data").go("Rotations")
     assert visitor.selections == {"season": ["wnba-2024"], "team": ["NYL"], "venue": ["home"]}
     assert "NYL: 20 games" in visitor.open("rotations", **visitor.selections).text
@@ -61,3 +63,21 @@ def test_the_league_shows_the_scorers_errors(visitor, shared_data, tmp_path):
             assert visitor.metric(label) == f"{seconds / 60:.1f} min"
             assert f"RMSE {seconds:,.0f} s" in visitor.text
         assert f"over {scores['units']:,} units" in visitor.text
+
+
+def test_a_click_on_a_heading_sorts_and_the_link_keeps_the_order(visitor):
+    def click_heading():
+        visitor.page.get_by_test_id("stDataFrame").click(position={"x": 40, "y": 16})
+        visitor.settle()
+
+    def players():
+        return pd.read_csv(io.BytesIO(visitor.download()))["player"].tolist()
+
+    visitor.open("lineups", season="wnba-2024", lineups="on_off")
+    unsorted = players()
+    click_heading()
+    assert players() == sorted(unsorted) != unsorted
+    click_heading()
+    assert visitor.selections["sort_on_and_off"] == ["-player"]
+    visitor.open("lineups", **visitor.selections)
+    assert players() == sorted(unsorted, reverse=True)

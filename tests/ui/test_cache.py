@@ -1,0 +1,96 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+import streamlit as st
+
+from lineups.library import results
+from lineups.ui import cache
+from scrapers.files import File
+from tests.reading import season_of
+from tests.ui import seasons
+
+
+@pytest.fixture
+def asked():
+    st.cache_resource.clear()
+    return []
+
+
+@pytest.fixture
+def costly(asked):
+    @cache.kept(entries=4)
+    def costly(season, setting=None):
+        asked.append(setting)
+        time.sleep(0.05)
+        return season.stints
+
+    return costly
+
+
+@pytest.fixture
+def stored():
+    return cache.admit(season_of(seasons.partly_scored()))
+
+
+def restart():
+    st.cache_resource.clear()
+
+
+def test_a_crowd_waits_for_one_computation_which_outlives_the_server(costly, asked, stored):
+    with ThreadPoolExecutor(10) as crowd:
+        list(crowd.map(costly, [stored] * 10))
+    restart()
+    pd.testing.assert_frame_equal(costly(stored), stored.stints)
+    assert asked == [None]
+    costly(stored, (1, "a"))
+    assert len(asked) == 2
+
+
+def test_an_upload_never_reaches_the_disk(costly, stored, home):
+    costly(season_of(seasons.no_substitutions()))
+    costly(stored, File("available.csv", b"game_id,team,player_id"))
+    assert not home.exists()
+
+
+def test_another_version_of_the_models_computes_anew(costly, asked, stored, monkeypatch):
+    costly(stored)
+    restart()
+    monkeypatch.setattr(results, "model_version", lambda: "refitted")
+    costly(stored)
+    assert len(asked) == 2
+
+
+def test_a_damaged_result_is_computed_anew_and_mended(costly, asked, stored, home):
+    costly(stored)
+    (file,) = home.glob(".results/*")
+    file.write_bytes(file.read_bytes().replace(b"Us", b"Ux"))
+    for _ in range(2):
+        restart()
+        pd.testing.assert_frame_equal(costly(stored), stored.stints)
+    assert len(asked) == 2
+
+
+def test_a_folder_that_cannot_be_written_costs_only_time(costly, stored, home):
+    home.write_text("a file in the folder's place")
+    assert costly(stored).equals(stored.stints)
+
+
+def test_the_disk_is_bounded_and_the_oldest_go(costly, asked, stored, home, monkeypatch):
+    costly(stored, 0)
+    (file,) = home.glob(".results/*")
+    monkeypatch.setattr(results, "MOST_BYTES", 2.5 * file.stat().st_size)
+    for setting in (1, 2, 3):
+        costly(stored, setting)
+    assert len(list(home.glob(".results/*"))) == 2
+    assert not file.exists()
+
+
+def test_memory_is_emptied_when_the_open_seasons_grow_too_large(costly, asked, stored, monkeypatch):
+    upload, second = season_of(seasons.no_substitutions()), cache.admit(season_of(seasons.partly_scored()))
+    costly(upload)
+    monkeypatch.setattr(cache, "MOST_SEASON_BYTES", 1)
+    cache.admit(second)
+    costly(upload)
+    assert len(asked) == 2
