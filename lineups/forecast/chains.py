@@ -129,9 +129,10 @@ def repair_table(
 
 def _visits(own: TeamGames) -> tuple[list[str], Indices, Floats, Indices]:
     """The units, then each stint's unit and seconds, then the stints that begin games."""
-    stints = own.stints[own.stints["end"] > own.stints["start"]]
-    codes, units = pd.factorize(stints["lineup"], sort=True)
-    return units.tolist(), codes, (stints["end"] - stints["start"]).to_numpy(), np.flatnonzero(stints["start"] == 0)
+    start, end = own.stints["start"].to_numpy(), own.stints["end"].to_numpy()
+    timed = end > start
+    codes, units = pd.factorize(own.stints["lineup"].array[timed], sort=True)
+    return units.tolist(), codes, (end - start)[timed], np.flatnonzero(start[timed] == 0)
 
 
 def _on_states(chain: markov.Chain, shares: Floats, states: list[str]) -> markov.Chain:

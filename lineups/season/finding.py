@@ -18,6 +18,8 @@ def everyone_of(season: Season, team: str) -> list[str]:
 
 def find_team(season: Season, text: str) -> str:
     """The team that a user means, in any letter case: by its code, by another site's code, or by its name."""
+    if text in season.teams:
+        return text
     for team in season.teams:
         if team.casefold() == text.strip().casefold():
             return team

@@ -1,5 +1,7 @@
 """The season's games as each team sees them, and their stints."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -20,7 +22,7 @@ def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool 
     They are the regular season, and the playoffs if asked. A season with no regular games uses what it has.
     Beside the columns of `games` it has `team`, `opponent`, `venue` and `regulation_seconds`.
     """
-    return _team_games(season, playoffs, regulation_only).copy()
+    return _team_games(season, playoffs, regulation_only).copy(deep=False)
 
 
 @remembered
@@ -39,6 +41,8 @@ def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.Dat
 
 def require_order(games: pd.DataFrame) -> None:
     """Refuse rows of `team_games` if a team's cannot be put in the order of play."""
+    if not games["date"].hasnans:
+        return
     undated = games[games["date"].isna() & games["team"].duplicated(keep=False)]
     unordered = undated.loc[undated["game_id"].str.fullmatch(IDS_OUT_OF_ORDER), "game_id"].unique()
     if len(unordered):
@@ -71,7 +75,7 @@ def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
     """The stints of any of one team's rows of `team_games`."""
     rows = _stint_rows(season)
     keys = zip(games["game_id"].tolist(), games["team"].tolist(), strict=True)
-    return season.stints.take([row for key in keys for row in rows[key]])
+    return season.stints.take(np.array([row for key in keys for row in rows[key]], dtype=np.intp))
 
 
 @remembered
@@ -79,6 +83,24 @@ def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
     firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
     spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
     return dict(zip(firsts.itertuples(index=False, name=None), spans, strict=True))
+
+
+def of_games(season: Season, table: str, games: pd.DataFrame) -> pd.DataFrame:
+    """The stints or the plays, of both teams, in these games."""
+    rows = _game_rows(season, table)
+    chosen = [rows[game] for game in games["game_id"].unique().tolist() if game in rows]
+    return season.tables[table].take(np.sort(np.concatenate([np.zeros(0, np.intp), *chosen])))
+
+
+@remembered
+def _game_rows(season: Season, table: str) -> dict[Any, Any]:
+    return season.tables[table].groupby("game_id").indices
+
+
+@remembered
+def games_with_plays(season: Season) -> frozenset[str]:
+    """The ids of the games whose score is known play by play."""
+    return frozenset(season.plays["game_id"].unique().tolist())
 
 
 def stint_positions(stints: pd.DataFrame, rows: pd.DataFrame) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -34,7 +35,7 @@ def unit_names(season: Season, lineups: Iterable[str], separator: str = " | ") -
 @remembered
 def short_names(season: Season, team: str) -> dict[str, str]:
     """The team's players by id, busiest first, each by the shortest name that no team-mate shares."""
-    stints = season.stints[["lineup", "start", "end"]][season.stints["team"] == team]
+    stints = season.stints[["lineup", "start", "end"]].take(_team_rows(season).get(team, []))
     played = (stints["end"] - stints["start"]).groupby(stints["lineup"]).sum()
     seconds: Counter[str] = Counter()
     for unit, time in zip(played.index.tolist(), played.tolist(), strict=True):
@@ -43,6 +44,11 @@ def short_names(season: Season, team: str) -> dict[str, str]:
     forms = {player: _forms(season.names[player]) for player, _ in seconds.most_common()}
     uses = Counter(form for own in forms.values() for form in set(own))
     return {player: next((form for form in own if uses[form] == 1), own[-1]) for player, own in forms.items()}
+
+
+@remembered
+def _team_rows(season: Season) -> dict[Any, Any]:
+    return season.stints.groupby("team").indices
 
 
 def short_units(season: Season, team: str, lineups: Iterable[str], separator: str = ", ") -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import pandas as pd
+import pyarrow
 
 from lineups.season import units
 
@@ -166,10 +167,17 @@ def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
     return own.astype(wrong) if wrong else own
 
 
+def _in_one_piece(table: pd.DataFrame) -> pd.DataFrame:
+    """Text that was read or joined in pieces would be copied whole each time that a few rows are taken."""
+    texts = {column: pyarrow.chunked_array(table[column]) for column in table.select_dtypes("str").columns}
+    joined = {column: pd.array(text.combine_chunks(), "str") for column, text in texts.items() if text.num_chunks > 1}
+    return table.reset_index(drop=True).assign(**joined)
+
+
 def validated(tables: dict[str, pd.DataFrame]) -> Season:
     """A season from its tables, or a `ValueError` that names the rule they break."""
     tables = {name: empty_table(name) for name in OPTIONAL_TABLES if name not in tables} | tables
-    season = Season(**{name: typed(name, tables[name]).reset_index(drop=True) for name in COLUMNS})
+    season = Season(**{name: _in_one_piece(typed(name, tables[name])) for name in COLUMNS})
     games, stints = season.games.set_index("game_id"), season.stints
     overtimes = games["periods"] - games["regulation_periods"]
     length = games["regulation_periods"] * games["period_seconds"] + overtimes * games["overtime_seconds"]

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from lineups.season import units
-from lineups.season.games import stint_positions
+from lineups.season.games import of_games, stint_positions
 from lineups.season.labels import period_ends
 from lineups.season.schema import Season, remembered
 from scrapers.game import Stat
@@ -39,14 +39,13 @@ def cut(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
     A piece is either a stretch of time, which has no points, or a play, which has no length. A play is judged by
     the score before it, and belongs to the stint that it counts for.
     """
-    stints = season.stints[season.stints["game_id"].isin(games["game_id"])]
+    stints = _numbered(of_games(season, "stints", games), games)
     own = stints[stints["team"] == team]
     other = stints[stints["team"] != team].rename(columns={"stint": "other_stint"})
-    plays = _plays(season.plays[season.plays["game_id"].isin(games["game_id"])], team)
-    pieces = pd.concat([_stretches(own, other, plays, games), plays]).merge(
-        own[["game_id", "stint", "period", "lineup"]]
-    )
-    return _judged(_with_starters(season, team, games, pieces))
+    plays = _plays(season, team, games)
+    pieces = pd.concat([_stretches(own, other, plays, games), plays], ignore_index=True)
+    whole = season.stints[["game_id", "period", "lineup"]].take(_positions(own, pieces["game"], pieces["stint"]))
+    return _judged(season, team, games, pieces.join(whole.reset_index(drop=True)))
 
 
 def team_events(season: Season, stints: pd.DataFrame) -> pd.DataFrame:
@@ -74,58 +73,72 @@ def event_positions(season: Season) -> tuple[NDArray[np.intp], NDArray[np.intp]]
 
 def judge_events(season: Season, team: str, games: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     """Add `margin`, `clutch` and `garbage` to `team_events`. Like a play, each is judged by the score before it."""
-    plays = _plays(season.plays[season.plays["game_id"].isin(games["game_id"])], team)
+    plays = _plays(season, team, games)
     after = plays["margin"] + plays["points_for"] - plays["points_against"]
-    scores = plays[["game_id", "start"]].assign(margin=after).sort_values("start", kind="stable")
-    events = events.assign(start=events["time"]).sort_values("start", kind="stable")
-    events = pd.merge_asof(events, scores, on="start", by="game_id", allow_exact_matches=False)
+    scores = plays[["game", "start"]].assign(margin=after).sort_values("start", kind="stable")
+    events = _numbered(events, games).assign(start=events["time"]).sort_values("start", kind="stable")
+    events = pd.merge_asof(events, scores, on="start", by="game", allow_exact_matches=False)
     # The clock stands still for free throws, and an assist belongs with the shot before it.
-    moment = [events["game_id"], events["start"]]
-    swing: pd.Series = events["kind"].map(POINTS).fillna(0) * np.where(events["ours"], 1, -1)
+    moment = events.groupby(["game", "start"]).ngroup()
+    kind, kinds = pd.factorize(events["kind"])
+    points = np.array([POINTS.get(name, 0) for name in kinds], dtype=float)[kind]
+    swing = pd.Series(np.where(events["ours"], points, -points))
     so_far: pd.Series = swing.groupby(moment).cumsum() - swing
     so_far = so_far.mask(events["kind"] == Stat.ASSIST, so_far.groupby(moment).shift(fill_value=0))
-    return _judged(_with_starters(season, team, games, events.assign(margin=events["margin"].fillna(0) + so_far)))
+    return _judged(season, team, games, events.assign(margin=events["margin"].fillna(0) + so_far))
 
 
-def _with_starters(season: Season, team: str, games: pd.DataFrame, pieces: pd.DataFrame) -> pd.DataFrame:
-    """Add each side's starters on court, and the lengths of the game's periods."""
-    stints = season.stints[season.stints["game_id"].isin(games["game_id"])]
-    starters = stints[["game_id", "stint"]].assign(starters=_starters_on_court(stints))
-    ours = stints["team"] == team
-    return (
-        pieces.merge(starters[ours])
-        .merge(starters[~ours].rename(columns={"stint": "other_stint", "starters": "other_starters"}))
-        .merge(games[["game_id", "regulation_periods", "period_seconds", "overtime_seconds"]])
-    )
+def _numbered(rows: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """Add each row's `game`, its position in `games`, which is far quicker to group and join by than an id."""
+    codes, ids = pd.factorize(rows["game_id"])
+    return rows.assign(game=pd.Index(games["game_id"]).get_indexer(ids)[codes])
 
 
-def _judged(pieces: pd.DataFrame) -> pd.DataFrame:
-    left, lead = period_ends(pieces, pieces["period"]) - pieces["start"], pieces["margin"].abs()
-    last, overtime = pieces["period"] == pieces["regulation_periods"], pieces["period"] > pieces["regulation_periods"]
-    return pieces.assign(
+def _positions(side: pd.DataFrame, game: pd.Series, stint: pd.Series) -> NDArray[np.intp]:
+    """Where stints stand in `season.stints`. `side` has one team's `_numbered` stints for each game."""
+    firsts = side["game"].drop_duplicates()
+    return np.asarray(pd.Series(firsts.index, firsts).reindex(game).to_numpy(np.intp) + stint.to_numpy())
+
+
+def _judged(season: Season, team: str, games: pd.DataFrame, pieces: pd.DataFrame) -> pd.DataFrame:
+    stints = _numbered(of_games(season, "stints", games), games)
+    ours, starters = stints["team"] == team, _starters_on_court(season)
+    own = starters[_positions(stints[ours], pieces["game"], pieces["stint"])]
+    other = starters[_positions(stints[~ours], pieces["game"], pieces["other_stint"])]
+    lengths = games[["regulation_periods", "period_seconds", "overtime_seconds"]].take(pieces["game"].to_numpy())
+    lengths, period = lengths.set_axis(pieces.index), pieces["period"]
+    left, lead = period_ends(lengths, period) - pieces["start"], pieces["margin"].abs()
+    last, overtime = period == lengths["regulation_periods"], period > lengths["regulation_periods"]
+    return pieces.drop(columns="game").assign(
         clutch=(overtime | (last & (left <= CLUTCH_SECONDS))) & (lead <= CLUTCH_MARGIN),
-        garbage=last & is_garbage(left, lead, pieces["starters"] + pieces["other_starters"]),
+        garbage=last & is_garbage(left, lead, own + other),
     )
 
 
-def _starters_on_court(stints: pd.DataFrame) -> list[int]:
-    opening = stints["lineup"].where(stints["end"] > 0).groupby([stints["game_id"], stints["team"]]).transform("first")
-    pairs = zip(stints["lineup"].tolist(), opening.tolist(), strict=True)
-    return [len(set(units.members(lineup)).intersection(units.members(starters))) for lineup, starters in pairs]
+@remembered
+def _starters_on_court(season: Season) -> NDArray[np.int64]:
+    """For each of the season's stints, how many of its five began the game."""
+    stints = season.stints
+    unit, lineups = pd.factorize(stints["lineup"])
+    fives, _ = units.fives_of(lineups.tolist())
+    side = (stints["stint"] == 0).cumsum()
+    opening = pd.Series(unit).where(stints["end"] > 0).groupby(side).transform("first").to_numpy(np.intp)
+    return np.asarray((fives[unit][:, :, None] == fives[opening][:, None, :]).sum(axis=(1, 2)))
 
 
-def _plays(plays: pd.DataFrame, team: str) -> pd.DataFrame:
+def _plays(season: Season, team: str, games: pd.DataFrame) -> pd.DataFrame:
     """Plays from the team's side, with the `margin` before each."""
+    plays = _numbered(of_games(season, "plays", games), games)
     ours, points, possessions = plays["team"] == team, plays["points"].astype(int), plays["possession"].astype(int)
     swing = points.where(ours, -points)
     return pd.DataFrame(
         {
-            "game_id": plays["game_id"],
+            "game": plays["game"],
             "start": plays["time"],
             "end": plays["time"],
             "stint": plays["stint"].where(ours, plays["opponent_stint"]),
             "other_stint": plays["opponent_stint"].where(ours, plays["stint"]),
-            "margin": swing.groupby(plays["game_id"]).cumsum() - swing,
+            "margin": swing.groupby(plays["game"]).cumsum() - swing,
             "points_for": points * ours,
             "points_against": points * ~ours,
             "possessions_for": possessions * ours,
@@ -138,18 +151,16 @@ def _stretches(own: pd.DataFrame, other: pd.DataFrame, plays: pd.DataFrame, game
     """The time between one score, substitution or mark on the clock and the next."""
     after = plays["margin"] + plays["points_for"] - plays["points_against"]
     changes = [
-        own[["game_id", "start", "stint"]],
-        other[["game_id", "start", "other_stint"]],
-        plays[["game_id", "start"]].assign(margin=after)[after != plays["margin"]],
+        own[["game", "start", "stint"]],
+        other[["game", "start", "other_stint"]],
+        plays[["game", "start"]].assign(margin=after)[after != plays["margin"]],
         *(
-            games[["game_id"]].assign(start=(games["regulation_seconds"] - left).clip(lower=0))
+            pd.DataFrame({"game": range(len(games)), "start": (games["regulation_seconds"] - left).clip(lower=0)})
             for left in (CLUTCH_SECONDS, *GARBAGE_LEADS)
         ),
     ]
     # At each moment the last change of each kind stands, and lasts until the next of that kind.
-    rows = pd.concat(changes).groupby(["game_id", "start"]).last().groupby("game_id").ffill().fillna(0).reset_index()
-    rows["end"] = (
-        rows.groupby("game_id")["start"].shift(-1).fillna(rows["game_id"].map(own.groupby("game_id")["end"].max()))
-    )
+    rows = pd.concat(changes).groupby(["game", "start"]).last().groupby("game").ffill().fillna(0).reset_index()
+    rows["end"] = rows.groupby("game")["start"].shift(-1).fillna(rows["game"].map(own.groupby("game")["end"].max()))
     rows = rows[rows["end"] > rows["start"]].astype({"stint": int, "other_stint": int})
     return rows.assign(points_for=0, points_against=0, possessions_for=0, possessions_against=0)

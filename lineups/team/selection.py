@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.season import Season, find_team, situations, team_games, team_stints
+from lineups.season.games import games_with_plays
 from lineups.season.units import on_court
 
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
@@ -105,13 +106,16 @@ def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
     games = _games(season, team, keep)
     if games.empty:
         raise NothingKept(_why_nothing(season, team, keep))
-    spells = _kept(situations.cut(season, team, games) if keep.by_score else team_stints(season, games), games, keep)
+    stints = team_stints(season, games)
+    spells = _kept(situations.cut(season, team, games) if keep.by_score else stints, games, keep)
     spells = spells[["game_id", "stint", "period", "start", "end", "lineup", *COUNTS]].reset_index(drop=True)
     spells["seconds"] = spells["end"] - spells["start"]
     if not spells["seconds"].any():
         raise NothingKept(_why_nothing(season, team, keep))
-    games = games[games["game_id"].isin(spells["game_id"].unique())]
-    return TeamGames(season, team, games, team_stints(season, games), spells, keep)
+    if spells["game_id"].nunique() < len(games):
+        games = games[games["game_id"].isin(spells["game_id"].unique())]
+        stints = team_stints(season, games)
+    return TeamGames(season, team, games, stints, spells, keep)
 
 
 def _kept(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataFrame:
@@ -192,5 +196,5 @@ def _games(season: Season, team: str | None, keep: Filter) -> pd.DataFrame:
     if keep.opponents:
         games = games[games["opponent"].isin(keep.opponents)]
     if keep.by_score:
-        games = games[games["game_id"].isin(season.plays["game_id"].unique())]
+        games = games.loc[[game in games_with_plays(season) for game in games["game_id"].tolist()]]
     return games.groupby("team").tail(keep.last_games) if keep.last_games else games
