@@ -123,7 +123,7 @@ def speed(browser, folder):
         changes = [(change_team(plotted, team), change_team(bystander, team)) for team in TEAMS]
         report("The same, change of team", *zip(*changes, strict=True))
         plotted.page.context.close()
-        for path in ("team", "rotations", "lineups", "next_game", "planner"):
+        for path in ("team", "rotations", "lineups", "game", "planner"):
             took(visitor.open(path))
             for kind in ("not shown before", "shown before"):
                 changes = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
@@ -155,7 +155,7 @@ def crowd(browser, folder):
                             f"{address}/team?season={name}&team={team}&train={train}", wait_until="commit"
                         )
                     else:
-                        visitor.page.get_by_role("link", name=title, exact=True).first.click()
+                        visitor.ask_for(title)
                 slowest = max(took(visitor) for visitor in visitors)
                 print(
                     f"Ten at once, {title:10} slowest {slowest:5.1f} s, peak {peak_megabytes(process):4.0f} MB",
@@ -185,7 +185,7 @@ def large(browser, folder):
     write_season(validated(tables | {"players": season.players}), folder / "large.season")
     for name in ("large", SEASON):
         with driver.serving(driver.OWN, folder) as (address, process):
-            for path in ("league", "team", "rotations", "lineups", "next_game", "planner", "chain"):
+            for path in ("league", "team", "rotations", "lineups", "next_game", "game", "planner"):
                 report(f"{name}: /{path}, first view", [first_view(browser, address, path, season=name)])
             print(f"{name}: peak {peak_megabytes(process):.0f} MB")
 

@@ -1,87 +1,80 @@
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from lineups import forecast
-from lineups.season import labels
-from lineups.ui import charts, grids, next_game, page, pick, text, url
+from lineups.forecast.night import Fixture
+from lineups.forecast.night.slates import AVERAGE_TEAM
+from lineups.ui import grids, night, page, pick, slate_view, text, url
 
-UNITS_SHOWN = 15
-
-
-def player_columns(players: pd.DataFrame) -> dict[str, Any]:
-    gain = grids.signed("Gain", help="Over the forecast with every recent player fit and no limits.")
-    return {
-        "player": grids.text("Player"),
-        "predicted_minutes": grids.decimal("Forecast"),
-        "low_minutes": grids.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
-        "high_minutes": grids.decimal("High"),
-        **({"gain_minutes": gain} if players["gain_minutes"].round(1).any() else {}),
-        **actual,
-    }
+VIEWS = {"games": "By game", "players": "All players"}
+SHEETS = {"Players": "player", "Games": "game", "Units": "lineup"}
 
 
-def show_players(players: pd.DataFrame) -> None:
-    shown = players[players["can_play"] | (players["actual_minutes"] > 0)]
-    charts.show(next_game.minutes_chart(shown), "minutes", "Each player's forecast minutes, with an 80% interval")
-    if len(gaining := players[players["gain_minutes"] >= 1].nlargest(4, "gain_minutes")):
-        gains = (
-            f"{text.markdown(name)} **{text.signed(gain)}**"
-            for name, gain in gaining[["player", "gain_minutes"]].values
-        )
-        st.markdown(f"Who gains, in minutes over full strength: {', '.join(gains)}.")
-    grids.show(
-        players[players["can_play"] | (players["gain_minutes"] < 0) | (players["actual_minutes"] > 0)],
-        f"{name} {team} players",
-        player_columns(players),
-        height="content",
+def show_game(game: Fixture) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{text.markdown(game.name)}** · {slate_view.headline(tonight, game)}")
+            page.link("Game", f"Scout {text.markdown(game.name)}", team=tonight.teams(game)[-1])
+        slate_view.show_sides(tonight, night.table(tonight, game, "player", line), line)
+
+
+def whole_night(by: str) -> pd.DataFrame:
+    tables = [tonight.table(game, own, by, line) for game, own in sides.items()]
+    return pd.concat(tables, ignore_index=True)
+
+
+def sheets() -> dict[str, pd.DataFrame]:
+    return {title: whole_night(by) for title, by in SHEETS.items()}
+
+
+page.start("Next game", "A night's games: given who is out, how many minutes will each player get?")
+tonight = night.pick_night()
+summary = st.container()
+with st.container(gap="xsmall"):
+    night.edit_report(tonight)
+    chooser = st.expander("Your choices", key="your-choices")
+    games = night.pick_games(tonight)
+with chooser:
+    team = night.pick_team(tonight, games)
+    night.edit_choices(tonight, games, team)
+
+when = tonight.night.date or (f"Game {tonight.night.game_id}" if tonight.night.game_id else "After the last game")
+if not games:
+    st.info(
+        f"No game is known for this date, so {text.markdown(team)} plays {AVERAGE_TEAM}. Add a game above, give that "
+        "day's injury report, choose another date in the sidebar, or add the schedule under **Your data**."
     )
+    games = [tonight.game_of(team, games)]
+teams = [side for game in games for side in tonight.teams(game)]
+reported = sum(tonight.report.is_in_hand(side, tonight.night) for side in teams)
+knowing = f"with the reports of {reported} of {text.count(len(teams), 'team')}" if reported else "with no team's report"
+summary.markdown(
+    f"**{text.markdown(when)}**: {text.count(len(games), 'game')}, from earlier games only, {knowing}."
+    + night.chosen_teams(tonight)
+)
 
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    view = url.switch("Show", "slate", VIEWS, format_func=VIEWS.get)
+    line = slate_view.pick_line(tonight)
+st.caption("Likely starters are in bold. Minutes are means, and fall in their range in about 8 games of 10.")
+sides, waiting = {}, st.empty()
+for done, game in enumerate(games):
+    waiting.progress(done / len(games), f"Playing {text.markdown(game.name)} a thousand times…")
+    try:
+        if view == "games":
+            show_game(game)
+        night.table(tonight, game, "player", line)
+        sides[game] = night.forecast(tonight, game)
+    except ValueError as error:
+        st.error(text.markdown(f"{game.name} is left out: {text.sentence(str(error))}"), icon=":material/error:")
+waiting.empty()
+if not sides:
+    st.stop()
 
-def show_units(units: pd.DataFrame) -> None:
-    named = units[units["lineup"] != ""]
-    top = named.head(UNITS_SHOWN)
-    if past:
-        top = named.loc[top.index.union(named.nlargest(3, "actual_minutes").index)]
-    columns = {
-        "unit": grids.text("Unit"),
-        "predicted_minutes": grids.decimal("Forecast"),
-        **actual,
-        "new": grids.flag("New", help="These five have not played together."),
-    }
-    top = top.assign(new=~top["seen"], unit=top["lineup"].map(labels.short_units(season, team, top["lineup"])))
-    st.dataframe(top[list(columns)], hide_index=True, column_config=columns, height="content")
-    unseen = units.loc[~units["seen"], "predicted_seconds"].sum()
-    st.caption(f"The likeliest units, in minutes. In all, {text.minutes(unseen)} should go to units not yet seen.")
-    grids.download(units, f"{name} {team} units")
-
-
-def sheets(game: forecast.NextGame) -> dict[str, pd.DataFrame]:
-    return {"Players": game.players.round(2), "Units": game.units.round(2)}
-
-
-page.start("Next game", "Given who is out, how many minutes will each player get, and in which units?")
-season = pick.season()
-team, game_id = next_game.pick_game(season)
-_, prior = pick.prior(season)
-has_league = len(season.teams) > 1
-absentees = next_game.pick_absentees(season) if has_league else frozenset()
-name, past = f"{pick.season_name()} {game_id or 'next game'}", game_id is not None
-
-asking, answer = st.columns([2, 3], gap="medium")
-with asking:
-    news = next_game.pick_roles(season, team, next_game.pick_players(season, team, game_id, absentees))
-
-actual = {"actual_minutes": grids.decimal("Actual")} if past else {}
-views = ["players", "units"]
-with answer, page.refusals():
-    st.subheader(f"Forecast for {text.markdown(team)}", anchor=False)
-    view = url.switch("Show", "tonight", views, format_func=str.capitalize, label_visibility="collapsed")
-    game = next_game.tonight(season, team, game_id, news, prior)
-    if view == "players":
-        show_players(game.players)
-    else:
-        show_units(game.units)
-    with st.container(horizontal=True):
-        grids.download_workbook(lambda: sheets(game), f"{name} {team}", "The team's workbook (Excel)")
+name = f"{pick.season_name()} {tonight.night.name} slate"
+players = pd.concat([night.table(tonight, game, "player", line) for game in sides], ignore_index=True)
+grids.download(players, name, "Every player's minutes (CSV)")
+grids.download_workbook(sheets, name, "Players, games and units (Excel)")
+if view == "players":
+    columns = slate_view.player_columns(players, line)
+    rows = players[players["player_id"] != ""].sort_values("predicted_minutes", ascending=False)
+    grids.draw(grids.in_order(rows, "slate", columns)[list(columns)], "slate", columns, height=grids.tall(rows))

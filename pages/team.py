@@ -6,7 +6,7 @@ from lineups import comparison
 from lineups.comparison import Split
 from lineups.forecast import MODELS
 from lineups.season import Season, labels
-from lineups.ui import accuracy, accuracy_charts, charts, grids, page, pick, text, url
+from lineups.ui import accuracy, accuracy_charts, chain_views, charts, grids, page, pick, text, url
 from lineups.ui.cache import cached
 
 
@@ -23,8 +23,13 @@ name = f"{pick.season_name()} {team}"
 
 has_later = accuracy.games_played(season, split.regulation_only, split.playoffs)[team] > split.train_games
 with st.container(horizontal=True, gap="medium"):
-    view = url.switch("Show", "by", ["units", "players"], format_func=str.capitalize, label_visibility="collapsed")
-    split = accuracy.pick_games(split, "Later games" if has_later else "Games to come")
+    views = ["units", "players", "chain"]
+    view = url.switch("Show", "by", views, format_func=str.capitalize, label_visibility="collapsed")
+    if view != "chain":
+        split = accuracy.pick_games(split, "Later games" if has_later else "Games to come")
+if view == "chain":
+    chain_views.show(season, team, split, name)
+    st.stop()
 with page.refusals():
     units, errors, figures = accuracy.team_results(season, split, team)
 

@@ -1,16 +1,20 @@
+from collections.abc import Callable
+from typing import TypeVar
+
 import pandas as pd
 import streamlit as st
 
 from lineups import forecast
+from lineups.forecast.record import TREND_GAMES, LookBack, coverage
 from lineups.season import Season, team_games
 from lineups.team.history import Lists
-from lineups.ui import charts, grids, page, pick, text, url
-from lineups.ui.cache import cached
-from lineups.ui.track_record import trend_chart
+from lineups.ui import charts, grids, page, pick, text, track_record, url
+from lineups.ui.cache import cached, kept
 from scrapers.files import File
 
-WINDOW = 10
+VIEWS = {"before": "Before the tip", "player": "One player", "during": "During the game", "chances": "Chances"}
 BLUE = charts.MODELS["forecast"]
+T = TypeVar("T")
 
 
 @cached(entries=4)
@@ -18,22 +22,161 @@ def lists(season: Season, file: File | None) -> Lists | None:
     return forecast.read_available(season, file) if file else None
 
 
-@cached(entries=128, spinner="Forecasting each game from the games before it…")
-def team_record(season: Season, team: str, file: File | None, prior: Season | None) -> pd.DataFrame:
-    return forecast.track_record(season, team, available=lists(season, file), playoffs=True, prior=prior)
+@cached(entries=4, spinner="Forecasting each game from the games before it…")
+def look_back(season: Season, team: str, file: File | None, prior: Season | None) -> LookBack:
+    return forecast.look_back(season, team, available=lists(season, file), playoffs=True, prior=prior)
 
 
-def league_record() -> pd.DataFrame:
+@kept(entries=256)
+def part_of_record(season: Season, team: str, file: File | None, prior: Season | None, part: int) -> pd.DataFrame:
+    return look_back(season, team, file, prior)[part]
+
+
+def team_record(season: Season, team: str, file: File | None, prior: Season | None) -> LookBack:
+    return LookBack(*(part_of_record(season, team, file, prior, part) for part in range(2)))
+
+
+@kept(entries=128, spinner="Forecasting the rest of each game from half-time, and from three quarters…")
+def in_game_record(season: Season, team: str, file: File | None, prior: Season | None) -> pd.DataFrame:
+    return forecast.in_game_record(season, team, available=lists(season, file), playoffs=True, prior=prior)
+
+
+def each_team(record: Callable[[Season, str, File | None, Season | None], T]) -> list[T]:
+    """The chosen team's record, or every team's, with a bar that says how far that has got."""
+    if not whole:
+        return [record(season, team, file, prior)]
     bar, records = st.empty(), []
     for done, each in enumerate(teams):
-        bar.progress(done / len(teams), f"Forecasting every game of {text.count(len(teams), 'team')}…")
-        records.append(team_record(season, each, file, prior))
+        bar.progress(done / len(teams), f"Team {done + 1} of {len(teams)}. A league takes a few minutes, once.")
+        records.append(record(season, each, file, prior))
     bar.empty()
-    return pd.concat(records, ignore_index=True)
+    return records
+
+
+def looked_back() -> LookBack:
+    games, players = zip(*each_team(team_record), strict=True)
+    record = LookBack(pd.concat(games, ignore_index=True), pd.concat(players, ignore_index=True))
+    describe(record.games)
+    return record
+
+
+def describe(rows: pd.DataFrame) -> None:
+    if rows.empty:
+        page.empty("A track record needs a second game to forecast. Add later games under **Your data**.")
+    available, count = lists(season, file), len(rows[["game_id", "team"]].drop_duplicates())
+    knowing = f". {coverage(rows, available)}" if available else ", **not knowing who was out**."
+    st.markdown(f"**{'The league' if whole else text.markdown(team)}**: {text.count(count, 'forecast')}{knowing}")
 
 
 def against(ratio: float, baseline: str) -> str:
     return f"**{text.percent(abs(1 - ratio))} {'less' if ratio <= 1 else 'more'}** than {baseline}"
+
+
+def show_misses(errors: pd.Series, last_five: str = "by the mean of the last five games") -> None:
+    """A row of `player_errors`."""
+    left, right = st.columns(2, border=True)
+    left.metric("Miss in a game", text.minutes(60 * errors["mae_minutes"]), help="The median's mean absolute error.")
+    if errors["mae_last_five_minutes"]:
+        baseline = f"{last_five} ({text.minutes(60 * errors['mae_last_five_minutes'])})"
+        left.caption(against(errors["mae_minutes"] / errors["mae_last_five_minutes"], baseline))
+    right.metric("80% intervals that held", text.percent(errors["held_share"]))
+    right.caption(
+        f"{errors['below_share']:.0%} fell below and {errors['above_share']:.0%} above. "
+        f"They were {text.minutes(60 * errors['width_minutes'])} wide."
+    )
+
+
+def show_before() -> None:
+    record = looked_back().games
+    summary, trend = forecast.record_summary(record), forecast.record_trend(record, TREND_GAMES)
+    players, units, intervals = st.columns(3, border=True)
+    with players:
+        st.metric(
+            "Miss for a player",
+            text.minutes(60 * summary["mae_minutes"]),
+            help="The mean absolute error, among recent players.",
+        )
+        st.caption(against(summary["players_over_last_five"], "by the mean of the last five games"))
+        lines = {"mae_minutes": ("Forecast", BLUE), "mae_last_five_minutes": ("Last five games", charts.BASELINE)}
+        charts.show(
+            track_record.trend_chart(trend, lines, "Minutes", ".1f"),
+            "players",
+            "The error for players through the season",
+        )
+    with units:
+        st.metric(
+            "Miss for a game's units",
+            text.minutes(60 * summary["units_minutes"]),
+            help="The root of a game's summed squared errors, over all units.",
+        )
+        st.caption(
+            against(summary["units_over_halved"], "by the halved model")
+            + ", and "
+            + against(summary["units_over_fixed"], "by the paper's fixed one")
+        )
+        lines = {
+            "units_minutes": ("Forecast", BLUE),
+            "units_halved_minutes": ("Halved", charts.MODELS["halved"]),
+            "units_fixed_minutes": ("Fixed", charts.MODELS["fixed"]),
+        }
+        charts.show(
+            track_record.trend_chart(trend, lines, "Minutes", ".1f"), "units", "The error for units through the season"
+        )
+    with intervals:
+        st.metric("80% intervals that held", text.percent(summary["coverage"]))
+        st.caption(f"**{text.minutes(60 * summary['width_minutes'])}** wide on average")
+        chart = track_record.trend_chart(trend, {"coverage": ("Held", BLUE)}, "Share of players", ".0%", mark=0.8)
+        charts.show(chart, "intervals", "How often the intervals held through the season")
+    st.caption(
+        f"Each point covers the last {TREND_GAMES} games. "
+        "Lower errors are better, and intervals should hold 80% of the time."
+    )
+    grids.download(trend, f"{name} track record", "The lines of these charts (CSV)")
+    grids.download(record, f"{name} errors by game", "Every game's errors (CSV)")
+
+
+def show_player() -> None:
+    rows = looked_back().players
+    busiest = rows[rows["scored"]].groupby(["player_id", "player"])["actual_minutes"].sum().sort_values(ascending=False)
+    names = dict(busiest.index.tolist())
+    rows = rows[rows["player_id"] == url.select("Player", "whose", names, format_func=names.get, width=300)]
+    show_misses(forecast.player_errors(rows).iloc[0])
+    charts.show(track_record.player_chart(rows), "player", "One player's forecast and actual minutes, by game")
+    columns = {"date": grids.text("Date", pinned=True), "opponent": grids.text("Opponent")}
+    headings = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High", "last_five": "Last five"}
+    columns |= {f"{time}_minutes": grids.decimal(heading) for time, heading in headings.items()}
+    grids.show(rows[::-1], f"{name} {rows['player'].iloc[0]} track record", columns)
+    st.caption("The forecast is the median. A game back from five or more away is shown, but not scored.")
+
+
+def show_during() -> None:
+    rows = pd.concat(each_team(in_game_record), ignore_index=True)
+    describe(rows)
+    errors = forecast.player_errors(rows)
+    for _, row in errors.iterrows():
+        st.subheader(f"Minutes left: {row['moment'].lower()}", anchor=False)
+        show_misses(row, "by his mean from then on in the last five games")
+    grids.download(errors, f"{name} in-game errors", "These figures (CSV)")
+    grids.download(rows, f"{name} in-game forecasts", "Every forecast (CSV)")
+
+
+def show_chances() -> None:
+    table = forecast.calibration(looked_back())
+    left, right = st.columns(2)
+    with left:
+        charts.show(track_record.calibration_chart(table), "chances", "Chances given, against how often they came true")
+        st.caption(
+            "Chances that are right lie on the diagonal. Each player's line is the half-minute nearest to the mean of "
+            "his last five games. A point with few forecasts strays by luck."
+        )
+    with right:
+        columns = {
+            "chance_of": grids.text("Chance of", pinned=True),
+            "mean_chance": grids.share("Given"),
+            "happened_share": grids.share("Happened"),
+            "forecasts": grids.count("Forecasts"),
+        }
+        grids.show(table, f"{name} calibration", columns, height=420)
 
 
 page.start("Track record", "Had you forecast each game from the games before it, how wrong would you have been?")
@@ -47,56 +190,14 @@ with st.sidebar:
     )
 file = File(upload.name, upload.getvalue()) if upload else None
 
-whole = len(teams) > 1 and (
-    url.switch("Show", "record", ["team", "league"], format_func=str.capitalize, label_visibility="collapsed")
-    == "league"
-)
-with page.refusals():
-    record = league_record() if whole else team_record(season, team, file, prior)
-if record.empty:
-    page.empty("A track record needs a second game to forecast. Add later games under **Your data**.")
-
-summary, trend = forecast.record_summary(record), forecast.record_trend(record, WINDOW)
-knowing = "knowing who could play, where your file says" if file else "**not knowing who was out**"
-st.markdown(f"**{'The league' if whole else text.markdown(team)}**: {text.count(len(record), 'forecast')}, {knowing}.")
-
-players, units, intervals = st.columns(3, border=True)
-with players:
-    st.metric(
-        "Miss for a player",
-        text.minutes(60 * summary["mae_minutes"]),
-        help="The mean absolute error, among recent players.",
-    )
-    st.caption(against(summary["players_over_last_five"], "by the mean of the last five games"))
-    lines = {"mae_minutes": ("Forecast", BLUE), "mae_last_five_minutes": ("Last five games", charts.BASELINE)}
-    charts.show(trend_chart(trend, lines, "Minutes", ".1f"), "players", "The error for players through the season")
-with units:
-    st.metric(
-        "Miss for a game's units",
-        text.minutes(60 * summary["units_minutes"]),
-        help="The root of a game's summed squared errors, over all units.",
-    )
-    st.caption(
-        against(summary["units_over_halved"], "by the halved model")
-        + ", and "
-        + against(summary["units_over_fixed"], "by the paper's fixed one")
-    )
-    lines = {
-        "units_minutes": ("Forecast", BLUE),
-        "units_halved_minutes": ("Halved", charts.MODELS["halved"]),
-        "units_fixed_minutes": ("Fixed", charts.MODELS["fixed"]),
-    }
-    charts.show(trend_chart(trend, lines, "Minutes", ".1f"), "units", "The error for units through the season")
-with intervals:
-    st.metric("80% intervals that held", text.percent(summary["coverage"]))
-    st.caption(f"**{text.minutes(60 * summary['width_minutes'])}** wide on average")
-    chart = trend_chart(trend, {"coverage": ("Held", BLUE)}, "Share of players", ".0%", mark=0.8)
-    charts.show(chart, "intervals", "How often the intervals held through the season")
-st.caption(
-    f"Each point covers the last {WINDOW} games. Lower errors are better, and intervals should hold 80% of the time."
-)
-
+with st.container(horizontal=True, gap="medium"):
+    view = url.switch("Show", "past", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
+    whole = len(teams) > 1 and view != "player"
+    if whole:
+        scopes = ["team", "league"]
+        whole = (
+            url.switch("For", "record", scopes, format_func=str.capitalize, label_visibility="collapsed") == "league"
+        )
 name = f"{pick.season_name()} {'league' if whole else team}"
-with st.container(horizontal=True):
-    grids.download(trend, f"{name} track record", "These lines (CSV)")
-    grids.download(record, f"{name} errors by game", "Every game's errors (CSV)")
+with page.refusals():
+    {"before": show_before, "player": show_player, "during": show_during, "chances": show_chances}[view]()

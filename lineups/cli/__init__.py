@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from lineups.cli import box, chain, dashboard, forecast, game, paper, plan, ratings, seasons, tables
+from lineups.cli import box, chain, dashboard, forecast, game, paper, plan, ratings, record, seasons, slate, tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.dashboard)
@@ -18,9 +18,12 @@ app.command()(seasons.stints)
 app.command()(box.box)
 app.command(cls=forecast.WithModels)(forecast.forecast)
 app.command(cls=forecast.WithModels)(forecast.backtest)
+app.command()(record.record)
 app.command()(game.simulate)
 app.command()(game.matchups)
 app.command()(game.live)
+app.command()(slate.slate)
+app.command()(slate.scout)
 app.command()(ratings.ratings)
 app.command()(tables.table)
 app.command()(plan.plan)

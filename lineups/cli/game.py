@@ -74,7 +74,10 @@ def live(
     season: options.SeasonName,
     out: options.Out,
     file: Annotated[Path | None, typer.Argument(help="The play-by-play so far. Without one, type the game.")] = None,
-    by: Annotated[Literal["lineup", "player", "minute"], typer.Option(help="What each row is.")] = "player",
+    by: Annotated[
+        Literal["lineup", "player", "minute", "final"],
+        typer.Option(help="What each row is. Final is a player's minutes in the whole game."),
+    ] = "player",
     team: Annotated[str | None, typer.Option(help="The team that is typed, or that --margin is for.")] = None,
     period: Annotated[int | None, typer.Option(help="Typed: the period.")] = None,
     clock: Annotated[str, typer.Option(help="Typed: the time left in it.")] = "0:00",

@@ -1,6 +1,7 @@
-"""The track record: how each game's forecast compared with simple baselines."""
+"""The track record: how each game's forecast compared with what happened, and with simple baselines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from lineups.forecast.backtests import PastGame, Progress, past_games
 from lineups.forecast.models import MODELS
 from lineups.forecast.one_game import GameForecast
 from lineups.season import Season
+from lineups.season.units import members
 from lineups.team.history import Lists
 
 BASELINES = ("halved", "fixed")
@@ -18,6 +20,73 @@ SUMS = [
     *(f"units_{model}" for model in ("forecast", *BASELINES, "zero")),
     *("players", "players_forecast", "players_last_five", "held", "width"),
 ]
+GAME_COLUMNS = ["team", "game_id", "date", "number", "opponent", "listed", "win_chance", "won", *SUMS]
+TIMES = ("predicted", "median", "low", "high")
+PLAYER_COLUMNS = [
+    *("team", "game_id", "date", "number", "opponent", "moment", "player_id", "player", "scored"),
+    *(f"{time}_minutes" for time in ("actual", *TIMES, "last_five", "line")),
+    *("play_chance", "start_chance", "over_chance", "started"),
+]
+BEFORE_THE_TIP = "Before the tip"
+MOMENTS = {"Half-time": 0.5, "After three quarters": 0.75}  # as shares of regulation
+TREND_GAMES = 10
+FIFTHS = ["0–20%", "20–40%", "40–60%", "60–80%", "80–100%"]
+# Each player's seconds after a moment, by team, moment and the game's place among the team's.
+Played = dict[tuple[str, str, int], Mapping[str, float]]
+
+
+class LookBack(NamedTuple):
+    """The table of `track_record`, and a row for each player and game.
+
+    A player's row has his forecast, the mean of his last five games and what he played, in minutes. It is `scored` if
+    he was listed as available or, without a list, played in one of those games. His line is the half-minute nearest to
+    that mean.
+    """
+
+    games: pd.DataFrame
+    players: pd.DataFrame
+
+
+def look_back(
+    season: Season,
+    team: str | None = None,
+    *,
+    available: Lists | None = None,
+    playoffs: bool = False,
+    prior: Season | None = None,
+    progress: Progress = lambda done: None,
+) -> LookBack:
+    """Every game but each team's first, forecast from the games of earlier dates."""
+    league, teams = open_league(season, team, False, playoffs, prior, available)
+    games, players = [], []
+    played: Played = {}
+    for game in past_games(league, teams, progress):
+        forecast = GameForecast(game.question, game.setting)
+        own = list(_player_rows(game, forecast, BEFORE_THE_TIP, played))
+        if game.question.played:
+            games.append(_about(game) | _unit_errors(game, forecast) | _player_errors(own) | _result(game, forecast))
+            players += own
+    return LookBack(_table(games, GAME_COLUMNS), _table(players, PLAYER_COLUMNS))
+
+
+def in_game_record(
+    season: Season,
+    team: str | None = None,
+    *,
+    available: Lists | None = None,
+    playoffs: bool = False,
+    prior: Season | None = None,
+    progress: Progress = lambda done: None,
+) -> pd.DataFrame:
+    """The players' rows of `look_back` at each of `MOMENTS`. Minutes, those of the last five too, are what remained."""
+    league, teams = open_league(season, team, False, playoffs, prior, available)
+    players: list[dict[str, Any]] = []
+    played: Played = {}
+    for whole in past_games(league, teams, progress):
+        for moment, share in MOMENTS.items():
+            game = whole.at(share * whole.question.game_seconds)
+            players += _player_rows(game, GameForecast(game.question, game.setting), moment, played)
+    return _table(players, PLAYER_COLUMNS).drop(columns=["line_minutes", "over_chance", "start_chance"])
 
 
 def track_record(
@@ -34,12 +103,54 @@ def track_record(
     `units_*` are the squared errors of the forecast, the baselines and predicting zero. `players_*` are the absolute
     errors of the forecast's median and of the mean of the last five games, over `players`: those listed as
     `available`, or else those who played in any of the team's last five games. `held` counts their intervals that
-    held, and `width` adds up their widths.
+    held, and `width` adds up their widths. `listed` says whether `available` had the game.
     """
-    league, teams = open_league(season, team, False, playoffs, prior, available)
-    rows = [_errors(game) for game in past_games(league, teams, progress) if game.question.played]
-    table = pd.DataFrame(rows, columns=["team", "game_id", "date", "number", *SUMS])
-    return table.sort_values("team", kind="stable", ignore_index=True)
+    return look_back(season, team, available=available, playoffs=playoffs, prior=prior, progress=progress).games
+
+
+def player_errors(players: pd.DataFrame) -> pd.DataFrame:
+    """Players' scored rows, pooled by `moment`: the median's miss, that of the last five games, and the intervals."""
+    rows = players[players["scored"]]
+    actual = rows["actual_minutes"]
+    figures = {
+        "mae_minutes": (rows["median_minutes"] - actual).abs(),
+        "mae_last_five_minutes": (rows["last_five_minutes"] - actual).abs(),
+        "held_share": actual.between(rows["low_minutes"], rows["high_minutes"]),
+        "below_share": actual < rows["low_minutes"],
+        "above_share": actual > rows["high_minutes"],
+        "width_minutes": rows["high_minutes"] - rows["low_minutes"],
+    }
+    groups = pd.DataFrame(figures).groupby(rows["moment"], sort=False)
+    return groups.mean().assign(forecasts=groups.size()).reset_index()
+
+
+def calibration(record: LookBack) -> pd.DataFrame:
+    """For each kind of chance and each fifth of its range: the `forecasts`, their mean, and how often it happened."""
+    players, games = record.players[record.players["scored"]], record.games.dropna(subset="won")
+    kinds = {
+        "Playing": (players["play_chance"], players["actual_minutes"] > 0),
+        "Starting": (players["start_chance"], players["started"]),
+        "Passing a line": (players["over_chance"], players["actual_minutes"] > players["line_minutes"]),
+        "Winning": (games["win_chance"], games["won"]),
+    }
+    rows = pd.concat(
+        pd.DataFrame({"chance_of": kind, "chance": chance.astype(float), "happened": happened.astype(float)})
+        for kind, (chance, happened) in kinds.items()
+    )
+    rows["chance_of"] = pd.Categorical(rows["chance_of"], list(kinds))
+    rows["range"] = pd.cut(rows["chance"], np.linspace(0, 1, 6).tolist(), labels=FIFTHS, include_lowest=True)
+    table = rows.groupby(["chance_of", "range"], observed=True).agg(
+        forecasts=("chance", "size"), mean_chance=("chance", "mean"), happened_share=("happened", "mean")
+    )
+    return table.reset_index().astype({"chance_of": str, "range": str})
+
+
+def coverage(record: pd.DataFrame, available: Lists) -> str:
+    """A sentence on how many of a record's games the lists of who could play really have."""
+    games = set(zip(record["game_id"], record["team"], strict=True))
+    known = len(games & available.keys())
+    rest = "" if known == len(games) else " The others were forecast without knowing who was out."
+    return f"The file says who could play in {known:,} of these {len(games):,} team games.{rest}"
 
 
 def record_summary(record: pd.DataFrame) -> dict[str, float]:
@@ -71,34 +182,82 @@ def _figures(sums: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _errors(game: PastGame) -> dict[str, object]:
-    question, forecast = game.question, GameForecast(game.question, game.setting)
-    row = {"team": question.team, "game_id": game.game_id, "date": game.date, "number": game.row + 1, "games": 1}
+def _table(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=columns).sort_values("team", kind="stable", ignore_index=True)
+    return table.astype(dict.fromkeys(table.filter(["listed", "scored", "started"]), bool))
+
+
+def _about(game: PastGame) -> dict[str, Any]:
+    question = game.question
+    opponent = question.league.games(question.team).games["opponent"].iloc[game.row]
+    about = {"team": question.team, "game_id": game.game_id, "date": game.date, "number": game.row + 1}
+    return about | {"opponent": opponent, "listed": question.requests.complete, "games": 1}
+
+
+def _unit_errors(game: PastGame, forecast: GameForecast) -> dict[str, float]:
     actual = game.actual_seconds("lineup")
-    answers = {name: MODELS[name].predict(question, "lineup", game.setting) for name in BASELINES}
+    errors = {"units_zero": float(np.square(list(actual.values())).sum())}
+    answers = {name: MODELS[name].predict(game.question, "lineup", game.setting) for name in BASELINES}
     for name, units in (answers | {"forecast": forecast.columns("lineup")}).items():
         predicted = dict(zip(units["lineup"], units["predicted_seconds"], strict=True))
         misses = [predicted.get(unit, 0) - actual.get(unit, 0) for unit in predicted | actual if unit]
-        row[f"units_{name}"] = np.square(misses).sum()
-    last_five = dict(_last_five(game))
-    players = pd.DataFrame(forecast.columns("player")).set_index("player_id").loc[list(last_five)]
-    real = pd.Series(game.actual_seconds("player")).reindex(players.index, fill_value=0)
-    return row | {
-        "units_zero": np.square(list(actual.values())).sum(),
-        "players": len(players),
-        "players_forecast": (players["median_seconds"] - real).abs().sum(),
-        "players_last_five": (pd.Series(last_five) - real).abs().sum(),
-        "held": real.between(players["low_seconds"], players["high_seconds"]).sum(),
-        "width": (players["high_seconds"] - players["low_seconds"]).sum(),
+        errors[f"units_{name}"] = np.square(misses).sum()
+    return errors
+
+
+def _player_errors(players: list[dict[str, Any]]) -> dict[str, float]:
+    columns = [f"{time}_minutes" for time in ("actual", "median", "low", "high", "last_five")]
+    scored = [[row[column] for column in columns] for row in players if row["scored"]]
+    actual, median, low, high, last_five = 60 * np.reshape(scored, (-1, 5)).T
+    return {
+        "players": len(scored),
+        "players_forecast": np.abs(median - actual).sum(),
+        "players_last_five": np.abs(last_five - actual).sum(),
+        "held": np.sum((low <= actual) & (actual <= high)),
+        "width": (high - low).sum(),
     }
 
 
-def _last_five(game: PastGame) -> Iterator[tuple[str, float]]:
-    """Each player who counts, with his mean seconds in the last five games: those that he could play in, if known."""
-    question = game.question
+def _result(game: PastGame, forecast: GameForecast) -> dict[str, float]:
+    real = game.question.league.games(forecast.team).games.iloc[game.row]
+    if pd.isna(real["home_points"]):
+        return {"win_chance": forecast.win_chance, "won": np.nan}
+    home_lead = real["home_points"] - real["away_points"]
+    return {
+        "win_chance": forecast.win_chance,
+        "won": float(home_lead > 0 if real["team"] == real["home"] else home_lead < 0),
+    }
+
+
+def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Played) -> Iterator[dict[str, Any]]:
+    """A row for each player who is scored or who played. The game is added to `played`, for those that follow it."""
+    question, about = game.question, _about(game)
+    actual = played[question.team, moment, game.row] = game.actual_seconds("player")
+    if not question.played:
+        return
     history, listed = question.league.history(question.team), question.requests.playing
-    seconds = (history.shares * history.lengths[:, None])[: question.played]
+    last_five, scored = {}, set(listed)
     for column, key in enumerate(history.players):
-        games = seconds[history.listed[: question.played, column], column] if listed else seconds[:, column]
-        if key in listed or (not listed and games[-5:].any()):
-            yield key, games[-5:].sum() / max(len(games[-5:]), 1)
+        games = (np.flatnonzero(history.listed[: question.played, column]) if listed else np.arange(question.played))[
+            -5:
+        ]
+        last_five[key] = sum(played[question.team, moment, row].get(key, 0) for row in games) / max(len(games), 1) / 60
+        if not listed and history.shares[games, column].any():
+            scored.add(key)
+    columns = forecast.columns("player", {key: np.floor(minutes) + 0.5 for key, minutes in last_five.items()})
+    starters = members(history.units[history.openers[game.row]])
+    for place, key in enumerate(columns["player_id"]):
+        if key in scored or key in actual:
+            yield {
+                **about,
+                "moment": moment,
+                "player_id": key,
+                "player": forecast.season.names.get(key, key),
+                "scored": key in scored,
+                "actual_minutes": actual.get(key, 0) / 60,
+                "last_five_minutes": last_five[key],
+                "line_minutes": np.floor(last_five[key]) + 0.5,
+                "started": key in starters,
+                **{f"{time}_minutes": columns[f"{time}_seconds"][place] / 60 for time in TIMES},
+                **{name: columns[name][place] for name in ("play_chance", "start_chance", "over_chance")},
+            }

@@ -14,7 +14,7 @@ from lineups.forecast.one_game import SIMULATIONS, GameForecast, Setting
 from lineups.forecast.question import Question
 from lineups.forecast.rows import named, table_of
 from lineups.season import Season
-from lineups.season.calendar import day_of, game_days
+from lineups.season.nights import Night
 from lineups.team import NO_REQUESTS, Requests, roster, training_counts
 from lineups.team.roster import GONE
 from scrapers.game import Rules
@@ -59,8 +59,19 @@ def forecast_game(
     if train_games is not None:
         question = league.after(own.team, training_counts([own], train_games)[0])
     else:
-        question = league.before(own.team, _day(season, date, game_id))
+        question = league.before(own.team, Night(None if game_id else date, game_id).day(season))
     question, rival = both_sides(replace(question, own_rules=rules), news, so_far)
+    return under_one_score(question, rival, venue, so_far, simulations)
+
+
+def under_one_score(
+    question: Question,
+    rival: Question | None,
+    venue: str | None,
+    so_far: Mapping[str, SoFar] | None = None,
+    simulations: int = SIMULATIONS,
+) -> list[GameForecast]:
+    """The team's side of a game, and its rival's unless that is missing from a game under way."""
     sides = [(question, rival, venue)]
     if rival and (not so_far or rival.team in so_far):
         sides.append((rival, question, OTHER_VENUE.get(str(venue))))
@@ -123,7 +134,7 @@ def next_game(
         gain_seconds=players["player_id"].map(gains).fillna(0), can_play=players["player_id"].isin(able)
     )
     units = units.assign(seen=units["lineup"].isin(question.past.units))
-    tables = (_with_minutes(rows).assign(**labels) for rows in (players, units))
+    tables = (with_minutes(rows).assign(**labels) for rows in (players, units))
     return NextGame(*(named(season, [rows], list(labels), news.signings) for rows in tables))
 
 
@@ -136,14 +147,7 @@ def gain_seconds(question: Question) -> dict[str, float]:
     return {key: (share - full.get(key, 0)) * question.game_seconds for key, share in tonight.items()}
 
 
-def _day(season: Season, date: str | None, game_id: str | None) -> int | None:
-    if game_id is None:
-        return None if date is None else day_of(season, date)
-    if game_id not in game_days(season):
-        raise ValueError(f"there is no game {game_id!r} in this season")
-    return game_days(season)[game_id]
-
-
-def _with_minutes(rows: pd.DataFrame) -> pd.DataFrame:
+def with_minutes(rows: pd.DataFrame) -> pd.DataFrame:
+    """The table, with a twin in minutes for each column of seconds."""
     seconds = rows.filter(like="_seconds")
     return rows.join(seconds.rename(columns=lambda name: name.replace("seconds", "minutes")) / 60)

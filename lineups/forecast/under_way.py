@@ -1,5 +1,6 @@
 """A game under way, from an unfinished file or as typed, and the forecast of the rest of it. It is never stored."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lineups.forecast.game.outcomes import Line
-from lineups.forecast.game.state import SoFar, record_from, so_far
+from lineups.forecast.game.state import SoFar, record_from, record_of, so_far
 from lineups.forecast.one_game import GameForecast
 from lineups.forecast.tonight import forecast_game
 from lineups.season import Season, everyone_of, find_player, find_team, team_games
@@ -20,6 +21,8 @@ from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, rename_p
 from scrapers.reading import read_unfinished
 from scrapers.text.names import could_be, id_source, same_name
 from scrapers.text.values import seconds
+
+BOX_LINE = re.compile(r"(?P<name>[^=]+?)[\s=,;:]+(?P<minutes>\d+(?::\d\d|\.\d+)?)(?:(?:\s+|\s*[;,]\s*)(?P<fouls>\d))?")
 
 
 class LiveGame(NamedTuple):
@@ -49,9 +52,36 @@ def live(
 
 
 def rest_table(game: LiveGame, sides: list[GameForecast], by: str, line: Line = None) -> pd.DataFrame:
-    table = pd.concat([side.table(by, line) for side in sides], ignore_index=True)
+    """By player, lineup or minute, what remains. By "final", the table of `final_minutes`."""
+    if by == "final":
+        table = final_minutes(sides, line)
+    else:
+        table = pd.concat([side.table(by, line) for side in sides], ignore_index=True)
     table.insert(0, "game_id", game.game_id)
     return table
+
+
+def final_minutes(sides: list[GameForecast], line: Line = None) -> pd.DataFrame:
+    """Each player's `fouls` and `played_minutes` so far, and what he will end on: the mean, and its 80% interval."""
+    tables = []
+    for side in sides:
+        rows, now = side.players(line), side.setting.so_far
+        played = rows["player_id"].map(now.played).astype(float).fillna(0)
+        final = {
+            f"final{part}_minutes": (played + rows[f"{name}_seconds"]) / 60
+            for part, name in (("", "predicted"), ("_low", "low"), ("_high", "high"))
+        }
+        fouls = None if now.fouls is None else [now.fouls.get(key, 0) for key in rows["player_id"]]
+        table = rows[["team", "player_id", "player"]].assign(**final, played_minutes=played / 60, fouls=fouls)
+        table = table.assign(on_court=rows["player_id"].isin(now.on_court))
+        table = table.join(rows.filter(["line_minutes", "over_chance", "foul_out_chance"]))
+        tables.append(table[table["final_minutes"] > 0].sort_values("final_minutes", ascending=False))
+    return pd.concat(tables, ignore_index=True)
+
+
+def stored_game(season: Season, game_id: str, teams: Iterable[str], rules: Rules, time: float) -> dict[str, SoFar]:
+    """What was known of these sides of one of the season's games at a second of it."""
+    return {team: so_far(record_of(season, game_id, team), rules, time) for team in teams}
 
 
 def forecast_rest(
@@ -61,7 +91,7 @@ def forecast_rest(
     team = next(iter(game.sides))
     news = replace(news, opponent=game.opponent, signings={**news.signings, **game.names})
     for side in game.sides.values():
-        _check_minutes(season, side, news)
+        check_minutes(season, side, news)
     # A typed game's label says which game it is only together with its date.
     is_stored = game.game_id in game_days(season) and game.date is None
     return forecast_game(
@@ -143,6 +173,18 @@ def typed_game(
     return LiveGame({team: side}, rules, date=date, opponent=opponent and find_team(season, opponent))
 
 
+def read_box(text: str) -> tuple[list[str], list[str] | None]:
+    """`played` and `fouls` for `typed_game`, from lines such as "Nikola Jokic 18:30 2". Fouls may be left out."""
+    played, fouls = [], []
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if not (row := BOX_LINE.fullmatch(line)):
+            raise ValueError(f"a line is a name, minutes and fouls, such as Jokic 18:30 2, and not {line[:60]!r}")
+        played.append(f"{row['name']}={row['minutes']}")
+        if row["fouls"]:
+            fouls.append(f"{row['name']}={row['fouls']}")
+    return played, fouls or None
+
+
 def _by_player(season: Season, team: str, texts: Iterable[str]) -> dict[str, float]:
     values = {}
     for text in texts:
@@ -190,7 +232,7 @@ def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, s
     return {key: new for key, new in ids.items() if key in game.players}
 
 
-def _check_minutes(season: Season, side: SoFar, news: Requests) -> None:
+def check_minutes(season: Season, side: SoFar, news: Requests) -> None:
     for key, minutes in news.pins.items():
         if minutes and side.played.get(key, 0) > minutes * 60:
             name = season.names.get(key) or news.signings[key]

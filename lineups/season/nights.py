@@ -9,6 +9,8 @@ from lineups.season.calendar import day_of, game_days, season_length
 from lineups.season.games import all_games, team_games
 from lineups.season.schema import Season, remembered
 
+DAYS_AHEAD = 120
+
 
 class Night(NamedTuple):
     """An ISO date or, where games have no dates, the day of one game. With neither, it follows the whole season."""
@@ -38,6 +40,14 @@ def games_on(season: Season, night: Night) -> pd.DataFrame:
     return games[games["date"] == night.date] if night.date else games[games["game_id"] == night.game_id]
 
 
+@remembered
+def date_range(season: Season) -> tuple[date, date]:
+    """The dates that can be asked about: from the first game to `DAYS_AHEAD` after the last. Some game has a date."""
+    dates = all_games(season)["date"].dropna()
+    return date.fromisoformat(dates.min()), date.fromisoformat(dates.max()) + timedelta(days=DAYS_AHEAD)
+
+
+@remembered
 def opening_night(season: Season, today: date) -> Night:
     """The next date with games; for a finished season, a full night in its middle; else the day after the last game."""
     games = all_games(season).dropna(subset="date")
@@ -54,7 +64,6 @@ def opening_night(season: Season, today: date) -> Night:
     return Night((date.fromisoformat(last) + timedelta(days=1)).isoformat())
 
 
-@remembered
 def _is_finished(season: Season) -> bool:
     """Whether most teams have played all their games, in a league whose length is known."""
     games = team_games(season)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import cycle, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import forecast
 from lineups.season import labels
+from lineups.ui import text
 
 # After Okabe and Ito's palette for colour-blind readers, in mid tones that stand out on white and on near-black.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = "#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F98"
@@ -17,6 +18,7 @@ MODELS = dict(zip(forecast.MODELS, cycle([BLUE, GREEN, PINK, ORANGE, SKY, RED]))
 ACTUAL = BASELINE = GREY
 MORE, LESS = BLUE, RED
 FAINT = "rgba(138, 143, 152, 0.25)"
+PALE_BLUE = "rgba(31, 131, 196, 0.2)"
 # The low end is nearly clear, so that it takes the page's own colour in either theme.
 SHADES = [[0, "rgba(31, 131, 196, 0.04)"], [1, "rgba(31, 131, 196, 1)"]]
 LESS_TO_MORE = [[0, LESS], [0.5, "#B4B8BF"], [1, MORE]]
@@ -29,6 +31,7 @@ LAYOUT = {
     "colorway": SERIES,
     "dragmode": False,  # so that a swipe scrolls the page
 }
+PANEL_GAP = 44  # pixels
 CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "showAxisDragHandles": False}
 
 
@@ -72,3 +75,32 @@ def period_lines(starts: Mapping[str, int]) -> list[dict[str, Any]]:
     """Shapes that part the periods on such an axis."""
     line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}, "opacity": 0.6}
     return [line | {"x0": start / 60, "x1": start / 60} for start in starts.values() if start]
+
+
+class Panel(NamedTuple):
+    title: str
+    pixels: int
+    traces: list[dict[str, Any]]
+    yaxis: dict[str, Any]
+
+
+def stacked(panels: list[Panel], starts: Mapping[str, int], seconds: float) -> go.Figure:
+    """Panels one above another, on the one clock of a game that lasts this long."""
+    height = sum(panel.pixels + PANEL_GAP for panel in panels) - PANEL_GAP
+    traces, titles, axes, top = [], [], {}, height
+    for number, (title, pixels, parts, axis) in enumerate(panels, start=1):
+        traces += [part | {"yaxis": f"y{number}"} for part in parts]
+        axes[f"yaxis{number}"] = axis | {"domain": [(top - pixels) / height, top / height], "fixedrange": True}
+        place = {"xref": "paper", "yref": "paper", "x": 0, "y": top / height, "yanchor": "bottom"}
+        titles.append(place | {"text": f"<b>{text.hover(title)}</b>", "showarrow": False})
+        top -= pixels + PANEL_GAP
+    return figure(
+        traces,
+        height + 70,
+        xaxis=period_axis(starts) | {"range": [0, seconds / 60], "anchor": f"y{len(panels)}"},
+        shapes=period_lines(starts),
+        annotations=titles,
+        barmode="overlay",
+        showlegend=False,
+        **axes,
+    )

@@ -5,24 +5,24 @@ A page calls `pick_night` once, then `edit` to draw a team's widgets, and `reque
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from lineups.forecast.night import Slate
+from lineups.forecast.night.news import listed_under, roster_on
+from lineups.forecast.question import League
 from lineups.season import Season, labels
-from lineups.season.nights import Night, opening_night
-from lineups.team import Filter, Requests, read_news, roster, select
+from lineups.season.nights import Night, date_range, opening_night
+from lineups.team import Filter, Requests, read_news
 from lineups.team.chosen import LIMITS, Choice, as_requests, read_choice, settled
-from lineups.team.history import team_history
-from lineups.ui import text, url
+from lineups.ui import injuries, text, url
 from lineups.ui.cache import cached
 
 KEY = "chose"
 MOST_CHOICES = 400
-DAYS_AHEAD = 366
 # Commas part the entries, but for a decimal one.
 BETWEEN_ENTRIES = r"[;\n]|,(?!\d)"
 
@@ -49,18 +49,25 @@ def on(night: Night) -> list[Choice]:
     return [choice for choice in st.session_state["choices"] if choice.night == night.name]
 
 
-def requests(season: Season, team: str, night: Night) -> Requests:
-    """What the visitor has chosen for a team that night. A player whom he gave to another team is out."""
-    chosen = as_requests(on(night), team)
-    own = set(squad(season, team, night)["player_id"])
-    return replace(chosen, out=chosen.out & own)
+def tonight(season: Season, night: Night, prior: Season | None = None) -> Slate:
+    """The night, with the visitor's injury report and every team's choices."""
+    chosen = on(night)
+    by_team = {team: as_requests(chosen, team) for team in season.teams} if chosen else {}
+    return Slate(_league(season, night, prior), night, injuries.report(season, night, prior), by_team)
+
+
+def requests(season: Season, team: str, night: Night, prior: Season | None = None) -> Requests:
+    """A team's news that night: its part of the injury report, overruled by the visitor's choices."""
+    return tonight(season, night, prior).news(team)
 
 
 def edit(season: Season, team: str, night: Night, prior: Season | None = None) -> Requests:
     """Draw the widgets for a team's choices, in two columns, and return its `requests`."""
     own = [choice for choice in on(night) if choice.team == team]
-    names = {choice.player: choice.value for choice in own if choice.kind == "named"} | dict(season.names)
-    known = squad(season, team, night)["player_id"].tolist()
+    slate = tonight(season, night, prior)
+    listed = {key: line.player for key, line in listed_under(slate.league, team, night, slate.report).items()}
+    names = listed | {choice.player: choice.value for choice in own if choice.kind == "named"} | dict(season.names)
+    known = list(dict.fromkeys([*squad(season, team, night, prior)["player_id"], *listed]))
     present = list(dict.fromkeys([*known, *(choice.player for choice in own)]))
     others = sorted(season.names.keys() - set(known), key=season.names.__getitem__)
 
@@ -69,7 +76,9 @@ def edit(season: Season, team: str, night: Night, prior: Season | None = None) -
         st.session_state[key] = chosen
 
         def change() -> None:
-            _replace(team, night, (kind,), [Choice(team, night.name, kind, one) for one in st.session_state[key]])
+            players = st.session_state[key]
+            unknown = [Choice(team, night.name, "named", one, names[one]) for one in players if one not in season.names]
+            _replace(team, night, (kind,), [*unknown, *(Choice(team, night.name, kind, one) for one in players)])
 
         offered = list(dict.fromkeys([*options, *chosen]))
         st.multiselect(
@@ -103,21 +112,23 @@ def edit(season: Season, team: str, night: Night, prior: Season | None = None) -
         several("Newcomers", "joins", others, "From another team", "He leaves his old team for that night.")
         about = "The chance that a player can play."
         typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
-    return requests(season, team, night)
+    return slate.news(team)
 
 
-@cached(entries=128)
-def squad(season: Season, team: str, night: Night) -> pd.DataFrame:
+def squad(season: Season, team: str, night: Night, prior: Season | None = None) -> pd.DataFrame:
     """The team's `roster` before that night. It is empty before its first game."""
-    own, day = select(season, team, Filter(playoffs=True)), night.day(season)
-    played = team_history(own).played_before(day)
-    return roster(own.first(played), day) if played else pd.DataFrame({"player_id": [], "player": []})
+    return roster_on(_league(season, night, prior), team, night)
+
+
+@cached(entries=4)
+def _league(season: Season, night: Night, prior: Season | None) -> League:
+    """One for each night, since it keeps the ratings of one day."""
+    return League(season, Filter(playoffs=True), prior)
 
 
 def _pick_date(season: Season) -> Night:
-    dates = pd.concat([season.games["date"], season.schedule["date"]]).dropna()
-    first, last = date.fromisoformat(dates.min()), date.fromisoformat(dates.max()) + timedelta(days=DAYS_AHEAD)
-    usual = date.fromisoformat(str(_opening_night(season, date.today()).date))
+    first, last = date_range(season)
+    usual = date.fromisoformat(str(opening_night(season, date.today()).date))
     return Night(url.day("Date", "date", first, last, usual, help="Only earlier games are used.").isoformat())
 
 
@@ -128,11 +139,6 @@ def _pick_game(season: Season) -> Night:
         names[game_id] = f"Game {game_id}: {matchup}"
     chosen = url.select("Date", "date", names, format_func=names.get, help="Only earlier games are used.")
     return Night() if chosen == "next" else Night(game_id=chosen)
-
-
-@cached(entries=16)
-def _opening_night(season: Season, today: date) -> Night:
-    return opening_night(season, today)
 
 
 def _as_typed(choice: Choice, names: dict[str, str]) -> str:

@@ -12,7 +12,7 @@ from lineups.season import Season, labels
 from lineups.ui import charts, grids, text
 from lineups.ui.cache import cached
 
-MARGIN_PIXELS, ROW_PIXELS, GAP_PIXELS = 130, 21, 44
+MARGIN_PIXELS, ROW_PIXELS = 130, 21
 STRONGEST_SHADE = 12  # points of plus-minus
 SHOOTING = {
     "FG": ("fgm", "fga", "Field goals"),
@@ -88,9 +88,9 @@ def _game(season: Season, game_id: str, team: str) -> tuple[go.Figure, pd.DataFr
 def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFrame) -> go.Figure:
     teams, length = box["team"].unique().tolist(), stints["end"].max()
     spells, margins = rotations.player_stints(season, game_id), rotations.margins(season, game_id, teams[0])
-    panels: list[tuple[str, int, list[dict[str, Any]], dict[str, Any]]] = []
+    panels = []
     if len(margins):
-        panels.append((f"{teams[0]} lead", MARGIN_PIXELS, [_margin_line(margins)], {"tickformat": "+d"}))
+        panels.append(charts.Panel(f"{teams[0]} lead", MARGIN_PIXELS, [_margin_line(margins)], {"tickformat": "+d"}))
     for team in teams:
         players = box.loc[(box["team"] == team) & box["player_id"].isin(spells["player_id"]), "player_id"].tolist()
         names = labels.short_names(season, team)
@@ -100,27 +100,9 @@ def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFr
             bars.append(_hatching(doubts, len(players)))
         axis: dict[str, Any] = {"range": [len(players) - 0.5, -0.5], "showgrid": False, "zeroline": False}
         axis |= {"tickvals": list(range(len(players))), "ticktext": [text.hover(names[key]) for key in players]}
-        panels.append((team, ROW_PIXELS * len(players), bars, axis))
-
-    height = sum(pixels + GAP_PIXELS for _, pixels, _, _ in panels) - GAP_PIXELS
-    traces, titles, axes, top = [], [], {}, height
-    for number, (title, pixels, parts, axis) in enumerate(panels, start=1):
-        traces += [part | {"yaxis": f"y{number}"} for part in parts]
-        axes[f"yaxis{number}"] = axis | {"domain": [(top - pixels) / height, top / height], "fixedrange": True}
-        place = {"xref": "paper", "yref": "paper", "x": 0, "y": top / height, "yanchor": "bottom"}
-        titles.append(place | {"text": f"<b>{text.hover(title)}</b>", "showarrow": False})
-        top -= pixels + GAP_PIXELS
+        panels.append(charts.Panel(team, ROW_PIXELS * len(players), bars, axis))
     periods = labels.period_starts(season.games.set_index("game_id").loc[[game_id]].iloc[0], length)
-    return charts.figure(
-        traces,
-        height + 70,
-        xaxis=charts.period_axis(periods) | {"range": [0, length / 60], "anchor": f"y{len(panels)}"},
-        shapes=charts.period_lines(periods),
-        annotations=titles,
-        barmode="overlay",
-        showlegend=False,
-        **axes,
-    )
+    return charts.stacked(panels, periods, length)
 
 
 def _margin_line(margins: pd.DataFrame) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Tables, each with its download, and the formats of their columns."""
 
+import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from itertools import zip_longest
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -79,7 +81,27 @@ def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
     return st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", **more)
 
 
-def tall(table: pd.DataFrame) -> int | str:
+def plain(table: pd.DataFrame, headings: Mapping[str, str]) -> None:
+    """A short table that is only read. It wraps on a phone, and draws far sooner than a grid that can be sorted."""
+    st.html(plain_html(table, headings))
+
+
+def plain_html(table: pd.DataFrame, headings: Mapping[str, str], strong: Iterable[bool] = ()) -> str:
+    """Numbers have one decimal, and a missing value is a dash. `strong` marks rows to be shown in bold."""
+
+    def cell(tag: str, value: Any) -> str:
+        shown = "–" if pd.isna(value) else f"{value:.1f}" if isinstance(value, float) else str(value)
+        return f"<{tag}>{html.escape(shown)}</{tag}>"
+
+    rows = [
+        f'<tr class="{"strong" if is_strong else ""}">{"".join(cell("td", value) for value in row)}</tr>'
+        for row, is_strong in zip_longest(table[list(headings)].itertuples(index=False), strong)
+    ]
+    head = "".join(cell("th", heading) for heading in headings.values())
+    return f'<table class="plain"><tr>{head}</tr>{"".join(rows)}</table>'
+
+
+def tall(table: pd.DataFrame) -> int | Literal["content"]:
     """A `height` for a page's main table: most of a screen, or less if its rows need less."""
     return "content" if len(table) <= 16 else 560
 

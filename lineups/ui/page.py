@@ -11,15 +11,24 @@ from lineups.library import APP_FOLDER
 from lineups.ui import downloads, text, url
 
 SECTIONS = {
-    "": ["League", "Team", "Next game", "Track record", "Rotations", "Lineups", "Players", "Planner"],
-    "Data": ["Your data"],
-    "Method": ["Chain", "Chain lab"],
+    "": ["League", "Team"],
+    "Game night": ["Next game", "Game", "Planner", "Track record"],
+    "The season": ["Rotations", "Lineups", "Players"],
+    "Data and tools": ["Your data", "Chain lab"],
 }
 HOME = "League"
 # The tables' own export is hidden, since it would write a name such as "=1+1" as a formula. Each is in our menu.
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 4rem clamp(1rem, 3vw, 4rem)}
 [data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
+table.plain {width: 100%; border-collapse: collapse; font-size: 0.92rem; font-variant-numeric: tabular-nums}
+table.plain th {font-weight: 400; opacity: 0.65}
+table.plain :is(th, td) {text-align: left; padding: 0.12rem 0.6rem 0.12rem 0; vertical-align: top}
+table.plain td {border-top: 1px solid rgba(138, 143, 152, 0.25)}
+table.plain .strong td:first-child {font-weight: 600}
+.sides {display: grid; grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr)); gap: 0.8rem 2rem}
+.sides p {font-size: 0.85rem; opacity: 0.75; margin: 0.3rem 0 0}
+.sides td:not(:first-child) {white-space: nowrap}
 </style>"""
 
 

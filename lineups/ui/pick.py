@@ -60,10 +60,14 @@ def _titles(names: list[str]) -> dict[str, str]:
 
 def team(season: Season, among: list[str] | None = None) -> str:
     """The chosen team, of the season's or of those in `among`. One team's season opens on that team."""
-    names, own = labels.team_names(season), main_team(season)
-    teams = sorted(among or season.teams, key=lambda code: (code != own, names[code]))
     with st.sidebar:
-        return url.select("Team", "team", teams, format_func=names.get)
+        return url.select("Team", "team", teams_in_order(season, among), format_func=labels.team_names(season).get)
+
+
+def teams_in_order(season: Season, among: list[str] | None = None) -> list[str]:
+    """By name, but for the team whose season it is. The first is the one that pages open on."""
+    names, own = labels.team_names(season), main_team(season)
+    return sorted(among or season.teams, key=lambda code: (code != own, names[code]))
 
 
 def prior(season: Season) -> tuple[str | None, Season | None]:

@@ -31,3 +31,48 @@ def trend_chart(
         yaxis={"title": {"text": title}, "tickformat": number_format}
         | ({"range": [0.5, 1]} if mark else {"rangemode": "tozero"}),
     )
+
+
+def player_chart(games: pd.DataFrame) -> go.Figure:
+    """One player's rows of `forecast.look_back`: the forecast and its interval, his last five, and what he played."""
+    line = {"x": games["number"], "mode": "lines", "hovertemplate": "%{y:.1f} min"}
+    band = line | {"line": {"width": 0}, "hoverinfo": "skip", "hovertemplate": None}
+    traces = [
+        band | {"y": games["low_minutes"], "showlegend": False},
+        band | {"y": games["high_minutes"], "name": "80% range", "fill": "tonexty", "fillcolor": charts.PALE_BLUE},
+        line | {"y": games["median_minutes"], "name": "Forecast", "line": {"color": charts.MODELS["forecast"]}},
+        line | {"y": games["last_five_minutes"], "name": "Last five", "line": {"color": charts.ORANGE, "dash": "dash"}},
+        line | {"y": games["actual_minutes"], "name": "Actual", "mode": "markers", "marker": {"color": charts.ACTUAL}},
+    ]
+    return charts.figure(
+        traces,
+        showlegend=True,
+        hovermode="x unified",
+        xaxis={"title": {"text": "The team's game"}, "tickformat": "d"},
+        yaxis={"title": {"text": "Minutes"}, "rangemode": "tozero"},
+    )
+
+
+def calibration_chart(table: pd.DataFrame) -> go.Figure:
+    """`forecast.calibration`: chances that are right lie on the diagonal."""
+    traces = [
+        {
+            "name": kind,
+            "x": rows["mean_chance"],
+            "y": rows["happened_share"],
+            "customdata": rows["forecasts"],
+            "mode": "lines+markers",
+            "hovertemplate": "Said %{x:.0%}, happened %{y:.0%}, of %{customdata:,}",
+        }
+        for kind, rows in table.groupby("chance_of", sort=False)
+    ]
+    share = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+    return charts.figure(
+        traces,
+        420,
+        shapes=[
+            {"type": "line", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "line": {"color": charts.FAINT}, "layer": "below"}
+        ],
+        xaxis=share | {"title": {"text": "The chance that was given"}},
+        yaxis=share | {"title": {"text": "How often it happened"}},
+    )

@@ -81,6 +81,18 @@ def number(label: str, key: str, low: int, high: int, default: int, **more: Any)
     return _whole(st.number_input, label, key, low, high, default, more)
 
 
+def decimal(label: str, key: str, low: float, high: float, default: float, **more: Any) -> float:
+    """Any number from `low` to `high`, typed."""
+    return bind(
+        label,
+        key,
+        default,
+        read=lambda texts: _within(float(texts[-1]), low, high),
+        write=lambda chosen: [f"{chosen:g}"],
+        draw=lambda **binding: st.number_input(label, low, high, format="%g", **binding, **more),
+    )
+
+
 def day(label: str, key: str, first: date, last: date, default: date, **more: Any) -> date:
     """A date from `first` to `last`."""
     return bind(
@@ -130,6 +142,11 @@ def held(key: str) -> list[str]:
     """What the link holds, or else what was carried from the last page. Follow it with `put`."""
     carried: list[str] = st.session_state["url_carried"].pop(key, [])
     return st.query_params.get_all(key) or carried
+
+
+def was_offered(key: str) -> bool:
+    """Whether the visitor has had a say in it: by a link, or by seeing its widget."""
+    return key in st.query_params or key in st.session_state["url_accepted"]
 
 
 def notice(message: str) -> None:
@@ -187,7 +204,7 @@ def _whole(widget: Callable[..., Any], label: str, key: str, low: int, high: int
     )
 
 
-Ordered = TypeVar("Ordered", int, date)
+Ordered = TypeVar("Ordered", int, float, date)
 
 
 def _within(value: Ordered, low: Ordered, high: Ordered) -> Ordered:

@@ -12,11 +12,14 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from lineups.ui.page import SECTIONS
+
 ROOT = Path(__file__).parents[2]
 OWN = [sys.executable, "-c", "from lineups.cli import main; main()"]
 HOSTED = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE_MS = 60_000
+PHONE_WIDTH = 768
 # A run can be followed at once by another, so the page must stay idle for a moment.
 SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
@@ -80,13 +83,21 @@ class Visitor:
         assert not self.page.get_by_text("Page not found").count()
         return self
 
-    def go(self, title, section=None):
+    def go(self, title):
         """Move to a page by the menu, which keeps the session."""
-        if section:
-            self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).click()
-        self.page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()
+        self.ask_for(title)
         expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
         return self.settle()
+
+    def ask_for(self, title):
+        """Click a page in the menu, without waiting for it."""
+        section = next(section for section, titles in SECTIONS.items() if title in titles)
+        if self.page.viewport_size["width"] < PHONE_WIDTH:  # where the menu is in the sidebar
+            self.page.get_by_test_id("stExpandSidebarButton").click()
+            section = None
+        elif section:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).click()
+        self.page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()
 
     def choose(self, label, option):
         """Pick from a list of one or of several, by what it shows: "Boston Celtics" and "NBA 2024-25"."""

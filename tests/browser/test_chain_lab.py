@@ -36,7 +36,7 @@ def test_files_and_choices_outlast_a_visit_to_another_page(visitor):
     visitor.upload({"target.csv": b"state,share\nc,0.5\nb,0.3\na,0.2\n"})
     visitor.upload({"mask.csv": b",a,b,c\na,1,0,1\nb,1,1,1\nc,1,1,1\n"}, until="a → b")
     visitor.choose("Forbidden jumps", "b → b")
-    chain = downloaded(visitor.go("Your data", "Data").go("Chain lab", "Method"))
+    chain = downloaded(visitor.go("Your data").go("Chain lab"))
     assert markov.equilibrium(chain) == pytest.approx([0.2, 0.3, 0.5])
     assert (chain.matrix[0, 1], chain.matrix[1, 1]) == (0, 0)
     assert "a → b" not in visitor.click("Remove mask.csv").text

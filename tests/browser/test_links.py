@@ -27,7 +27,7 @@ def test_every_page_opens_by_its_own_link(visitor, title):
 
 def test_selections_follow_the_visitor_and_a_link_shows_the_same_view(visitor):
     visitor.open("lineups").choose("Season", "WNBA 2024").choose("Team", "New York Liberty").click("Home")
-    visitor.go("Your data", "Data").go("Rotations")
+    visitor.go("Your data").go("Rotations")
     assert visitor.selections == {"season": ["wnba-2024"], "team": ["NYL"], "venue": ["home"]}
     assert "NYL: 20 games" in visitor.open("rotations", **visitor.selections).text
 

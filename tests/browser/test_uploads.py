@@ -13,7 +13,7 @@ from tests.importing.sheets import sheet
 from tests.reading import season_of
 from tests.ui import seasons
 
-PAGES = [(title, section) for section, titles in SECTIONS.items() for title in titles if title != "Chain lab"]
+PAGES = [title for titles in SECTIONS.values() for title in titles if title != "Chain lab"]
 
 
 def aim_at(visitor, name):
@@ -32,8 +32,8 @@ def save(visitor, name):
 @pytest.mark.parametrize("content", [seasons.one_game, seasons.one_team])
 def test_an_upload_works_on_every_page(visitor, content):
     visitor.open("your_data").upload({"games.csv": content()}, until="Your upload")
-    for title, section in PAGES:
-        assert not visitor.go(title, section).problems, title
+    for title in PAGES:
+        assert not visitor.go(title).problems, title
         assert title == "Your data" or visitor.selections["season"] == ["(your upload)"]
 
 
@@ -61,14 +61,12 @@ def test_files_settings_and_merges_survive_another_page_and_are_saved(new_visito
     rows = ["1,Us,1,10:00,Guard Alfa,2,3,4,5", "1,Us,1,5:00,Guard Alfa,2,3,4,6", "1,Us,2,10:00,Guard Afla,2,3,4,5"]
     table = "\n".join(["game,team,period,clock,p1,p2,p3,p4,p5", *rows]).encode()
     visitor = new_visitor(own_server).open("your_data").upload({"ours.csv": table}, until="set two periods")
-    visitor.go("Chain lab", "Method").go("Your data", "Data").click("Settings for reading").choose(
-        "Played in", "Halves"
-    )
+    visitor.go("Chain lab").go("Your data").click("Settings for reading").choose("Played in", "Halves")
     assert "are “Guard Afla” and “Guard Alfa” one player?" in visitor.text
     assert "6 players" in visitor.click("Yes, “Guard Afla”").text
     assert "7 players" in visitor.click("Merge two names, or tell them apart").click("Stop merging “Guard Alfa”").text
     visitor.choose("This name", "Guard Alfa").choose("Is the player spelt", "Guard Afla").click("Merge them")
-    visitor.go("Lineups").go("Your data", "Data")
+    visitor.go("Lineups").go("Your data")
     visitor.upload({"more.csv": table.replace(b"1,Us", b"2,Us")}, until="2 games")
     assert "6 players" in visitor.text
     assert "1 game, 1 team and 6 players" in visitor.click("Drop").text
@@ -90,7 +88,7 @@ def test_one_teams_games_open_on_that_team(visitor):
         simulator.simulate(n, number=n, away=away, home="RED") for n, away in enumerate(["BOS", "BLU", "DEN"] * 2, 1)
     ]
     files = {game.game_id: render.v2_csv(game).encode() for game in games}
-    visitor.open("lineups", team="DEN").go("Your data", "Data").upload(files, until="6 games")
+    visitor.open("lineups", team="DEN").go("Your data").upload(files, until="6 games")
     assert "RED: 6 games" in visitor.go("Lineups").text
     assert visitor.go("Team").page.get_by_role("slider").first.input_value() == "3"
 
@@ -111,13 +109,13 @@ def test_one_visitor_never_sees_anothers_upload(new_visitor, server):
     assert "BOS: 1 game" in first.go("Lineups").text
     assert "This link asks for “(your upload)”" in second.open("lineups", **first.selections).text
     assert "82 games" in second.text
-    assert "Your upload" not in second.go("Your data", "Data").text
+    assert "Your upload" not in second.go("Your data").text
 
 
 def test_hostile_names_stay_text(visitor):
     visitor.open("your_data").upload({"<i>.csv": seasons.hostile()}, until="Your upload")
-    for title, section in PAGES:
-        assert not visitor.go(title, section).problems, title
+    for title in PAGES:
+        assert not visitor.go(title).problems, title
         main = visitor.page.get_by_test_id("stMain")
         assert not main.locator("img[src=x], .katex, svg a, [href=x], [href=y], [href=u], [href=p]").count(), title
 
@@ -171,7 +169,7 @@ def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
     library.update("feed", lambda held: season_of(render.v2_csv(game)))
     visitor = new_visitor(own_server).open("your_data")
     visitor.upload({"dates.csv": f"game_id,date\n{game.game_id},2031-01-05".encode()}, until="only supplies dates")
-    save(visitor.go("Chain lab", "Method").go("Your data", "Data"), "feed")
+    save(visitor.go("Chain lab").go("Your data"), "feed")
     assert library.load("feed").games["date"].tolist() == ["2031-01-05"]
 
     assert "one player?" not in visitor.choose("Season", "typed").click("Yes, “Guard Alfa”").text

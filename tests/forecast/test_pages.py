@@ -1,24 +1,90 @@
 import pytest
 
+from lineups.season import find_player
 from tests.reading import season_of
 from tests.ui import seasons
 from tests.ui.test_views import run
 
+NIGHT = {"season": "wnba-2024", "date": "2024-07-02", "team": "LVA"}
 
-@pytest.mark.parametrize("upload", [seasons.one_game, seasons.one_team, seasons.no_substitutions, seasons.hostile])
+
+def words(app):
+    return (
+        " ".join(part.value for part in [*app.markdown, *app.info, *app.error]).replace("\\", "").replace("\u2060", "")
+    )
+
+
+@pytest.mark.parametrize(
+    "upload", [seasons.one_game, seasons.one_team, seasons.no_substitutions, seasons.hostile, seasons.partly_scored]
+)
 def test_every_view_runs_on_awkward_uploads(upload):
     season = season_of(upload())
-    for view in ("players", "units"):
-        for game in ("next", *season.games["game_id"][1:2]):
-            app = run("Next game", season, tonight=view, before=game)
-            assert not app.error
-            assert len(app.dataframe[0].value)
-    for view in ("team", "league"):
-        app = run("Track record", season, record=view)
-        assert len(app.metric) == 3 if len(season.games) > 1 else "needs a second game" in app.info[0].value
+    dates = [{}]
+    if len(season.games) > 1:
+        dates.append({"date": season.games["date"].fillna(season.games["game_id"]).iloc[-1]})
+    for date in dates:
+        for view in ("games", "players"):
+            assert not run("Next game", season, slate=view, **date).error
+        views = [{"when": "before"}, *({"when": "during", "so_far": source} for source in ("file", "typed"))]
+        for view in [*views, {"when": "during"}, {"when": "after"}] if date else views:
+            app = run("Game", season, **view, **date)
+            assert not [*app.error, *app.warning], view
+    for view in ("before", "player", "during", "chances"):
+        app = run("Track record", season, past=view, record="league" if len(season.teams) > 1 else "team")
+        assert not app.error
+        assert "forecasts" in words(app) if len(season.games) > 1 else "needs a second game" in words(app)
+
+
+def test_the_first_night_of_a_season_says_that_there_is_nothing_to_go_on():
+    assert not run("Next game", season="wnba-2024", date="2024-05-14").error
+    assert "no earlier game" in run("Game", season="wnba-2024", date="2024-05-14").error[0].value
 
 
 def test_too_few_players_is_a_message_and_the_boxes_stay():
     app = run("Next game", season_of(seasons.no_substitutions()))
-    assert "only 4 would be left" in app.checkbox[0].uncheck().run().error[0].value
-    assert not app.checkbox[0].check().run().error
+    out = app.multiselect("choice-out-Us")
+    assert "only 4 would be left" in words(out.select(out.options[0]).run())
+    assert not app.multiselect("choice-out-Us").set_value([]).run().error
+
+
+def test_a_game_added_by_hand_belongs_to_its_date():
+    app = run("Next game", season="wnba-2024", date="2024-09-25")
+    assert "ATL plays an average team" in words(app)
+    next(box for box in app.selectbox if box.label == "Away").select("SEA").run()
+    next(button for button in app.button if button.label == "Add").click().run()
+    assert "SEA at ATL" in words(app)
+    link = {key: app.query_params[key] for key in app.query_params}
+    assert "SEA at ATL" in words(run("Next game", **link))
+    assert "SEA at ATL" not in words(run("Next game", **link | {"date": "2024-09-26"}))
+
+
+def test_a_trade_shows_both_teams(wnba):
+    said = words(run("Game", **NIGHT, chose=f"LVA 2024-07-02 joins {find_player(wnba, 'Napheesa Collier')}"))
+    assert "**LVA** with your choices: worth **+" in said
+    assert "**MIN** with your choices: worth **-" in said
+
+
+def test_a_pasted_report_reaches_the_slate_and_can_be_overruled(wnba):
+    def minutes():
+        assert not app.run().exception
+        return app.dataframe[-1].value.set_index("player").loc["A'ja Wilson", "predicted_minutes"]
+
+    app = run("Next game", **NIGHT, slate="players")
+    app.text_area("report-text").input("Wilson, A'ja Out\nNo One")
+    assert minutes() == 0
+    assert "No One" in app.warning[0].value
+    app.multiselect("choice-in-LVA").select(find_player(wnba, "A'ja Wilson"))
+    assert minutes() > 28
+
+
+def test_a_typed_game_is_forecast_and_stays_typed():
+    app = run("Game", **NIGHT, when="during", so_far="typed")
+    box = next(area for area in app.text_area if area.label == "Minutes and fouls")
+    box.input("A'ja Wilson 20:00 4\nPlum, 20, 0\nJackie Young=20\nChelsea Gray\t20\t1\nKiah Stokes 20 1")
+    next(field for field in app.number_input if field.label == "LVA points").set_value(50)
+    next(field for field in app.number_input if field.label == "Opponent's points").set_value(30)
+    next(button for button in app.button if button.label == "Forecast the rest").click().run()
+    assert "End of Q2, LVA +20" in words(app)
+    app.selectbox("url-team").select("NYL").run()
+    assert "Type in the game so far for NYL" in words(app)
+    assert "End of Q2, LVA +20" in words(app.selectbox("url-team").select("LVA").run())

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from lineups import forecast, library
-from lineups.season import find_player
 from lineups.team import Requests
 from tests.forecast.seasons import ROUTINE, halves
 
@@ -115,16 +114,6 @@ def test_impossible_news_is_refused_with_its_cause(news, message):
         minutes(halves(ROUTINE), "Us", 1, **news)
 
 
-def test_a_pasted_list_is_read_in_any_layout(nba):
-    pasted = "LAL: LeBron James (ankle) - Out\nJokic, Nikola\n\nwembanyama; Jaren Jackson Jr., Embiid\nWilliams\nNo One"
-    found, problems = forecast.read_absentees(nba, pasted)
-    assert found == {
-        find_player(nba, name) for name in ("LeBron James", "Nikola Jokic", "Wembanyama", "Jaren Jackson", "Embiid")
-    }
-    assert "could be" in problems[0]
-    assert "'No One'" in problems[1]
-
-
 def test_the_next_game_is_the_forecast_of_one_game_beside_what_happened(nba):
     own = nba.games[(nba.games["home"] == "ORL") | (nba.games["away"] == "ORL")]
     players, units = forecast.next_game(nba, "ORL", own["game_id"].iloc[30])
@@ -194,7 +183,5 @@ def test_regulars_who_missed_the_latest_games_are_doubtful_until_named(nba):
     assert "Luka Dončić" not in missed("DAL", 60)
 
 
-def test_a_city_in_a_pasted_list_is_nobodys_given_name(nba):
-    assert "Orlando Robinson" in nba.names.values()
-    assert forecast.read_absentees(nba, "Orlando")[0] == frozenset()
+def test_a_given_name_is_enough_within_a_team(nba):
     assert [nba.names[key] for key in forecast.read_news(nba, "LAL", without=["LeBron"]).out] == ["LeBron James"]

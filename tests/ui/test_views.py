@@ -6,29 +6,38 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lineups import forecast, importing, library, rotations
-from lineups.ui import page, pick, uploads
+from lineups.ui import pick, uploads
 from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
 from tests.ui import seasons
 
 VIEWS = {
     "League": [{}, {"predict": "training"}, {"train": "1"}],
-    "Team": [{}, {"by": "players"}, {"predict": "training"}, {"by": "players", "predict": "training"}],
+    "Team": [{}, {"by": "players"}, {"predict": "training"}, {"by": "players", "predict": "training"}]
+    + [{"by": "chain", "part": part, "model": model} for part in ("units", "changes") for model in forecast.MODELS]
+    + [{"by": "chain", "part": part} for part in ("stuck", "league")],
     "Rotations": [{"rotation": view} for view in ("season", "change", "game", "swaps", "fives", "fouls")]
     + [{"period": "5"}],
     "Lineups": [{"size": "2"}, {"lineups": "on_off"}, {"lineups": "with"}, {"clutch": "yes"}, {"minimum": "9999"}]
     + [{"lineups": view, "figures": "factors"} for view in ("rates", "league", "teams")]
     + [{"only_garbage": "yes"}, {"score_margin": ["0", "5"]}],
     "Players": [{}],
-    "Chain": [{"part": part, "model": model} for part in ("units", "changes") for model in forecast.MODELS]
-    + [{"part": "stuck"}, {"part": "league"}],
     "Your data": [{}],
 }
 
 
+# One page links to another only once there is a menu.
+SCRIPT = """
+import runpy
+from lineups.ui import page
+
+page.navigation()
+runpy.run_path(page.script({!r}))
+"""
+
+
 def run(title, upload=None, **selections):
-    app = AppTest.from_file(page.script(title), default_timeout=120)
-    app.session_state["has_menu"] = True
+    app = AppTest.from_string(SCRIPT.format(title), default_timeout=120)
     if upload:
         app.session_state[pick.UPLOAD] = upload
         selections["season"] = pick.UPLOAD
@@ -94,15 +103,6 @@ def test_plus_minus_per_game_length_stands_in_for_ratings():
 
 def test_headline_cards_are_labelled_as_errors():
     assert ["error" in card.label.lower() for card in run("Team", season="wnba-2024").metric] == [True] * 5
-
-
-def test_next_game_names_the_team_and_offers_one_team_no_league():
-    app = run("Next game", season_of(seasons.one_team()))
-    assert "BOS" in app.markdown[0].value.replace("\u2060", "")
-    assert not app.text_area
-    assert app.button_group(key="url-tonight").options == ["Players", "Units"]
-    assert "gain_minutes" not in app.dataframe[0].value
-    assert "gain_minutes" in app.checkbox[0].uncheck().run().dataframe[0].value
 
 
 def test_a_changed_request_is_not_answered_from_the_cache():

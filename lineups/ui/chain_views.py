@@ -1,3 +1,5 @@
+"""The Team page's views of its Markov chains."""
+
 import pandas as pd
 import streamlit as st
 
@@ -7,7 +9,7 @@ from lineups.forecast import chains, long_run
 from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import Season, labels
 from lineups.team import TeamGames, select
-from lineups.ui import accuracy, charts, grids, page, pick, team_chain, text, url
+from lineups.ui import charts, grids, page, pick, team_chain, text, url
 from lineups.ui.cache import cached, kept
 
 VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed rates", "league": "All teams"}
@@ -15,6 +17,25 @@ VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed ra
 REPAIRED = [model for model in forecast.MODELS if model != "naive"]
 UNITS_DRAWN = 10
 GAMES_SIMULATED = 100
+
+
+def show(season: Season, team: str, split: Split, name: str) -> None:
+    st.caption(
+        "The paper treats a team as moving from one five-player unit to another as often as it really did: a Markov "
+        "chain. The naive model is that chain's long run. The other models predict without it, and the paper's "
+        "program then repairs the chain until its long run is their prediction."
+    )
+    view = url.switch("Part", "part", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
+    with page.refusals():
+        if view == "league":
+            _show_league(season, split)
+        else:
+            {"units": _show_units, "stuck": _show_stuck, "changes": _show_changes}[view](season, team, split, name)
+
+
+@cached(entries=32)
+def naive_chain(season: Season, team: str, split: Split) -> markov.Chain:
+    return chains.naive_chain(training_games(season, team, split))
 
 
 @cached(entries=32)
@@ -32,21 +53,22 @@ def league_table(season: Season, split: Split) -> pd.DataFrame:
     return chains.repair_table(season, **split.training)
 
 
-def short(lineups: pd.Series) -> dict[str, str]:
+def _short(season: Season, team: str, lineups: pd.Series) -> dict[str, str]:
     return labels.short_units(season, team, lineups) | {"": OTHER_UNITS}
 
 
-def pick_model(models: list[str]) -> str:
+def _pick_model(models: list[str]) -> str:
     return url.switch("Chain", "model", models, "fixed", format_func=str.capitalize)
 
 
-def show_units() -> None:
-    model = pick_model(["naive", *REPAIRED])
+def _show_units(season: Season, team: str, split: Split, name: str) -> None:
+    own, naive = training_games(season, team, split), naive_chain(season, team, split)
+    model = _pick_model(["naive", *REPAIRED])
     repair = None if model == "naive" else repaired(season, team, split, model)
     chain = repair.chain if repair else naive
     shares = markov.equilibrium(chain, None if repair else chains.starting_shares(own))
-    units = long_run.main_units(chain, shares, game_seconds, UNITS_DRAWN)
-    units = team_chain.lettered(units, short(units["lineup"]))
+    units = long_run.main_units(chain, shares, own.game_minutes * 60, UNITS_DRAWN)
+    units = team_chain.lettered(units, _short(season, team, units["lineup"]))
     left, right = st.columns([2, 3], vertical_alignment="center")
     with left:
         graph = team_chain.units_graph(units, chain, repair.changes if repair else None)
@@ -62,11 +84,12 @@ def show_units() -> None:
     st.caption(
         f"The {len(units)} busiest of {text.count(len(chain.states), 'unit')}. A larger circle plays more, and a "
         "thicker arrow is a more frequent change. Coloured arrows differ from the substitutions really made. The "
-        "minutes are the chain's long run, and are the model's on the Team page."
+        "minutes are the chain's long run, and are the model's under Units."
     )
 
 
-def show_stuck() -> None:
+def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
+    own, naive = training_games(season, team, split), naive_chain(season, team, split)
     st.markdown(
         "The **naive** chain substitutes exactly as the team did. A unit that only ever ended games was never "
         "replaced, so once the chain reaches one it stays for good. The **fixed** chain keeps going."
@@ -75,7 +98,7 @@ def show_stuck() -> None:
     pair = {"naive": naive, "fixed": repaired(season, team, split, "fixed").chain}
     runs = {model: long_run.simulate(own, chain, GAMES_SIMULATED, seed) for model, chain in pair.items()}
     if game := long_run.stuck_from(runs["naive"], naive):
-        unit = short(runs["naive"]["lineup"])[runs["naive"]["lineup"].iloc[-1]]
+        unit = _short(season, team, runs["naive"]["lineup"])[runs["naive"]["lineup"].iloc[-1]]
         st.markdown(
             f"In this simulation the naive chain gets stuck during **simulated game {game}** of {GAMES_SIMULATED}, "
             f"with {text.markdown(unit)}."
@@ -101,14 +124,15 @@ def show_stuck() -> None:
         "naive_share": grids.share("Naive chain's share", help="Of all time, in the long run."),
     }
     absorbing = absorbing.assign(
-        unit=absorbing["lineup"].map(short(absorbing["lineup"])), minutes=absorbing["seconds"] / 60
+        unit=absorbing["lineup"].map(_short(season, team, absorbing["lineup"])), minutes=absorbing["seconds"] / 60
     )
     grids.show(absorbing.sort_values("naive_share", ascending=False), f"{name} absorbing units", columns)
 
 
-def show_changes() -> None:
-    model = pick_model(REPAIRED)
-    changes = chains.changed_rates(season, repaired(season, team, split, model), game_seconds)
+def _show_changes(season: Season, team: str, split: Split, name: str) -> None:
+    own = training_games(season, team, split)
+    model = _pick_model(REPAIRED)
+    changes = chains.changed_rates(season, repaired(season, team, split, model), own.game_minutes * 60)
     if changes.empty:
         page.empty("The team's own substitutions already give these shares of time, so nothing was changed.")
     target = "its share of the training games" if model == "fixed" else "the time forecast for it"
@@ -117,11 +141,11 @@ def show_changes() -> None:
         f"**{text.count(len(changes), 'rate')}**, largest first."
     )
     columns = {"words": grids.text("Substitution"), "unit": grids.text("Made from the unit")}
-    changes = changes.assign(unit=changes["from_lineup"].map(short(changes["from_lineup"])))
+    changes = changes.assign(unit=changes["from_lineup"].map(_short(season, team, changes["from_lineup"])))
     grids.show(changes, f"{name} {model} changed rates", columns, exact=True, height=grids.tall(changes))
 
 
-def show_league() -> None:
+def _show_league(season: Season, split: Split) -> None:
     st.markdown("The paper's Table III: of all the rates that the fix could change, it changes very few.")
     columns = {
         "team": grids.text("Team"),
@@ -132,19 +156,3 @@ def show_league() -> None:
         "violation": st.column_config.NumberColumn("Constraint violation (CV)", format="%.1e"),
     }
     grids.show(league_table(season, split), f"{pick.season_name()} fixes", columns, exact=True, height="content")
-
-
-page.start(
-    "Chain",
-    "The paper treats a team as moving from one five-player unit to another as often as it really did: a Markov "
-    "chain. The naive model is that chain's long run. The other models predict without it, and the paper's program "
-    "then repairs the chain until its long run is their prediction.",
-)
-season = pick.season()
-team, split = accuracy.pick_team_and_split(season)
-name = f"{pick.season_name()} {team}"
-own = training_games(season, team, split)
-naive, game_seconds = chains.naive_chain(own), own.game_minutes * 60
-view = url.switch("Show", "part", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
-with page.refusals():
-    {"units": show_units, "stuck": show_stuck, "changes": show_changes, "league": show_league}[view]()

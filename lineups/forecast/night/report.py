@@ -1,0 +1,223 @@
+"""An injury report in a season's own players and teams: each line, and what it was taken to mean."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from lineups.season import Season, everyone_of, labels, remembered
+from lineups.season.finding import ids_in
+from lineups.season.nights import Night
+from lineups.team.careers import career_before
+from scrapers import files
+from scrapers.game import Refusal, Refused
+from scrapers.injuries import Entry, Known, Matchup, read_listing
+from scrapers.teams import OTHER_CODES, OTHER_NAMES, team_key
+from scrapers.text.names import could_be, id_from_name, parse, same_name, tidy
+
+# How often players who average 20 minutes did play, by their status on the NBA's report of 5:30 pm. None of the 99
+# doubtful ones did, which makes it about one in a hundred.
+CHANCES = {"Out": 0.0, "Doubtful": 0.01, "Questionable": 0.6, "Probable": 0.96, "Available": 0.96}
+# Even on the day of the trade deadline, far fewer than this share of a report's players have a new team.
+MOST_MOVED, FEW_MOVES = 0.4, 10
+
+
+class Line(NamedTuple):
+    """An empty `player_id` or `status` means that the line was not taken, and `note` says why."""
+
+    line: str
+    date: str
+    team: str
+    player_id: str
+    player: str
+    status: str
+    note: str
+    in_doubt: bool = False  # whether the user should look at it
+
+
+@dataclass(frozen=True)
+class Report:
+    """What has no date holds for whichever night it is used for."""
+
+    lines: tuple[Line, ...] = ()
+    games: tuple[Matchup, ...] = ()
+    submitted: frozenset[tuple[str, str]] = frozenset()
+
+    @property
+    def dates(self) -> list[str]:
+        return sorted(({line.date for line in self.lines} | {game.date for game in self.games}) - {""})
+
+    def taken(self, night: Night) -> dict[str, Line]:
+        """The lines that count that night, by player. Of two about one player, the later counts."""
+        lines = (line for line in self.lines if line.date in ("", night.date))
+        return {line.player_id: line for line in lines if line.player_id and line.status}
+
+    def is_in_hand(self, team: str, night: Night) -> bool:
+        """Whether it has the team's whole report, so that anyone who is not on it is fit."""
+        return ("", team) in self.submitted or (night.date, team) in self.submitted
+
+    def table(self, night: Night) -> pd.DataFrame:
+        """Every line, with its `chance` of playing and its `meaning` that night. Those `in_doubt` come first."""
+        taken, rows = self.taken(night), []
+        for line in self.lines:
+            counts, is_read = taken.get(line.player_id) is line, bool(line.player_id and line.status)
+            meaning = line.note
+            if line.date not in ("", night.date):
+                meaning = f"For {line.date}, not this date"
+            elif counts:
+                meaning = ". ".join(filter(None, (_in_words(line.status), line.note)))
+            elif is_read:
+                meaning = "A later line replaces it"
+            chance = CHANCES[line.status] if counts else None
+            rows.append((*line[:-2], chance, meaning, line.in_doubt and line.date in ("", night.date)))
+        table = pd.DataFrame(rows, columns=[*Line._fields[:-2], "chance", "meaning", "in_doubt"])
+        table = table.astype({"chance": float, "in_doubt": bool})
+        return table.sort_values("in_doubt", ascending=False, kind="stable", ignore_index=True)
+
+
+NO_REPORT = Report()
+
+
+def read_report(season: Season, *sources: files.Source, prior: Season | None = None) -> Report:
+    """The league's report as a PDF or as text, a table, or a list of names. Give text as a `File`."""
+    people = _People(season, prior)
+    known = Known(people.has, people.has_surname, _team_spellings(season))
+    lines, games, submitted = [], [], set()
+    for file in files.walk(sources):
+        try:
+            if isinstance(file, Refused):
+                raise Refusal(file.cause)
+            listing = read_listing(file.data, known)
+            own = [people.line(entry) for entry in listing.entries]
+            _check_teams(season, own)
+        except ValueError as error:
+            raise ValueError(f"{file.name}: {error}") from error
+        lines += own
+        games += listing.games
+        submitted |= listing.submitted
+    return Report(tuple(lines), tuple(dict.fromkeys(games)), frozenset(submitted))
+
+
+def _in_words(status: str) -> str:
+    return "Out" if status == "Out" else f"{status}: plays {CHANCES[status]:.0%} of the time"
+
+
+class _People:
+    """The players of a season and of the one before, found only by a whole name."""
+
+    def __init__(self, season: Season, prior: Season | None) -> None:
+        self.season = season
+        self.names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
+        spellings = list(self.names.items())
+        if prior:
+            own_ids = {earlier: own for own, earlier in ids_in(prior, season).items()}
+            carried = set(own_ids.values())
+            earlier = [(own_ids.get(key, key), name) for key, name in prior.players[["player_id", "name"]].to_numpy()]
+            # An id made from a name may stand for someone else this season.
+            spellings += [(key, name) for key, name in earlier if key in carried or key not in self.names]
+            self.names = dict(spellings) | self.names
+        self.by_name, self.by_surname = defaultdict(list), defaultdict(list)
+        for key, name in spellings:
+            words = parse(name).words
+            self.by_name["".join(words)].append((key, name))
+            self.by_surname[words[-1:]].append((key, name))
+
+    def has(self, name: str) -> bool:
+        return bool(self._named(name))
+
+    def has_surname(self, words: str) -> bool:
+        return bool(words) and parse(words).words[-1:] in self.by_surname
+
+    def line(self, entry: Entry) -> Line:
+        line = Line(entry.line, entry.date, entry.team, "", "", entry.status, "")
+        if entry.team and entry.team not in self.season.teams:
+            return line._replace(note=f"The season has no team {entry.team}", in_doubt=len(self.season.teams) > 1)
+        own = _everyone_of(self.season, entry.team)
+        found = self._named(entry.name)
+        if entry.player_id in self.names and (not found or entry.player_id in found):
+            found = {entry.player_id}
+        found = (found & own) or (found & self.season.names.keys()) or found
+        alike = self.by_surname.get(parse(entry.name).words[-1:], []) if entry.name else []
+        if not found:
+            # Team-mates with one surname are common, so the given name must agree too: Nic for Nicolas.
+            found = {key for key, name in alike if key in own and _is_short_for(entry.name, name)}
+            line = line._replace(note=f"Listed as {entry.name}")
+        if len(found) > 1:
+            return line._replace(note=f"Not taken: it could be {self._listed(found)}", in_doubt=True)
+        if not found:
+            among = own if entry.team else self.season.names.keys()
+            return self._stranger(line, entry.name, {key for key, _ in alike if key in among})
+        line = line._replace(player_id=min(found), player=self._listed(found))
+        return line if entry.status else line._replace(note="Not taken: it has no one clear status", in_doubt=True)
+
+    def _stranger(self, line: Line, name: str, alike: set[str]) -> Line:
+        """A name that no season has. Only a whole one, under a team, is taken for a player."""
+        hint = f". If it is {self._listed(alike)}, write that name" if 0 < len(alike) < 4 else ""
+        if not (line.team and line.status and len(parse(name).words) > 1):
+            return line._replace(note=f"Not taken: it has no player's whole name{hint}", in_doubt=True)
+        line = line._replace(player=tidy(name), in_doubt=bool(hint))
+        if line.status == "Out":
+            return line._replace(note=f"Out, and has no game to forecast from{hint}")
+        return line._replace(player_id=id_from_name(name, line.team), note=f"Taken as a new player{hint}")
+
+    def _named(self, name: str) -> set[str]:
+        """Those who have this whole name, or this initial and surname."""
+        parsed = parse(name)
+        if not parsed.words:
+            return set()
+        found = {key for key, known in self.by_name.get("".join(parsed.words), []) if same_name(name, known)}
+        exact = {key for key in found if parse(self.names[key]).suffix == parsed.suffix}
+        if found or not parsed.short:
+            return exact or found
+        return {key for key, known in self.by_surname.get(parsed.words[-1:], []) if could_be(name, known)}
+
+    def _listed(self, players: Iterable[str]) -> str:
+        return " or ".join(sorted(self.season.names.get(key) or self.names[key] for key in players))
+
+
+def _is_short_for(first: str, second: str) -> bool:
+    """Whether two names differ only in that one given name is the other cut short."""
+    shorter, longer = sorted((parse(first).words, parse(second).words), key=lambda words: len(words[0]))
+    return len(shorter) > 1 and shorter[1:] == longer[1:] and len(shorter[0]) > 2 and longer[0].startswith(shorter[0])
+
+
+@remembered
+def _everyone_of(season: Season, team: str) -> frozenset[str]:
+    return frozenset(everyone_of(season, team))
+
+
+@remembered
+def _team_spellings(season: Season) -> dict[str, str]:
+    """Each team by its code and name, and by its city or nickname where no other team shares that."""
+    league = str(season.games["league"].mode().iloc[0])
+    names = {team: labels.team_name(season, team) for team in season.teams}
+    parts = [
+        (team_key(" ".join(part)), team)
+        for team, name in names.items()
+        for cut in range(1, len(name.split()))
+        for part in (name.split()[:cut], name.split()[cut:])
+    ]
+    uses = Counter(part for part, _ in parts)
+    others = OTHER_CODES.get(league, {}) | OTHER_NAMES
+    return (
+        {part: team for part, team in parts if uses[part] == 1}
+        | {team_key(name): team for name, team in others.items() if team in names}
+        | {team_key(spelling): team for team, name in names.items() for spelling in (name, team)}
+    )
+
+
+def _check_teams(season: Season, lines: list[Line]) -> None:
+    """Text copied from a PDF can come out of order, which would trade half the league."""
+    pairs, days = [], {date: Night(date or None).day(season) for date in {line.date for line in lines}}
+    for line in lines:
+        if line.team and line.player_id:
+            teams = career_before(season, line.player_id, days[line.date]).teams
+            pairs += [(last, line.team) for last in teams[-1:]]
+    moved = sum(last != listed for last, listed in pairs)
+    if moved > max(FEW_MOVES, MOST_MOVED * len(pairs)):
+        raise Refusal(
+            f"it lists {moved} of {len(pairs)} players under a team that they did not last play for. Either its rows "
+            "are out of order, so use the PDF itself, or it is of another season"
+        )

@@ -1,0 +1,237 @@
+"""What to know of both teams before one game. Each function takes the sides of `Slate.forecast`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from lineups import rotations
+from lineups.forecast.facing import facing
+from lineups.forecast.margins import worth
+from lineups.forecast.night.news import NOT_LISTED
+from lineups.forecast.night.slates import Fixture, Sides, Slate
+from lineups.forecast.one_game import GameForecast
+from lineups.ratings import CannotRate, Difference
+from lineups.season import labels
+from lineups.season.units import members
+from lineups.team import NO_REQUESTS
+
+STARS, MEETINGS = 2, 6
+# A star plays at least this share of a game.
+STAR_SHARE = 0.55
+CONTESTED, FEWEST_GAMES = 12, 50  # points, and the simulated games that it takes to tell anything
+BLOWOUT = 20  # points in 48 minutes
+
+
+def short_names(side: GameForecast) -> dict[str, str]:
+    """Each player by the shortest name that tells him from his team-mates. A newcomer has his whole name."""
+    whole = {**side.question.requests.signings, **side.season.names}
+    short = labels.short_names(side.season, side.team)
+    return {key: short.get(key) or whole.get(key, key) for key in side.question.players}
+
+
+def periods(side: GameForecast) -> pd.Series:
+    """The lengths of the game's periods, as `labels` takes them."""
+    rules = side.question.rules
+    lengths = {"period_seconds": rules.length(1), "overtime_seconds": rules.length(rules.periods + 1)}
+    return pd.Series({"regulation_periods": rules.periods, **lengths})
+
+
+def on_court(side: GameForecast) -> pd.DataFrame:
+    """[player, minute] the expected share of each minute still to come, the busiest first."""
+    rows = pd.DataFrame(side.columns("minute"))
+    shares = rows.pivot_table("on_court", "player_id", "minute", sort=False)
+    return shares.drop(index="", errors="ignore")
+
+
+def lead_range(side: GameForecast) -> pd.DataFrame:
+    """The team's lead from now until regulation, or this overtime, ends: `time`, `low`, `median` and `high` (80%)."""
+    now, scores = side.setting.so_far, side.scores
+    kept = scores.steps.period <= max(side.question.rules.periods, scores.steps.period[0])
+    low, median, high = np.quantile(scores.leads[kept], [0.1, 0.5, 0.9], axis=1)
+    table = pd.DataFrame({"time": scores.steps.end[kept], "low": low, "median": median, "high": high})
+    known = pd.DataFrame([[now.time, now.lead, now.lead, now.lead]], columns=table.columns)
+    return table if now.lead is None else pd.concat([known, table], ignore_index=True)
+
+
+def likely_fives(sides: Sides) -> pd.DataFrame:
+    """Each team's five likeliest `Starters` and `Closers` of a close game: `team`, `role`, the player and `chance`."""
+    rows = []
+    for side in sides:
+        players = side.players().query("player_id != ''")
+        for role, column in (("Starters", "start_chance"), ("Closers", "clutch_chance")):
+            five = players.nlargest(5, column)[["team", "player_id", "player", column]]
+            rows.append(five.rename(columns={column: "chance"}).assign(role=role))
+    return pd.concat(rows, ignore_index=True)[["team", "role", "player_id", "player", "chance"]]
+
+
+def star_rests(sides: Sides) -> pd.DataFrame:
+    """When each team's stars are expected to sit, and the five likeliest to be on then for it and for the other team.
+
+    Its stars are the two whose ratings and minutes are worth most or, without ratings, who play most. Only games in
+    which the star plays, and which end within `CONTESTED` points, count: in a blowout everyone sits.
+    """
+    rows = []
+    for side in sides:
+        rival = next((other for other in sides if other is not side), None)
+        theirs = _in_contested_games(rival) if rival else None
+        for star, name in _stars(side)[["player_id", "player"]].to_numpy():
+            shares = _in_contested_games(side, star)
+            for minutes in _runs(shares.loc[star] < 0.5):
+                when = f"{labels.minute_name(periods(side), minutes[0] - 1)} to {_end_of(side, minutes[-1])}"
+                others = _five(rival, theirs[minutes]) if rival and theirs is not None else None
+                rows.append((side.team, name, when, len(minutes), _five(side, shares.drop(star)[minutes]), others))
+    return pd.DataFrame(rows, columns=["team", "player", "when", "minutes", "own_five", "other_five"])
+
+
+def news_line(tonight: Slate, side: GameForecast) -> str:
+    """Such as "Holiday (Questionable), Horford (Out)", for those of the team whose status is worth a mention."""
+    names, words = short_names(side), tonight.statuses(side.team)
+    mentioned = [key for key, word in words.items() if key in names and word not in (NOT_LISTED, "Available")]
+    return ", ".join(f"{names[key]} ({words[key]})" for key in mentioned)
+
+
+def unit_meetings(sides: Sides) -> pd.DataFrame:
+    """The pairs of units expected to share most `minutes`. Each `rating` is the sum of its players' net ratings."""
+    own, rival = sides
+    pairs = facing(own, rival, "lineup").query("lineup != '' and opponent_lineup != ''").head(MEETINGS)
+    table = pairs[["team", "opponent", "lineup", "opponent_lineup"]].assign(minutes=pairs["seconds"] / 60)
+    for side, prefix in ((own, ""), (rival, "opponent_")):
+        names, order = short_names(side), side.players()["player_id"].tolist()
+        units = [sorted(members(unit), key=order.index) for unit in table[f"{prefix}lineup"]]
+        table[f"{prefix}unit"] = [", ".join(names[key] for key in unit) for unit in units]
+        net = _net_ratings(side)
+        table[f"{prefix}rating"] = [np.nan if net is None else net[unit].sum() for unit in units]
+    return table.assign(edge=table["rating"] - table["opponent_rating"]).reset_index(drop=True)
+
+
+def habits(sides: Sides) -> pd.DataFrame:
+    """What each coach has done in foul trouble and in blowouts: `team`, `situation` and the `habit` in words."""
+    rows = [
+        (side.team, situation, habit)
+        for side in sides
+        for situation, habit in (("Foul trouble", _in_foul_trouble(side)), ("Blowouts", _in_blowouts(side)))
+    ]
+    return pd.DataFrame(rows, columns=["team", "situation", "habit"])
+
+
+def changes(
+    tonight: Slate, team: str, games: list[Fixture], forecast: Callable[[Slate, Fixture], Sides] = Slate.forecast
+) -> pd.DataFrame:
+    """A team's minutes without and with the user's choices, and those of any team that gave it a player or took one.
+
+    `worth_points` is what the choices add to that team's margin. A team that is in none of the night's `games` plays
+    an average one. `forecast` may be one that remembers its answers.
+    """
+
+    def takes_from(taker: str, giver: str) -> bool:
+        named = tonight.chosen.get(taker, NO_REQUESTS).named_in
+        return bool(named) and not named.isdisjoint(tonight.present(giver))
+
+    partners = [side for side in tonight.chosen if side != team and (takes_from(team, side) or takes_from(side, team))]
+    tables = []
+    for side in (team, *partners):
+        game = tonight.game_of(side, games)
+        both = (forecast(slate, game) for slate in (tonight.unchosen, tonight))
+        tables.append(_change(*(next(one for one in sides if one.team == side) for sides in both)))
+    return pd.concat(tables, ignore_index=True)
+
+
+def _change(before: GameForecast, after: GameForecast) -> pd.DataFrame:
+    first, second = (side.players().set_index(["team", "player_id", "player"]) for side in (before, after))
+    seconds = {"minutes_before": first["predicted_seconds"], "minutes_after": second["predicted_seconds"]}
+    table = pd.DataFrame(seconds).fillna(0) / 60
+    table = table[table.any(axis=1)].assign(change_minutes=table["minutes_after"] - table["minutes_before"])
+    points = Difference(np.nan, np.nan, np.nan)
+    with suppress(CannotRate):
+        points = worth(after.question, before.question.requests)
+    table = table.assign(worth_points=points.points, worth_low_points=points.low, worth_high_points=points.high)
+    return table.sort_values("change_minutes", key=abs, ascending=False).reset_index()
+
+
+def _net_ratings(side: GameForecast) -> pd.Series | None:
+    """On the scale on which five players' add up to what is expected of their unit."""
+    try:
+        ratings = side.question.league.ratings(side.question.day)
+    except CannotRate:
+        return None
+    net = ratings.players["net"].reindex(side.question.players).fillna(ratings.replacement)
+    return net * ratings.damping * ratings.shown
+
+
+def _stars(side: GameForecast) -> pd.DataFrame:
+    players, net = side.players().query("player_id != ''"), _net_ratings(side)
+    players = players[players["predicted_seconds"] >= STAR_SHARE * side.question.game_seconds * players["play_chance"]]
+    players = players[players["play_chance"] >= 0.5]
+    value = players["predicted_seconds"] * (1 if net is None else players["player_id"].map(net - net.min()))
+    return players.loc[value.astype(float).nlargest(STARS).index]
+
+
+def _in_contested_games(side: GameForecast, playing: str | None = None) -> pd.DataFrame:
+    """As `on_court`, in the simulated games that stay contested and that a given player plays in."""
+    outcomes = side.outcomes
+    weights = outcomes.weights
+    if playing:
+        weights = weights * (outcomes.seconds[:, outcomes.squad.players.index(playing)] > 0)
+    contested = np.abs(side.scores.final) <= CONTESTED
+    if np.count_nonzero(weights * contested) >= FEWEST_GAMES:
+        weights = weights * contested
+    shares = replace(outcomes, weights=weights / weights.sum()).by_minute()
+    table = pd.DataFrame(shares, outcomes.squad.players, range(1, shares.shape[1] + 1))
+    return table.drop(index="", errors="ignore")
+
+
+def _five(side: GameForecast, shares: pd.DataFrame) -> str:
+    names = short_names(side)
+    return ", ".join(names[str(key)] for key in shares.mean(axis=1).nlargest(5).index)
+
+
+def _runs(resting: pd.Series) -> Iterator[list[int]]:
+    for is_resting, minutes in groupby(resting.index, resting.__getitem__):
+        if is_resting:
+            yield list(minutes)
+
+
+def _end_of(side: GameForecast, minute: int) -> str:
+    """The clock as a minute ends, counted from 1."""
+    rules = side.question.rules
+    period = min(int((minute * 60 - 1) // rules.length(1)) + 1, rules.periods)
+    return f"{labels.period_name(period, rules.periods)} {labels.clock(max(rules.end(period) - minute * 60, 0))}"
+
+
+def _in_foul_trouble(side: GameForecast) -> str:
+    if not side.question.played or side.question.games.games["foul_limit"].isna().all():
+        return "The records have no fouls."
+    cases = rotations.foul_trouble(side.question.games).query("starter")
+    if cases.empty:
+        return "No starter has been in foul trouble."
+    counts = cases.groupby(["period", "fouls", "situation"])["taken_out"].agg(["sum", "size"])
+    usual = counts.nlargest(4, "size").sort_index()
+    parts = [
+        f"{out} of {times} times for {name[:1].lower()}{name[1:]}" for (_, _, name), out, times in usual.itertuples()
+    ]
+    rest = f" He then sits about {cases['minutes_out'].median():.0f} minutes." if cases["taken_out"].any() else ""
+    return f"A starter was taken out {', '.join(parts)}.{rest}"
+
+
+def _in_blowouts(side: GameForecast) -> str:
+    question, past = side.question, side.question.past
+    if not question.played or question.games.games["home_points"].isna().all():
+        return "The records have no scores."
+    points = round(BLOWOUT * question.game_seconds / 2880)
+    tonight = f"Tonight's chance of one is {np.mean(np.abs(side.scores.final).round() >= points):.0%}."
+    lopsided = np.abs(past.margins * past.lengths / 60).round() >= points
+    if lopsided.all() or not lopsided.any():
+        return f"{'Every' if lopsided.any() else 'No'} game has been decided by {points} or more. {tonight}"
+    starters = (past.shares * past.on_court[:, :, 0]).sum(axis=1) * past.lengths / 60 / 5
+    in_garbage, names = np.einsum("gpm,gm->p", past.on_court, past.garbage) * ~question.out, short_names(side)
+    bench = [names[past.players[place]] for place in np.argsort(-in_garbage, kind="stable")[:3] if in_garbage[place]]
+    return (
+        f"{lopsided.sum()} of {len(lopsided)} games were decided by {points} or more. A starter then played "
+        f"{starters[lopsided].mean():.0f} minutes, against {starters[~lopsided].mean():.0f} in the others. "
+        + (f"Garbage time goes to {', '.join(bench)}. " if bench else "")
+        + tonight
+    )

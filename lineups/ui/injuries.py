@@ -1,0 +1,121 @@
+"""The visitor's injury reports. Like an upload, they stay in the server's memory for one browser tab."""
+
+import streamlit as st
+
+from lineups.forecast import night as nights
+from lineups.forecast.night import NO_REPORT, Report
+from lineups.season import Season
+from lineups.season.nights import Night, date_range
+from lineups.ui import grids, text, url
+from lineups.ui.cache import cached
+from scrapers.files import MB, File
+from scrapers.injuries.reading import MAX_BYTES, MAX_CHARACTERS
+
+PASTED = "the pasted text"
+EXAMPLE = "Murray, Jamal Questionable\nPaul George - Probable\nJayson Tatum"
+
+
+def report(season: Season, night: Night, prior: Season | None) -> Report:
+    """What the visitor has given for a night: a file, and then pasted text, which prevails over it."""
+    files = tuple(file for kind in ("file", "text") if (file := _given().get((night.name, kind))))
+    try:
+        return _read(season, files, prior) if files else NO_REPORT
+    except ValueError:  # it was read for another season, and `edit` says why it fails for this one
+        return NO_REPORT
+
+
+def edit(season: Season, night: Night, prior: Season | None) -> None:
+    """Draw the boxes for a night's report, and every line of it with what it was taken to mean."""
+    given, state = _given(), st.session_state
+    file, pasted = given.get((night.name, "file")), given.get((night.name, "text"))
+
+    def upload() -> None:
+        if new := state[uploader]:
+            _take(season, night, prior, "file", File(new.name, new.getvalue()))
+            state["reports_taken"] = state.get("reports_taken", 0) + 1  # which empties the box
+
+    def paste() -> None:
+        typed = state["report-text"]
+        _take(season, night, prior, "text", File(PASTED, typed.encode()) if typed.strip() else None)
+
+    left, right = st.columns(2)
+    with left:
+        uploader, about = f"report-file-{state.get('reports_taken', 0)}", "The league's PDF, text, CSV or Excel."
+        st.file_uploader(
+            "The report as a file", key=uploader, on_change=upload, help=about, max_upload_size=MAX_BYTES // MB
+        )
+        if file:
+            label = f"Remove {text.markdown(file.name)}"
+            st.button(label, on_click=_take, args=(season, night, prior, "file", None), icon=":material/close:")
+    with right:
+        state["report-text"] = pasted.data.decode() if pasted else ""
+        about = "The report's text, a table, or whole names. A name alone is out."
+        st.text_area(
+            "Or paste it", key="report-text", on_change=paste, placeholder=EXAMPLE, help=about, max_chars=MAX_CHARACTERS
+        )
+    if problem := state.pop("report_problem", None):
+        st.error(text.markdown(problem), icon=":material/error:")
+    try:
+        _show_lines(_read(season, tuple(filter(None, (file, pasted))), prior), night)
+    except ValueError as error:
+        st.error(text.markdown(text.sentence(f"the report is not used: {error}")), icon=":material/error:")
+
+
+def _show_lines(read: Report, night: Night) -> None:
+    if not read.lines:
+        return
+    lines = read.table(night)
+    doubts = lines.loc[lines["in_doubt"], ["line", "meaning"]].to_numpy()
+    if len(doubts):
+        items = (f"- “{text.markdown(line[:70])}”: {text.markdown(text.sentence(why))}" for line, why in doubts[:5])
+        st.warning("\n".join([f"Check {text.count(len(doubts), 'line')}:", *items]), icon=":material/warning:")
+    st.caption(
+        f"{lines['chance'].count():,} of {text.count(len(lines), 'line')} count for this date. "
+        "To overrule one, use **Your choices** for his team."
+    )
+    columns = {
+        "player": grids.text("Player", pinned=True),
+        "meaning": grids.text("Taken to mean"),
+        "team": grids.text("Team"),
+        "line": grids.text("The line"),
+    }
+    shown = grids.in_order(lines, "report", columns)[list(columns)]
+    grids.draw(shown, "report", columns, height=min(36 * len(lines) + 36, 250))
+    grids.download(lines, f"{night.name} injury report", "The report's lines as read (CSV)")
+
+
+def _take(season: Season, night: Night, prior: Season | None, kind: str, file: File | None) -> None:
+    """Keep a report for the dates that it names, or else for this night, and go to its first if this is not one."""
+    given = _given()
+    try:
+        dates = _read(season, (file,), prior).dates if file else []
+    except ValueError as error:
+        st.session_state["report_problem"] = text.sentence(f"could not read {error}")
+        return
+    if dates and night.date and not _covers(season, dates[0]):
+        st.session_state["report_problem"] = f"That report is for {dates[0]}. Choose that date's season first."
+        return
+    nights_named = dates if dates and night.date else [night.name]
+    if night.name in nights_named and (old := given.get((night.name, kind))):
+        for key in [key for key, held in given.items() if held is old]:
+            del given[key]
+    if file:
+        given.update({(name, kind): file for name in nights_named})
+    if night.name not in nights_named:
+        url.put("date", [nights_named[0]])
+
+
+def _covers(season: Season, date: str) -> bool:
+    first, last = date_range(season)
+    return first.isoformat() <= date <= last.isoformat()
+
+
+def _given() -> dict[tuple[str, str], File]:
+    """By the night's name, and by "file" or "text"."""
+    given: dict[tuple[str, str], File] = st.session_state.setdefault("reports", {})
+    return given
+
+
+@cached(entries=32)
+def _read(season: Season, files: tuple[File, ...], prior: Season | None) -> Report:
+    return nights.read_report(season, *files, prior=prior)

@@ -1,0 +1,116 @@
+from functools import partial
+
+import streamlit as st
+
+from lineups.forecast import night as nights
+from lineups.forecast.night import scouting
+from lineups.forecast.night.printing import require_games
+from lineups.forecast.night.slates import AVERAGE_TEAM, Sides
+from lineups.ui import charts, game_charts, game_view, grids, live, night, page, pick, slate_view, text, url
+
+
+def before_the_tip() -> Sides:
+    sides = sorted(night.forecast(tonight, game), key=lambda side: side.team != team)
+    require_games(sides)
+    st.markdown(f"**{text.markdown(game.name)}**{when}. {slate_view.headline(tonight, game)}")
+    return sides
+
+
+def show_before() -> None:
+    sides = before_the_tip()
+    printable = partial(nights.printable, tonight, game, sides)
+    st.download_button(
+        "Printable report", printable, "scouting-report.html", "text/html", on_click="ignore", icon=":material/print:"
+    )
+    charts.show(game_charts.rotation_chart(sides), "rotations", "Who is likely to be on court in each minute")
+    st.caption(
+        text.markdown(
+            " ".join(["Stronger blue is likelier. Beside each name are his minutes and their range.", *sides[0].lacks])
+        )
+    )
+    for side in sides:
+        if news := scouting.news_line(tonight, side):
+            st.markdown(f"**{text.markdown(side.team)} news**: {text.markdown(news)}.")
+    show_fives(sides)
+    st.subheader("When the stars sit", anchor=False)
+    st.caption("In games that he plays, and that are no blowout. The likeliest to be on come first.")
+    rests = nights.star_rests(sides)
+    headings = {"player": "Star", "when": "Sits", "own_five": "His team has on"}
+    grids.plain(rests, headings | ({"other_five": "The other team has on"} if len(sides) == 2 else {}))
+    grids.download(rests, f"{name} when the stars sit")
+    if len(sides) == 2:
+        show_meetings(sides)
+    st.subheader("Habits", anchor=False)
+    habits = nights.habits(sides)
+    grids.plain(habits, {"team": "Team", "situation": "In", "habit": "Habit"})
+    grids.download(habits, f"{name} habits")
+
+
+def show_fives(sides: Sides) -> None:
+    st.subheader("Starters and closers", anchor=False)
+    fives = nights.likely_fives(sides)
+    names = {key: short for side in sides for key, short in scouting.short_names(side).items()}
+    words = fives.assign(five=fives["player_id"].map(names) + " " + fives["chance"].map(text.percent))
+    grids.plain(
+        words.groupby(["team", "role"], sort=False)["five"].agg(", ".join).reset_index(),
+        {
+            "team": "Team",
+            "role": "Role",
+            "five": "The likeliest five, with each one's chance. Closers are of a close game",
+        },
+    )
+    grids.download(fives, f"{name} starters and closers")
+
+
+def show_meetings(sides: Sides) -> None:
+    st.subheader("Units most likely to meet", anchor=False)
+    meetings = nights.unit_meetings(sides)
+    shown = meetings.assign(
+        **{
+            unit: meetings[unit]
+            + meetings[rating].map(lambda net: f" ({text.signed(net)})", na_action="ignore").fillna("")
+            for unit, rating in (("unit", "rating"), ("opponent_unit", "opponent_rating"))
+        }
+    )
+    grids.plain(shown, {"minutes": "Min", "unit": sides[0].team, "opponent_unit": sides[1].team})
+    st.caption("In brackets is the unit's rating, from its players': its expected net against an average five.")
+    grids.download(meetings, f"{name} units that meet")
+
+
+def show_after() -> None:
+    sides, players = before_the_tip(), night.table(tonight, game)
+    for column, side in zip(st.columns(len(sides)), sides, strict=True):
+        own = players[(players["team"] == side.team) & (players["player_id"] != "")]
+        own = own[(own["predicted_minutes"] >= slate_view.LEAST_MINUTES) | (own["actual_minutes"] > 0)]
+        miss = (own["predicted_minutes"] - own["actual_minutes"]).abs().mean()
+        with column:
+            st.markdown(f"**{text.markdown(side.team)}**: the forecast missed these by {text.minutes(60 * miss)} each.")
+            charts.show(game_charts.minutes_chart(own), f"after-{side.team}", "Forecast and actual minutes")
+    grids.download(players, f"{name} forecast and actual")
+    st.subheader("What happened", anchor=False)
+    game_view.show_game(tonight.season, game.game_id, team)
+
+
+page.start("Game", "One game: what to expect before it, how the rest will go during it, and how it went.")
+tonight = night.pick_night()
+top = st.container(horizontal=True, vertical_alignment="bottom")
+with st.container(gap="xsmall"):
+    night.edit_report(tonight)
+    chooser = st.expander("Your choices", key="your-choices")
+    games = night.pick_games(tonight)
+with top:
+    team = night.pick_team(tonight, games)
+    game = tonight.game_of(team, games)
+    views = ["before", "during", "after"] if game.played else ["before", "during"]
+    view = url.switch("Show", "when", views, format_func=str.capitalize)
+with chooser:
+    night.edit_choices(tonight, games, team)
+
+name, when = f"{pick.season_name()} {team}", f", {tonight.night.date}" if tonight.night.date else ""
+if game not in games and view == "before":
+    st.info(f"{text.markdown(team)} has no game that night, so it plays {AVERAGE_TEAM}. You can add its game above.")
+with page.refusals():
+    if view == "during":
+        live.show(tonight, game, team)
+    else:
+        {"before": show_before, "after": show_after}[view]()

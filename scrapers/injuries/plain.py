@@ -1,0 +1,97 @@
+"""A list as people type it: whole names, with or without a status and a team, perhaps under headings."""
+
+import re
+from typing import NamedTuple
+
+from scrapers.injuries.entries import STATUS, Entry, Known, Listing, joined_suffixes, status_in
+
+LONGEST_NAME = 5  # words
+BETWEEN_CELLS = r"[,;:|\t()\[\]\"]| [-–—]+ |[–—]"
+NEXT_HEADING = re.compile(rf"(?:{STATUS.pattern})\s*:\s*$", re.IGNORECASE)  # as in "Out: A. Probable: B"
+WORD = re.compile(r"[^\W_][\w.'’`]*")
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    name: str
+
+
+def read_plain(text: str, known: Known) -> Listing:
+    """A name alone is out. A line that is just a team, or just a status, holds for the lines under it."""
+    listing, team, usual = Listing(), "", None
+    for line in text.splitlines():
+        bare = line.strip(' \t:,;|"-*#•')
+        if not bare:
+            continue
+        if not known.is_player(bare) and (known.team(bare) or STATUS.fullmatch(bare)):
+            team, usual = (known.team(bare), None) if known.team(bare) else (team, status_in(bare))
+        elif entries := line_entries(line, known, usual):
+            listing.entries += [entry._replace(team=entry.team or team) for entry in entries]
+        else:
+            listing.entries.append(Entry(" ".join(line.split()), _first_cell(bare)))
+            team = ""  # it may be the heading of a team that is spelt some other way
+    return listing
+
+
+def line_entries(line: str, known: Known, usual: str | None = None) -> list[Entry]:
+    """An entry for each whole name in a line, with the status after it, else the one that leads the line."""
+    line = joined_suffixes(line)
+    names, shown = _names(line, known), " ".join(line.split())
+    if not names:
+        return []
+    opening = line[: names[0].start]
+    tails = [line[name.end : end] for name, end in zip(names, [*(name.start for name in names[1:]), None], strict=True)]
+    leading, entries = _status(opening), []
+    if leading is None and usual is None and any(_status(tail) not in (None, "Out") for tail in tails):
+        leading = ""  # "A, B probable" may or may not speak of A
+    for name, tail in zip(names, tails, strict=True):
+        heading = NEXT_HEADING.search(tail)
+        own = _status(tail[: heading.start()] if heading else tail)
+        status = next(one for one in (own, leading, usual, "Out") if one is not None)
+        entries.append(Entry(shown, name.name, status, _team(tail, known) or _team(opening, known)))
+        leading = status_in(heading[0]) if heading else leading
+    cells = (cell.strip() for rest in (opening, *tails) for cell in re.split(BETWEEN_CELLS, STATUS.sub(",", rest)))
+    return entries + [Entry(shown, cell) for cell in cells if known.has_surname(cell) and not known.team(cell)]
+
+
+def _names(line: str, known: Known) -> list[_Found]:
+    """The whole names: first those written given name first, and then "Surname, Given" among the words left."""
+    words, found = list(WORD.finditer(line)), []
+    free = [True] * len(words)
+    for is_turned in (False, True):
+        for first in range(len(words)):
+            for last in range(min(first + LONGEST_NAME, len(words)) - 1, first - 1, -1):
+                start, end = words[first].start(), words[last].end()
+                name = _name(line, start, end, is_turned) if all(free[first : last + 1]) else ""
+                if name and known.is_player(name):
+                    found.append(_Found(start, end, name))
+                    free[first : last + 1] = [False] * (last + 1 - first)
+    return sorted(found)
+
+
+def _name(line: str, start: int, end: int, is_turned: bool) -> str:
+    """This part of the line as a name, if it could be one."""
+    part = line[start:end]
+    if is_turned:
+        halves = re.fullmatch(r"([^,]+),([^,]+)", part)
+        # The surname opens its cell: "Walter" in "Ja'Kobe Walter, Craig" is a fragment.
+        opens = not re.search(r"[^\W\d]\s*$", re.split(BETWEEN_CELLS, line[:start])[-1])
+        part = f"{halves[2].strip()} {halves[1].strip()}" if halves and opens else ""
+    return "" if re.search(BETWEEN_CELLS, part) else part
+
+
+def _status(words: str) -> str | None:
+    """A letter such as Q counts only as a cell of its own."""
+    found = {status_in(cell) for cell in re.split(BETWEEN_CELLS, words)} - {None}
+    return "" if len(found) > 1 else next(iter(found), None)
+
+
+def _team(words: str, known: Known) -> str:
+    """A team counts only as a cell of its own: "out against Miami" doesn't move anyone there."""
+    teams = {known.team(cell.strip()) for cell in re.split(BETWEEN_CELLS, words)} - {""}
+    return teams.pop() if len(teams) == 1 else ""
+
+
+def _first_cell(line: str) -> str:
+    return re.split(BETWEEN_CELLS, STATUS.sub(",", line))[0].strip()
