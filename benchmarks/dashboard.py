@@ -135,7 +135,7 @@ def speed(browser, folder):
         plans = []
         for team in TEAMS[:REPEATS]:
             took(visitor.open("planner", team=team))
-            visitor.page.get_by_role("combobox", name="Rule out").click()
+            visitor.page.get_by_role("combobox", name="Out").click()
             visitor.page.get_by_role("option").filter(has_not_text="Select all").first.click()
             plans.append(took(visitor))
         report("A plan without the busiest player", plans, reruns)

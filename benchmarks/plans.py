@@ -1,64 +1,123 @@
-"""`python -m benchmarks.plans`: how closely `lineups plan` meets its targets, for every team of a season.
+"""`python -m benchmarks.plans [ARCHIVE]`: whether sheets keep their requests and read like rotations, and their cost.
 
-The minutes come from the command's CSV files alone, by a matrix exponential that the planner doesn't use.
+Each NBA team of 2024-25 is planned after 25, 50 and 75 games, and each WNBA team of 2024 after 30. The busiest player
+is capped six minutes lower, alone and with the next busiest out. ARCHIVE is a season's files, whose import is timed.
+The checks read the sheet's table a second at a time, and share no code with the planner.
 """
 
-import tempfile
+import sys
 import time
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import expm
-from typer.testing import CliRunner
 
-from lineups import library
-from lineups.cli import app
+from lineups import importing, library, planner
+from lineups.season.units import members
+from lineups.team import Requests
 
-SEASON = "nba-2024-25"
-
-
-def minutes_in_a_game(units, rates, start, game_seconds: float = 2880) -> pd.Series:
-    """Each player's minutes: the integral of start·exp(Qt) is a row of the exponential of a larger matrix."""
-    larger = np.zeros((len(units) + 1,) * 2)
-    larger[0, 1:], larger[1:, 1:] = start, rates
-    seconds = pd.DataFrame({"player": [unit.split("|") for unit in units], "time": expm(larger * game_seconds)[0, 1:]})
-    return seconds.explode("player").groupby("player")["time"].sum() / 60
+CASES = {"nba-2024-25": (25, 50, 75), "wnba-2024": (30,)}
 
 
-def run(team: str, *requests: str) -> tuple[pd.Series, dict]:
-    """A plan's minutes by player, and what else its files say."""
-    with tempfile.TemporaryDirectory() as folder:
-        files = {name: Path(folder, f"{name}.csv") for name in ("out", "rates", "habits", "sheet")}
-        options = [f"--{name}={path}" for name, path in files.items()]
-        began = time.process_time()
-        CliRunner().invoke(app, ["plan", SEASON, "--team", team, *requests, *options], catch_exceptions=False)
-        seconds = time.process_time() - began
-        units, rates, habits, sheet = (pd.read_csv(path, index_col=0) for path in files.values())
-    minutes = minutes_in_a_game(rates.index, rates.to_numpy(), units["start_share"][rates.index])
-    on_sheet = sheet.assign(player=sheet["lineup"].str.split("|")).explode("player").groupby("player")["minutes"].sum()
-    return minutes, {
-        "never_left": int((np.diag(rates) == 0).sum()),
-        "habits": len(habits),
-        "sheet_miss": on_sheet.sub(minutes, fill_value=0).abs().max(),
-        "cpu_seconds": seconds,
+def by_second(lineups, seconds) -> pd.DataFrame:
+    """Whether each player (a column) is on court in each second."""
+    table = pd.DataFrame([dict.fromkeys(members(unit), True) for unit in lineups]).notna()
+    return table.loc[table.index.repeat(np.round(seconds).astype(int))].reset_index(drop=True)
+
+
+def runs(column: pd.Series, on_court: bool) -> list[float]:
+    """The minutes of a player's spells, or of his rests, within each half."""
+    halves = np.split(column.to_numpy(), 2)
+    return [len(list(run)) / 60 for half in halves for value, run in groupby(half) if value == on_court]
+
+
+def broken(sheet: pd.DataFrame, requests: Requests) -> list[str]:
+    """The kinds of request that a sheet does not meet."""
+    on = by_second(sheet["lineup"], sheet["minutes"] * 60)
+    on = on.reindex(columns=on.columns.union(list(requests.named)), fill_value=False)
+    minutes = on.sum() / 60
+    checks = {
+        "five": (on.sum(axis=1) == 5).all(),
+        "out": not minutes[list(requests.out)].any(),
+        "pins": all(abs(minutes[key] - value) < 1 / 60 for key, value in requests.pins.items()),
+        "caps": all(minutes[key] <= value + 1e-6 for key, value in requests.caps.items()),
+        "floors": all(minutes[key] >= value - 1e-6 for key, value in requests.floors.items()),
+        "starters": on[list(requests.starters)].iloc[0].all(),
+        "closers": on[list(requests.closers)].tail(len(on) // 12).all(axis=None),
+        "apart": all(on[list(group)].sum(axis=1).max() <= 1 for group in requests.apart),
+        "staggered": all(on[list(group)].sum(axis=1).min() >= 1 for group in requests.staggered),
+        "longest": all(max(runs(on[key], True), default=0) <= most for key, most in requests.longest.items()),
     }
+    return [name for name, holds in checks.items() if not holds]
+
+
+def real_games(own) -> list[tuple[pd.DataFrame, bool]]:
+    """Regulation in each of the last 20 games by the second, and whether it ended within ten points."""
+    games = []
+    for game in own.games.tail(20).itertuples():
+        stints = own.stints[own.stints["game_id"] == game.game_id]
+        edges = stints[["start", "end"]].clip(upper=game.regulation_seconds).round()
+        is_close = abs(game.home_points - game.away_points) <= 10
+        games.append((by_second(stints["lineup"], edges["end"] - edges["start"]), is_close))
+    return games
+
+
+def judge(plan: planner.Plan, sheet: pd.DataFrame, star: str, games: list[tuple[pd.DataFrame, bool]]) -> dict:
+    on, planned = by_second(sheet["lineup"], sheet["minutes"] * 60), plan.rotation.minutes
+    endings = [game[star].tail(180).mean() > 0.5 for game, is_close in games if is_close and star in game]
+
+    def habit(key: str) -> float:
+        return float(np.median([max(runs(game[key], True), default=0) for game, _ in games if key in game] or [0]))
+
+    return {
+        "breaks a request": bool(broken(sheet, plan.requests)),
+        "largest miss": (on.sum() / 60).sub(planned, fill_value=0).abs().max(),
+        "he closes": float(on[star].tail(180).all()) if endings and np.mean(endings) > 0.5 else np.nan,
+        "spell over 20": any(max(runs(on[key], True)) > max(20, habit(key)) for key in on),
+        "spell or rest of 1": any(min(runs(on[key], True) + runs(on[key], False)) <= 1 for key in on),
+        "spells of 2": sum(runs(on[key], True).count(2) for key in on),
+        "rows": len(sheet),
+    }
+
+
+def team_rows(season, team: str, played: int) -> list[dict]:
+    began = time.process_time()
+    own = planner.recent(season, team, train_games=played)
+    base = planner.baseline(own)
+    usual = planner.plan(base, Requests())
+    planner.game_sheet(usual)
+    shared = time.process_time() - began
+    assert planner.habit_table(usual).empty
+    assert not planner.player_table(usual)["change"].any()
+    star, second = base.rotation.minutes.nlargest(2).index
+    cap, games, rows = {star: round(base.rotation.minutes[star] - 6)}, real_games(own), []
+    for name, requests in (("cap", Requests(caps=cap)), ("cap, one out", Requests(caps=cap, out=frozenset([second])))):
+        began = time.process_time()
+        plan = planner.plan(base, requests)
+        planner.player_table(plan)
+        minutes_ready = time.process_time() - began
+        sheet = planner.game_sheet(plan)
+        planner.printable(plan, sheet)
+        changes = len(planner.habit_table(plan))
+        seconds = time.process_time() - began
+        costs = {"s to the minutes": minutes_ready, "s to the sheet": seconds, "s with the baseline": shared + seconds}
+        rows.append({"plan": name, **judge(plan, sheet, star, games), "changes": changes, **costs})
+    return rows
 
 
 def main() -> None:
     rows = []
-    for team in library.load(SEASON).teams:
-        before, facts = run(team)
-        rows.append({"plan": "no requests", **facts})
-        busiest, fewer = before.idxmax(), before.max() - 6
-        for name, requests, wanted in (
-            ("six minutes fewer", ("--minutes", f"{busiest}={fewer}"), fewer),
-            ("ruled out", ("--without", busiest), 0),
-        ):
-            minutes, facts = run(team, *requests)
-            rows.append({"plan": name, "miss": abs(minutes.get(busiest, 0) - wanted), **facts})
-    summary = pd.DataFrame(rows).groupby("plan", sort=False).agg(["median", "max"])
-    print(summary.T.to_string(float_format="{:.3g}".format, na_rep=""))
+    for name, counts in CASES.items():
+        season = library.load(name)
+        for team in season.teams:
+            rows += [{"season": name, **row} for played in counts for row in team_rows(season, team, played)]
+    summary = pd.DataFrame(rows).groupby(["season", "plan"]).agg(["count", "mean", "max"]).astype(float)
+    print(summary.T.to_string(float_format="{:.3g}".format))
+    if sys.argv[1:]:
+        began = time.process_time()
+        importing.import_files([Path(sys.argv[1])])
+        print(f"A season's import: {time.process_time() - began:.1f} s")
 
 
 if __name__ == "__main__":

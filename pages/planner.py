@@ -2,95 +2,91 @@ from functools import partial
 
 import streamlit as st
 
-from lineups import planner
+from lineups import export, planner
 from lineups.lab import chain_files
-from lineups.ui import charts, grids, page, pick, planning, text
+from lineups.ui import choices, grids, page, pick, planning, text
 
 HABITS_SHOWN = 6
 
-page.start("Planner", "What is the smallest change to our substitutions that gives the minutes we want?")
+page.start("Planner", "A game sheet for a close game, with the minutes and the rules that you ask for.")
 season = pick.season()
 team = pick.team(season)
-dates = planning.pick_dates(season, team)
+night = choices.pick_night(season)
+opponent = planning.pick_opponent(season, team, night)
+window = planning.pick_window(season)
+_, prior = pick.prior(season)
 with page.refusals():
-    history = planning.history(season, team, dates)
-    days = history.games["date"].dropna()
-    span = f", {days.iloc[0]} to {days.iloc[-1]}" if len(days) else ""
-    st.markdown(text.markdown(f"From {team}'s habits in {text.count(len(history.games), 'game')}{span}."))
-    roster = planning.pick_roster(history)
-    requests = planning.pick_requests(planning.baseline(season, team, dates, roster))
-    plan, players, habits, sheet, units, minutes_chart, sheet_chart = planning.planned(
-        season, team, dates, roster, requests
-    )
+    requests = planning.edit_requests(season, team, night, prior)
+    plan = planning.planned(season, team, night, window, prior, requests)
+    players = planner.player_table(plan).query("minutes_before + minutes_planned > 0")
 
-left, right = st.columns(2)
-with left:
-    st.subheader("Habits to change", anchor=False)
-    if habits.empty:
-        hint = (
-            " Set a player's minutes, rule one out, or keep two apart."
-            if requests == planner.Requests({}, [], [])
-            else ""
-        )
-        st.info(planner.no_habits(plan) + hint, icon=":material/info:")
-    if change := planner.starting_change(plan):
-        st.markdown(f"**{text.markdown(change)}**")
-    if len(habits):
-        st.markdown("\n".join(f"1. {text.markdown(habit)}" for habit in habits["habit"].head(HABITS_SHOWN)))
-        st.caption("“A for B” is A coming on for B. When two come on together, each of the pairs counts a half.")
-        section = st.expander(f"All changes ({len(habits)})", key="habits", on_change="rerun")
-        if section.open:
-            columns = {"entering": grids.text("On"), "leaving": grids.text("Off")}
-            columns |= {"before": grids.precise("Before"), "planned": grids.precise("Planned")}
-            with section:
-                grids.show(habits, f"{team} habits", columns)
-with right:
-    st.subheader("Minutes", anchor=False)
-    charts.show(minutes_chart, "minutes", "Each player's minutes before and under the plan")
-
-st.subheader("Players", anchor=False)
+st.subheader("Minutes", anchor=False)
+if absent := planner.absent(plan):
+    st.markdown(f"**Out:** {text.markdown(', '.join(absent))}.")
+for note in planner.notes(plan):
+    st.info(text.markdown(note), icon=":material/info:")
 grids.show(
-    players,
+    export.rounded(players),
     f"{team} planned minutes",
     {
-        "player": grids.text("Player"),
-        "starts": grids.flag("Starts"),
-        "minutes_before": grids.decimal("Minutes before", help="With everyone on the roster available."),
-        "minutes_asked": grids.decimal("Asked"),
-        "minutes_planned": grids.decimal("Planned", help="Expected in one game from the starters, without overtime."),
+        "player": grids.text("Player", pinned=True),
+        "minutes_planned": grids.decimal("Planned", help="The mean in a close game, without overtime."),
+        "minutes_before": grids.decimal("Usual", help="The same with no requests."),
         "change": grids.signed("Change"),
-        "spell_before": grids.decimal("At a stretch, before", help="Mean minutes on court without a rest."),
-        "spell_planned": grids.decimal("At a stretch, planned"),
+        "spell_planned": grids.decimal("At a stretch", help="Mean minutes without a rest. Half-time is one."),
+        "spell_before": grids.decimal("At a stretch, usual"),
     },
     height="content",
 )
 
-st.subheader("A typical game", anchor=False)
-st.caption("One timetable in whole minutes, near the planned ones, with players on court when they usually are.")
-charts.show(sheet_chart, "sheet", "Who is on court through a typical game under the plan")
-grids.show(
-    sheet,
-    f"{team} game sheet",
-    {
-        "period": grids.count("Period"),
-        "clock": grids.text("Clock"),
-        "entering": grids.text("On"),
-        "leaving": grids.text("Off"),
-        "unit": grids.text("On court"),
-    },
-    height="content",
-)
+st.subheader("Game sheet", anchor=False)
+with page.refusals(), st.spinner("Drawing up the sheet…"):
+    if opponent:
+        plan = planner.against(plan, opponent, choices.requests(season, opponent, night))
+    sheet, habits = planner.game_sheet(plan), planner.habit_table(plan)
+st.markdown("  \n".join(map(text.markdown, planner.verdict(plan, sheet))))
+st.html(planner.picture(plan))
 printable = partial(planner.printable, plan, sheet)
 st.download_button(
     "Printable sheet", printable, "game-sheet.html", "text/html", on_click="ignore", icon=":material/print:"
 )
 
-st.subheader("Units", anchor=False)
-grids.show(
-    units.assign(before=units["seconds_before"] / 60, planned=units["seconds_planned"] / 60),
-    f"{team} plan",
-    {"unit": grids.text("Unit"), "before": grids.decimal("Minutes before"), "planned": grids.decimal("Planned")},
-)
-grids.download(
-    chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", "Download the planned rates", True
-)
+left, right = st.columns(2)
+with left:
+    st.subheader("Instructions", anchor=False)
+    for period in sheet["period"].unique():
+        lines = []
+        for row in sheet[sheet["period"] == period].to_dict("records"):
+            moment, _, words = row["instruction"].partition(": ")
+            lines.append(f"**{text.markdown(moment)}** {text.markdown(words)}")
+            if opponent:
+                lines.append(f":small[:gray[v {text.markdown(row['opponents'])}]]")
+        st.markdown("  \n".join(lines))
+    grids.download(sheet.round(4), f"{team} game sheet")
+with right:
+    st.subheader("What differs from the usual", anchor=False)
+    if habits.empty:
+        hint = "" if requests.named else " Set a player's minutes, rule one out, or add a rule."
+        st.info(f"Nothing to change.{hint}", icon=":material/info:")
+    else:
+        if change := planner.starting_change(plan):
+            st.markdown(f"**{text.markdown(change)}**")
+        listed = [f"- {text.markdown(habit)}" for habit in habits["habit"]]
+        st.markdown("\n".join(listed[:HABITS_SHOWN]))
+        if rest := listed[HABITS_SHOWN:]:
+            st.expander(f"{len(rest)} more").markdown("\n".join(rest))
+        grids.download(habits, f"{team} habits")
+
+section = st.expander("Units", key="units", on_change="rerun")
+if section.open:
+    with section:
+        units = export.rounded(planner.unit_table(plan))
+        units = units.assign(
+            unit=units["lineup"].map(plan.five),
+            minutes_planned=(units["seconds_planned"] / 60).round(2),
+            minutes_before=(units["seconds_before"] / 60).round(2),
+        )
+        columns = {"minutes_planned": grids.decimal("Planned minutes"), "minutes_before": grids.decimal("Usual")}
+        grids.show(units, f"{team} plan", {"unit": grids.text("Unit"), **columns})
+        rates = chain_files.matrix_table(plan.rotation.chain)
+        grids.download(rates, f"{team} planned rates", "Download the planned rates")

@@ -1,4 +1,4 @@
-"""`lineups plan`: the smallest change to a team's substitutions that gives the wanted minutes."""
+"""`lineups plan`: a game sheet that meets a coach's requests."""
 
 from datetime import date, datetime
 from pathlib import Path
@@ -6,54 +6,69 @@ from typing import Annotated
 
 import typer
 
+from lineups.cli import options
+
 HABITS_SHOWN = 8
 DAY = ["%Y-%m-%d"]
+GROUP = "PLAYER+PLAYER"
 
 
 def plan(
-    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
+    season: options.SeasonName,
     team: Annotated[str, typer.Option(help="The team's code, such as DEN.")],
     out: Annotated[Path, typer.Option(help="The CSV file to write, with a row for each unit.")],
-    minutes: Annotated[list[str] | None, typer.Option(metavar="PLAYER=28", help="Minutes in one game.")] = None,
-    without: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="Rule a player out.")] = None,
-    apart: Annotated[list[str] | None, typer.Option(metavar="PLAYER+PLAYER", help="Never on court together.")] = None,
-    train_games: Annotated[int | None, typer.Option(help="Plan as after the team's first N games.")] = None,
-    first: Annotated[
-        datetime | None, typer.Option("--from", formats=DAY, help="In place of the last 20 games.")
-    ] = None,
-    last: Annotated[datetime | None, typer.Option("--to", formats=DAY, help="In place of the last 20 games.")] = None,
-    playoffs: Annotated[bool, typer.Option("--playoffs", help="Count playoff games too.")] = False,
+    without: options.Without = None,
+    with_: options.With = None,
+    starter: options.Starter = None,
+    minutes: options.Minutes = None,
+    closer: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He plays the last four minutes.")] = None,
+    apart: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At most one of them is on court.")] = None,
+    stagger: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At least one of them is on court.")] = None,
+    longest: Annotated[list[str] | None, typer.Option(metavar="PLAYER=8", help="Most minutes at a stretch.")] = None,
+    chance: options.Chance = None,
+    opponent: options.Opponent = None,
+    margin: options.Margin = None,
+    train_games: options.TrainGames = None,
+    first: Annotated[datetime | None, typer.Option("--from", formats=DAY, help="Only games from this date.")] = None,
+    last: Annotated[datetime | None, typer.Option("--to", formats=DAY, help="Only games up to this date.")] = None,
+    playoffs: options.Playoffs = False,
+    prior: options.Prior = None,
+    sheet: Annotated[Path | None, typer.Option(help="Also write the game sheet: .html to print, else CSV.")] = None,
+    habits: Annotated[Path | None, typer.Option(help="Also write the substitutions that change.")] = None,
+    players: Annotated[Path | None, typer.Option(help="Also write each player's minutes.")] = None,
     rates: Annotated[Path | None, typer.Option(help="Also write the planned rates per second, as a matrix.")] = None,
-    habits: Annotated[Path | None, typer.Option(help="Also write the habits that change.")] = None,
-    sheet: Annotated[Path | None, typer.Option(help="Also write a typical game: .html to print, else CSV.")] = None,
 ) -> None:
-    """Plan the smallest change to a team's substitutions that gives the minutes you want."""
+    """Plan a close game under your requests, and write its game sheet."""
     from lineups import export, library, planner
     from lineups.lab import chain_files
-    from lineups.season import find_team
+    from lineups.library.priors import prior_season
 
-    games = library.load(season)
-    team = find_team(games, team)
-    requests = planner.parse_requests(games, team, minutes or (), without or (), apart or ())
+    games, earlier = library.load(season), prior_season(season, prior)
+    news = options.requests(games, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    requests = planner.with_rules(
+        games, team, news, apart=apart or (), stagger=stagger or (), closers=closer or (), longest=longest or ()
+    )
     dates = (first.date() if first else date.min, last.date() if last else date.max) if first or last else None
-    history = planner.recent(games, team, train_games=train_games, dates=dates, playoffs=playoffs)
-    result = planner.plan(planner.baseline(history), requests)
-    changes = planner.habit_table(result)
+    own = planner.recent(games, team, train_games=train_games, dates=dates, playoffs=playoffs)
+    result = planner.plan(planner.baseline(own, prior=earlier), requests)
+    by_player, spells, changes = planner.player_table(result), planner.game_sheet(result), planner.habit_table(result)
 
-    export.write(out, planner.unit_table(result))
-    if rates:
-        export.write(rates, chain_files.matrix_table(result.rotation.chain))
+    export.write(out, export.rounded(planner.unit_table(result)))
+    if sheet:
+        export.write(sheet, planner.printable(result, spells) if sheet.suffix.lower() == ".html" else spells.round(4))
     if habits:
         export.write(habits, changes)
-    if sheet:
-        spells = planner.game_sheet(result)
-        export.write(sheet, planner.printable(result, spells) if sheet.suffix == ".html" else spells)
+    if players:
+        export.write(players, export.rounded(by_player))
+    if rates:
+        export.write(rates, chain_files.matrix_table(result.rotation.chain))
 
-    typer.echo(f"{team}, from {len(history.games)} of its games. Minutes in one game:")
-    for player in planner.player_table(result).query("minutes_before + minutes_planned >= 0.1").itertuples():
-        typer.echo(f"  {player.player:<26}{player.minutes_before:5.1f} → {player.minutes_planned:4.1f}")
-    if change := planner.starting_change(result):
-        typer.echo(change)
-    typer.echo("Habits to change, largest first:" if len(changes) else planner.no_habits(result))
-    for habit in changes["habit"].head(HABITS_SHOWN):
-        typer.echo(f"  {habit}")
+    lines = [f"{own.team}, from {len(own.games)} of its games. Minutes in a close game:"]
+    for player in by_player.query("minutes_before + minutes_planned >= 0.1").itertuples():
+        lines.append(f"  {player.player:<26}{player.minutes_before:5.1f} → {player.minutes_planned:4.1f}")
+    if absent := planner.absent(result):
+        lines.append(f"Out: {', '.join(absent)}.")
+    lines += [*planner.notes(result), *planner.verdict(result, spells), planner.starting_change(result)]
+    lines.append(f"Substitutions that change ({len(changes)}):" if len(changes) else "No substitution changes.")
+    lines += [f"  {habit}" for habit in changes["habit"].head(HABITS_SHOWN)]
+    typer.echo("\n".join(filter(None, lines)))

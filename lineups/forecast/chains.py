@@ -44,6 +44,11 @@ def repaired_chain(own: TeamGames, target: Mapping[str, float] | None = None) ->
     if target is not None:
         states = sorted(unit for unit, share in target.items() if share > 0)
         chain, shares = _on_states(chain, shares, states), np.array([target[unit] for unit in states])
+    return repaired(chain, shares)
+
+
+def repaired(chain: markov.Chain, shares: Floats) -> markov.Repair:
+    """Any chain of units, repaired to an equilibrium in proportion to `shares`. New jumps swap few players."""
     fives = _fives(chain)
     return markov.repair(chain, shares / shares.sum(), cost=lambda sources, ends: _swapped(fives, sources, ends))
 

@@ -1,30 +1,47 @@
-"""What is the smallest change to a team's substitutions that gives the minutes we want?
+"""A game sheet that meets a coach's requests: the game chain's close game, then one mixed-integer program.
 
-`recent` picks the games, `baseline` is the rotation with no requests, and `plan` meets `Requests` from there.
-`player_table`, `unit_table`, `habit_table` and `game_sheet` show a plan.
+Plan    `recent` picks the games, `baseline` is their close game with no requests, and `plan` meets the requests that
+        `parse_requests` reads. `against` sets an opponent beside it.
+Tables  `player_table`, `unit_table`, `game_sheet`, `spell_table` and `habit_table`.
+Words   `requested`, `absent`, `notes`, `starting_change`, and a `verdict` on its `worth` in points.
+Pages   the `picture`, and the `printable` sheet.
 """
 
-from lineups.planner.history import History, recent
-from lineups.planner.planning import Baseline, Plan, baseline, plan
-from lineups.planner.reports import habit_table, no_habits, player_table, starting_change, unit_table
-from lineups.planner.requests import Requests, parse_requests
-from lineups.planner.sheet import game_sheet, printable, sheet_minutes
+from lineups.planner.planning import Baseline, Plan, against, baseline, plan, recent
+from lineups.planner.printing import picture, printable
+from lineups.planner.reports import (
+    absent,
+    habit_table,
+    notes,
+    player_table,
+    requested,
+    starting_change,
+    unit_table,
+    worth,
+)
+from lineups.planner.rules import parse_requests, with_rules
+from lineups.planner.sheet import game_sheet, spell_table, verdict
 
 __all__ = [
     "Baseline",
-    "History",
     "Plan",
-    "Requests",
+    "absent",
+    "against",
     "baseline",
     "game_sheet",
     "habit_table",
-    "no_habits",
+    "notes",
     "parse_requests",
+    "picture",
     "plan",
     "player_table",
     "printable",
     "recent",
-    "sheet_minutes",
+    "requested",
+    "spell_table",
     "starting_change",
     "unit_table",
+    "verdict",
+    "with_rules",
+    "worth",
 ]

@@ -1,40 +1,46 @@
-"""From a team's games to a baseline, and from the baseline to a plan that is checked over one real game."""
+"""From a team's games to its usual close game, and from that to a plan."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property, partial
 
-import numpy as np
-from scipy import sparse
+import pandas as pd
 
-from lineups import markov
-from lineups.markov.chain import Floats
+from lineups.forecast.asking import both_sides
+from lineups.forecast.question import League, Question
 from lineups.planner import program
-from lineups.planner.history import History, usual_minutes
-from lineups.planner.requests import Requests, available
-from lineups.planner.rotation import Rotation, observed, on_court, played
-from lineups.planner.units import carried_over, neighbours, squad, starters
+from lineups.planner.rotation import TRIAL, Rotation
+from lineups.planner.rules import conflict
+from lineups.planner.timetable import Clock
+from lineups.ratings import CannotRate, Ratings
+from lineups.season import Season, labels
+from lineups.season.units import members
+from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, roster, select
 
-# A plan is refused if it misses a request by more minutes than this.
-TOLERANCE = 0.2
-# A plan's price for making a substitution less often, beside 1 for more often.
-# Putting many substitutions off a little is harder to follow than adding a few.
-CUT_COST = 3.0
-ROUNDS = 6
-# In each round, new units are sought one substitution away from this many of the busiest.
-MAIN_UNITS = 4
-# And new jumps are sought to and from this many.
-HUBS = 25
-# The step by which slopes are estimated.
-NUDGE = 1e-6
+# Reserves who have not played lately are called on to make up this many, or if the requests need them.
+DEPTH = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
-    """The rotation with no requests: the team's habits, with everyone on the roster at his usual minutes."""
+    """A team's close game with no requests."""
 
-    history: History
-    roster: list[str]
-    rotation: Rotation
+    question: Question
+
+    @cached_property
+    def roster(self) -> pd.DataFrame:
+        return roster(self.question.games, self.question.day)
+
+    @cached_property
+    def rotation(self) -> Rotation:
+        return Rotation(_close_game(self, NO_REQUESTS))
+
+    @cached_property
+    def ratings(self) -> Ratings | None:
+        try:
+            return self.question.league.ratings(self.question.day)
+        except CannotRate:
+            return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,95 +48,105 @@ class Plan:
     baseline: Baseline
     requests: Requests
     rotation: Rotation
+    opponent: Rotation | None = None
+    date: str | None = None  # of the game, if it is known
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {**self.requests.signings, **self.baseline.question.league.season.names}
+
+    @cached_property
+    def short_names(self) -> dict[str, str]:
+        """For the team's players and newcomers, the busiest under the plan first."""
+        question = self.baseline.question
+        short = labels.short_names(question.league.season, question.team)
+        order = [*self.rotation.minutes.sort_values(ascending=False).index, *short, *sorted(self.requests.named)]
+        return {key: short.get(key) or self.names[key] for key in order}
+
+    def five(self, unit: str) -> str:
+        """A unit by its `short_names`."""
+        return ", ".join(name for key, name in self.short_names.items() if key in members(unit))
 
 
-def baseline(history: History, roster: Collection[str] | None = None) -> Baseline:
-    """`roster` is by default those who played in the chosen games and have not moved to another team."""
-    chosen = history.roster if roster is None else roster
-    players = available(history, [player for player in history.players.index if player in chosen], Requests())
-    minutes = usual_minutes(history, players)
-    playing = sorted(minutes, key=minutes.__getitem__, reverse=True)
-    return Baseline(history, players, _meet(history, observed(history), playing, Requests(minutes), cut_cost=1.0))
+def recent(
+    season: Season,
+    team: str,
+    *,
+    train_games: int | None = None,
+    dates: tuple[date, date] | None = None,
+    playoffs: bool = False,
+) -> TeamGames:
+    """The team's first `train_games`, by default all, and of those only the ones between `dates`."""
+    own = select(season, team, Filter(playoffs=playoffs)).first(train_games)
+    if dates is None:
+        return own
+    if own.games["date"].isna().all():
+        raise ValueError(f"the games of {own.team} have no dates to choose by")
+    since, until = map(str, dates)
+    if not (count := own.games["date"].between(since, until).sum()):
+        raise ValueError(f"{own.team} has no games between those dates")
+    return select(season, team, Filter(since, until, playoffs=playoffs)).first(int(count))
 
 
-def plan(base: Baseline, requests: Requests) -> Plan:
-    """The least change to the baseline that meets the requests. If none does, `ValueError` names the conflict."""
-    history, before = base.history, base.rotation
-    players = available(history, base.roster, requests)
-    targets = dict.fromkeys(requests.without, 0.0) | dict(requests.minutes)
-    together = any(on_court(before.chain.states, pair).all(axis=1).any() for pair in requests.apart)
-    barred = [player for player, minutes in targets.items() if not minutes]
-    if not together and not before.minutes(barred).any() and _miss(before, targets) < 0.05:
-        return Plan(base, requests, before)
-    rotation = _meet(history, before, players, requests, cut_cost=CUT_COST)
-    if _miss(rotation, targets) > TOLERANCE:
-        misses = [
-            f"{history.names[player]} {reached:.1f} minutes of the {asked:g} asked"
-            for (player, asked), reached in zip(targets.items(), rotation.minutes(list(targets)), strict=True)
-            if abs(reached - asked) > TOLERANCE
-        ]
-        raise ValueError(f"No plan was found that meets all requests together. The nearest gives {', '.join(misses)}.")
-    return Plan(base, requests, rotation)
+def baseline(games: TeamGames, *, prior: Season | None = None, day: int | None = None) -> Baseline:
+    """The game after these, which are a team's first under their filter. `day` is its place in `game_days`."""
+    question = League(games.season, games.keep, prior).after(games.team, len(games.games))
+    return Baseline(question if day is None else replace(question, day=day))
 
 
-def _meet(history: History, old: Rotation, players: Sequence[str], requests: Requests, *, cut_cost: float) -> Rotation:
-    """Solve the program and play the result. While it misses, add units and shift the aims by the miss."""
-    game = history.game_seconds / 60
-    team = squad(history, players, requests.minutes, requests.apart)
-    targets = {player: minutes for player, minutes in requests.minutes.items() if player in team.players}
-    reference = carried_over(old, team)
-    start = starters(history, reference, team, targets)
-    aims = {player: minutes / game for player, minutes in targets.items()}
-    units, hubs, latest, found = dict.fromkeys(reference.chain.states), [start], reference, []
-    for _ in range(ROUNDS):
-        busiest = latest.chain.names(np.argsort(-latest.seconds))
-        units |= dict.fromkeys(neighbours([start, *busiest[:MAIN_UNITS]], team))
-        hubs += busiest[:HUBS]
-        solution = program.solve(reference, team, list(units), hubs, aims, old, cut_cost)
-        if solution is None:
-            break
-        latest, expected = solution
-        found.append(_tuned(latest, targets))
-        if _miss(found[-1], targets) < TOLERANCE / 4:
-            break
-        excess = dict(zip(team.players, expected - latest.minutes(team.players) / game, strict=True))
-        aims = {player: minutes / game + excess[player] for player, minutes in targets.items()}
-    if not found:
-        raise ValueError("No plan was found: single substitutions don't link the units that these requests allow.")
-    return min(found, key=lambda rotation: _miss(rotation, targets))
+def plan(base: Baseline, requests: Requests, date: str | None = None) -> Plan:
+    """The close game under the requests. If they can't all hold, `ValueError` names the fewest that conflict."""
+    if requests.opponent:
+        own, rival = both_sides(base.question, requests)
+        assert rival
+        return against(plan(base, replace(own.requests, opponent=None), date), rival.team, rival.requests)
+    rotation = Rotation(_close_game(base, requests), base.rotation) if requests.named else base.rotation
+    return Plan(base, requests, rotation, date=date)
 
 
-def _tuned(rotation: Rotation, targets: Mapping[str, float]) -> Rotation:
-    """Close the last gap smoothly: send each named player in a little sooner and out a little later, or the reverse."""
-    from scipy.optimize import least_squares
-
-    if not targets:
-        return rotation
-    states, game_seconds = rotation.chain.states, rotation.seconds.sum()
-    members = on_court(states, list(targets))
-
-    def leaning(trials: Floats) -> markov.Chain:
-        """The chain under each row of pulls, side by side, so that one pass plays them all."""
-        favour = np.exp(trials @ members.T).ravel()
-        copies = sparse.block_diag([rotation.chain.jumps] * len(trials))
-        rates = sparse.csr_array(sparse.diags_array(1 / favour) @ copies @ sparse.diags_array(favour))
-        return markov.Chain(states * len(trials), rates, continuous=True)
-
-    def trial_misses(trials: Floats) -> Floats:
-        start = np.tile(rotation.start / len(trials), len(trials))
-        seconds = markov.time_in_states(leaning(trials), start, game_seconds).reshape(len(trials), -1) * len(trials)
-        return np.hstack([seconds @ members / 60 - list(targets.values()), 0.1 * trials])
-
-    def misses(pulls: Floats) -> Floats:
-        return trial_misses(pulls[None]).ravel()
-
-    def slopes(pulls: Floats) -> Floats:
-        around = trial_misses(pulls + NUDGE * np.eye(len(pulls) + 1, len(pulls)))
-        return np.asarray((around[:-1] - around[-1]).T / NUDGE)
-
-    best = least_squares(misses, np.zeros(len(targets)), slopes, (-0.5, 0.5), "dogbox", xtol=1e-3, ftol=1e-3)
-    return played(leaning(best.x[None]), rotation.start, game_seconds)
+def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan:
+    """The same plan, beside an opponent's close game under the requests about that team's players."""
+    own = plan.baseline.question
+    rival = replace(own.league.before(opponent, own.day), own_rules=own.rules)
+    if not rival.played:
+        raise ValueError(f"{opponent} has no earlier game to tell its rotation from")
+    return replace(plan, opponent=Rotation(_close_game(Baseline(rival), requests), simulations=2 * TRIAL))
 
 
-def _miss(rotation: Rotation, targets: Mapping[str, float]) -> float:
-    return float(np.abs(rotation.minutes(list(targets)) - list(targets.values())).max(initial=0))
+def _close_game(base: Baseline, asked: Requests) -> Question:
+    """The question with a list of just those who play: a sheet has no room for a doubt, or for a cameo."""
+    question, known = base.question, base.roster
+    out = asked.out | {key for key, chance in asked.chances.items() if not chance}
+    requests = replace(asked, out=out, chances={}, opponent=None, margin=None)
+    can_hold = partial(program.can_hold, Clock(question.rules))
+
+    def among(players: frozenset[str]) -> Question:
+        # Whoever is left off the list is out, even if he could play.
+        return question.given(replace(requests, playing=players, complete=True))
+
+    fit = (asked.named_in | set(known.loc[~known["absent"], "player_id"])) - asked.named_out
+    spare = known[known["absent"] & ~known["regular"] & ~known["moved"]].sort_values("games_missed", kind="stable")
+    reserves = [key for key in spare["player_id"] if key not in fit | asked.named_out]
+    squad = fit.union(reserves[: max(DEPTH - len(fit), 0)])
+    if not can_hold(sorted(squad), requests):
+        squad = fit.union(reserves)
+        if not can_hold(sorted(squad), requests):
+            raise ValueError(_why_not(base, requests, reserves, asked.named_in))
+    question.given(asked)  # refuses one who is both out and in
+
+    trial = Rotation(among(squad), simulations=TRIAL).minutes
+    named = replace(requests, playing=frozenset()).named_in
+    rotation = named.union(trial.index[trial >= program.SHORTEST_SPELL])
+    return among(rotation if can_hold(sorted(rotation), requests) else squad)
+
+
+def _why_not(base: Baseline, requests: Requests, reserves: list[str], named_in: frozenset[str]) -> str:
+    known, question = base.roster, base.question
+    players = sorted(named_in.union(reserves, known.loc[~known["absent"], "player_id"]))
+    names = {**requests.signings, **question.league.season.names}
+    needed = conflict(requests, names, partial(program.can_hold, Clock(question.rules), players))
+    message = f"these requests can't all hold: {'; '.join(needed)}" if needed else f"{question.team} lacks five players"
+    if len(needed) == 1:
+        message = f"this request can't hold: {needed[0]}"
+    absent = known[~known["moved"] & ~known["player_id"].isin([*players, *requests.out])]
+    return message + (f". Taken as out unless named as playing: {', '.join(absent['player'])}" if len(absent) else "")

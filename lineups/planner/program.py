@@ -1,159 +1,211 @@
-"""The planning program. With w each unit's share of a game and f the jumps a game, it is linear:
+"""The mixed-integer program that picks who is on court in each slot.
 
-    minimise   Σ |f_ij − w_i·q_ij| + λ·Σ |w_i − ŵ_i| + μ·Σ |change in "p for q" a game| + strain on minutes
-    balance    start_j + Σ_i f_ij = Σ_k f_jk + ending_j      a game begins with the starters and ends anywhere
-    pace       each unit is left at about half to twice its own rate, so none absorbs
-    jumps      those seen before, and new ones that swap one player
-
-q and ŵ are the reference's. The chance of ending in a unit keeps the reference's ratio to w, which is only nearly so.
+Only the requests are constraints. Everything else has a price, so a sheet exists exactly when the requests can hold.
 """
 
-from collections.abc import Mapping, Sequence
+from math import ceil, floor
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
+import pandas as pd
 
-from lineups import markov
-from lineups.markov.chain import Floats
-from lineups.markov.solver import incidence, minimise
-from lineups.planner.rotation import Rotation, on_court, played, substitutions
-from lineups.planner.units import Squad
+from lineups.forecast.game.rules import CLOSING
+from lineups.markov.chain import Floats, Indices
+from lineups.planner.solver import Program
+from lineups.planner.timetable import Clock, spells
+from lineups.season.units import on_court as members_of
+from lineups.team import Requests
 
-SHARE_COST = 10.0  # λ
-HABIT_COST = 2.0  # μ, on the sums by pair of players that a coach is shown, so that bystanders keep their habits
-UNPLAYED_COST = 5.0  # more, for time given to a unit that the reference doesn't have
-UNUSUAL_SWAP_COST = 1.0  # more, for a new jump between two players who never swap
-MISS_COST = 2000.0  # requests may be missed at this price, so that a failed plan can say by how much
-# Those without a request share what is gained or lost. Each step, as a share of the game, costs more than the last.
-GAIN_STEPS = ((1 / 12, 0.0), (1 / 12, 25.0), (1 / 6, 60.0), (1.0, 100.0))
-LOSS_STEPS = ((1 / 12, 10.0), (1 / 12, 40.0), (1.0, 80.0))
-HEAVY_LOAD, HEAVY_LOAD_COST = 0.8, 300.0  # playing more than this share of a game, and more than before
-CALL_UP_COST = 30.0  # more, for a player who had no minutes
-NEGLIGIBLE_SHARE = 1e-5
+# Prices are in slots of agreement with the chain. The start of each half and the closing minutes count for more.
+AT_THE_START, AT_THE_END = 6.0, 3.0
+ENTRY, ENTRY_AT_A_BREAK = 0.7, 0.4
+# For each slot by which a player misses his time in the game, and beyond the first, in the game and in a period.
+MISS, WIDE_MISS, PERIOD_MISS = 0.5, 12.0, 0.3
+# For a spell that is too short or too long, or a rest of one slot; and for a rest of two.
+AWKWARD, SHORT_REST = 6.0, 2.0
+# For each slot with a five of a kind that the chain avoids: two centres, say, or none.
+ODD_FIVE = 0.8
+SHORTEST_SPELL = 3
 
 
-def solve(
-    reference: Rotation,
-    squad: Squad,
-    units: Sequence[str],
-    hubs: Sequence[str],
-    wanted: Mapping[str, float],
-    old: Rotation,
-    cut_cost: float,
-) -> tuple[Rotation, Floats] | None:
-    """The rotation on `units`, which begin with the reference's, and each player's share as the program sees it.
+class Wishes(NamedTuple):
+    """What a sheet should be like, by player and in slots."""
 
-    New jumps lead to or from `hubs`, the first of which starts the game.
-    `wanted` are players' shares of the game, and `old` is what the changes will be reported against.
-    None means that the units don't make a rotation.
+    presence: Floats  # [player, slot] the chain's chance that he is on court
+    usual: Floats  # [player, slot] a further gain from having him there
+    longest: Indices
+    apart: list[list[int]]  # groups, as in `Requests`, that the team keeps to without being asked
+    staggered: list[list[int]]
+
+
+def can_hold(clock: Clock, players: list[str], requests: Requests) -> bool:
+    """Whether any sheet of these players meets the requests."""
+    program = Program()
+    _obey(program, program.variables(np.zeros((len(players), clock.slots)), whole=True), clock, players, requests)
+    return len(players) >= 5 and program.solve() is not None
+
+
+def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wishes) -> np.ndarray:
+    """[player, slot] who is on court. The requests must be able to hold.
+
+    The program is solved in fractions first. That shows when to stop for substitutions, and leaves in doubt only the
+    slots around them, which makes the search several times shorter. The restrictions go if they cost the minutes.
     """
-    game, size, known = reference.seconds.sum(), len(units), len(reference.seconds)
-    members, before = on_court(units, squad.players), old.minutes(squad.players) * 60 / game
-    shares = np.pad(reference.seconds / game, (0, size - known))
 
-    # The jumps that may carry flow, and how each counts towards the pairs of players.
-    old_rates = np.pad(reference.chain.jumps.toarray() * game, (0, size - known))
-    swapped, hub = 5 - members @ members.T, np.isin(units, hubs)
-    sources, destinations = np.nonzero((swapped == 1) & (hub[:, None] | hub) | (old_rates > 0))
-    usual_rates = old_rates[sources, destinations]
-    seen = np.flatnonzero(usual_rates)
-    cover = np.array([squad.cover.get(player, np.zeros(len(before))) for player in squad.players])
-    pairs = _pairs(members[destinations] - members[sources])
-    familiarity = cover.T.ravel() @ pairs
-    counts = (
-        substitutions(old).unstack().reindex(index=squad.players, columns=squad.players).fillna(0).to_numpy().ravel()
-    )
-    bystander = ~np.isin(squad.players, list(wanted))
-    pair_costs = HABIT_COST * np.outer(bystander, bystander).ravel()
+    def solved(stoppages: np.ndarray, narrowed: bool) -> np.ndarray | None:
+        program, on_court = _program(clock, players, requests, wishes, stoppages)
+        if narrowed and (fractions := program.solve(relaxed=True)) is not None:
+            _settle(program, on_court[:, stoppages], fractions)
+        values = program.solve()
+        return None if values is None else values[on_court] > 0.5
 
-    # A unit with no pace of its own takes the team's.
-    exits = old_rates.sum(axis=1)
-    team_pace = max(shares @ exits, 1.0)
-    pace = np.where(exits > 0, exits, team_pace)
-    slowest, fastest = np.maximum(pace / 2, team_pace / 8) * (size > 1), np.maximum(2 * pace, team_pace)
-    ending = np.pad(reference.ending / shares[:known], (0, size - known), constant_values=1)
-    aims, step_players, step_signs, step_sizes, step_costs = _strain(squad.players, wanted, before)
-
-    # The variables in order, each as its costs and upper bounds: w, its rise and fall, cuts, additions, strain,
-    # and the rise and fall of each pair's count.
-    variables = [
-        (np.zeros(size), 1.0),
-        (SHARE_COST + UNPLAYED_COST * (shares == 0), 1.0),
-        (np.full(size, SHARE_COST), 1.0),
-        (np.full(len(seen), cut_cost), np.inf),
-        (1 + UNUSUAL_SWAP_COST * np.maximum(1 - 10 * familiarity, 0) * (usual_rates == 0), np.inf),
-        (step_costs, step_sizes),
-        (pair_costs, np.inf),
-        (pair_costs, np.inf),
-    ]
-    ends = np.cumsum([len(costs) for costs, _ in variables])
-    # Each name below is a matrix that turns the solution x into that quantity.
-    every = sparse.eye_array(ends[-1], format="csr")
-    w, rise, fall, cut, add, strain, more, fewer = (
-        every[low:high] for low, high in zip([0, *ends], ends, strict=False)
-    )
-    habit = sparse.csr_array(incidence(sources, size, usual_rates).T @ w)
-    flows = habit - incidence(seen, len(sources)) @ cut + add
-    out, into = incidence(sources, size) @ flows, incidence(destinations, size) @ flows
-    first = np.array([unit == hubs[0] for unit in units], dtype=float)
-    loads = sparse.csr_array(members.T) @ w
-    constraints = [
-        (w - rise + fall, shares, shares),
-        (habit[seen] - cut, 0, np.inf),
-        (out - into + sparse.diags_array(ending) @ w, first, first),
-        (out - sparse.diags_array(slowest) @ w, 0, np.inf),
-        (out - sparse.diags_array(fastest) @ w, -np.inf, 0),
-        (sparse.csr_array(np.ones((1, size))) @ w, 1, 1),
-        (pairs @ flows - more + fewer, counts, counts),
-        (loads - incidence(step_players, len(aims), step_signs) @ strain, aims, aims),
-    ]
-    x = minimise(
-        np.concatenate([costs for costs, _ in variables]),
-        sparse.vstack([rows for rows, _, _ in constraints]),
-        np.concatenate([np.full(rows.shape[0], low) for rows, low, _ in constraints]),
-        np.concatenate([np.full(rows.shape[0], high) for rows, _, high in constraints]),
-        most=np.concatenate([np.full(len(costs), most) for costs, most in variables]),
-    )
-    if x is None:
-        return None
-    planned = sparse.csr_array((flows @ x, (sources, destinations)), shape=(size, size))
-    return _rotation(units, first, w @ x * game, planned), np.asarray(loads @ x)
+    any_time = np.ones(clock.slots, dtype=bool)
+    program, on_court = _program(clock, players, requests, wishes, any_time)
+    if (fractions := program.solve(relaxed=True)) is not None:
+        spaced = _stoppages(clock, np.abs(np.diff(fractions[on_court], prepend=0)).sum(axis=0))
+        inside = ~np.isin(np.arange(clock.slots) % clock.slots_a_period, (1, clock.slots_a_period - 1)) | spaced
+        for stoppages, narrowed in ((spaced, True), (spaced, False), (inside, True), (any_time, True)):
+            sheet = solved(stoppages, narrowed)
+            if sheet is not None and np.abs((sheet - wishes.presence).sum(axis=1)).max() <= 1:
+                return sheet
+    if (sheet := solved(any_time, narrowed=False)) is None:
+        raise ValueError("no sheet was found that meets all these requests at once; loosen one")
+    return sheet
 
 
-def _pairs(change: Floats) -> sparse.csr_array:
-    """How much each jump counts for each (entering, leaving) pair, given its row of +1 and −1 by player."""
-    jumps, entering, leaving = np.nonzero((change > 0)[:, :, None] & (change < 0)[:, None, :])
-    size, swapped = change.shape[1], (change > 0).sum(axis=1)
-    return sparse.csr_array((1 / swapped[jumps], (entering * size + leaving, jumps)), shape=(size**2, len(change)))
+def to_the_second(clock: Clock, stints: pd.DataFrame, requests: Requests, minutes: "pd.Series[float]") -> pd.DataFrame:
+    """The stints with stoppages moved as little as meets a pin such as 28:30. If none can, they stay."""
+    program, lengths = Program(), (stints["end"] - stints["start"]).to_numpy()
+    times = program.variables(np.zeros(len(stints)))
+    for time, length in zip(times, lengths, strict=True):
+        program.prefer(1, time, least=length, most=length)
+        program.prefer(3, time, least=min(length, 120))
+        program.require(time, least=length / 2)
+    for period in stints["period"].unique():
+        seconds = clock.rules.period_seconds
+        program.require(times[stints["period"] == period], least=seconds, most=seconds)
+    playing = members_of(stints)
+    for key in playing.columns:
+        least, most = limits(requests, key)
+        program.require(times[playing[key]], least=round(least * 60), most=np.round(most * 60))
+        # The others stay within a minute of the plan, or as near as they were.
+        planned, now = minutes[key] * 60, lengths[playing[key]].sum()
+        program.prefer(5, times[playing[key]], least=min(ceil(planned - 60), now), most=max(floor(planned + 60), now))
+    for key, start, end in spells(clock, stints)[["player_id", "start", "end"]].to_numpy():
+        least = CLOSING * clock.seconds if key in requests.closers and end == clock.seconds else 0
+        within = stints["start"].between(start, end, inclusive="left")
+        program.require(times[within], least=least, most=requests.longest.get(key, np.inf) * 60)
+    if (values := program.solve()) is None:
+        return stints
+    edges = np.append(0, values[times].cumsum()).round()
+    return stints.assign(start=edges[:-1], end=edges[1:])
 
 
-def _strain(players: Sequence[str], wanted: Mapping[str, float], before: Floats) -> tuple[np.ndarray, ...]:
-    """Each player's aim, and the steps by which he may leave it, as their players, signs, sizes and costs."""
-    steps = []
-    for index, player in enumerate(players):
-        if player in wanted:
-            steps += [(index, sign, np.inf, MISS_COST) for sign in (1, -1)]
-            continue
-        room = max(HEAVY_LOAD - before[index], 0)
-        for size, cost in GAIN_STEPS:
-            steps.append((index, 1, min(size, room), cost + CALL_UP_COST * (before[index] == 0)))
-            room -= min(size, room)
-        steps += [(index, 1, np.inf, HEAVY_LOAD_COST), *((index, -1, size, cost) for size, cost in LOSS_STEPS)]
-    aims = np.array([wanted.get(player, share) for player, share in zip(players, before, strict=True)])
-    return aims, *map(np.array, zip(*steps, strict=True))
+def _program(
+    clock: Clock, players: list[str], requests: Requests, wishes: Wishes, stoppages: np.ndarray
+) -> tuple[Program, Indices]:
+    """The program, and its variable for each player and slot. The slots between two stoppages share one."""
+    weights = np.ones(clock.slots)
+    weights[:: clock.slots // clock.halves], weights[-_closing(clock) :] = AT_THE_START, AT_THE_END
+    totals = wishes.presence.sum(axis=1).round(3)
+    # Between the whole numbers on either side of his total, the miss is linear in a player's slots.
+    costs = MISS * (1 - 2 * (totals % 1))[:, None] - weights * (wishes.presence + wishes.usual)
+    program = Program()
+    stretches = program.variables(np.add.reduceat(costs, np.flatnonzero(stoppages), axis=1), whole=True)
+    on_court = stretches[:, stoppages.cumsum() - 1]
+    _obey(program, on_court, clock, players, requests)
+    for column, slots in zip(stretches.T, np.bincount(stoppages.cumsum())[1:], strict=True):
+        for group in wishes.apart:
+            program.prefer(ODD_FIVE * slots, column[group], most=1)
+        for group in wishes.staggered:
+            program.prefer(ODD_FIVE * slots, column[group], least=1)
+    by_period = wishes.presence.reshape(len(players), clock.rules.periods, -1).sum(axis=2)
+    for own, total, periods, longest in zip(on_court, totals, by_period, wishes.longest, strict=True):
+        program.prefer(WIDE_MISS, own, least=floor(total), most=ceil(total))
+        for period, expected in zip(np.split(own, len(periods)), periods, strict=True):
+            program.prefer(PERIOD_MISS, period, least=floor(expected - 1), most=ceil(expected + 1))
+        for half in np.split(own, clock.halves):
+            _price_spells(program, half, clock, longest)
+    return program, on_court
 
 
-def _rotation(units: Sequence[str], start: Floats, seconds: Floats, flows: sparse.csr_array) -> Rotation:
-    """The solution as a chain, without unused units and those that would lead only to them or come only from them."""
-    flows = sparse.csr_array(flows * (flows > 1e-9))
-    flows.eliminate_zeros()
-    kept = seconds > NEGLIGIBLE_SHARE * seconds.sum()
-    while (dead_ends := kept & (flows @ kept == 0) & (start == 0)).any():
-        kept &= ~dead_ends
-    reached = breadth_first_order(flows[kept][:, kept], int(start[kept].argmax()), return_predecessors=False)
-    used = np.flatnonzero(kept)[np.sort(reached)]
-    rates = sparse.csr_array(sparse.diags_array(1 / seconds[used]) @ flows[used][:, used])
-    return played(
-        markov.Chain(tuple(units[index] for index in used), rates, continuous=True), start[used], seconds.sum()
-    )
+def _obey(program: Program, on_court: Indices, clock: Clock, players: list[str], requests: Requests) -> None:
+    def of(keys: frozenset[str]) -> Indices:
+        return on_court.compress([key in keys for key in players], axis=0)
+
+    def slots(minutes: float) -> float:
+        return round(min(minutes * 60 / clock.slot_seconds, clock.slots + 1), 6)
+
+    for slot in range(clock.slots):
+        program.require(on_court[:, slot], least=5, most=5)
+        for group in requests.apart:
+            program.require(of(group)[:, slot], most=1)
+        for group in requests.staggered:
+            program.require(of(group)[:, slot], least=1)
+    program.require(of(requests.named_out), most=0)
+    program.require(of(requests.starters)[:, 0], least=len(requests.starters))
+    program.require(of(requests.closers)[:, -_closing(clock) :], least=len(requests.closers) * _closing(clock))
+    for key in sorted(requests.must_play):
+        program.require(of(frozenset([key])), least=1)
+    for key, own in zip(players, on_court, strict=True):
+        least, most = map(slots, limits(requests, key))
+        if ceil(least) > floor(most) and least <= min(most, clock.slots):
+            least, most = floor(least), ceil(most)  # they lie between two whole slots: see `to_the_second`
+        program.require(own, least=ceil(least))
+        program.require(own, most=floor(most))
+        if key in requests.longest:
+            longest = floor(slots(requests.longest[key]))
+            for half in np.split(own, clock.halves):
+                for first in range(len(half) - longest):
+                    program.require(half[first : first + longest + 1], most=longest)
+
+
+def _price_spells(program: Program, half: Indices, clock: Clock, longest: int) -> None:
+    """One player's entries in a half, and whatever in it would be awkward for a coach."""
+    (firsts,) = np.diff(half, prepend=-1).nonzero()
+    entries = program.variables(np.where(firsts % clock.slots_a_period, ENTRY, ENTRY_AT_A_BREAK))
+    program.require(half[0], entries[0], most=0)
+    for slot, entry in zip(firsts[1:], entries[1:], strict=True):
+        program.require(half[slot], [half[slot - 1], entry], most=0)
+        if len(lately := entries[(slot - SHORTEST_SPELL < firsts) & (firsts <= slot)]) > 1:
+            program.prefer(AWKWARD, lately, half[slot], most=0)
+        if slot > len(half) - SHORTEST_SPELL:
+            program.prefer(AWKWARD, entry, most=0)
+        for rest, price in ((1, AWKWARD), (2, SHORT_REST)):
+            if slot == rest:
+                program.prefer(price, entry, most=0)
+            elif slot - rest in firsts:
+                program.prefer(price, [half[slot - rest - 1], entry], most=1)
+    for slot in firsts[firsts + longest < len(half)]:
+        window = np.unique(half[slot : slot + longest + 1])
+        program.prefer(AWKWARD, window, most=len(window) - 1)
+
+
+def _stoppages(clock: Clock, changes: Floats) -> np.ndarray:
+    """The slots that may begin with substitutions: those with the most changes, but never two in a row."""
+    length, stoppages = clock.slots_a_period, np.zeros(clock.slots, dtype=bool)
+    for opening in range(0, clock.slots, length):
+        best = {0: (0.0, [opening])}
+        for slot in range(2, length - 1):
+            gain, chosen = max(value for earlier, value in best.items() if earlier < slot - 1)
+            best[slot] = (gain + changes[opening + slot] + 0.02, [*chosen, opening + slot])
+        stoppages[max(best.values())[1]] = True
+    return stoppages
+
+
+def _settle(program: Program, stretches: Indices, fractions: Floats) -> None:
+    """Hold a player on or off court wherever the fractions already have him so, and on either side of it."""
+    padded = np.pad(fractions[stretches].round(6), ((0, 0), (1, 1)), mode="edge")
+    around = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
+    program.require(stretches[around == 0], most=0)
+    program.require(stretches[around == 3], least=(around == 3).sum())
+
+
+def limits(requests: Requests, key: str) -> tuple[float, float]:
+    """The least and the most minutes that a player may have."""
+    least = max(requests.pins.get(key, 0), requests.floors.get(key, 0))
+    return least, min(requests.pins.get(key, np.inf), requests.caps.get(key, np.inf))
+
+
+def _closing(clock: Clock) -> int:
+    return ceil(round(CLOSING * clock.slots, 6))

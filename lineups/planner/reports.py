@@ -1,95 +1,119 @@
-"""A plan beside its baseline: by player, by unit and by habit."""
+"""A plan beside the usual game: by player, by unit and by substitution, and what it is worth."""
 
 import numpy as np
 import pandas as pd
 
-from lineups.markov.chain import Floats
+from lineups import ratings
+from lineups.forecast.rows import named
 from lineups.planner.planning import Plan
-from lineups.planner.rotation import Rotation, on_court, substitutions
+from lineups.planner.rotation import Rotation
+from lineups.planner.rules import each_request
 
-# A habit that changes by less than once in twenty games is not worth a coach's attention.
-LEAST_CHANGE = 0.05
+HABIT_COLUMNS = ["habit", "entering", "leaving", "clock_before", "clock_planned", "before", "planned", "change"]
 
 
 def player_table(plan: Plan) -> pd.DataFrame:
-    """Minutes in one game for everyone on the roster or named in a request, busiest first.
+    """Everyone who is with the team or named in a request, busiest first. It does not wait for the sheet.
 
-    `spell_before` and `spell_planned` are his mean minutes on court at a stretch, which say when a habit happens.
+    `spell_before` and `spell_planned` are his mean minutes at a stretch. Half-time ends a stretch.
     """
-    base, requests = plan.baseline, plan.requests
-    asked = dict.fromkeys(requests.without, 0.0) | dict(requests.minutes)
-    players = list(dict.fromkeys([*base.roster, *asked]))
-    table = pd.DataFrame(
-        {
-            "player_id": players,
-            "player": [base.history.names[player] for player in players],
-            "starts": [player in plan.rotation.starters for player in players],
-            "minutes_before": base.rotation.minutes(players),
-            "minutes_asked": [asked.get(player, float("nan")) for player in players],
-            "minutes_planned": plan.rotation.minutes(players),
-            "spell_before": _spells(base.rotation, players),
-            "spell_planned": _spells(plan.rotation, players),
-        }
+    known, requests = plan.baseline.roster, plan.requests
+    before, after = plan.baseline.rotation, plan.rotation
+    players = list(dict.fromkeys([*known.loc[~known["moved"], "player_id"], *sorted(requests.named)]))
+    table = (
+        pd.DataFrame({"minutes_before": before.minutes, "minutes_planned": after.minutes}).reindex(players).fillna(0)
     )
-    table.insert(6, "change", table["minutes_planned"] - table["minutes_before"])
-    return table.sort_values(["minutes_before", "minutes_planned"], ascending=False, ignore_index=True)
+    table = table.assign(
+        minutes_asked=pd.Series(dict.fromkeys(requests.named_out, 0.0) | dict(requests.pins), dtype=float),
+        change=table["minutes_planned"] - table["minutes_before"],
+        spell_before=before.mean_spells,
+        spell_planned=after.mean_spells,
+    )
+    table.insert(0, "player", table.index.map(plan.names))
+    table = table.sort_values(["minutes_before", "minutes_planned"], ascending=False)
+    return table.rename_axis("player_id").reset_index()
 
 
 def unit_table(plan: Plan) -> pd.DataFrame:
     """Each unit's expected seconds in one game, and its chance to start under the plan."""
-    before, after, names = plan.baseline.rotation, plan.rotation, plan.baseline.history.names
-    table = pd.DataFrame(
-        {
-            "seconds_before": pd.Series(before.seconds, before.chain.states),
-            "seconds_planned": pd.Series(after.seconds, after.chain.states),
-            "start_share": pd.Series(after.start, after.chain.states),
-        }
-    ).fillna(0.0)
-    table.insert(0, "players", [" | ".join(names[player] for player in unit.split("|")) for unit in table.index])
-    return table.sort_values(["seconds_planned", "seconds_before"], ascending=False).rename_axis("lineup").reset_index()
+    before, after = plan.baseline.rotation.units, plan.rotation.units
+    columns = {"seconds_before": before["seconds"], "seconds_planned": after["seconds"]}
+    table = pd.DataFrame(columns | {"start_share": after["start_share"]}).fillna(0.0).sort_index()
+    table = table.sort_values(["seconds_planned", "seconds_before"], ascending=False).rename_axis("lineup")
+    return named(plan.baseline.question.league.season, [table.reset_index()], [], plan.requests.signings)
 
 
 def habit_table(plan: Plan) -> pd.DataFrame:
-    """The substitutions that change, in times a game by pair of players, largest change first.
+    """The substitutions in which the sheet differs from the usual one, by pair of players, largest change first.
 
-    Those of a player who is ruled out go without saying, and are left out.
+    `before` and `planned` count them on each sheet. Those of a player who is out go without saying, and are left out.
     """
-    names = plan.baseline.history.names
-    table = pd.DataFrame({"before": substitutions(plan.baseline.rotation), "planned": substitutions(plan.rotation)})
-    table = table.fillna(0.0).assign(change=lambda rows: rows["planned"] - rows["before"]).reset_index()
-    playing = {player for unit in plan.rotation.chain.states for player in unit.split("|")}
-    table = table[
-        table["entering"].isin(playing) & table["leaving"].isin(playing) & (table["change"].abs() >= LEAST_CHANGE)
-    ]
-    table = table.sort_values("change", key=abs, ascending=False, ignore_index=True)
-    table = table.assign(entering=table["entering"].map(names), leaving=table["leaving"].map(names))
-    words = [
-        f"{entering} for {leaving}: {before:.{digits}f} → {planned:.{digits}f} times a game"
-        for entering, leaving, before, planned, change in table.itertuples(index=False)
-        for digits in [1 if abs(change) >= 0.2 else 2]
-    ]
-    return table.assign(habit=words)[["habit", "entering", "leaving", "before", "planned", "change"]]
-
-
-def _spells(rotation: Rotation, players: list[str]) -> Floats:
-    members = on_court(rotation.chain.states, players)
-    entries = rotation.start @ members + ((1 - members) * (rotation.flows @ members)).sum(axis=0)
-    minutes = rotation.minutes(players)
-    # The few minutes at the end of the bench come from a few odd games, whose mean spell says nothing.
-    return np.asarray(minutes / np.where(minutes >= 5, entries, np.nan))
-
-
-def no_habits(plan: Plan) -> str:
-    """Why `habit_table` is empty."""
-    if plan.rotation is plan.baseline.rotation:
-        return "Nothing to change."
-    return "No substitution needs to be made much more or less often: only its timing changes."
+    clock, names, out = plan.rotation.clock, plan.short_names, plan.requests.named_out
+    usual, planned = _times(plan.baseline.rotation), _times(plan.rotation)
+    rows = []
+    for entering, leaving in sorted(usual.keys() | planned.keys()):
+        old, new = usual.get((entering, leaving), []), planned.get((entering, leaving), [])
+        if old == new or out & {entering, leaving}:
+            continue
+        was, now = (", ".join(map(clock.moment, times)) for times in (old, new))
+        words = f"{now or 'no longer'} ({f'usually {was}' if was else 'new'})"
+        moved = np.abs(np.subtract(old, new)).sum() if len(old) == len(new) else clock.seconds
+        habit = f"{names[entering]} for {names[leaving]}: {words}"
+        values = (habit, plan.names[entering], plan.names[leaving], was, now, len(old), len(new), len(new) - len(old))
+        # What concerns a player named in a request comes first, and what is new before what has gone.
+        rows.append(((plan.requests.named.isdisjoint({entering, leaving}), not new, -moved, new or old), values))
+    return pd.DataFrame([values for _, values in sorted(rows)], columns=HABIT_COLUMNS)
 
 
 def starting_change(plan: Plan) -> str:
     """Such as "Start DeAndre Jordan for Nikola Jokić.", or nothing if the starters stay."""
-    before, after, names = plan.baseline.rotation.starters, plan.rotation.starters, plan.baseline.history.names
+    before, after = plan.baseline.rotation.starters, plan.rotation.starters
     entering, leaving = (
-        ", ".join(sorted(names[player] for player in group)) for group in (after - before, before - after)
+        ", ".join(sorted(plan.names[key] for key in group)) for group in (after - before, before - after)
     )
     return f"Start {entering} for {leaving}." if entering else ""
+
+
+def worth(plan: Plan) -> ratings.Difference | None:
+    """What the plan adds to the team's margin in a game, against the usual rotation. None without ratings."""
+    rated, game = plan.baseline.ratings, plan.rotation.clock.seconds / 60
+    before, after = (dict(rotation.minutes / game) for rotation in (plan.baseline.rotation, plan.rotation))
+    return ratings.difference(rated, before, after) if rated else None
+
+
+def requested(plan: Plan) -> list[str]:
+    """The requests in words, but for who is out."""
+    return [request.words for request in each_request(plan.requests, plan.names) if request.field != "out"]
+
+
+def absent(plan: Plan) -> list[str]:
+    """Those who are ruled out, and then the regulars taken to be, each with the reason."""
+    known, requests = plan.baseline.roster, plan.requests
+    words = sorted(plan.names[key] for key in requests.named_out)
+    guessed = known[known["absent"] & known["regular"] & ~known["moved"]]
+    for key, missed in guessed[["player_id", "games_missed"]].to_numpy():
+        if key not in requests.named_in | requests.named_out:
+            words.append(f"{plan.names[key]} (missed the last {f'{missed} games' if missed > 1 else 'game'})")
+    return words
+
+
+def notes(plan: Plan) -> list[str]:
+    """A sentence for each request that does less than it might seem to. It does not wait for the sheet."""
+    requests, names, minutes = plan.requests, plan.names, plan.rotation.minutes
+    words = [
+        f"The plan is for a game in which {names[key]} can play. Rule him out to see the other."
+        for key, chance in sorted(requests.chances.items())
+        if 0 < chance < 1
+    ]
+    if idle := sorted(names[key] for key in requests.named - requests.named_out if not minutes.get(key)):
+        words.append(f"Not in this rotation: {', '.join(idle)}. Give a player minutes to bring him in.")
+    if requests.margin is not None:
+        words.append("A plan is for a close game, so the expected margin changes nothing.")
+    return words
+
+
+def _times(rotation: Rotation) -> dict[tuple[str, str], list[float]]:
+    times: dict[tuple[str, str], list[float]] = {}
+    for time, entering, leaving in rotation.substitutions[["time", "entering", "leaving"]].to_numpy():
+        times.setdefault((entering, leaving), []).append(time)
+    return times

@@ -1,75 +1,145 @@
-"""A rotation: a chain over five-player units, followed for one game from its starters."""
+"""A team's close game under some requests: the game chain's forecast of it, and its sheet."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 
 from lineups import markov
+from lineups.forecast.chains import repaired
+from lineups.forecast.game.outcomes import Outcomes
+from lineups.forecast.one_game import GameForecast, Setting
+from lineups.forecast.question import Question
 from lineups.markov.chain import Floats, off_diagonal
-from lineups.planner.history import History
+from lineups.planner import program
+from lineups.planner.timetable import Clock, as_stints, spells
+from lineups.season.units import members
+from lineups.team.swaps import swaps
+
+# Games played to find who is in the rotation, and then for the plan itself.
+TRIAL, SIMULATIONS = 100, 400
+# Habits of the spell and of "A for B" are read from this many of the latest games.
+LATELY = 20
+# A sheet may stretch a player's usual longest spell by two minutes, within these, or keep one that is longer.
+STRETCH, ANYONE, NOBODY = 2, 13, 20
+# What a sheet gains for each slot in which it keeps to the usual one.
+AS_USUAL = 0.3
+# The chain avoids a kind of five if it has less than this much of the time that the clock alone would give it.
+AVOIDED, MOST_GROUPS = 0.5, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Rotation:
-    """`seconds`, `start` and `ending` follow `chain.states`: time in a game, and the chance to start and to end it."""
+    """Times are of regulation. The question's requests list everyone who plays."""
 
-    chain: markov.Chain
-    seconds: Floats
-    start: Floats
-    ending: Floats
+    question: Question
+    usual: "Rotation | None" = None
+    simulations: int = SIMULATIONS
 
     @property
-    def flows(self) -> sparse.csr_array:
-        """Jumps a game."""
-        return sparse.csr_array(sparse.diags_array(self.seconds) @ self.chain.jumps)
+    def clock(self) -> Clock:
+        return Clock(self.question.rules)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return GameForecast(self.question, Setting(close=True, simulations=self.simulations)).outcomes
+
+    @cached_property
+    def minutes(self) -> "pd.Series[float]":
+        """Each player's mean, by id."""
+        return pd.Series(self.outcomes.weights @ self.outcomes.seconds / 60, self.outcomes.squad.players)
+
+    @cached_property
+    def mean_spells(self) -> "pd.Series[float]":
+        """Each player's mean minutes at a stretch."""
+        games, weights = self.outcomes.games, self.outcomes.weights
+        opens_half = games.start % (self.clock.seconds / self.clock.halves) == 0
+        entering = games.on_court & (opens_half[:, None] | ~np.roll(games.on_court, 1, axis=0))
+        return self.minutes / pd.Series(weights[games.game] @ entering, self.minutes.index, float)
+
+    @cached_property
+    def units(self) -> pd.DataFrame:
+        """By unit, its mean `seconds` and its `start_share`."""
+        (names, codes), games = self.outcomes.units, self.outcomes.games
+        starts = np.bincount(codes, (games.start == 0) * self.outcomes.weights[games.game], len(names))
+        return pd.DataFrame({"seconds": self.outcomes.unit_seconds(), "start_share": pd.Series(starts, names)})
+
+    @cached_property
+    def chain(self) -> markov.Chain:
+        """The games' average rates per second, repaired so that their equilibrium is the units' shares of a game."""
+        (names, codes), games = self.outcomes.units, self.outcomes.games
+        seconds = self.units["seconds"][names].to_numpy()
+        (jumps,) = (np.diff(games.game) == 0).nonzero()
+        sources = codes[jumps]
+        rates = self.outcomes.weights[games.game[jumps]] / seconds[sources]
+        matrix = sparse.csr_array((rates, (sources, codes[jumps + 1])), shape=(len(names), len(names)))
+        average = markov.Chain(tuple(names), off_diagonal(matrix), continuous=True)
+        return repaired(average, seconds).chain if len(names) > 1 else average
+
+    def presence(self, edges: Floats) -> pd.DataFrame:
+        """For each player (a row), his expected share of each span between these seconds."""
+        games, weights = self.outcomes.games, self.outcomes.weights
+        covered = np.diff(edges.clip(games.start[:, None], games.end[:, None]), axis=1) / np.diff(edges)
+        return pd.DataFrame((games.on_court * weights[games.game, None]).T @ covered, self.minutes.index)
+
+    @cached_property
+    def timetable(self) -> pd.DataFrame:
+        """For each player (a row), whether the sheet has him on court in each slot."""
+        clock, players = self.clock, self.minutes.index.tolist()
+        presence = self.presence(np.linspace(0, clock.seconds, clock.slots + 1))
+        usual = self.usual.timetable.reindex(players, fill_value=False) if self.usual else 0 * presence
+        longest_spells = spells(clock, self.latest).groupby(["player_id", "game_id"])["minutes"].max()
+        habit = longest_spells.groupby("player_id").median().reindex(players, fill_value=0).to_numpy()
+        longest = np.maximum((habit + STRETCH).clip(ANYONE, NOBODY), habit)
+        slots = 60 / clock.slot_seconds
+        chances, games = presence.to_numpy(), self.outcomes.games
+        shares = (games.end - games.start) * self.outcomes.weights[games.game] / clock.seconds
+        wishes = program.Wishes(
+            chances,
+            AS_USUAL * usual.to_numpy(),
+            (longest * slots).astype(int),
+            apart=_avoided(games.on_court, shares, chances, sizes=[2]),
+            staggered=_avoided(~games.on_court, shares, 1 - chances, sizes=[2, 3]),
+        )
+        return pd.DataFrame(program.best_sheet(clock, players, self.question.requests, wishes), players)
+
+    @cached_property
+    def sheet(self) -> pd.DataFrame:
+        """The sheet as one game's stints."""
+        stints = as_stints(self.clock, self.timetable.index.tolist(), self.timetable.to_numpy()).assign(game_id="")
+        return program.to_the_second(self.clock, stints, self.question.requests, self.minutes)
 
     @property
     def starters(self) -> set[str]:
-        return set(self.chain.states[self.start.argmax()].split("|"))
+        return set(members(self.sheet["lineup"].iloc[0]))
 
-    def minutes(self, players: Sequence[str]) -> Floats:
-        return self.seconds @ on_court(self.chain.states, players) / 60
+    @cached_property
+    def substitutions(self) -> pd.DataFrame:
+        """The sheet's, paired as in the team's real games."""
+        table = swaps(pd.concat([self.latest, self.sheet]))
+        return table[table["game_id"] == ""]
 
-
-def on_court(units: Sequence[str], players: Sequence[str]) -> NDArray[np.float64]:
-    """A row for each unit, with 1 for each of `players` who is in it."""
-    fives = [set(unit.split("|")) for unit in units]
-    return np.array([[player in five for player in players] for five in fives], dtype=float)
-
-
-def played(chain: markov.Chain, start: Floats, game_seconds: float) -> Rotation:
-    """What the chain does in one game. Its equilibrium would mislead: a game is over long before that is reached."""
-    seconds = markov.time_in_states(chain, start, game_seconds)
-    return Rotation(chain, seconds, start, np.maximum(start + seconds @ chain.matrix, 0))
+    @cached_property
+    def latest(self) -> pd.DataFrame:
+        """The stints of the team's latest real games."""
+        own = self.question.games
+        return own.part(own.games.tail(LATELY)).stints
 
 
-def observed(history: History) -> Rotation:
-    """The games as they were played, with each unit's pace of substitution shrunk towards the team's by one stint."""
-    games = [stints for _, stints in history.stints.groupby("game_id")]
-    units, times = [game["lineup"].tolist() for game in games], [game["end"] - game["start"] for game in games]
-    naive = markov.fit(units, times)
-    shares = markov.observed_shares(units, times)
-    seconds = shares * history.game_seconds * len(games)
-    jumps = seconds * naive.exits
-    pace = (jumps + 1) / (seconds + seconds.sum() / (jumps.sum() + 1))
-    rates = off_diagonal(sparse.diags_array(pace / np.where(jumps > 0, naive.exits, 1)) @ naive.jumps)
-    start = markov.observed_shares([game[0] for game in units], states=naive.states)
-    return Rotation(markov.Chain(naive.states, rates, continuous=True), seconds / len(games), start, shares)
+def _avoided(marked: np.ndarray, shares: Floats, chances: Floats, sizes: list[int]) -> list[list[int]]:
+    """The groups that are all marked (on court, or off it) far more seldom than if each went his own way.
 
-
-def substitutions(rotation: Rotation) -> "pd.Series[float]":
-    """Times a game that each player enters for each other. When k change at once, each pair counts 1/k."""
-    fives = [set(unit.split("|")) for unit in rotation.chain.states]
-    flows = rotation.flows.tocoo()
-    rows = [
-        (entering, leaving, flow / len(fives[source] - fives[destination]))
-        for source, destination, flow in zip(flows.row, flows.col, flows.data, strict=True)
-        for entering in fives[destination] - fives[source]
-        for leaving in fives[source] - fives[destination]
-    ]
-    table = pd.DataFrame(rows, columns=["entering", "leaving", "times"]).astype({"times": float})
-    return table.groupby(["entering", "leaving"])["times"].sum()
+    `marked` is [stint, player], `shares` are the stints' of a game, and `chances` are [player, slot].
+    """
+    found: list[list[int]] = []
+    for size in sizes:
+        gaps = []
+        for group in map(list, combinations(range(len(chances)), size)):
+            seen, expected = shares @ marked[:, group].all(axis=1), chances[group].prod(axis=0).mean()
+            if (gap := AVOIDED * expected - seen) > 0.002 and not any(set(one) < set(group) for one in found):
+                gaps.append((gap, group))
+        found += [group for _, group in sorted(gaps, reverse=True)[:MOST_GROUPS]]
+    return found

@@ -1,106 +1,99 @@
-"""One typical game under a plan, to take to the bench.
+"""The game sheet: its rows, each player's spells on it, and what it says in words."""
 
-A game drawn from the chain would miss the minutes by luck. So this searches for a timetable, minute by minute, from
-the plan's main units: near the planned minutes, with few substitutions, and each player on when he usually is.
-"""
-
-import html
-from itertools import groupby
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from lineups.markov.chain import Floats
-from lineups.planner import timetable
-from lineups.planner.history import History
+from lineups import ratings
 from lineups.planner.planning import Plan
-from lineups.planner.reports import player_table
-from lineups.planner.rotation import on_court
+from lineups.planner.program import limits
+from lineups.planner.reports import worth
+from lineups.planner.timetable import spells
 from lineups.season import labels
-
-MAIN_UNITS = 80
-# For each minute that a player is on when he never is, each stoppage, each player swapped, and a rare unit.
-TIMING_COST, STOPPAGE_COST, SWAP_COST, RARITY_COST = 2.0, 0.6, 0.3, 0.1
-BREAK_DISCOUNT = 0.3
-STYLE = """
-body {font: 10pt sans-serif} h1 {font-size: 14pt} table {border-collapse: collapse; margin-bottom: 1.5em}
-th, td {border-bottom: 1px solid #bbb; padding: 3px 8px; text-align: left} th::first-letter {text-transform: uppercase}
-"""
+from lineups.season.units import members
 
 
 def game_sheet(plan: Plan) -> pd.DataFrame:
-    """A row for each spell: `period`, `clock`, `minutes`, who is `entering` and `leaving`, `players` and `lineup`."""
-    history = plan.baseline.history
-    units = _timetable(plan)
-    slot, slots_in_period = history.game_seconds / len(units), len(units) // history.periods
-    order = {player: rank for rank, player in enumerate(history.players.index)}
+    """A row for each spell of one unit: `period`, `clock`, `minutes`, `entering`, `leaving`, `players` and `lineup`.
 
-    def named(players: set[str]) -> str:
-        return ", ".join(history.names[player] for player in sorted(players, key=lambda p: (order.get(p, 99), p)))
+    Also its `instruction`, the five's `net_per_100` possessions by the ratings, and the likeliest `opponents`.
+    """
+    stints, clock, short = plan.rotation.sheet, plan.rotation.clock, plan.short_names
+    changes = dict(list(plan.rotation.substitutions.groupby("time")))
 
-    rows, before = [], set(units[0].split("|"))
-    for (period, unit), spell in groupby(range(len(units)), lambda at: (at // slots_in_period, units[at])):
-        slots, five = list(spell), set(unit.split("|"))
-        clock = labels.clock((slots_in_period - slots[0] % slots_in_period) * slot)
+    def listed(players: Iterable[str]) -> str:
+        return ", ".join(plan.names[key] for key in players)
+
+    rows = []
+    for period, start, end, unit in stints[["period", "start", "end", "lineup"]].to_numpy():
+        five = [key for key in short if key in members(unit)]
+        pairs = changes[start][["entering", "leaving"]].to_numpy().tolist() if start in changes else []
+        words = ", ".join(f"{short[entering]} for {short[leaving]}" for entering, leaving in pairs) or "no change"
+        if not start:
+            words = f"start {plan.five(unit)}"
         rows.append(
-            (period + 1, clock, len(slots) * slot / 60, named(five - before), named(before - five), named(five), unit)
+            {
+                "period": period,
+                "clock": clock.left(start),
+                "minutes": (end - start) / 60,
+                "entering": listed(entering for entering, _ in pairs),
+                "leaving": listed(leaving for _, leaving in pairs),
+                "players": listed(five),
+                "lineup": unit,
+                "instruction": f"{clock.moment(start)}: {words}",
+            }
         )
-        before = five
-    return pd.DataFrame(rows, columns=["period", "clock", "minutes", "entering", "leaving", "players", "lineup"])
+    sheet = pd.DataFrame(rows)
+    if rated := plan.baseline.ratings:
+        margins = [ratings.strength(rated, dict.fromkeys(members(unit), 1.0)) for unit in sheet["lineup"]]
+        sheet["net_per_100"] = np.round(np.divide(margins, rated.points_a_game), 1)
+    if plan.opponent:
+        question = plan.opponent.question
+        theirs = {**question.requests.signings, **plan.names} | labels.short_names(
+            question.league.season, question.team
+        )
+        presence = plan.opponent.presence(np.append(stints["start"], clock.seconds))
+        sheet["opponents"] = [", ".join(presence[row].nlargest(5).index.map(theirs)) for row in presence]
+    return sheet
 
 
-def sheet_minutes(sheet: pd.DataFrame) -> "pd.Series[float]":
-    """Each player's minutes on a sheet, by id."""
-    return (
-        sheet.assign(player_id=sheet["lineup"].str.split("|"))
-        .explode("player_id")
-        .groupby("player_id")["minutes"]
-        .sum()
-    )
+def spell_table(plan: Plan) -> pd.DataFrame:
+    """Each player's spells on the `planned` sheet and the `usual` one, the busiest under the plan first.
+
+    `start` and `end` are seconds from the tip, and `total_minutes` are all of his on that sheet.
+    """
+    sheets = {"planned": plan.rotation, "usual": plan.baseline.rotation}
+    table = pd.concat(spells(one.clock, one.sheet).assign(sheet=name) for name, one in sheets.items())
+    table["total_minutes"] = table.groupby(["sheet", "player_id"])["minutes"].transform("sum").to_numpy()
+    table["player"] = table["player_id"].map(plan.short_names)
+    table = table.sort_values(["sheet", "total_minutes", "player_id"], ascending=[True, False, True], ignore_index=True)
+    return table[["sheet", "player_id", "player", "start", "end", "minutes", "total_minutes"]]
 
 
-def _timetable(plan: Plan) -> list[str]:
-    """The unit in each minute."""
-    history, rotation = plan.baseline.history, plan.rotation
-    slots_in_period = max(round(history.game_seconds / history.periods / 60), 1)
-    slots = slots_in_period * history.periods
-    main = np.lexsort((-rotation.seconds, -rotation.start))[:MAIN_UNITS]
-    units = rotation.chain.names(main)
-    players = sorted({player for unit in units for player in unit.split("|")})
-    members = on_court(units, players)
-    targets = rotation.minutes(players) * 60 * slots / history.game_seconds
-    asked = np.isin(players, list(plan.requests.minutes))
-    swaps = 5 - members @ members.T
-    costs = timetable.Costs(
-        members=members,
-        targets=targets,
-        # A minute or two a game stands for the odd blowout, which is not a typical game.
-        misses=np.where(asked, 2.0, np.where(targets > 2, 0.5, 0.15)),
-        placing=-TIMING_COST * _presence(history, players, slots) @ members.T
-        - RARITY_COST * np.log(rotation.seconds[main]),
-        switching=STOPPAGE_COST * (swaps > 0) + SWAP_COST * swaps,
-        fuss=np.append(np.where(np.arange(slots) % slots_in_period, 1.0, BREAK_DISCOUNT), 0.0),
-    )
-    return [units[unit] for unit in timetable.search(costs)]
+def verdict(plan: Plan, sheet: pd.DataFrame) -> list[str]:
+    """What the plan is worth, its weakest stretch, and any seconds asked for that the sheet lacks, as sentences."""
+    seconds = spells(plan.rotation.clock, plan.rotation.sheet).groupby("player_id")["minutes"].sum() * 60
+    sentences = _worth(plan, sheet)
+    for key in sorted(plan.requests.must_play):
+        least, most = limits(plan.requests, key)
+        if not least * 60 - 1 < seconds[key] < most * 60 + 1:
+            sentences.append(f"{plan.names[key]} has {labels.clock(seconds[key])}: the seconds asked for don't fit.")
+    return sentences
 
 
-def _presence(history: History, players: list[str], slots: int) -> Floats:
-    """How often each player is on court in the middle of each slot, in the games that he plays."""
-    stints, moments = history.stints, (np.arange(slots)[:, None] + 0.5) * history.game_seconds / slots
-    during = (stints["start"].to_numpy() <= moments) & (moments < stints["end"].to_numpy())
-    games = history.players["games"].reindex(players, fill_value=0).clip(lower=1).to_numpy()
-    return np.asarray(during @ on_court(stints["lineup"].tolist(), players) / games)
+def _worth(plan: Plan, sheet: pd.DataFrame) -> list[str]:
+    if not (change := worth(plan)):
+        return ["These games can't rate the players, so the plan has no worth in points."]
+    row = int(sheet["net_per_100"].argmin())
+    start, end, unit = plan.rotation.sheet[["start", "end", "lineup"]].iloc[row]
+    five, net = plan.five(unit), _signed(sheet["net_per_100"].iloc[row])
+    weakest = f"Weakest stretch: {plan.rotation.clock.span(start, end)}, with {five} ({net} per 100 possessions)."
+    if plan.rotation is plan.baseline.rotation:
+        return [weakest]
+    points, low, high = map(_signed, change)
+    return [f"Worth {points} points a game against the usual rotation (95% interval {low} to {high}).", weakest]
 
 
-def printable(plan: Plan, sheet: pd.DataFrame) -> bytes:
-    """The sheet and its minutes as one plain web page."""
-    spells = sheet.drop(columns="lineup").rename(columns={"entering": "in", "leaving": "out", "players": "on court"})
-    players = player_table(plan).query("minutes_planned >= 0.05")
-    on_sheet = players["player_id"].map(sheet_minutes(sheet)).fillna(0)
-    minutes = pd.DataFrame(
-        {"player": players["player"], "planned minutes": players["minutes_planned"], "here": on_sheet}
-    )
-    tables = (table.round(1).to_html(index=False, border=0, float_format="{:g}".format) for table in (spells, minutes))
-    title = f"{html.escape(plan.baseline.history.team)}: a typical game under the plan"
-    head = f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{STYLE}</style>'
-    return f"{head}<h1>{title}</h1>{''.join(tables)}".encode()
+def _signed(number: float) -> str:
+    return f"{round(number, 1) + 0:+.1f}".replace("-", "−")

@@ -67,6 +67,16 @@ def read_news(
     return requests
 
 
+def read_players(season: Season, team: str, requests: Requests, names: Iterable[str]) -> list[str]:
+    """The ids of players who have played for the team, or whom the requests bring in."""
+    finder = _Finder(season, team, None, None)
+    finder.signings |= requests.signings
+    players = [finder.player(name) for name in names]
+    if strangers := set(players) - finder.known - requests.named_in:
+        raise ValueError(f"{finder.name(min(strangers))} has not played for {team}")
+    return players
+
+
 def read_limit(text: str) -> tuple[str, str, float]:
     """The name, the sign and the minutes in "PLAYER=28", "PLAYER<=28" or "PLAYER>=28"."""
     if not (match := LIMIT.fullmatch(text)):

@@ -1,146 +1,99 @@
-"""The Planner's controls and charts."""
+"""The Planner's own controls, and its plans, kept between runs."""
 
-from datetime import date
-from itertools import combinations
-from typing import NamedTuple
+import re
+from typing import Any
 
-import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import planner
-from lineups.planner.history import GAMES
-from lineups.season import Season, labels, team_games
-from lineups.ui import charts, grids, text, url
+from lineups.season import Season, labels
+from lineups.season.nights import Night, games_on
+from lineups.team import Filter, Requests, select
+from lineups.team.history import team_history
+from lineups.ui import choices, text, url
 from lineups.ui.cache import cached
 
-Dates = tuple[date, date] | None
+NOBODY = "none"
 
 
 @cached(entries=32)
-def history(season: Season, team: str, dates: Dates) -> planner.History:
-    return planner.recent(season, team, dates=dates)
+def baseline(season: Season, team: str, night: Night, last_games: int | None, prior: Season | None) -> planner.Baseline:
+    """From the team's games before that night, playoffs included, or only from the last few of them."""
+    own, day = select(season, team, Filter(playoffs=True)), night.day(season)
+    if not (played := team_history(own).played_before(day)):
+        raise ValueError(f"{team} had not played before that date. Choose a later one")
+    own = own.first(played)
+    if last_games and last_games < played:
+        dates = own.games["date"].tail(last_games)
+        own = select(season, team, Filter(dates.iloc[0], dates.iloc[-1], playoffs=True))
+    return planner.baseline(own, prior=prior, day=day)
 
 
-@cached(entries=32, spinner="Learning the team's habits…")
-def baseline(season: Season, team: str, dates: Dates, roster: list[str]) -> planner.Baseline:
-    return planner.baseline(history(season, team, dates), roster)
+@cached(entries=32, spinner="Playing the game…")
+def planned(
+    season: Season, team: str, night: Night, last_games: int | None, prior: Season | None, requests: Requests
+) -> planner.Plan:
+    """A plan keeps its sheet once that has been asked for."""
+    return planner.plan(baseline(season, team, night, last_games, prior), requests, night.date)
 
 
-class Planned(NamedTuple):
-    plan: planner.Plan
-    players: pd.DataFrame
-    habits: pd.DataFrame
-    sheet: pd.DataFrame  # with short names in `unit`, as in `units`
-    units: pd.DataFrame
-    minutes_chart: go.Figure
-    sheet_chart: go.Figure
-
-
-@cached(entries=32, spinner="Planning…")
-def planned(season: Season, team: str, dates: Dates, roster: list[str], requests: planner.Requests) -> Planned:
-    base = baseline(season, team, dates, roster)
-    plan = planner.plan(base, requests)
-    players = planner.player_table(plan).query("minutes_before + minutes_planned >= 0.1")
-    sheet, units = planner.game_sheet(plan), planner.unit_table(plan)
-    short = labels.short_units(season, team, [*units["lineup"], *sheet["lineup"]])
-    sheet, units = (table.assign(unit=table["lineup"].map(short)) for table in (sheet, units))
-    figures = _minutes_chart(players), _sheet_chart(sheet, base.history)
-    return Planned(plan, players, planner.habit_table(plan), sheet, units, *figures)
-
-
-@cached(entries=64)
-def _days(season: Season, team: str) -> list[date]:
-    games = team_games(season)
-    return [date.fromisoformat(day) for day in games.loc[games["team"] == team, "date"].dropna()]
-
-
-def pick_dates(season: Season, team: str) -> Dates:
-    """The visitor's dates, or None for the team's last games."""
-    days = _days(season, team)
+def pick_window(season: Season) -> int | None:
+    """How many of the team's last games to learn from, if not all."""
+    if season.games["date"].isna().any():
+        return None
+    windows = {0: "All games so far", **{count: f"The last {count} games" for count in (5, 10, 20, 40)}}
     with st.sidebar:
-        if len(days) < 2 or not url.toggle("Choose the dates", "dated", help=f"In place of the last {GAMES} games."):
-            return None
-        first = url.day("From", "from", days[0], days[-1], days[-GAMES:][0])
-        return first, url.day("To", "to", days[0], days[-1], days[-1])
+        about = "The latest games always count for most."
+        return url.select("Learn from", "window", windows, format_func=windows.get, help=about) or None
 
 
-def pick_roster(games: planner.History) -> list[str]:
-    players = games.players
-    section = st.expander("Roster", key="roster", on_change="rerun")
-    with section:
-        roster = url.several("On the roster", "roster", players.index, games.roster, format_func=games.names.get)
-        st.caption(
-            "Those who played in these games and have not since played for another team. Take off anyone who is out "
-            "for long. Regulars start from their minutes in the games they played, and the bench shares what is left."
+def pick_opponent(season: Season, team: str, night: Night) -> str | None:
+    """By default, whoever the team meets that night."""
+    others = [other for other in season.teams if other != team]
+    if not others:
+        return None
+    games = games_on(season, night)[["away", "home"]].to_numpy().tolist()
+    tonight = [side for sides in games if team in sides for side in sides if side in others]
+    with st.sidebar:
+        chosen = url.select("Opponent", f"against-{team}", [NOBODY, *others], tonight[0] if tonight else NOBODY)
+    return None if chosen == NOBODY else chosen
+
+
+def edit_requests(season: Season, team: str, night: Night, prior: Season | None) -> Requests:
+    """Draw the requests of every page, and then a coach's rules, which hold for the team on every date."""
+    requests = choices.edit(season, team, night, prior)
+    names = {**requests.signings, **season.names}
+    known = labels.short_names(season, team)
+    first, second = list(known.values())[:2]
+    left, right = st.columns(2)
+    with left:
+        offered = dict.fromkeys([*known, *sorted(requests.named_in)])
+        about = "On court for the last twelfth of the game: four minutes in the NBA."
+        closers = url.several(
+            "Closers", f"closers-{team}", offered, format_func=names.get, placeholder="As usual", help=about
         )
-        columns = {
-            "player": grids.text("Player"),
-            "games": grids.count("Games"),
-            "starts": grids.count("Starts"),
-            "minutes": grids.decimal("Minutes in those games"),
-            "last_game": grids.text("Last played"),
-            "left": grids.flag("Moved to another team"),
-        }
-        if section.open:
-            grids.show(players.reset_index(), f"{games.team} roster", columns)
-    return roster
+        longest = _typed("Longest spell", f"longest-{team}", f"{first}=8", "Minutes without a rest.")
+    with right:
+        apart = _typed("Keep apart", f"apart-{team}", f"{first}+{second}", "At most one of each group is on court.")
+        stagger = _typed("Stagger", f"stagger-{team}", f"{first}+{second}", "At least one of each group is on court.")
+    others = sorted({one.night for one in st.session_state["choices"] if one.team == team} - {night.name})
+    if others and not requests.named:
+        st.caption(text.markdown(f"Who is out, starters and minutes are kept by date. You set some for {others[-1]}."))
+    return planner.with_rules(season, team, requests, apart=apart, stagger=stagger, closers=closers, longest=longest)
 
 
-def pick_requests(base: planner.Baseline) -> planner.Requests:
-    names, game = base.history.names, int(base.history.game_seconds // 60)
-    pairs = ["|".join(pair) for pair in combinations(base.roster, 2)]
-    first, second, third = st.columns(3)
-    with first:
-        named = url.several("Set minutes for", "set", base.roster, format_func=names.get, placeholder="Nobody")
-    with second:
-        without = url.several("Rule out", "without", base.roster, format_func=names.get, placeholder="Nobody")
-    with third:
-        both = {pair: " and ".join(names[player] for player in pair.split("|")) for pair in pairs}
-        apart = url.several("Keep apart", "apart", pairs, format_func=both.get, placeholder="Nobody")
-    with st.container(horizontal=True):
-        minutes = {
-            player: url.slider(text.markdown(names[player]), f"minutes-{player}", 0, game, round(usual), width=280)
-            for player, usual in zip(named, base.rotation.minutes(named).tolist(), strict=True)
-        }
-    return planner.Requests(minutes, without, [(pair[0], pair[1]) for pair in (pair.split("|") for pair in apart)])
-
-
-def _minutes_chart(players: pd.DataFrame) -> go.Figure:
-    names = players["player"].map(text.hover)
-    bars = [
-        go.Bar(
-            y=names, x=players[column], name=name, orientation="h", marker_color=colour, hovertemplate="%{x:.1f} min"
-        )
-        for column, name, colour in (
-            ("minutes_before", "Before", charts.BASELINE),
-            ("minutes_planned", "Planned", charts.BLUE),
-        )
-    ]
-    layout = charts.row_layout(names, {"title": {"text": "Minutes in one game", "standoff": 6}}, top=36, bottom=48)
-    return charts.figure(bars, 90 + 28 * len(players), hovermode="y unified", **layout)
-
-
-def _sheet_chart(sheet: pd.DataFrame, games: planner.History) -> go.Figure:
-    """Each player's time on court through the sheet's game."""
-    spells = sheet.assign(start=sheet["minutes"].cumsum() - sheet["minutes"], player=sheet["lineup"].str.split("|"))
-    spells = spells.explode("player")
-    order = planner.sheet_minutes(sheet).sort_values(ascending=False)
-    label = {player: f"{text.hover(games.names[str(player)])} · {minutes:g}" for player, minutes in order.items()}
-    bars = go.Bar(
-        y=spells["player"].map(label),
-        x=spells["minutes"],
-        base=spells["start"],
-        orientation="h",
-        marker={"color": charts.BLUE, "line": {"color": charts.BLUE, "width": 1}},
-        hoverinfo="skip",
-    )
-    period = games.game_seconds / 60 / games.periods
-    xaxis = {
-        "tickvals": [period * number for number in range(games.periods)],
-        "ticktext": [labels.period_name(number + 1, games.periods) for number in range(games.periods)],
-        "range": [0, period * games.periods],
-        "showgrid": True,
-        "side": "top",
+def _typed(label: str, key: str, example: str, about: str) -> list[str]:
+    more: dict[str, Any] = {
+        "placeholder": f"Such as {example}",
+        "help": f"{about} Part several with commas.",
+        "max_chars": 500,
     }
-    return charts.figure([bars], 50 + 26 * len(order), **charts.row_layout(label.values(), xaxis, top=32, bottom=0))
+    typed = url.bind(
+        label,
+        key,
+        "",
+        read=lambda texts: texts[-1][:500],
+        write=lambda value: [value],
+        draw=lambda **binding: st.text_input(label, **binding, **more),
+    )
+    return [entry.strip() for entry in re.split(choices.BETWEEN_ENTRIES, typed) if entry.strip()]

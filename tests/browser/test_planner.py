@@ -3,26 +3,30 @@ import io
 import pandas as pd
 import pytest
 
-JOKIC = "203999"
+DENVER = {"season": "nba-2024-25", "team": "DEN", "date": "2025-01-10"}
 
 
-def test_a_plan_is_made_downloaded_and_kept_in_the_link(visitor):
-    assert "Nothing to change" in visitor.open("planner", season="nba-2024-25", team="DEN").text
-    visitor.choose("Rule out", "Jamal Murray").choose("Set minutes for", "Nikola Jokić")
-    assert "Start Russell Westbrook for Jamal Murray" in visitor.text
-    visitor.open("planner", **visitor.selections, **{f"minutes-{JOKIC}": 30})
-    assert "times a game" in visitor.text
-    rates = pd.read_csv(io.BytesIO(visitor.download("Download the planned rates")), index_col=0)
-    assert list(rates.index) == list(rates.columns)
-    units = pd.read_csv(io.BytesIO(visitor.download(nth=-1)))
-    minutes = {
-        name: units.loc[units["players"].str.contains(name), "seconds_planned"].sum() / 60
-        for name in ("Jokić", "Murray")
-    }
-    assert minutes == pytest.approx({"Jokić": 30, "Murray": 0}, abs=0.25)
-    assert "a typical game under the plan" in visitor.download("Printable sheet").decode()
+def type_in(visitor, label, words):
+    box = visitor.page.get_by_role("textbox", name=label)
+    box.fill(words)
+    box.press("Enter")
+    return visitor.settle()
+
+
+def test_a_plan_is_made_downloaded_and_kept_through_other_changes(visitor):
+    assert "Nothing to change" in visitor.open("planner", **DENVER).text
+    visitor.choose("Out", "Jamal Murray")
+    type_in(type_in(visitor, "Minutes", "Jokic=30"), "Keep apart", "Westbrook+Watson")
+    visitor.choose("Learn from", "The last 10 games").open("planner", **visitor.selections)
+    assert "points a game against the usual rotation" in visitor.text
+    sheet = pd.read_csv(io.BytesIO(visitor.download(nth=1)))
+    on_court = {name: sheet["players"].str.contains(name) for name in ("Jokić", "Murray", "Westbrook", "Watson")}
+    assert sheet["minutes"][on_court["Jokić"]].sum() == pytest.approx(30)
+    assert not on_court["Murray"].any()
+    assert not (on_court["Westbrook"] & on_court["Watson"]).any()
+    assert "Denver Nuggets v Brooklyn Nets: game sheet, 2025-01-10" in visitor.download("Printable sheet").decode()
 
 
 def test_an_impossible_plan_names_its_conflict(visitor):
-    visitor.open("planner", season="nba-2024-25", team="DEN", set=JOKIC, without=JOKIC)
-    assert "Nikola Jokić is ruled out, but is also given 38 minutes" in visitor.text
+    visitor.open("planner", **DENVER, **{"closers-DEN": "203999", "longest-DEN": "Jokic=3"})
+    assert "Nikola Jokić closes; Nikola Jokić plays at most 3 minutes at a stretch" in visitor.text

@@ -1,172 +1,257 @@
-"""Plans on real seasons, checked by a matrix exponential that shares no code with the planner."""
+"""Plans on real seasons. Sheets are checked by the benchmark's reader, which shares no code with the planner."""
 
+import re
 from datetime import date
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
-from benchmarks.plans import minutes_in_a_game
-from lineups import library, planner
-from lineups.cli import app
-from lineups.planner import Requests
+from benchmarks.plans import broken, by_second, judge, real_games
+from lineups import forecast, library, markov, planner
+from lineups.planner.timetable import spells
 from lineups.season import find_player
+from lineups.team import Requests
+from tests.forecast.seasons import ROUTINE, halves
 
 load = cache(library.load)
 JOKIC, MURRAY, WESTBROOK, JORDAN = "203999", "1627750", "201566", "201599"
 
 
-@pytest.fixture(scope="module")
-def denver():
-    return planner.baseline(planner.recent(load("nba-2024-25"), "DEN"))
+@cache
+def base_of(name="nba-2024-25", team="DEN", games=None):
+    return planner.baseline(planner.recent(load(name), team, train_games=games))
 
 
-def checked_minutes(plan):
-    chain, start = plan.rotation.chain, plan.rotation.start
-    assert chain.exits.min() > 0
-    minutes = minutes_in_a_game(chain.states, chain.matrix.toarray(), start, plan.baseline.history.game_seconds)
-    for player, wanted in plan.requests.minutes.items():
-        assert minutes.get(player, 0) == pytest.approx(wanted, abs=0.25)
-    assert not set(plan.requests.without) & set(minutes.index)
-    assert not any(set(pair) <= set(unit.split("|")) for pair in plan.requests.apart for unit in chain.states)
-    return minutes
+def ask(**typed):
+    return planner.plan(base_of(), planner.parse_requests(load("nba-2024-25"), "DEN", **typed))
 
 
-@pytest.mark.parametrize("team", ["GSW", "PHI", "UTA"])
-def test_a_team_can_rest_or_lose_its_busiest_player(team):
-    base = planner.baseline(planner.recent(load("nba-2024-25"), team))
-    unchanged = planner.plan(base, Requests())
-    assert planner.habit_table(unchanged).empty
-    assert planner.unit_table(unchanged).eval("seconds_before == seconds_planned").all()
-    before = checked_minutes(unchanged)
-    for requests in (Requests({before.idxmax(): before.max() - 6}), Requests(without=[before.idxmax()])):
-        plan = planner.plan(base, requests)
-        assert checked_minutes(plan).max() < max(before.max(), 40) + 1
-        assert len(planner.habit_table(plan))
+def checked_sheet(plan):
+    sheet = planner.game_sheet(plan)
+    assert broken(sheet, plan.requests) == []
+    assert sheet.groupby("period")["minutes"].sum().to_numpy() == pytest.approx(
+        plan.rotation.clock.rules.period_seconds / 60
+    )
+    return sheet
 
 
-def test_the_command_writes_rates_that_give_the_plan(tmp_path):
-    files = {name: tmp_path / f"{name}.csv" for name in ("out", "rates", "habits", "sheet")}
-    requests = ["--minutes", "jokic=30,5", "--without", "Jamal Murray", "--apart", "Jokic+DeAndre Jordan"]
-    options = [f"--{name}={path}" for name, path in files.items()]
-    result = CliRunner().invoke(app, ["plan", "nba-2024-25", "--team", "den", *requests, *options])
-    assert "times a game" in result.output
-    assert "Start Russell Westbrook for Jamal Murray." in result.output
-    units, rates = pd.read_csv(files["out"], index_col=0), pd.read_csv(files["rates"], index_col=0)
-    assert list(units) == ["players", "seconds_before", "seconds_planned", "start_share"]
-    assert units[["seconds_before", "seconds_planned", "start_share"]].sum().tolist() == pytest.approx([2880, 2880, 1])
-    minutes = minutes_in_a_game(rates.index, rates.to_numpy(), units["start_share"][rates.index])
-    assert minutes[JOKIC] == pytest.approx(30.5, abs=0.25)
-    assert minutes[JORDAN] == pytest.approx(units["seconds_planned"].filter(like=JORDAN).sum() / 60)
-    assert MURRAY not in minutes
-    assert pd.read_csv(files["sheet"])["minutes"].sum() == 48
+def test_no_requests_change_nothing():
+    plan = ask()
+    assert planner.habit_table(plan).empty
+    assert planner.unit_table(plan).eval("seconds_before == seconds_planned").all()
+    assert planner.worth(plan) == (0, 0, 0)
 
 
-def test_a_rested_regular_starts_from_his_minutes_when_he_played(denver):
-    jokic = denver.history.players.loc[JOKIC]
-    assert jokic["games"] < len(denver.history.games) == 20
-    assert denver.rotation.minutes([JOKIC]) == pytest.approx(jokic["minutes"], abs=0.1)
+def test_a_cap_that_does_not_bind_changes_nothing():
+    assert planner.habit_table(ask(minutes=["Jokic<=46"])).empty
 
 
-def test_a_traded_player_is_off_the_roster_from_his_first_game_elsewhere():
+@pytest.mark.parametrize("without", [[], ["Jamal Murray"]])
+def test_a_star_with_fewer_minutes_still_closes_and_his_backup_gains(without):
+    plan = ask(minutes=["Jokic=30"], without=without)
+    figures = judge(plan, checked_sheet(plan), JOKIC, real_games(plan.baseline.question.games))
+    assert figures["he closes"] == 1
+    assert figures["largest miss"] <= 1
+    assert not figures["spell over 20"]
+    assert not figures["spell or rest of 1"]
+    players = planner.player_table(plan).set_index("player_id")
+    assert players["minutes_planned"][JOKIC] == pytest.approx(30, abs=0.1)
+    assert players["change"][JORDAN] > 0.5
+    assert planner.worth(plan).high < 0
+    assert re.match(r".*Jokić.*: Q\d \d+:00", planner.habit_table(plan)["habit"][0])
+
+
+def test_a_usual_spell_is_near_the_real_one():
+    rotation = base_of().rotation
+    real = spells(rotation.clock, rotation.latest).groupby("player_id")["minutes"].mean()
+    main = rotation.minutes.nlargest(7).index
+    assert rotation.mean_spells[main].to_numpy() == pytest.approx(real[main].to_numpy(), rel=0.3)
+
+
+def test_an_injured_player_is_out_as_in_the_forecast_until_he_is_named():
+    season, base = load("nba-2024-25"), base_of(team="DAL", games=60)
+    gafford = find_player(season, "Gafford")
+    (game,) = forecast.forecast_game(season, "DAL", train_games=60, simulations=100)
+    assert game.players().set_index("player_id")["predicted_seconds"][gafford] < 240
+    usual = planner.plan(base, Requests(caps={gafford: 20}))
+    assert planner.player_table(usual).set_index("player_id")["minutes_planned"][gafford] == 0
+    assert "Daniel Gafford (missed the last 6 games)" in planner.absent(usual)
+    assert "Not in this rotation: Daniel Gafford" in planner.notes(usual)[0]
+    assert planner.plan(base, Requests(playing=frozenset([gafford]))).rotation.minutes[gafford] > 10
+
+
+def test_dates_choose_the_games_and_a_traded_player_is_gone():
     season = load("nba-2024-25")
     grimes = find_player(season, "Quentin Grimes")
-    january = planner.recent(season, "DAL", dates=(date(2025, 1, 1), date(2025, 1, 31)))
-    february = planner.recent(season, "DAL", dates=(date(2025, 1, 1), date(2025, 2, 28)))
-    assert grimes in january.roster
-    assert february.players.loc[grimes, "games"] > 10
-    assert planner.baseline(february).rotation.minutes([grimes]) == 0
-    assert planner.baseline(february, [*february.roster, grimes]).rotation.minutes([grimes]) > 10
+    january, february = (planner.recent(season, "DAL", dates=(date(2025, 1, 1), date(2025, m, 28))) for m in (1, 2))
+    assert january.games["date"].str.startswith("2025-01").all()
+    assert planner.baseline(january).rotation.minutes[grimes] > 10
+    assert grimes not in planner.baseline(february).rotation.minutes
+    both = planner.recent(season, "DAL", train_games=40, dates=(date(2025, 1, 1), date.max))
+    assert both.games["number"].iloc[-1] == 40
+    with pytest.raises(ValueError, match="no games between"):
+        planner.recent(season, "DAL", train_games=5, dates=(date(2025, 1, 1), date.max))
 
 
-def test_habits_add_up_to_the_change_in_substitutions(denver):
-    plan = planner.plan(denver, Requests({JOKIC: 30}))
-    habits = planner.habit_table(plan)
-    assert habits["change"].abs().is_monotonic_decreasing
-    assert "Nikola Jokić" in habits["habit"][0]
-
-    def times_off(rotation):
-        on = np.array([JOKIC in unit for unit in rotation.chain.states])
-        return rotation.flows.toarray()[on][:, ~on].sum()
-
-    listed = habits.loc[habits["leaving"] == "Nikola Jokić", "change"].sum()
-    assert listed == pytest.approx(times_off(plan.rotation) - times_off(denver.rotation), abs=0.2)
+def test_the_command_writes_every_file(tmp_path, cli):
+    files = {name: tmp_path / f"{name}.csv" for name in ("out", "rates", "habits", "sheet", "players")}
+    typed = ["--minutes", "jokic=30:20", "--without", "Jamal Murray", "--apart", "Jokic+DeAndre Jordan+Nnaji"]
+    typed += ["--stagger", "Westbrook+Jokic", "--closer", "Watson", "--longest", "Braun=8", "--starter", "Westbrook"]
+    options = [f"--{name}={path}" for name, path in files.items()]
+    outcome = cli("plan", "nba-2024-25", "--team", "den", "--opponent", "BOS", *typed, *options)
+    assert "Start Russell Westbrook for Jamal Murray." in outcome.out
+    units, rates, sheet = (pd.read_csv(files[name], index_col=0) for name in ("out", "rates", "sheet"))
+    assert list(units) == ["players", "seconds_before", "seconds_planned", "start_share"]
+    assert units.iloc[:, 1:].sum().tolist() == pytest.approx([2880, 2880, 1], rel=2e-3)
+    shares = markov.equilibrium(markov.from_matrix(rates, continuous=True))
+    assert shares * 2880 == pytest.approx(units["seconds_planned"][rates.index].to_numpy(), abs=0.02)
+    assert list(sheet)[:6] == ["clock", "minutes", "entering", "leaving", "players", "lineup"]
+    assert by_second(sheet["lineup"], sheet["minutes"] * 60)[JOKIC].sum() == 30 * 60 + 20
+    assert "Tatum" in sheet["opponents"].iloc[-1]
+    # The plan itself keeps to the groups, and not only its sheet.
+    planned = units.index[units["seconds_planned"] > 0]
+    assert all((JOKIC in unit or WESTBROOK in unit) and not (JOKIC in unit and JORDAN in unit) for unit in planned)
 
 
 @pytest.mark.parametrize(
-    "requests",
-    [Requests({JOKIC: 48}), Requests({JORDAN: 40, JOKIC: 4}), Requests({JOKIC: 0}), Requests(apart=[(JOKIC, MURRAY)])],
-    ids=["whole game", "roles swapped", "no minutes", "two starters apart"],
+    "typed",
+    [
+        {"minutes": ["Jokic=48"]},
+        {"minutes": ["DeAndre Jordan=40", "Jokic=4"]},
+        {"apart": ["Jokic+Jamal Murray"]},
+        {"minutes": ["Jokic>=36"], "longest": ["Jokic=7"]},
+        {"minutes": ["Ada Newcomer=20"], "closers": ["Ada Newcomer"]},
+    ],
+    ids=["whole game", "roles swapped", "two starters apart", "short spells", "a signing"],
 )
-def test_extreme_requests(denver, requests):
-    assert checked_minutes(planner.plan(denver, requests)).sum() == pytest.approx(240)
+def test_extreme_requests(typed):
+    plan = ask(**typed)
+    sheet = checked_sheet(plan)
+    minutes = by_second(sheet["lineup"], sheet["minutes"] * 60).sum() / 60
+    assert minutes.sub(plan.rotation.minutes, fill_value=0).abs().max() <= 1
 
 
-@pytest.mark.parametrize(("name", "team", "games"), [("nba-2024-25", "BOS", 1), ("wnba-2024", "NYL", None)])
-def test_all_starters_out_and_a_newcomer_in(name, team, games):
-    season = load(name)
-    base = planner.baseline(planner.recent(season, team, train_games=games))
-    newcomer = min(season.names.keys() - set(base.history.players.index))
-    minutes = checked_minutes(planner.plan(base, Requests({newcomer: 20}, base.rotation.starters)))
-    assert minutes.sum() == pytest.approx(5 * base.history.game_seconds / 60)
+def test_the_last_five_play_throughout():
+    plan = planner.plan(base_of(), Requests(out=frozenset(base_of().roster["player_id"][5:])))
+    assert checked_sheet(plan)["lineup"].nunique() == 1
+    assert len(plan.rotation.chain.states) == 1
 
 
-def test_the_last_five_play_throughout(denver):
-    plan = planner.plan(denver, Requests(without=denver.roster[5:]))
-    assert plan.rotation.minutes(denver.roster[:5]) == pytest.approx(48)
-    assert planner.game_sheet(plan)["lineup"].nunique() == 1
+def test_a_typed_season_of_halves_with_no_scores_or_dates():
+    season = halves(ROUTINE, ROUTINE, ROUTINE)
+    plan = planner.plan(
+        planner.baseline(planner.recent(season, "Us")), planner.parse_requests(season, "Us", ["B<=30"], [], [])
+    )
+    sheet = checked_sheet(plan)
+    assert sheet["instruction"][0].startswith("H1 20:00: start ")
+    assert "after game 3" in planner.printable(plan, sheet).decode()
+    assert planner.worth(plan) is None
 
 
-def test_a_conflict_is_named(denver):
-    top = denver.roster
-    conflicts = {
-        "Too many minutes: those of Nikola Jokić.* add up to 270": Requests(dict.fromkeys(top[:6], 45)),
-        "Too few minutes": Requests({JOKIC: 10, MURRAY: 10}, top[6:]),
-        "Fewer than five players are left": Requests(without=top[4:]),
-        "can't play 50 minutes": Requests({JOKIC: 50}),
-        "ruled out, but is also given": Requests({JOKIC: 5}, [JOKIC]),
-        "given 60 minutes between them": Requests({JOKIC: 30, MURRAY: 30}, apart=[(JOKIC, MURRAY)]),
-        "No five can take the court": Requests(without=top[5:], apart=[(JOKIC, MURRAY)]),
-        "No plan was found.* minutes of the 20 asked": Requests(
-            dict.fromkeys([JOKIC, MURRAY, JORDAN], 20), apart=[(JOKIC, MURRAY), (JOKIC, JORDAN), (MURRAY, JORDAN)]
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ({"minutes": ["Jokic=50", "Braun<=30"]}, ["Nikola Jokić plays 50 minutes"]),
+        (
+            {"minutes": ["Jokic=5"], "without": ["Jokic", "Braun"]},
+            ["Nikola Jokić is out", "Nikola Jokić plays 5 minutes"],
         ),
-    }
-    for message, requests in conflicts.items():
-        with pytest.raises(ValueError, match=message):
-            planner.plan(denver, requests)
+        (
+            {"minutes": ["Jokic=30", "Braun>=20", "Watson=10"], "apart": ["Jokic+Braun", "Watson+Nnaji"]},
+            [
+                "Nikola Jokić plays 30 minutes",
+                "Christian Braun plays at least 20 minutes",
+                "never together: Christian Braun + Nikola Jokić",
+            ],
+        ),
+        (
+            {"closers": ["Jokic", "Braun"], "longest": ["Jokic=3"]},
+            ["Nikola Jokić closes", "Nikola Jokić plays at most 3 minutes at a stretch"],
+        ),
+    ],
+)
+def test_a_conflict_names_just_its_requests(typed, named):
+    with pytest.raises(ValueError, match="hold: ") as refusal:
+        ask(**typed)
+    assert str(refusal.value).split("hold: ")[1].split(". Taken")[0].split("; ") == named
+
+
+def random_requests(random, players, game):
+    """Requests as a list of fields and values, so that any of them can be left out."""
+
+    def some(count):
+        return random.choice(players, count, replace=False).tolist()
+
+    limited = some(random.integers(4))
+    items = [(random.choice(["pins", "caps", "floors"]), {key: int(random.integers(4, game))}) for key in limited]
+    for field in ("out", "starters", "closers"):
+        items += [(field, frozenset([key])) for key in some(random.integers(3))]
+    for field in ("apart", "staggered"):
+        items += [(field, (frozenset(some(random.integers(2, 4))),)) for _ in range(random.integers(2))]
+    return items + [("longest", {key: int(random.integers(3, 12))}) for key in some(random.integers(2))]
+
+
+def together(items):
+    fields = {}
+    for field, value in items:
+        before = fields.get(field, type(value)())
+        fields[str(field)] = before + value if isinstance(value, tuple) else before | value
+    return Requests(**fields)
+
+
+def sheet_or_conflict(base, seed):
+    """The sheet's largest miss. A conflict must be refused alone, and be planned if any one part of it goes."""
+    players = base.rotation.minutes.index.tolist()
+    items = random_requests(np.random.default_rng(seed), players, base.rotation.clock.seconds // 60)
+    try:
+        plan = planner.plan(base, together(items))
+    except ValueError as refusal:
+        named = str(refusal).split("hold: ")[1].split(". Taken")[0].split("; ")
+    else:
+        sheet = checked_sheet(plan)
+        minutes = by_second(sheet["lineup"], sheet["minutes"] * 60).sum() / 60
+        return minutes.sub(plan.rotation.minutes, fill_value=0).abs().max()
+    names = base.question.league.season.names
+    items = [item for item in items if planner.rules.each_request(together([item]), names)[0].words in named]
+    assert len(items) == len(named)
+    with pytest.raises(ValueError, match="hold: "):
+        planner.plan(base, together(items))
+    for left_out in items:
+        checked_sheet(planner.plan(base, together(item for item in items if item is not left_out)))
+    return None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_requests_give_a_sheet_or_a_true_conflict(seed):
+    assert (sheet_or_conflict(base_of("wnba-2024", "NYL"), seed) or 0) <= 1
 
 
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ((["Jokic"], [], []), "PLAYER=28"),
-        ((["Jokic=30", "203999=31"], [], []), "both 30 and 31"),
-        (([], ["LeBron James"], []), "did not play for DEN"),
-        (([], [], ["Jokic"]), r"PLAYER\+PLAYER"),
+        ({"minutes": ["Jokic"]}, "PLAYER=28"),
+        ({"minutes": ["Jokic=30", "203999=31"]}, "given twice"),
+        ({"without": ["LeBron James"]}, "has not played for DEN"),
+        ({"stagger": ["Jokic+LeBron James"]}, "has not played for DEN"),
+        ({"apart": ["Jokic"]}, r"PLAYER\+PLAYER"),
+        ({"apart": ["Jokic+"]}, r"PLAYER\+PLAYER"),
+        ({"apart": ["Jokic+203999"]}, "twice"),
+        ({"longest": ["Jokic>=8"]}, "PLAYER=8"),
+        ({"with_": ["Jokic"], "without": ["Jokic"]}, "both out and in"),
     ],
 )
 def test_mistyped_requests(typed, message):
     with pytest.raises(ValueError, match=message):
-        planner.parse_requests(load("nba-2024-25"), "DEN", *typed)
+        ask(**typed)
 
 
-def test_the_sheet_is_a_whole_game_near_the_plan(denver, monkeypatch):
-    plan = planner.plan(denver, Requests({JOKIC: 30}, apart=[(WESTBROOK, JORDAN)]))
-    sheet = planner.game_sheet(plan)
-    assert sheet.groupby("period")["minutes"].sum().tolist() == [12] * 4
-    assert (sheet["clock"][0], set(sheet["lineup"][0].split("|"))) == ("12:00", plan.rotation.starters)
-    assert set(sheet["lineup"]) <= set(plan.rotation.chain.states)
-    misses = planner.sheet_minutes(sheet).sub(checked_minutes(plan), fill_value=0).abs()
-    assert misses[JOKIC] <= 1
-    assert misses.max() < 3
-    monkeypatch.setitem(denver.history.names, JOKIC, "<img src=x>")
-    assert b"&lt;img src=x&gt;" in planner.printable(plan, planner.game_sheet(plan))
-    assert b"<img" not in planner.printable(plan, planner.game_sheet(plan))
-
-
-@pytest.mark.parametrize("sign", ["<=", ">=", "<", ">", "=<", "< =", "!=", "+="])
-def test_a_limit_is_not_taken_for_exact_minutes(sign):
-    with pytest.raises(ValueError, match="PLAYER=28"):
-        planner.parse_requests(load("nba-2024-25"), "DEN", [f"Jokic{sign}30"], [], [])
+def test_the_printed_page_has_the_requests_and_keeps_names_as_text():
+    name = "<img src=x> & Co"
+    requests = Requests(out=frozenset([MURRAY]), pins={"new": 12}, signings={"new": name}, chances={JOKIC: 0.6})
+    plan = planner.plan(base_of(), requests, "2025-04-19")
+    page = planner.printable(plan, checked_sheet(plan)).decode()
+    assert "<img" not in page
+    for words in ("2025-04-19", "&amp; Co plays 12 minutes", "Out:</b> Jamal Murray", "in which Nikola Jokić can play"):
+        assert words in page

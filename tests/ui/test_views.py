@@ -109,7 +109,7 @@ def test_a_changed_request_is_not_answered_from_the_cache():
     season = season_of(seasons.one_team())
     app = run("Planner", season)
     before = app.dataframe[0].value
-    box = app.multiselect(key="url-without")
+    box = next(box for box in app.multiselect if box.label == "Out")
     player = next(key for key, name in season.names.items() if name == box.options[0])
     assert not box.select(player).run().dataframe[0].value.equals(before)
 

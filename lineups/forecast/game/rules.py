@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lineups.forecast.game.clock import STEPS
 from lineups.forecast.game.inputs import Now
 from lineups.forecast.game.jump import FORCED
 from lineups.forecast.game.squad import Squad
@@ -42,9 +43,12 @@ class Rulebook:
         if self.closers.any() and left <= CLOSING * squad.regulation:
             pulls += FORCED * self.closers
         if squad.requests.longest:
-            # He may stay for the whole of the next step, and half-time is a rest.
-            is_half_time = not length and 2 * now.steps.end[0] == squad.regulation
-            pulls -= FORCED * (state.on_court & (state.spell + 2 * length > self.longest) & (not is_half_time))
+            # He may have to stay for the whole of the next step, and half-time is a rest.
+            end, half = float(now.steps.end[0]), squad.regulation / 2
+            spell = state.spell + length
+            if end > half or (end == half and not length):
+                spell = np.minimum(spell, end - half)
+            pulls -= FORCED * (state.on_court & (spell + min(squad.regulation / STEPS, left) > self.longest))
         return pulls
 
     def obeyed(
