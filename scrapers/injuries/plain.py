@@ -28,6 +28,8 @@ def read_plain(text: str, known: Known) -> Listing:
             team, usual = (known.team(bare), None) if known.team(bare) else (team, status_in(bare))
         elif entries := line_entries(line, known, usual):
             listing.entries += [entry._replace(team=entry.team or team) for entry in entries]
+        elif team and "," not in line and (status := _status(line)):
+            listing.entries.append(Entry(" ".join(line.split()), _first_cell(bare), status, team))
         else:
             listing.entries.append(Entry(" ".join(line.split()), _first_cell(bare)))
             team = ""  # it may be the heading of a team that is spelt some other way

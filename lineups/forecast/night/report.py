@@ -15,7 +15,7 @@ from scrapers import files
 from scrapers.game import Refusal, Refused
 from scrapers.injuries import Entry, Known, Matchup, read_listing
 from scrapers.teams import OTHER_CODES, OTHER_NAMES, team_key
-from scrapers.text.names import could_be, id_from_name, parse, same_name, tidy
+from scrapers.text.names import could_be, id_from_name, looks_like, parse, same_name, tidy
 
 # How often players who average 20 minutes did play, by their status on the NBA's report of 5:30 pm. None of the 99
 # doubtful ones did, which makes it about one in a hundred.
@@ -50,9 +50,17 @@ class Report:
         return sorted(({line.date for line in self.lines} | {game.date for game in self.games}) - {""})
 
     def taken(self, night: Night) -> dict[str, Line]:
-        """The lines that count that night, by player. Of two about one player, the later counts."""
-        lines = (line for line in self.lines if line.date in ("", night.date))
-        return {line.player_id: line for line in lines if line.player_id and line.status}
+        """The lines that count that night, by player. Of two about one player, the later counts.
+
+        But a player who was just traded can be out for his old team, and listed under his new one as well.
+        """
+        taken: dict[str, Line] = {}
+        for line in self.lines:
+            if line.date in ("", night.date) and line.player_id and line.status:
+                earlier = taken.get(line.player_id, line)
+                if line.status != "Out" or "" in (line.team, earlier.team) or line.team == earlier.team:
+                    taken[line.player_id] = line
+        return taken
 
     def is_in_hand(self, team: str, night: Night) -> bool:
         """Whether it has the team's whole report, so that anyone who is not on it is fit."""
@@ -69,7 +77,7 @@ class Report:
             elif counts:
                 meaning = ". ".join(filter(None, (_in_words(line.status), line.note)))
             elif is_read:
-                meaning = "A later line replaces it"
+                meaning = "Another line about him counts instead"
             chance = CHANCES[line.status] if counts else None
             rows.append((*line[:-2], chance, meaning, line.in_doubt and line.date in ("", night.date)))
         table = pd.DataFrame(rows, columns=[*Line._fields[:-2], "chance", "meaning", "in_doubt"])
@@ -148,7 +156,8 @@ class _People:
             return line._replace(note=f"Not taken: it could be {self._listed(found)}", in_doubt=True)
         if not found:
             among = own if entry.team else self.season.names.keys()
-            return self._stranger(line, entry.name, {key for key, _ in alike if key in among})
+            slips = {key for key in own if entry.name and looks_like(entry.name, self.names[key])}
+            return self._stranger(line, entry.name, slips or {key for key, _ in alike if key in among})
         line = line._replace(player_id=min(found), player=self._listed(found))
         return line if entry.status else line._replace(note="Not taken: it has no one clear status", in_doubt=True)
 
