@@ -89,4 +89,4 @@ if section.open:
         columns = {"minutes_planned": grids.decimal("Planned minutes"), "minutes_before": grids.decimal("Usual")}
         grids.show(units, f"{team} plan", {"unit": grids.text("Unit"), **columns})
         rates = chain_files.matrix_table(plan.rotation.chain)
-        grids.download(rates, f"{team} planned rates", "Download the planned rates")
+        grids.download(rates, f"{team} planned rates", "Download the planned rates", True)

@@ -52,11 +52,11 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
     slots around them, which makes the search several times shorter. The restrictions go if they cost the minutes.
     """
 
-    def solved(stoppages: np.ndarray, narrowed: bool) -> np.ndarray | None:
+    def solved(stoppages: np.ndarray, narrowed: bool, nodes: int = 5) -> np.ndarray | None:
         program, on_court = _program(clock, players, requests, wishes, stoppages)
         if narrowed and (fractions := program.solve(relaxed=True)) is not None:
             _settle(program, on_court[:, stoppages], fractions)
-        values = program.solve()
+        values = program.solve(nodes=nodes)
         return None if values is None else values[on_court] > 0.5
 
     any_time = np.ones(clock.slots, dtype=bool)
@@ -68,7 +68,7 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
             sheet = solved(stoppages, narrowed)
             if sheet is not None and np.abs((sheet - wishes.presence).sum(axis=1)).max() <= 1:
                 return sheet
-    if (sheet := solved(any_time, narrowed=False)) is None:
+    if (sheet := solved(any_time, narrowed=False, nodes=200)) is None:
         raise ValueError("no sheet was found that meets all these requests at once; loosen one")
     return sheet
 

@@ -7,8 +7,8 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from lineups.markov.chain import Floats, Indices
 
-# The search ends this near the best answer, or after this many nodes. A limit of time would not repeat.
-GAP, NODES = 0.01, 300
+# The search ends this near the best answer, or after some nodes. A limit of time would not repeat.
+GAP = 0.02
 
 
 class Program:
@@ -40,7 +40,7 @@ class Program:
             taken = np.append(taken, self.variables(price))
         self.require(added, taken, least, most)
 
-    def solve(self, *, relaxed: bool = False) -> Floats | None:
+    def solve(self, *, relaxed: bool = False, nodes: int = 100_000) -> Floats | None:
         """The cheapest values, if any meet the rows. `relaxed` lets the whole variables be fractions."""
         columns, signs, least, most = zip(*self.rows, strict=True)
         rows = np.repeat(np.arange(len(columns)), [len(row) for row in columns])
@@ -50,6 +50,6 @@ class Program:
             constraints=LinearConstraint(sparse.csr_array(entries, shape=(len(columns), len(self.costs))), least, most),
             integrality=None if relaxed else np.array(self.whole, dtype=int),
             bounds=Bounds(0, np.where(self.whole, 1, np.inf)),
-            options={"mip_rel_gap": GAP, "node_limit": NODES},
+            options={"mip_rel_gap": GAP, "node_limit": nodes},
         )
         return None if found.x is None else np.asarray(found.x)
