@@ -4,13 +4,22 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lineups import forecast
+from lineups import export, forecast
 from lineups.forecast import DEFAULT_MODEL, MODELS
 from lineups.season import Season
 from lineups.team import Filter, select
 
 KEYS = {"lineup": ["team", "lineup", "players", "games"], "player": ["team", "player_id", "player", "games"]}
 ZERO = "zero"
+NOTES = {
+    ZERO: "Predicts no time for any unit. A model that can't beat this is of no use.",
+    "_seconds": "Total time over the games predicted, or over the training games.",
+    "_a_game": "Games missed count as no time. An error is predicted less actual.",
+    "scored": "The row counts in the errors. Those not yet seen, and games not yet played, don't.",
+    "played": "The unit played in training or later. An RMSE sums the scored rows, and divides by these.",
+    "main": f"The unit has {forecast.MAIN_SHARE:.0%} or more of its team's time, in training or later.",
+    "unseen_share": "The share of the time that went to units never seen in training.",
+}
 
 
 class Split(NamedTuple):
@@ -31,15 +40,27 @@ class Split(NamedTuple):
         return {"train_games": self.train_games, "regulation_only": self.regulation_only, "playoffs": self.playoffs}
 
 
-def compare(season: Season, split: Split, team: str | None = None, by: str = "lineup") -> pd.DataFrame:
-    """The table of `forecast.forecast`, with a column `<model>_seconds` for each model in place of the prediction."""
+def compare(
+    season: Season, split: Split, team: str | None = None, by: str = "lineup", prior: Season | None = None
+) -> pd.DataFrame:
+    """The table of `forecast.forecast`, with a column `<model>_seconds` for each model in place of the prediction.
+
+    `scored` marks the rows that `errors` count. The row for those not yet seen is not among them, and has no actual
+    time, since theirs is in their own rows. Units also have `played`, in training or later, and `main`.
+    """
     if team:  # a league's split may ask for more games than this team has
         games = select(season, team, split.keep).games
         split = split._replace(train_games=min(split.train_games, len(games)))
-    rows = forecast.forecast(season, team, model=list(MODELS), by=by, **split._asdict())
+    rows = forecast.forecast(season, team, model=list(MODELS), by=by, prior=prior, **split._asdict())
     predicted = {f"{model}_seconds": rows["predicted_seconds"].where(rows["model"] == model) for model in MODELS}
     table = rows[[*KEYS[by], "training_seconds", "actual_seconds"]].assign(**predicted)
-    return table.groupby(KEYS[by], sort=False).first().fillna(dict.fromkeys(predicted, 0.0)).reset_index()
+    table = table.groupby(KEYS[by], sort=False).first().fillna(dict.fromkeys(predicted, 0.0)).reset_index()
+    table["actual_seconds"] = table["actual_seconds"].where(table[KEYS[by][1]] != "")
+    table["scored"] = table["actual_seconds"].notna()
+    if by == "lineup":
+        table["played"] = table["actual_seconds"].fillna(0) + table["training_seconds"] > 0
+        table["main"] = forecast.is_main(table) & table["scored"]
+    return table
 
 
 def errors(units: pd.DataFrame) -> pd.DataFrame:
@@ -53,36 +74,69 @@ def errors(units: pd.DataFrame) -> pd.DataFrame:
 
 def team_errors(units: pd.DataFrame) -> pd.DataFrame:
     """For each team with test games, `errors` over all units: in minutes, as `<model>_rmse_minutes`."""
-    units = units[units["actual_seconds"].notna() & (units["lineup"] != "")]
+    units = units[units["scored"]]
     actual, trained = units["actual_seconds"], units["training_seconds"]
     squares = {model: (units[f"{model}_seconds"] - actual) ** 2 for model in MODELS} | {ZERO: actual**2}
-    parts = {"units": actual + trained > 0, "all": actual, "unseen": actual.where(trained == 0), **squares}
+    parts = {"units": units["played"], "all": actual, "unseen": actual.where(trained == 0), **squares}
     sums = pd.DataFrame(parts).groupby(units["team"]).sum()
     rmse = {f"{model}_rmse_minutes": (sums[model] / sums["units"]) ** 0.5 / 60 for model in squares}
     games, unseen = units.groupby("team")["games"].first(), sums["unseen"] / sums["all"]
     return pd.DataFrame({"games": games, "units": sums["units"], "unseen_share": unseen, **rmse}).reset_index()
 
 
+def player_errors(players: pd.DataFrame) -> pd.DataFrame:
+    """For each model, the mean absolute error in a player's minutes a game, from a `compare` table by player."""
+    misses = _player_misses(players)
+    return pd.DataFrame({"model": list(MODELS), "players": len(misses), "mae_minutes": misses.mean().to_numpy()})
+
+
+def team_player_errors(players: pd.DataFrame) -> pd.DataFrame:
+    """For each team with test games, `player_errors`, as `<model>_mae_minutes`."""
+    teams = players[players["scored"]].groupby("team")
+    misses = _player_misses(players).groupby(players["team"]).mean().add_suffix("_mae_minutes")
+    return pd.DataFrame({"games": teams["games"].first(), "players": teams.size()}).join(misses).reset_index()
+
+
+def _player_misses(players: pd.DataFrame) -> pd.DataFrame:
+    rows = players[players["scored"]]
+    seconds = {model: (rows[f"{model}_seconds"] - rows["actual_seconds"]).abs() / rows["games"] for model in MODELS}
+    return pd.DataFrame(seconds) / 60
+
+
 def per_game(table: pd.DataFrame) -> pd.DataFrame:
-    """A `compare` table with minutes a game added: `actual_minutes`, `<model>_minutes` and `<model>_error`.
+    """A `compare` table with `actual_minutes_a_game`, `<model>_minutes_a_game` and `<model>_error_minutes_a_game`.
 
     An error is the prediction less what happened. The most played come first.
     """
-    minutes = {f"{name}_minutes": table[f"{name}_seconds"] / table["games"] / 60 for name in ("actual", *MODELS)}
-    # The time that went to newcomers is in their own rows, so the row for those not yet seen has none to compare.
-    minutes["actual_minutes"] = minutes["actual_minutes"].where(
-        table["lineup" if "lineup" in table else "player_id"] != ""
-    )
-    misses = {f"{model}_error": minutes[f"{model}_minutes"] - minutes["actual_minutes"] for model in MODELS}
-    order = ["team", "actual_minutes", f"{DEFAULT_MODEL}_minutes"]
-    return table.assign(**minutes, **misses).sort_values(order, ascending=[True, False, False], ignore_index=True)
+    minutes = {name: table[f"{name}_seconds"] / table["games"] / 60 for name in ("actual", *MODELS)}
+    minutes |= {f"{model}_error": minutes[model] - minutes["actual"] for model in MODELS}
+    table = table.join(pd.DataFrame(minutes).add_suffix("_minutes_a_game"))
+    order = ["team", "actual_minutes_a_game", f"{DEFAULT_MODEL}_minutes_a_game"]
+    return table.sort_values(order, ascending=[True, False, False], ignore_index=True)
 
 
-def workbook(season: Season, split: Split, team: str | None = None) -> dict[str, pd.DataFrame]:
+def workbook(
+    season: Season, split: Split, team: str | None = None, prior: Season | None = None
+) -> dict[str, pd.DataFrame]:
     """The sheets of `export.workbook_bytes` for a team's predictions, or the league's."""
-    units = compare(season, split, team)
-    sheets = {"Players": per_game(compare(season, split, team, "player")), "Units": per_game(units)}
-    if units["actual_seconds"].notna().any():
-        sheets |= {"Errors in seconds": errors(units), "Errors by team": team_errors(units)}
-    settings = pd.DataFrame({"setting": list(split._fields), "value": [str(value) for value in split]})
-    return {name: sheet.round(3) for name, sheet in sheets.items()} | {"Settings": settings}
+    return sheets(compare(season, split, team, prior=prior), compare(season, split, team, "player", prior), split)
+
+
+def sheets(units: pd.DataFrame, players: pd.DataFrame, split: Split) -> dict[str, pd.DataFrame]:
+    """`workbook`, from tables that are already at hand."""
+    tables = {"Players": _names_first(per_game(players), "player"), "Units": _names_first(per_game(units), "players")}
+    if units["scored"].any():
+        seconds = errors(units).rename(columns={"rmse": "rmse_seconds", "rmse_main": "rmse_main_seconds"})
+        tables["Errors"] = seconds.merge(
+            player_errors(players).rename(columns={"mae_minutes": "player_mae_minutes"}), how="left"
+        )
+        tables["Errors by team"] = team_errors(units).merge(team_player_errors(players))
+    about = {setting: str(value) for setting, value in split._asdict().items()}
+    about |= {name: model.about for name, model in MODELS.items()} | NOTES
+    tables["About"] = pd.DataFrame({"term": list(about), "meaning": list(about.values())})
+    return {name: export.rounded(sheet) for name, sheet in tables.items()}
+
+
+def _names_first(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    front = [name, "team", *table.columns[table.columns.str.endswith("_a_game")]]
+    return table[[*front, *table.columns.drop(front)]]

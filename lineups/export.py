@@ -60,11 +60,13 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     buffer = io.BytesIO()
     options = {"strings_to_formulas": False, "strings_to_urls": False}
     with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
+        heading = writer.book.add_format({"bold": True})
         for name, table in sheets.items():
             # XlsxWriter takes "{=...}" for an array formula whatever its options say.
             table.replace(r"^\{=", " {=", regex=True).to_excel(
-                writer, sheet_name=name, index=False, freeze_panes=(1, 0)
+                writer, sheet_name=name, index=False, freeze_panes=(1, 1)
             )
+            writer.sheets[name].set_row(0, None, heading)
             writer.sheets[name].autofit()
     return buffer.getvalue()
 

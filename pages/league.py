@@ -1,55 +1,80 @@
 import streamlit as st
 
-from lineups import comparison
 from lineups.comparison import ZERO
-from lineups.forecast import MODELS
+from lineups.season import labels
+from lineups.season.games import main_team
 from lineups.ui import accuracy, grids, page, pick, text
 
-page.start("League", "How well do a team's first games predict how long each of its five-player units will play?")
+TEAMS_NAMED = 8
+
+
+def lead_on() -> None:
+    """The two places where most visitors are going."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        page.link("Next game", "Who plays tonight, and for how long?")
+        if own:
+            page.link("Rotations", "The team's rotations")
+            return
+        names = {code: labels.team_name(season, code) for code in season.teams}
+        codes, ask = sorted(names, key=names.__getitem__), "Go to your team"
+        code = st.selectbox(
+            ask, codes, None, names.__getitem__, placeholder=ask, label_visibility="collapsed", width=260
+        )
+        if code:
+            page.go("Team", team=code)
+
+
+def show_teams() -> None:
+    st.subheader("By team", anchor=False)
+    error, words = ("rmse", "RMSE") if view == "units" else ("mae", "mean miss")
+    st.caption(f"Each model's {words} in minutes. Click a heading to sort, or a team's row to open it.")
+    columns = {"team_name": grids.text("Team")}
+    columns |= {f"{model}_{error}_minutes": grids.decimal(model.capitalize()) for model in accuracy.SHOWN[view]}
+    if view == "units":
+        columns[f"{ZERO}_rmse_minutes"] = grids.decimal("Predicting zero")
+        columns["unseen_share"] = grids.share("Time in new units", help="Units never seen in the training games.")
+    columns |= {"games": grids.count("Games predicted"), view: grids.count(view.capitalize())}
+    clicked = grids.show_and_pick(accuracy.team_errors(asked, view), f"{name} errors by team", columns)
+    if clicked is not None:
+        page.go("Team", team=clicked["team"])
+
+
+page.start("League", "Who will be on court, and for how long? This page tests that forecast on games already played.")
 season = pick.season()
 split = accuracy.pick_split(season)
-name = pick.season_name()
+_, prior = pick.prior(season)
+name, own = pick.season_name(), main_team(season)
 
-untested = accuracy.games_played(season, split.regulation_only, split.playoffs) <= split.train_games
-if untested.all():
-    st.info("No games are left to test on, so this shows how the models fit the games that they learnt from.")
-    split = split._replace(on_training=True)
+played = accuracy.games_played(season, split.regulation_only, split.playoffs)
+if own and own in played:  # its opponents are here only for a game or two
+    played, split = played[[own]], split._replace(train_games=min(split.train_games, int(played[own])))
 else:
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        split = accuracy.pick_games(split, "Later games")
-        st.markdown(
-            f"**{text.markdown(name)}**, learning from each team's first {text.count(split.train_games, 'game')}."
-        )
-    if split.on_training:
-        st.info("The models have seen these games, so this shows how they fit, not how well they forecast.")
-    elif untested.any():
-        st.info(f"Left out, for want of a later game: {text.markdown(', '.join(untested.index[untested]))}.")
+    own = None
+untested = played.index[played <= split.train_games]
+headline = st.container()
+lead_on()
+view, split = accuracy.pick_view(split, "Later games" if len(untested) < len(played) else None)
+asked = accuracy.Asked(season, prior, split, own)
+with headline, page.refusals(), st.spinner("Forecasting…", show_time=True):
+    verdict = accuracy.verdict(asked, view)
+games = text.count(split.train_games, "game")
+learnt = f"the first {games} of {pick.team_title(season, own)}" if own else f"each team's first {games}"
+tested = "those same games" if split.on_training else "the later games"
+where = "your upload" if pick.is_upload() else text.markdown(pick.season_title())
+headline.markdown(f"Given {learnt} in **{where}**, the forecast of {tested} {verdict}")
 
-with page.refusals(), st.spinner("Forecasting every team…"):
-    units, errors, figures = accuracy.league_results(season, split)
-accuracy.show_errors(errors)
-accuracy.show_scatters(figures)
+if len(untested) == len(played):
+    st.info("No games are left to test on, so this shows how the models fit the games that they learnt from.")
+elif split.on_training:
+    st.info("The models have seen these games, so this shows how they fit, not how well they forecast.")
+elif len(untested):
+    left_out = ", ".join(pick.team_title(season, code) for code in untested[:TEAMS_NAMED])
+    more = f" and {len(untested) - TEAMS_NAMED} more" if len(untested) > TEAMS_NAMED else ""
+    st.info(f"Left out, for want of a later game: {left_out}{more}.")
 
-st.subheader("By team", anchor=False)
-st.caption("Each model's RMSE in minutes. Click a heading to sort, or a team's row to open it.")
-teams = comparison.team_errors(units)
-clicked = grids.show(
-    teams,
-    f"{name} errors by team",
-    {
-        "team": grids.text("Team"),
-        **{f"{model}_rmse_minutes": grids.decimal(model.capitalize()) for model in MODELS},
-        f"{ZERO}_rmse_minutes": grids.decimal("Predicting zero"),
-        "games": grids.count("Games predicted"),
-        "units": grids.count("Units"),
-        "unseen_share": grids.share("Time in new units", help="Units never seen in the training games."),
-    },
-    on_select="rerun",
-    selection_mode="single-cell",
-).selection.cells
-if clicked:
-    page.go("Team", team=teams["team"].iloc[clicked[0][0]])
-
-with st.container(horizontal=True):
-    grids.download(units, f"{name} units", "Every unit's predictions (CSV)")
-    grids.download_workbook(lambda: comparison.workbook(season, split), name, "The league's workbook (Excel)")
+accuracy.show_errors(asked, view)
+accuracy.show_scatters(asked, view)
+grids.download(accuracy.compared(asked, view), f"{name} {view}", f"The predictions for all {view} (CSV)")
+if not own:
+    show_teams()
+accuracy.offer_workbook(asked, name)

@@ -4,6 +4,7 @@ import streamlit as st
 from lineups import rotations
 from lineups.rotations import Filter
 from lineups.season import Season
+from lineups.season.games import main_team
 from lineups.ui import filters, lineup_views, page, pick, text, url
 from lineups.ui.cache import cached
 
@@ -45,7 +46,7 @@ def describe_team(season: Season, team: str, keep: Filter) -> None:
 
 page.start("Lineups", "Which players do well together, why, and how sure can you be?")
 season = pick.season()
-views = TEAM_VIEWS | LEAGUE_VIEWS if len(season.teams) > 1 else TEAM_VIEWS
+views = TEAM_VIEWS | LEAGUE_VIEWS if len(season.teams) > 1 and not main_team(season) else TEAM_VIEWS
 view = url.switch("Show", "lineups", views, format_func=lambda key: views[key][0], label_visibility="collapsed")
 team = pick.team(season) if view in TEAM_VIEWS else None
 keep = filters.pick_filter(season, team)

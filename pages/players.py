@@ -4,18 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from lineups import ratings
-from lineups.season import Season
+from lineups.season import labels
+from lineups.season.games import main_team
 from lineups.ui import grids, page, pick, player_view, result_tables, text, url
-from lineups.ui.cache import cached
 
 EVERYONE = "everyone"
-ORDERS = {**player_view.ENDS, "minutes": "Minutes"}
-
-
-@cached(entries=16, spinner="Rating the players…")
-def rated(season: Season, until: str | None, prior: Season | None, prior_name: str | None) -> tuple[pd.DataFrame, str]:
-    found = ratings.rate(season, until, prior)
-    return ratings.player_ratings(season, found), ratings.basis(found, prior_name)
 
 
 def pick_date() -> str | None:
@@ -31,16 +24,16 @@ def pick_date() -> str | None:
 
 def show_league(table: pd.DataFrame) -> None:
     with st.container(horizontal=True, gap="medium"):
-        teams = [EVERYONE, *sorted(table["team"].unique())]
-        team = url.select("Team", "of", teams, format_func=lambda key: "All" if key == EVERYONE else key, width=160)
+        names = {EVERYONE: "All"} | dict(
+            sorted(table[["team", "team_name"]].to_numpy().tolist(), key=lambda pair: pair[1])
+        )
+        team = url.select("Team", "of", names, format_func=names.get, width=240)
         usual = int(round(table["minutes"].max() / 10, -1))
         least = url.number("Minimum minutes", "least", 0, 100_000, usual, step=50, width=160)
-        order = url.select("Sort by", "rank", ORDERS, format_func=ORDERS.get, width=160)
     table = table[(table["minutes"] >= least) & ((table["team"] == team) | (team == EVERYONE))]
     if table.empty:
         page.empty("Nobody played that long. Lower the minimum of minutes.")
-    table = table.sort_values(order, ascending=False, ignore_index=True)
-    columns = {"player": grids.text("Player", pinned=True), **player_view.RATING_COLUMNS}
+    columns = {"player": grids.text("Player"), **player_view.RATING_COLUMNS}
     result_tables.show(table, f"{pick.season_name()} ratings", columns, height=grids.tall(table))
     st.caption(
         "A rating is what a player adds to the score in place of an average one, allowing for his team-mates and "
@@ -51,17 +44,21 @@ def show_league(table: pd.DataFrame) -> None:
 page.start("Players", "Who is good, at which end of the court, and how sure can you be?")
 season = pick.season()
 until, (prior_name, prior) = pick_date(), pick.prior(season)
-names = {EVERYONE: "The whole league"} | dict(sorted(season.names.items(), key=lambda pair: pair[1]))
+if own := main_team(season):  # its opponents' players are here only for a game or two
+    names = {player: season.names[player] for player in labels.short_names(season, own)}
+else:
+    names = {EVERYONE: "The whole league"} | dict(sorted(season.names.items(), key=lambda pair: pair[1]))
 player = url.select("Player", "profile", names, format_func=names.get, width=380)
 
 table = None
 with page.refusals():
     try:
-        table, basis = rated(season, until, prior, prior_name)
+        table = player_view.rated(season, until, prior)
     except ratings.CannotRate as error:
-        st.info(f"There are no ratings: {text.markdown(error)}. Choose a player to see his minutes and partners.")
+        advice = " Choose a player to see his minutes and partners." if player == EVERYONE else ""
+        st.info(f"There are no ratings: {text.markdown(error)}.{advice}")
     else:
-        st.caption(text.markdown(basis))
+        st.caption(text.markdown(table.attrs["basis"].format(prior=pick.season_title(prior_name))))
 
 if player != EVERYONE:
     if table is not None:

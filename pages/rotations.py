@@ -74,7 +74,7 @@ def show_change() -> None:
     charts.show(rotation_charts.change_bars(selection, changes), "change", "Each player's change in minutes a game")
     st.caption("Minutes a game. A game missed counts as none, so one player's loss is the others' gain.")
     columns = {
-        "player": grids.text("Player", pinned=True),
+        "player": grids.text("Player"),
         "change": grids.signed("Change"),
         "before": grids.decimal("Before"),
         "after": grids.decimal("After"),
@@ -103,7 +103,7 @@ def show_swaps() -> None:
         "When several enter together, we pair off those who are least often on court together."
     )
     columns = {
-        "substitution": grids.text("Substitution", pinned=True),
+        "substitution": grids.text("Substitution"),
         "times": grids.count("Times"),
         "times_a_game": grids.precise("Per game"),
         "usual_time": grids.text("Usual time", help="The clock at the start of its most common minute."),
@@ -121,7 +121,7 @@ def show_stand_ins(player: str) -> None:
         "bench. **With** and **without** are the team-mate's minutes in games that this player played and missed."
     )
     columns = {
-        "player": grids.text("Team-mate", pinned=True),
+        "player": grids.text("Team-mate"),
         "gain": grids.share("Extra share when he rests"),
         "share_beside": grids.share("Beside"),
         "share_resting": grids.share("While resting"),
@@ -134,7 +134,7 @@ def show_stand_ins(player: str) -> None:
 
 
 def show_fives() -> None:
-    unit = {"players": grids.text("Unit", pinned=True)}
+    unit = {"players": grids.text("Unit")}
     record = {
         **{count: grids.count(count.capitalize()) for count in ("games", "wins", "losses")},
         **{day: grids.text(day.capitalize()) for day in ("first", "last")},
@@ -147,7 +147,7 @@ def show_fives() -> None:
     if fives.empty:
         page.empty("None of these games had a close ending.")
     columns = {
-        "player": grids.text("Player", pinned=True),
+        "player": grids.text("Player"),
         "share_of_time": grids.share("Share of close endings", help="Of their time."),
         "share_when_playing": grids.share("In games he played"),
         "games": grids.count("Games"),
@@ -172,9 +172,13 @@ def show_fouls() -> None:
         page.empty("Nobody was in foul trouble in these games.")
     if len(habits):
         st.subheader("What the coach does with a starter", anchor=False)
-        charts.show(rotation_charts.habit_bars(habits, team), "fouls", "How often a starter is taken out, by foul")
+        charts.show(
+            rotation_charts.habit_bars(habits, labels.team_name(season, team)),
+            "fouls",
+            "How often a starter is taken out, by foul",
+        )
         columns = {
-            "situation": grids.text("Situation", pinned=True),
+            "situation": grids.text("Situation"),
             "share_taken_out": grids.share("Taken out", help="Within a minute of the foul."),
             "league_share_taken_out": grids.share("Other teams"),
             "minutes_out": grids.decimal("Minutes on the bench", help="The median, when he is taken out."),
@@ -185,7 +189,7 @@ def show_fouls() -> None:
         result_tables.show(habits, f"{name} foul habits", columns)
     st.subheader("Every case", anchor=False)
     columns = {
-        "player": grids.text("Player", pinned=True),
+        "player": grids.text("Player"),
         "taken_out": grids.flag("Taken out"),
         "minutes_out": grids.decimal("Minutes on the bench"),
         "fouls": grids.count("Foul"),

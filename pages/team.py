@@ -3,62 +3,75 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import comparison
-from lineups.comparison import Split
-from lineups.forecast import MODELS
-from lineups.season import Season, labels
-from lineups.ui import accuracy, accuracy_charts, chain_views, charts, grids, page, pick, text, url
+from lineups.forecast.rows import OTHER_UNITS
+from lineups.season import labels
+from lineups.ui import accuracy, accuracy_charts, chain_views, charts, grids, page, pick, text
 from lineups.ui.cache import cached
 
 
 @cached(entries=64)
-def player_results(season: Season, split: Split, team: str) -> tuple[pd.DataFrame, go.Figure]:
-    players = comparison.per_game(comparison.compare(season, split, team, by="player"))
-    return players, accuracy_charts.players_chart(players, labels.short_names(season, team))
+def unit_table(asked: accuracy.Asked) -> pd.DataFrame:
+    units = comparison.per_game(accuracy.compared(asked, "units"))
+    names = labels.short_units(asked.season, str(asked.team), units["lineup"].tolist()) | {"": OTHER_UNITS}
+    return units.assign(unit=units["lineup"].map(names))
+
+
+@cached(entries=64)
+def player_table(asked: accuracy.Asked) -> tuple[pd.DataFrame, go.Figure]:
+    players = comparison.per_game(accuracy.compared(asked, "players"))
+    names = labels.short_names(asked.season, str(asked.team))
+    return players, accuracy_charts.players_chart(players, names, accuracy.SHOWN["players"])
 
 
 page.start("Team", "How many minutes were predicted for one team's units and players, and how many did they play?")
 season = pick.season()
 team, split = accuracy.pick_team_and_split(season)
+_, prior = pick.prior(season)
 name = f"{pick.season_name()} {team}"
 
 has_later = accuracy.games_played(season, split.regulation_only, split.playoffs)[team] > split.train_games
-with st.container(horizontal=True, gap="medium"):
-    views = ["units", "players", "chain"]
-    view = url.switch("Show", "by", views, format_func=str.capitalize, label_visibility="collapsed")
-    if view != "chain":
-        split = accuracy.pick_games(split, "Later games" if has_later else "Games to come")
+headline = st.container()
+with st.container(horizontal=True):
+    for title in ("Next game", "Rotations", "Lineups"):
+        page.link(title, title, team=team)
+view, split = accuracy.pick_view(split, "Later games" if has_later else "Games to come", "chain")
 if view == "chain":
-    chain_views.show(season, team, split, name)
+    chain_views.show(season, team, split, name, prior)
     st.stop()
+asked = accuracy.Asked(season, prior, split, team)
 with page.refusals():
-    units, errors, figures = accuracy.team_results(season, split, team)
+    table, chart = (unit_table(asked), None) if view == "units" else player_table(asked)
+scored = table["scored"].any()
 
-games = f"**{text.markdown(team)}** over {text.count(units['games'].iloc[0], 'game')}"
+games = f"**{pick.team_title(season, team)}** over {text.count(table['games'].iloc[0], 'game')}"
 if split.on_training:
-    st.markdown(f"{games} that the models learnt from. This shows how they fit, not how well they forecast.")
+    headline.markdown(f"{games} that the models learnt from. This shows how they fit, not how well they forecast.")
 elif has_later:
-    unseen = text.percent(errors["unseen_share"].iloc[0])
-    st.markdown(f"{games} after the training games. **{unseen}** of that time went to units never seen in training.")
+    words = f"{games} after the first {split.train_games}: the forecast {accuracy.verdict(asked, view)}"
+    if view == "units":
+        unseen = text.percent(accuracy.errors(asked, view)["unseen_share"].iloc[0])
+        words += f" Units never seen before took **{unseen}** of the time."
+    headline.markdown(words)
 else:
-    st.markdown(f"{games} still to be played, so there is no error to show yet.")
+    headline.markdown(f"{games} still to be played, so there is no error to show yet.")
 
-minutes = {f"{model}_minutes": grids.decimal(model.capitalize()) for model in MODELS}
-if figures:
-    misses = {f"{model}_error": grids.signed(f"{model.capitalize()} error") for model in MODELS}
-    minutes = {"actual_minutes": grids.decimal("Actual"), **minutes, **misses}
-legend = "Minutes a game, counting games missed." + " An error is predicted less actual." * bool(figures)
+models = accuracy.SHOWN[view]
+columns = {"unit": grids.text("Unit")} if view == "units" else {"player": grids.text("Player")}
+legend = "Minutes a game, counting games missed."
+if scored:
+    accuracy.show_errors(asked, view)
+    columns["actual_minutes_a_game"] = grids.decimal("Actual")
+for model in models:
+    columns[f"{model}_minutes_a_game"] = grids.decimal(model.capitalize(), help=accuracy.GLOSSES.get(model))
+if scored:
+    columns |= {f"{model}_error_minutes_a_game": grids.signed(f"{model.capitalize()} error") for model in models}
+    legend += " An error is predicted less actual."
 
-if view == "units":
-    if figures:
-        accuracy.show_errors(errors)
-        accuracy.show_scatters(figures)
-    st.subheader("Units", anchor=False)
-    st.caption(legend)
-    grids.show(units, f"{name} units", {"unit": grids.text("Unit", width="large"), **minutes})
-else:
-    players, chart = player_results(season, split, team)
+if chart:
     charts.show(chart, "players", "Each player's predicted and actual minutes a game")
-    st.caption(legend)
-    grids.show(players, f"{name} players", {"player": grids.text("Player"), **minutes})
-
-grids.download_workbook(lambda: comparison.workbook(season, split, team), name, "The team's workbook (Excel)")
+elif scored:
+    accuracy.show_scatters(asked, view)
+st.subheader(view.capitalize(), anchor=False)
+st.caption(legend)
+grids.show(table, f"{name} {view}", columns)
+accuracy.offer_workbook(asked, name)

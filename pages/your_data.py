@@ -75,10 +75,11 @@ def show_staged(report: Imported) -> None:
 def show_season(name: str, season: Season) -> None:
     """The season that the sidebar names: how far it can be trusted, and what can be mended in it."""
     saved = name != pick.UPLOAD
+    title = text.markdown(pick.season_title()) if saved else "your upload"
     if not saved and len(season.games) == 1:
         game_view.show_game(season, season.games["game_id"].iloc[0], season.teams[0])
     if not saved or server.visitor_is_owner():
-        st.subheader(f"Mend {text.markdown(pick.season_name())}", anchor=False)
+        st.subheader(f"Mend {title}", anchor=False)
         if saved:
             names.offer_slips(name, season)
         with st.expander("Merge two names, or tell them apart"):
@@ -86,7 +87,7 @@ def show_season(name: str, season: Season) -> None:
         if saved:
             with st.expander("Remove games"):
                 saving.offer_removing(name, season)
-    st.subheader(f"Data quality of {text.markdown(pick.season_name())}", anchor=False)
+    st.subheader(f"Data quality of {title}", anchor=False)
     data_quality.show(season)
 
 

@@ -30,14 +30,31 @@ def test_a_teams_row_of_the_league_has_its_own_errors(wnba):
         )
 
 
+def test_a_plain_rmse_of_the_download_is_the_pages(wnba):
+    units = comparison.compare(wnba, Split(20))
+    errors = comparison.errors(units).set_index("model")["rmse"]
+    for model in forecast.MODELS:
+        squares = (units[f"{model}_seconds"] - units["actual_seconds"]) ** 2
+        assert (squares[units["scored"]].sum() / units["played"].sum()) ** 0.5 == pytest.approx(errors[model])
+        assert squares.mean() ** 0.5 == pytest.approx(errors[model], rel=0.1)
+
+
+def test_a_players_error_is_in_minutes_a_game(wnba):
+    players = comparison.compare(wnba, Split(20), "NYL", "player")
+    alone = forecast.forecast(wnba, "NYL", by="player", model="fixed", train_games=20).query("player_id != ''")
+    expected = (alone["predicted_seconds"] - alone["actual_seconds"]).abs().mean() / 20 / 60
+    assert comparison.player_errors(players).set_index("model").loc["fixed", "mae_minutes"] == pytest.approx(expected)
+    assert comparison.team_player_errors(players)["fixed_mae_minutes"].tolist() == pytest.approx([expected])
+
+
 def test_minutes_a_game_add_up_to_the_game(wnba):
     players = comparison.per_game(comparison.compare(wnba, Split(20, regulation_only=True), "NYL", "player"))
-    assert players[["actual_minutes", "fixed_minutes"]].sum().tolist() == pytest.approx([200, 200])
+    assert players[["actual_minutes_a_game", "fixed_minutes_a_game"]].sum().tolist() == pytest.approx([200, 200])
 
 
 def test_a_workbook_has_errors_only_with_test_games(wnba):
     assert "Errors by team" in comparison.workbook(wnba, Split(20), "NYL")
-    assert list(comparison.workbook(wnba, Split(40), "NYL")) == ["Players", "Units", "Settings"]
+    assert list(comparison.workbook(wnba, Split(40), "NYL")) == ["Players", "Units", "About"]
 
 
 def test_the_naive_chain_gets_stuck_and_the_fixed_one_does_not(wnba):

@@ -169,7 +169,7 @@ def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
 
 def _in_one_piece(table: pd.DataFrame) -> pd.DataFrame:
     """Text that was read or joined in pieces would be copied whole each time that a few rows are taken."""
-    texts = {column: pyarrow.chunked_array(table[column]) for column in table.select_dtypes("str").columns}
+    texts = {column: pyarrow.chunked_array(table[column]) for column in table.columns[table.dtypes == "str"]}
     joined = {column: pd.array(text.combine_chunks(), "str") for column, text in texts.items() if text.num_chunks > 1}
     return table.reset_index(drop=True).assign(**joined)
 

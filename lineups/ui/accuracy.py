@@ -9,12 +9,29 @@ import streamlit as st
 from lineups import comparison, forecast
 from lineups.comparison import ZERO, Split
 from lineups.season import Season, labels, team_games
-from lineups.ui import accuracy_charts, charts, page, pick, text, url
-from lineups.ui.cache import cached
+from lineups.ui import accuracy_charts, charts, grids, page, pick, text, url
+from lineups.ui.cache import cached, kept
 
-EXPLAINED = {name: model.about for name, model in forecast.MODELS.items()} | {
-    ZERO: "Predicts no time for any unit. A model that can't beat this is of no use."
+VIEWS = ["units", "players"]
+# In a few words, for where a model's name appears.
+GLOSSES = {
+    "forecast": "Lineups' own model.",
+    "halved": "The baseline to beat: half of each unit's share so far.",
+    "fixed": "The paper's Markov chain: shares stay as they were.",
+    "naive": "That chain before its repair: it gets stuck in one unit.",
+    ZERO: "No time for any unit.",
 }
+# Halving leaves each player's time as it was, so for players it is the fixed chain again.
+SHOWN = {"units": list(forecast.MODELS), "players": [model for model in forecast.MODELS if model != "halved"]}
+
+
+class Asked(NamedTuple):
+    """Whose time is compared, and how. With no team it is the whole league's."""
+
+    season: Season
+    prior: Season | None
+    split: Split
+    team: str | None
 
 
 def pick_split(season: Season) -> Split:
@@ -36,18 +53,20 @@ def pick_team_and_split(season: Season) -> tuple[str, Split]:
     """The team and its training games. A team with no game among those that count ends the page."""
     team, split = pick.team(season), pick_split(season)
     if team not in games_played(season, split.regulation_only, split.playoffs):
-        page.empty(f"{text.markdown(team)} has no regular-season game that counts with these settings.")
+        page.empty(f"{pick.team_title(season, team)} has no regular-season game that counts with these settings.")
     count = games_played(season, split.regulation_only, split.playoffs)[team]
     return team, split._replace(train_games=min(split.train_games, int(count)))
 
 
-def pick_games(split: Split, later: str) -> Split:
-    """Whether to predict the later games or the training games."""
+def pick_view(split: Split, later: str | None, *more: str) -> tuple[str, Split]:
+    """Units, players or one of `more` views, and whether to predict the `later` games, if any, or the first."""
     names = {"later": later, "training": "Training games"}
-    return split._replace(
-        on_training=url.switch("Predict", "predict", names, format_func=names.get, label_visibility="collapsed")
-        == "training"
-    )
+    with st.container(horizontal=True):
+        view = url.switch("Show", "by", [*VIEWS, *more], format_func=str.capitalize, label_visibility="collapsed")
+        games = "later" if later else "training"
+        if later and view in VIEWS:
+            games = url.switch("Predict", "predict", names, format_func=names.get, label_visibility="collapsed")
+    return view, split._replace(on_training=games == "training")
 
 
 @cached(entries=16)
@@ -63,65 +82,104 @@ def games_played(season: Season, regulation_only: bool, playoffs: bool) -> pd.Se
     return team_games(season, regulation_only=regulation_only, playoffs=playoffs).groupby("team").size()
 
 
-class Results(NamedTuple):
-    units: pd.DataFrame  # as `comparison.compare` gives them
-    errors: pd.DataFrame
-    figures: list[go.Figure]  # empty if the games are still to be played
-
-
-@cached(entries=6)
-def league_results(season: Season, split: Split) -> Results:
-    units = comparison.compare(season, split)
-    for team, own in units.groupby("team"):
-        _team_units(season, split, str(team), own)
-    return Results(units, comparison.errors(units), accuracy_charts.scatters(season, units, together=False))
-
-
-@cached(entries=64)
-def team_results(season: Season, split: Split, team: str) -> Results:
-    """Its units also have minutes a game, and their short names in `unit`."""
-    units = comparison.per_game(_team_units(season, split, team, None))
-    names = labels.short_units(season, team, units["lineup"].tolist()) | {"": "Units not yet seen"}
-    figures = accuracy_charts.scatters(season, units, together=True)
-    return Results(units.assign(unit=units["lineup"].map(names)), comparison.errors(units), figures)
-
-
-@cached(entries=180)
-def _team_units(season: Season, split: Split, team: str, _from_league: pd.DataFrame | None) -> pd.DataFrame:
-    """Streamlit leaves the last argument out of the key, so the league's forecast also serves each team's page."""
-    return comparison.compare(season, split, team) if _from_league is None else _from_league
-
-
 def default_split(games: pd.Series) -> Split:
     """Half of a typical team's games. In one team's season, its opponents are not typical."""
     typical = games.max() if games.max() > games.sum() / 4 else games.median()
     return Split(max(int(typical) // 2, 1))
 
 
-def show_errors(errors: pd.DataFrame) -> None:
-    """Each model's RMSE from `comparison.errors`, over all units and over the main ones."""
-    with st.container(horizontal=True):
-        for row in errors.to_dict("records"):
-            st.metric(
-                "Error of predicting zero" if row["model"] == ZERO else f"{row['model'].capitalize()} error",
-                text.minutes(row["rmse"]),
-                delta_description=f"RMSE {row['rmse']:,.0f} s · main units {text.minutes(row['rmse_main'])}",
-                help=EXPLAINED[row["model"]],
-                border=True,
+@kept(entries=24)
+def compared(asked: Asked, view: str) -> pd.DataFrame:
+    by = "lineup" if view == "units" else "player"
+    return comparison.compare(asked.season, asked.split, asked.team, by, asked.prior)
+
+
+@cached(entries=128)
+def errors(asked: Asked, view: str) -> pd.DataFrame:
+    """A row for each model, by its name."""
+    table = compared(asked, view)
+    return (comparison.errors(table) if view == "units" else comparison.player_errors(table)).set_index("model")
+
+
+@cached(entries=16)
+def team_errors(asked: Asked, view: str) -> pd.DataFrame:
+    table = compared(asked, view)
+    table = comparison.team_errors(table) if view == "units" else comparison.team_player_errors(table)
+    table.insert(1, "team_name", table["team"].map(labels.team_names(asked.season)))
+    return table.sort_values("team_name", ignore_index=True)
+
+
+@cached(entries=64)
+def scatter(asked: Asked, view: str, model: str) -> go.Figure:
+    draw = accuracy_charts.units_scatter if view == "units" else accuracy_charts.players_scatter
+    return draw(asked.season, compared(asked, view), model)
+
+
+def verdict(asked: Asked, view: str) -> str:
+    """How far off the forecast was, beside the strongest simple rule: the end of a sentence, in Markdown."""
+    table = errors(asked, view)
+    if view == "units":
+        own, rule = table["rmse"][["forecast", "halved"]] / 60
+        what, name = "a five-player unit's total time", "the simple *halved* rule"
+    else:
+        own, rule = table["mae_minutes"][["forecast", "fixed"]]
+        what, name = "a player's minutes a game", "the average so far"
+    beside = f"as did {name}"
+    if rule and round(100 * own / rule) != 100:
+        beside = f"**{abs(1 - own / rule):.0%} {'less' if own < rule else 'more'}** than {name}"
+    return f"typically missed {what} by **{own:.1f} minutes**, {beside}."
+
+
+def show_errors(asked: Asked, view: str) -> None:
+    """A card for each model."""
+    table = errors(asked, view)
+    with st.container(horizontal=True, key="cards"):
+        for model in [*SHOWN[view], ZERO] if view == "units" else SHOWN[view]:
+            row, label = (
+                table.loc[model].to_dict(),
+                "Error of predicting zero" if model == ZERO else f"{model.capitalize()} error",
             )
-    first = errors.iloc[0]
-    st.caption(
-        f"The typical miss (RMSE) in a unit's total time, over {text.count(first['units'], 'unit')}. Lower is better. "
-        f"Tiny units flatter it, so it is also given for the {first['main_units']:,} **main units**: those with "
-        f"{forecast.MAIN_SHARE:.0%} or more of their team's time, in training or later."
-    )
+            about = comparison.NOTES[ZERO] if model == ZERO else forecast.MODELS[model].about
+            with st.container(border=True, height="stretch", gap="xxsmall"):
+                if view == "units":
+                    st.metric(label, text.minutes(row["rmse"]), help=about)
+                    figures = f"RMSE {row['rmse']:,.0f} s  \nMain units {text.minutes(row['rmse_main'])}"
+                    st.caption(f"{GLOSSES.get(model, about)}  \n{figures}")
+                else:
+                    st.metric(label, text.minutes(60 * row["mae_minutes"]), help=about)
+                    st.caption(GLOSSES.get(model, about))
+    first = table.iloc[0]
+    if view == "units":
+        st.caption(
+            f"The typical miss (RMSE) in a unit's total time, over {text.count(int(first['units']), 'unit')}. Lower is "
+            f"better. Tiny units flatter it, so it is also given for the {first['main_units']:,.0f} **main units**: "
+            f"those with {forecast.MAIN_SHARE:.0%} or more of their team's time, in training or later."
+        )
+    else:
+        st.caption(
+            f"The mean miss in minutes a game, over {text.count(int(first['players']), 'player')}. Lower is better. "
+            "A game missed counts as no time, so injuries and trades are part of it."
+        )
 
 
-def show_scatters(figures: list[go.Figure]) -> None:
-    for number, (column, figure) in enumerate(zip(st.columns(len(figures)), figures, strict=True)):
+def show_scatters(asked: Asked, view: str) -> None:
+    """The forecast beside another model, on the same axes."""
+    others = [model for model in SHOWN[view] if model != "forecast"]
+    other = url.switch("Set the forecast beside", "beside", others, others[0], format_func=str.capitalize)
+    for place, (column, model) in enumerate(zip(st.columns(2), ("forecast", other), strict=True)):
         with column:
-            charts.show(figure, f"scatter-{number}", "Predicted against actual minutes of each unit")
-    st.caption(
-        "Each mark is a unit, or several in one place. Large marks are main units. On the diagonal the "
-        "prediction was right; above it, too high. The axes stretch small values (a square-root scale)."
-    )
+            charts.show(scatter(asked, view, model), f"scatter-{place}", f"{model}: predicted against actual minutes")
+    marks = "Each mark is a player."
+    if view == "units":
+        marks = (
+            "Each mark is a unit, or several in one place. Large ones are main units. The axes stretch small values."
+        )
+    beyond = " Triangles lie beyond the top of the chart." if other == "naive" else ""
+    st.caption(f"{marks} On the diagonal the prediction was right; above it, too high.{beyond}")
+
+
+def offer_workbook(asked: Asked, name: str) -> None:
+    def sheets() -> dict[str, pd.DataFrame]:
+        return comparison.sheets(compared(asked, "units"), compared(asked, "players"), asked.split)
+
+    grids.download_workbook(sheets, name, "All of it as a workbook (Excel)")

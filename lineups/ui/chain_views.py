@@ -8,6 +8,7 @@ from lineups.comparison import Split
 from lineups.forecast import chains, long_run
 from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import Season, labels
+from lineups.season.games import main_team
 from lineups.team import TeamGames, select
 from lineups.ui import charts, grids, page, pick, team_chain, text, url
 from lineups.ui.cache import cached, kept
@@ -19,7 +20,7 @@ UNITS_DRAWN = 10
 GAMES_SIMULATED = 100
 
 
-def show(season: Season, team: str, split: Split, name: str) -> None:
+def show(season: Season, team: str, split: Split, name: str, prior: Season | None) -> None:
     st.caption(
         "The paper treats a team as moving from one five-player unit to another as often as it really did: a Markov "
         "chain. The naive model is that chain's long run. The other models predict without it, and the paper's "
@@ -27,10 +28,14 @@ def show(season: Season, team: str, split: Split, name: str) -> None:
     )
     view = url.switch("Part", "part", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
     with page.refusals():
-        if view == "league":
-            _show_league(season, split)
+        if view == "units":
+            _show_units(season, team, split, name, prior)
+        elif view == "stuck":
+            _show_stuck(season, team, split, name)
+        elif view == "changes":
+            _show_changes(season, team, split, name, prior)
         else:
-            {"units": _show_units, "stuck": _show_stuck, "changes": _show_changes}[view](season, team, split, name)
+            _show_league(season, split)
 
 
 @cached(entries=32)
@@ -44,8 +49,8 @@ def training_games(season: Season, team: str, split: Split) -> TeamGames:
 
 
 @cached(entries=32)
-def repaired(season: Season, team: str, split: Split, model: str) -> markov.Repair:
-    return forecast.model_chain(season, team, model=model, **split.training)
+def repaired(season: Season, team: str, split: Split, model: str, prior: Season | None = None) -> markov.Repair:
+    return forecast.model_chain(season, team, model=model, prior=prior, **split.training)
 
 
 @kept(entries=8, spinner="Fixing every team's chain…")
@@ -58,13 +63,15 @@ def _short(season: Season, team: str, lineups: pd.Series) -> dict[str, str]:
 
 
 def _pick_model(models: list[str]) -> str:
-    return url.switch("Chain", "model", models, "fixed", format_func=str.capitalize)
+    model = url.switch("Chain", "model", models, "fixed", format_func=str.capitalize)
+    st.caption(f"**{model.capitalize()}.** {forecast.MODELS[model].about}")
+    return model
 
 
-def _show_units(season: Season, team: str, split: Split, name: str) -> None:
+def _show_units(season: Season, team: str, split: Split, name: str, prior: Season | None) -> None:
     own, naive = training_games(season, team, split), naive_chain(season, team, split)
     model = _pick_model(["naive", *REPAIRED])
-    repair = None if model == "naive" else repaired(season, team, split, model)
+    repair = None if model == "naive" else repaired(season, team, split, model, prior)
     chain = repair.chain if repair else naive
     shares = markov.equilibrium(chain, None if repair else chains.starting_shares(own))
     units = long_run.main_units(chain, shares, own.game_minutes * 60, UNITS_DRAWN)
@@ -75,16 +82,18 @@ def _show_units(season: Season, team: str, split: Split, name: str) -> None:
         charts.show(graph, "graph", "The main units, and the substitutions that lead from one to another")
     with right:
         columns = {
-            "letter": grids.text("", width=30),
-            "unit": grids.text("Unit"),
+            "key": grids.text("Unit"),
             "minutes": grids.decimal("Min a game"),
             "stay_minutes": grids.decimal("Min a stint"),
         }
-        grids.show(units, f"{name} {model} main units", columns)
+        keyed = units.assign(key=units["letter"] + ": " + units["unit"]).drop(columns=["state", "letter", "unit"])
+        grids.show(keyed, f"{name} {model} main units", columns, height="content")
+    state = "a unit, or all those not yet seen together" if "" in chain.states else "a unit"
     st.caption(
-        f"The {len(units)} busiest of {text.count(len(chain.states), 'unit')}. A larger circle plays more, and a "
-        "thicker arrow is a more frequent change. Coloured arrows differ from the substitutions really made. The "
-        "minutes are the chain's long run, and are the model's under Units."
+        f"**{pick.team_title(season, team)}**: the {len(units)} busiest of {text.count(len(chain.states), 'state')}. "
+        f"A state is {state}. A larger circle plays more, and a thicker arrow is a more frequent change. Coloured "
+        "arrows differ from the substitutions really made. The minutes are the chain's long run, and are the model's "
+        "under Units."
     )
 
 
@@ -116,7 +125,7 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
     if absorbing.empty:
         page.empty("Every unit of this team was replaced at some time, so none is absorbing.")
     columns = {
-        "unit": grids.text("Unit", width="large"),
+        "unit": grids.text("Unit"),
         "games": grids.count("Games ended"),
         "date": grids.text("The last of them"),
         "opponent": grids.text("Opponent"),
@@ -129,10 +138,10 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
     grids.show(absorbing.sort_values("naive_share", ascending=False), f"{name} absorbing units", columns)
 
 
-def _show_changes(season: Season, team: str, split: Split, name: str) -> None:
+def _show_changes(season: Season, team: str, split: Split, name: str, prior: Season | None) -> None:
     own = training_games(season, team, split)
     model = _pick_model(REPAIRED)
-    changes = chains.changed_rates(season, repaired(season, team, split, model), own.game_minutes * 60)
+    changes = chains.changed_rates(season, repaired(season, team, split, model, prior), own.game_minutes * 60)
     if changes.empty:
         page.empty("The team's own substitutions already give these shares of time, so nothing was changed.")
     target = "its share of the training games" if model == "fixed" else "the time forecast for it"
@@ -140,19 +149,28 @@ def _show_changes(season: Season, team: str, split: Split, name: str) -> None:
         f"The least change to the team's substitutions that gives each unit {target} in the long run: "
         f"**{text.count(len(changes), 'rate')}**, largest first."
     )
-    columns = {"words": grids.text("Substitution"), "unit": grids.text("Made from the unit")}
+    columns = {
+        "substitution": grids.text("Substitution"),
+        "after": grids.precise("Times a game", format="%.3f"),
+        "before": grids.precise("Before the repair", format="%.3f"),
+        "unit": grids.text("Made from the unit"),
+    }
     changes = changes.assign(unit=changes["from_lineup"].map(_short(season, team, changes["from_lineup"])))
     grids.show(changes, f"{name} {model} changed rates", columns, exact=True, height=grids.tall(changes))
 
 
 def _show_league(season: Season, split: Split) -> None:
     st.markdown("The paper's Table III: of all the rates that the fix could change, it changes very few.")
+    table = league_table(season, split)
+    if own_team := main_team(season):
+        table = table[table["team"] == own_team]
     columns = {
-        "team": grids.text("Team"),
+        "team_name": grids.text("Team"),
         "units": grids.count("Units"),
         "absorbing": grids.count("Absorbing units"),
         "dimension": grids.count("Rates (Dim)"),
         "changed": grids.count("Rates changed (NNZ)"),
         "violation": st.column_config.NumberColumn("Constraint violation (CV)", format="%.1e"),
     }
-    grids.show(league_table(season, split), f"{pick.season_name()} fixes", columns, exact=True, height="content")
+    table = table.assign(team_name=table["team"].map(labels.team_names(season)))
+    grids.show(table, f"{pick.season_name()} fixes", columns, exact=True, height=grids.tall(table))

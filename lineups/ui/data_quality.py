@@ -13,12 +13,14 @@ def show(season: Season) -> None:
     doubtful = games[games["reason"] != ""].sort_values("inferred_seconds", ascending=False)
     checked = games["box_gap"].dropna()
 
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="cards"):
         st.metric("Games", f"{len(games):,}", border=True)
-        st.metric("Games with inferred time", f"{len(doubtful):,}", border=True)
-        st.metric("Share of time inferred", f"{quality.inferred_share(season):.3%}", border=True)
+        st.metric("With inferred time", f"{len(doubtful):,}", border=True)
+        st.metric("Time inferred", f"{quality.inferred_share(season):.3%}", border=True)
         if len(checked):
-            st.metric("Box scores matched to a second", f"{(checked <= 1).sum():,} of {len(checked):,}", border=True)
+            st.metric(
+                "Box scores matched", f"{(checked <= 1).sum():,} of {len(checked):,}", border=True, help="To a second."
+            )
     st.caption(
         "Time is **inferred** where the source is silent or contradicts itself. We then take the five that agrees with "
         "most of the evidence. That time counts on every page. To settle it, import the game with its box score."
@@ -32,9 +34,9 @@ def show(season: Season) -> None:
         games.assign(inferred_minutes=games["inferred_seconds"] / 60),
         f"{pick.season_name()} data quality",
         {
-            "date": grids.text("Date"),
             "teams": grids.text("Teams"),
             "inferred_minutes": grids.decimal("Inferred minutes", help="Over both teams."),
+            "date": grids.text("Date"),
             "reason": grids.text("Why", width="large"),
             **({"box_gap": grids.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),
             "source": grids.text("Source"),
@@ -54,11 +56,11 @@ def _show_stints(season: Season) -> None:
         quality.inferred_stints(season),
         f"{pick.season_name()} inferred stints",
         {
+            "players": grids.text("The five we took"),
             "date": grids.text("Date"),
             "team": grids.text("Team"),
             "began": grids.text("From"),
             "ended": grids.text("To"),
-            "players": grids.text("The five we took"),
             "reason": grids.text("Why"),
             "game_id": grids.text("Game"),
         },

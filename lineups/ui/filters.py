@@ -9,8 +9,9 @@ import streamlit as st
 from lineups import rotations
 from lineups.rotations import Filter, TeamGames
 from lineups.season import Season, labels, team_games
+from lineups.season.games import games_with_plays
 from lineups.season.situations import CLUTCH, GARBAGE_TIME
-from lineups.ui import page, text, url
+from lineups.ui import page, pick, text, url
 from lineups.ui.cache import cached
 
 WIDEST_MARGIN = 30
@@ -21,7 +22,8 @@ def pick_filter(season: Season, team: str | None) -> Filter:
     """Those filters that the records of a team, or of all, allow, in the sidebar."""
     games, has_playoffs, has_plays = _records(season, team)
     if games.empty:
-        page.empty(f"{text.markdown(team or 'This season')} has no regular-season or playoff game here.")
+        who = pick.team_title(season, team) if team else "This season"
+        page.empty(f"{who} has no regular-season or playoff game here.")
     chosen: dict[str, Any] = {}
     with st.sidebar:
         if len(games) > 1:
@@ -29,8 +31,10 @@ def pick_filter(season: Season, team: str | None) -> Filter:
         if games["venue"].nunique() > 1:
             venue = url.switch("Venue", "venue", ["both", "home", "away"], format_func=str.capitalize)
             chosen["venue"] = None if venue == "both" else venue
-        if len(opponents := sorted(games["opponent"].dropna().unique())) > 1:
-            chosen["opponents"] = tuple(url.several("Opponents", "opponent", opponents, placeholder="All"))
+        names = labels.team_names(season)
+        if len(opponents := sorted(games["opponent"].dropna().unique(), key=names.__getitem__)) > 1:
+            against = url.several("Opponents", "opponent", opponents, format_func=names.get, placeholder="All")
+            chosen["opponents"] = tuple(against)
         regulation = int(games["regulation_periods"].max())
         periods = {period: labels.period_name(period, regulation) for period in range(1, regulation + 2)}
         chosen["periods"] = tuple(url.several("Periods", "period", periods, format_func=periods.get, placeholder="All"))
@@ -86,7 +90,7 @@ def _records(season: Season, team: str | None) -> tuple[pd.DataFrame, bool, bool
     """The team's games, whether the playoffs add to them, and whether any has its score play by play."""
     games = team_games(season, playoffs=True)
     games = games[games["team"] == team] if team else games
-    return games, games["game_type"].nunique() > 1, bool(games["game_id"].isin(season.plays["game_id"].unique()).any())
+    return games, games["game_type"].nunique() > 1, not games_with_plays(season).isdisjoint(games["game_id"])
 
 
 @cached(entries=32)
@@ -103,7 +107,7 @@ def describe(season: Season, team: str, keep: Filter) -> TeamGames:
     games, dates = selection.games, selection.games["date"].dropna()
     span = f", {' to '.join(dict.fromkeys([dates.min(), dates.max()]))}" if len(dates) else ""
     minutes = selection.spells["seconds"].sum() / 60
-    st.markdown(f"**{text.markdown(team)}**: {text.count(len(games), 'game')}{span}, {minutes:,.0f} minutes.")
+    st.markdown(f"**{pick.team_title(season, team)}**: {text.count(len(games), 'game')}{span}, {minutes:,.0f} minutes.")
     describe_time(keep)
     return selection
 

@@ -48,8 +48,8 @@ def show_game(season: Season, game_id: str, team: str) -> None:
         _show_box(labels.team_name(season, str(side)), lines, f"{game_id} {side} box score")
     st.caption(NO_EVENTS if box["points"].isna().all() else BOX_NOTE)
     st.markdown("**Stints**")
-    columns = {"team": grids.text("Team"), "began": grids.text("From"), "minutes": grids.decimal("Minutes")}
-    columns |= {"plus_minus": grids.signed_count("+/-"), "unit": grids.text("Unit")}
+    columns = {"unit": grids.text("Unit"), "minutes": grids.decimal("Minutes"), "began": grids.text("From")}
+    columns |= {"plus_minus": grids.signed_count("+/-"), "team": grids.text("Team")}
     if stints["inferred"].any():
         columns["reason"] = grids.text("Inferred because")
     grids.show(stints, f"{game_id} stints", columns)
@@ -72,7 +72,7 @@ def _show_box(team: str, lines: pd.DataFrame, name: str) -> None:
     shown = shown.assign(time=(shown["minutes"] * 60).map(labels.clock))[list(columns)]
     st.markdown(f"**{text.markdown(team)}**")
     st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", height="content", row_height=28)
-    grids.download(lines.round({"minutes": 2}), name)
+    grids.download(lines, name, f"Box score of {text.markdown(team)} (CSV)")
 
 
 @cached(entries=32)
@@ -90,7 +90,8 @@ def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFr
     spells, margins = rotations.player_stints(season, game_id), rotations.margins(season, game_id, teams[0])
     panels = []
     if len(margins):
-        panels.append(charts.Panel(f"{teams[0]} lead", MARGIN_PIXELS, [_margin_line(margins)], {"tickformat": "+d"}))
+        title = f"{labels.team_name(season, teams[0])}: lead"
+        panels.append(charts.Panel(title, MARGIN_PIXELS, [_margin_line(margins)], {"tickformat": "+d"}))
     for team in teams:
         players = box.loc[(box["team"] == team) & box["player_id"].isin(spells["player_id"]), "player_id"].tolist()
         names = labels.short_names(season, team)
@@ -100,7 +101,7 @@ def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFr
             bars.append(_hatching(doubts, len(players)))
         axis: dict[str, Any] = {"range": [len(players) - 0.5, -0.5], "showgrid": False, "zeroline": False}
         axis |= {"tickvals": list(range(len(players))), "ticktext": [text.hover(names[key]) for key in players]}
-        panels.append(charts.Panel(team, ROW_PIXELS * len(players), bars, axis))
+        panels.append(charts.Panel(labels.team_name(season, team), ROW_PIXELS * len(players), bars, axis))
     periods = labels.period_starts(season.games.set_index("game_id").loc[[game_id]].iloc[0], length)
     return charts.stacked(panels, periods, length)
 

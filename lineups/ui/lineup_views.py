@@ -17,7 +17,6 @@ from lineups.ui.cache import cached, kept
 
 SIZES = {5: "Five", 4: "Four", 3: "Three", 2: "Two"}
 FIGURES = {"ratings": "Ratings", "factors": "Four factors", "factors_off": "Four factors, off court"}
-ORDERS = {"minutes": "Minutes", "expected_net": "Expected", "net_rating": "Net", "plus_minus": "+/-"}
 HEADLINES = ("swing", "adjusted_net", "expected_net", "net_rating")
 RANKING = "Ranking the league…"
 
@@ -79,13 +78,7 @@ def groups(view: View) -> None:
                 table = _team_groups(season, prior, view.team, view.keep, size, least)
             else:
                 table = _league_groups(season, prior, view.keep, size, least)
-        orders = [column for column in ORDERS if column in table and table[column].notna().any()] or ["minutes"]
-        usual = "expected_net" if not view.team and "expected_net" in orders else "minutes"
-        order = url.select("Sort by", "sort", orders, usual, format_func=ORDERS.get, width=160)
-    table = table.sort_values(order, ascending=False, kind="stable", ignore_index=True)
-    names = {"players": grids.text("Players", pinned=True)}
-    if not view.team:
-        names["team"] = grids.text("Team")
+    names = {"players": grids.text("Players")}
     expected = {}
     if rated := _ratings(season, prior):
         about = (
@@ -93,14 +86,15 @@ def groups(view: View) -> None:
         )
         expected["expected_net"] = grids.signed("Expected", help=f"In {rated.unit}. {about}")
     league = _league_groups(season, prior, Filter(), size, REGULAR_MINUTES)
-    among = f"the league's groups of {SIZES[size].lower()} with {REGULAR_MINUTES} minutes or more in the season"
+    among = f"the season's groups of {SIZES[size].lower()} with {REGULAR_MINUTES} minutes or more in the season"
     _show(view, table, f"groups of {size}", names, expected | _rating_columns(table), league, among)
 
 
 def teams(view: View) -> None:
     with page.refusals():
         table = _league_teams(view.season, view.keep)
-    names = {"team": grids.text("Team", pinned=True)}
+    table = table.assign(team_name=table["team"].map(labels.team_names(view.season)))
+    names = {"team_name": grids.text("Team")}
     _show(view, table, "teams", names, _rating_columns(table), table, "these teams")
 
 
@@ -122,7 +116,7 @@ def on_off(view: View) -> None:
     if "adjusted_net" in table:
         about = "His rating for the whole season, which allows for team-mates and opponents. See the Players page."
         columns["adjusted_net"] = grids.signed("Adjusted", help=about)
-    _show_splits(view, table, "on and off", {"player": grids.text("Player", pinned=True)}, columns)
+    _show_splits(view, table, "on and off", {"player": grids.text("Player")}, columns)
     names = table["player_id"].map(labels.short_names(view.season, team))
     _show_intervals(names, table["swing"], table["swing_high"], "On/off net rating, with 95% interval")
 
@@ -133,7 +127,7 @@ def with_or_without(view: View) -> None:
     if not chosen:
         page.empty("Choose one or more players to see the team with and without each of them.")
     ways = rotations.with_or_without(view.selection, chosen)
-    sides = {"on": grids.text("On court", pinned=True), "off": grids.text("Off court")}
+    sides = {"on": grids.text("On court"), "off": grids.text("Off court")}
     _show_splits(view, ways, "with or without", sides, _rating_columns(ways))
     _show_intervals(
         ways["on"].replace("", "None"), ways["net_rating"], ways["net_high"], "Net rating, with 95% interval"
@@ -155,7 +149,7 @@ def player_rates(view: View) -> None:
     counts = {"points": "Points", "shots": "Shots", "threes_tried": "Threes tried", "rebounds": "Rebounds"}
     counts |= {"assists": "Assists", "turnovers": "Turnovers"}
     columns = {
-        "player": grids.text("Player", pinned=True),
+        "player": grids.text("Player"),
         "minutes": grids.decimal("Minutes"),
         "usage_pct": grids.decimal("Usage %", help="His part of the team's shots, trips to the line and turnovers."),
         **{f"{count}_per_36": grids.decimal(heading) for count, heading in counts.items()},
@@ -200,7 +194,7 @@ def _count_columns(view: View, table: pd.DataFrame) -> dict[str, Any]:
 
 
 def _show_splits(view: View, table: pd.DataFrame, title: str, names: dict[str, Any], main: dict[str, Any]) -> None:
-    among = f"the league's teams with any one player on court, for {REGULAR_MINUTES} minutes or more in the season"
+    among = f"the season's teams with any one player on court, for {REGULAR_MINUTES} minutes or more in the season"
     _show(view, table, title, names, main, _league_on_off(view.season), among)
 
 
@@ -232,6 +226,10 @@ def _show(
         )
     else:
         columns = names | result_tables.factor_columns("_off" if figures == "factors_off" else "") | minutes
+    if not view.team and "team_name" not in table:
+        table = table.assign(team_name=table["team"].map(labels.team_names(view.season)))
+        first, second, *rest = columns.items()
+        columns = dict([first, second, ("team_name", grids.text("Team")), *rest])
     result_tables.show(table, _file_name(view, title), columns, as_percentiles, height=grids.tall(table))
     if has_percentiles:
         st.caption(f"Blue is better and orange worse, by percentile among {among}.")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from lineups import library
 from lineups.library.priors import NONE, prior_name
 from lineups.season import Season, labels
 from lineups.season.games import main_team
-from lineups.ui import cache, page, url
+from lineups.ui import cache, page, text, url
 from lineups.ui.cache import cached
 
 # No stored season can have this name, which is also the upload's key in the visitor's own state.
@@ -43,6 +44,11 @@ def season_name() -> str:
     return str(st.session_state["season_name"]).strip("()")
 
 
+def is_upload() -> bool:
+    """Whether `season` gave the visitor's upload."""
+    return bool(st.session_state["season_name"] == UPLOAD)
+
+
 def season_title(name: str | None = None) -> str:
     """A season's name as people write it, such as "NBA 2024-25". By default it is the one that `season` gave."""
     name = name or str(st.session_state["season_name"])
@@ -56,6 +62,11 @@ def _titles(names: list[str]) -> dict[str, str]:
     """Streamlit tells options apart by their labels, so two seasons with one title keep their names."""
     uses = Counter(map(season_title, names))
     return {name: season_title(name) if uses[season_title(name)] == 1 else name for name in names}
+
+
+def team_title(season: Season, code: str) -> str:
+    """A team's name, as Markdown."""
+    return text.markdown(labels.team_name(season, code))
 
 
 def team(season: Season, among: list[str] | None = None) -> str:
@@ -73,7 +84,7 @@ def teams_in_order(season: Season, among: list[str] | None = None) -> list[str]:
 def prior(season: Season) -> tuple[str | None, Season | None]:
     """The earlier season to start from, and its name. By default it is the league's year before, if there is one."""
     names = [NONE, *(name for name in library.season_files() if name != st.session_state["season_name"])]
-    usual = prior_name(season.games)
+    usual = _usual_prior(season, library_version())
     with st.sidebar:
         about = "Players start from what they did in this season."
         default = usual if usual in names else NONE
@@ -86,8 +97,23 @@ def stored(name: str) -> Season:
     """A season of the library, read again only when its file changes."""
     if not (path := library.season_files().get(name)):
         raise ValueError(f"the season {name} has been removed")
+    return _load(name, _version(path))
+
+
+def library_version() -> tuple[tuple[str, int, int], ...]:
+    """Changes when any season of the library does. It is for the keys of results that read them all."""
+    return tuple(map(_version, library.season_files().values()))
+
+
+def _version(path: Path) -> tuple[str, int, int]:
     status = path.stat()
-    return _load(name, (str(path), status.st_mtime_ns, status.st_size))
+    return str(path), status.st_mtime_ns, status.st_size
+
+
+@cached(entries=32)
+def _usual_prior(season: Season, library_version: object) -> str | None:
+    """Finding it opens every season's file, so it is found again only when one of them changes."""
+    return prior_name(season.games)
 
 
 @cached(entries=12)

@@ -1,14 +1,16 @@
 """One player on the Players page."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from lineups import ratings, rotations
 from lineups.rotations import Filter
 from lineups.rotations.catalogue import by_name
-from lineups.season import Season
+from lineups.season import Season, labels
 from lineups.ui import charts, filters, grids, pick, result_tables, rotation_charts, text, url
-from lineups.ui.cache import cached
+from lineups.ui.cache import cached, kept
 
 ENDS = {"net": "Net", "offence": "Offence", "defence": "Defence"}
 RATING_COLUMNS = {
@@ -17,10 +19,20 @@ RATING_COLUMNS = {
     "net_high": grids.signed("High", help="The high end of the net rating's 95% interval."),
     "offence": grids.signed("Offence", help="Points added to his team's score, above an average player."),
     "defence": grids.signed("Defence", help="Points taken off the opponents' score. Higher is better."),
-    "team": grids.text("Team"),
+    "team_name": grids.text("Team"),
     "games": grids.count("Games"),
     "minutes": grids.count("Minutes", format="%,.0f"),
 }
+
+
+@kept(entries=16, spinner="Rating the players…")
+def rated(season: Season, until: str | None, prior: Season | None) -> pd.DataFrame:
+    """`ratings.player_ratings`. Its `attrs` have the `basis`, with a place for the prior's name."""
+    found = ratings.rate(season, until, prior)
+    table = ratings.player_ratings(season, found)
+    table["team_name"] = table["team"].map(labels.team_names(season))
+    table.attrs["basis"] = ratings.basis(found, "{prior}")
+    return table
 
 
 def show_rating(table: pd.DataFrame, player_id: str) -> None:
@@ -30,7 +42,7 @@ def show_rating(table: pd.DataFrame, player_id: str) -> None:
         st.info("He had played no rated game by then.")
         return
     row = own.iloc[0]
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="cards"):
         for end, title in ENDS.items():
             with st.container(border=True):
                 st.metric(title, text.signed(row[end]))
@@ -56,7 +68,7 @@ def show_minutes(season: Season, player_id: str) -> None:
     teams = games["team"].unique().tolist()
     team = games["team"].iloc[-1]
     if len(teams) > 1:
-        team = url.switch("With", "with_team", teams, team, format_func=text.markdown)
+        team = url.switch("With", "with_team", teams, team, format_func=partial(pick.team_title, season))
     selection = filters.selected(season, team, Filter(playoffs=True))
     st.subheader("Place in the rotation", anchor=False)
     st.caption("The stronger the blue, the more often he is on court in that minute of the games that he plays.")
@@ -67,7 +79,7 @@ def show_minutes(season: Season, player_id: str) -> None:
     st.subheader("Usual partners", anchor=False)
     partners = _partners(season, team, player_id)
     columns = {
-        "player": grids.text("Team-mate", pinned=True),
+        "player": grids.text("Team-mate"),
         "share_of_his_time": grids.share("Share of his time"),
         "minutes": grids.decimal("Minutes together"),
         "plus_minus": grids.signed_count("+/-"),
@@ -79,13 +91,24 @@ def show_minutes(season: Season, player_id: str) -> None:
 
 def show_seasons(season: Season, player_id: str) -> None:
     st.subheader("Seasons in the library", anchor=False)
+    if not url.toggle("Show his ratings in every season", "seasons", help="The first time, each is opened and rated."):
+        return
     with st.spinner("Rating his other seasons…"):
-        table = ratings.player_seasons(season, player_id, pick.stored)
+        table = _seasons(season, player_id, pick.library_version())
     if table.empty:
         st.caption("He is in no stored season of this league that can be rated.")
         return
-    columns = {"season": grids.text("Season", pinned=True), **RATING_COLUMNS}
+    table = table.assign(season=table["season"].map(pick.season_title))
+    columns = {"season": grids.text("Season"), **RATING_COLUMNS}
     result_tables.show(table, f"{season.names[player_id]} seasons", columns)
+
+
+@kept(entries=32)
+def _seasons(season: Season, player_id: str, library_version: object) -> pd.DataFrame:
+    table = ratings.player_seasons(season, player_id, pick.stored)
+    if len(table):
+        table["team_name"] = [labels.team_name(season, team) for team in table["team"]]
+    return table
 
 
 @cached(entries=32)

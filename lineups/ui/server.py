@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.web import cli
 
 from lineups import library
+from lineups.library.priors import prior_name
 from lineups.library.storage import UnreadableSeason
 from lineups.ui import accuracy, pick
 
@@ -28,7 +29,11 @@ def _prepare_first_view() -> None:
     """Fill the League page's caches while the server starts and the browser opens."""
     with suppress(UnreadableSeason):  # the page will tell of it
         season = pick.stored(library.default_season())
-        accuracy.league_results(season, accuracy.default_split(accuracy.games_played(season, False, False)))
+        prior = prior_name(season.games)
+        split = accuracy.default_split(accuracy.games_played(season, False, False))
+        asked = accuracy.Asked(season, pick.stored(prior) if prior else None, split, None)
+        for model in accuracy.SHOWN["units"][:2]:
+            accuracy.scatter(asked, "units", model)
     # The modules live as long as the server. Searching them for garbage would stall a click now and then.
     gc.freeze()
 

@@ -15,7 +15,7 @@ TITLES = [title for titles in SECTIONS.values() for title in titles]
 def test_a_link_opens_its_page_with_the_menu_on_a_fresh_server(new_visitor, own_server):
     visitor = new_visitor(own_server).open("your_data", season="wnba-2024")
     assert visitor.metric("Games") == "240"
-    assert "ATL: 40 games" in visitor.go("Lineups").text
+    assert "Atlanta Dream: 40 games" in visitor.go("Lineups").text
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -29,7 +29,7 @@ def test_selections_follow_the_visitor_and_a_link_shows_the_same_view(visitor):
     visitor.open("lineups").choose("Season", "WNBA 2024").choose("Team", "New York Liberty").click("Home")
     visitor.go("Your data").go("Rotations")
     assert visitor.selections == {"season": ["wnba-2024"], "team": ["NYL"], "venue": ["home"]}
-    assert "NYL: 20 games" in visitor.open("rotations", **visitor.selections).text
+    assert "New York Liberty: 20 games" in visitor.open("rotations", **visitor.selections).text
 
 
 def test_a_made_up_link_gives_the_default_and_says_so(visitor):
@@ -44,7 +44,27 @@ def test_a_row_of_the_league_leads_to_its_team(visitor):
     table = visitor.open(season="wnba-2024").page.get_by_test_id("stDataFrame")
     table.click(position={"x": 30, "y": 82})
     visitor.page.wait_for_url("**/team?*")
-    assert "CHI over 20 games" in visitor.settle().text
+    assert "Chicago Sky over 20 games" in visitor.settle().text
+
+
+def test_the_first_page_says_how_good_the_forecast_is_and_leads_on(visitor):
+    visitor.open(season="wnba-2024")
+    assert f"by {visitor.metric('Forecast error')}utes" in visitor.text
+    assert "New York Liberty over 20 games" in visitor.choose("Go to your team", "New York Liberty").text
+    assert visitor.go("League").click("Who plays tonight, and for how long?").text.startswith("Next game")
+
+
+def test_a_swipe_on_a_chart_scrolls_the_page(new_visitor, server):
+    phone = new_visitor(server, width=390, height=800, has_touch=True, is_mobile=True)
+    chart = phone.open("rotations", season="wnba-2024").page.locator(".nsewdrag").first
+    chart.scroll_into_view_if_needed()
+    before, touch = chart.bounding_box(), phone.page.context.new_cdp_session(phone.page)
+    x, y = before["x"] + 100, before["y"] + before["height"] / 2
+    for kind, rise in [("touchStart", 0), *(("touchMove", rise) for rise in range(10, 160, 10))]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    phone.settle()
+    assert chart.bounding_box()["y"] < before["y"] - 80
 
 
 def test_the_league_shows_the_scorers_errors(visitor, shared_data, tmp_path):

@@ -8,7 +8,7 @@ from lineups import library, rotations
 
 def test_a_filter_changes_the_table_and_states_its_definition(visitor):
     visitor.open("lineups", season="nba-2024-25", team="DEN", minimum=0).click("Clutch time only").choose(
-        "Opponents", "OKC"
+        "Opponents", "Oklahoma City Thunder"
     )
     assert "within five points" in visitor.text
     assert (visitor.selections["clutch"], visitor.selections["opponent"]) == (["yes"], ["OKC"])
@@ -24,7 +24,7 @@ def test_a_game_chart_has_a_bar_and_a_plus_minus_for_each_stint(visitor):
     chart = visitor.open("rotations", team="PHI", rotation="game", game="0022500458").page.get_by_test_id(
         "stPlotlyChart"
     )
-    chart.get_by_text("PHI lead").wait_for()
+    chart.get_by_text("Philadelphia 76ers: lead").wait_for()
     assert sorted(chart.locator(".bartext").all_text_contents()) == sorted(f"{n:+d}" for n in spells["plus_minus"])
     assert chart.get_by_text("Embiid").count() == chart.get_by_text("Morant").count() == 1
     assert chart.locator("pattern").count()

@@ -84,10 +84,7 @@ def test_the_order_of_a_date_can_be_set(visitor):
 
 
 def test_one_teams_games_open_on_that_team(visitor):
-    games = [
-        simulator.simulate(n, number=n, away=away, home="RED") for n, away in enumerate(["BOS", "BLU", "DEN"] * 2, 1)
-    ]
-    files = {game.game_id: render.v2_csv(game).encode() for game in games}
+    files = {f"{n}.csv": data for n, data in enumerate(seasons.against_many())}
     visitor.open("lineups", team="DEN").go("Your data").upload(files, until="6 games")
     assert "RED: 6 games" in visitor.go("Lineups").text
     assert visitor.go("Team").page.get_by_role("slider").first.input_value() == "3"
@@ -106,7 +103,7 @@ def test_the_first_upload_after_a_restart_is_read(new_visitor, home):
 def test_one_visitor_never_sees_anothers_upload(new_visitor, server):
     first, second = new_visitor(server), new_visitor(server)
     first.open("your_data").upload({"game.csv": seasons.one_game()}, until="Your upload")
-    assert "BOS: 1 game" in first.go("Lineups").text
+    assert "Boston Celtics: 1 game" in first.go("Lineups").text
     assert "This link asks for “(your upload)”" in second.open("lineups", **first.selections).text
     assert "82 games" in second.text
     assert "Your upload" not in second.go("Your data").text

@@ -35,3 +35,11 @@ def partly_scored():
 
 def no_substitutions():
     return b"game,team,period,clock,p1,p2,p3,p4,p5\n1,Us,1,20:00,1,2,3,4,5\n1,Us,2,20:00,1,2,3,4,5\n"
+
+
+def against_many():
+    """The files of one team's season, in which each opponent appears twice."""
+    opponents = enumerate(["BOS", "BLU", "DEN"] * 2, 1)
+    games = [simulator.simulate(n, number=n, away=away, home="RED") for n, away in opponents]
+    dates = render.as_csv([{"game_id": game.game_id, "date": game.date} for game in games])
+    return [*(render.v2_csv(game).encode() for game in games), dates.encode()]

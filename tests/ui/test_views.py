@@ -12,7 +12,7 @@ from tests.reading import season_of
 from tests.ui import seasons
 
 VIEWS = {
-    "League": [{}, {"predict": "training"}, {"train": "1"}],
+    "League": [{}, {"predict": "training"}, {"train": "1", "beside": "naive"}, {"by": "players"}],
     "Team": [{}, {"by": "players"}, {"predict": "training"}, {"by": "players", "predict": "training"}]
     + [{"by": "chain", "part": part, "model": model} for part in ("units", "changes") for model in forecast.MODELS]
     + [{"by": "chain", "part": part} for part in ("stuck", "league")],
@@ -141,3 +141,21 @@ def test_a_player_who_cannot_be_rated_still_has_his_minutes_and_partners(upload,
     app = run("Players", season, profile=season.players["player_id"].iloc[0], prior="none")
     assert "There are no ratings" in app.info[0].value
     assert app.dataframe[0].value["share_of_his_time"].sum() == pytest.approx(4, abs=0.01)
+
+
+@pytest.mark.parametrize("model", forecast.MODELS)
+def test_the_chain_page_gives_units_the_minutes_of_the_team_page(model):
+    link = {"season": "nba-2025-26", "team": "DEN"}
+    chain = run("Team", by="chain", model=model, **link).dataframe[0].value
+    team = run("Team", **link).dataframe[0].value.set_index("unit")[f"{model}_minutes_a_game"]
+    assert chain["minutes"].tolist() == pytest.approx(team[chain["key"].str[3:]].tolist(), abs=0.005)
+
+
+def test_one_teams_season_is_about_that_team():
+    season = season_of(*seasons.against_many())
+    assert "of RED in" in run("League", season).markdown[0].value
+    assert not run("League", season).dataframe
+    assert run("Team", season, by="chain", part="league").dataframe[0].value["team_name"].tolist() == ["RED"]
+    for title in ("Team", "Rotations", "Lineups"):
+        assert run(title, season).selectbox(key="url-team").value == "RED"
+    assert "League's teams" not in run("Lineups", season).button_group(key="url-lineups").options
