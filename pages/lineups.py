@@ -29,7 +29,7 @@ def describe_team(season: Season, team: str, keep: Filter) -> None:
     if rated:
         st.caption(
             f"The team scored **{whole['offensive_rating']:.1f}** and allowed **{whole['defensive_rating']:.1f}** "
-            f"points per 100 possessions: a **net rating** of **{text.signed(whole['net_rating'])}**. *Low* to *High* "
+            f"points per 100 possessions: a **net rating** of **{text.signed(whole['net_rating'])}**. *Low* to *high* "
             "is a 95% interval for luck alone. Where it spans zero, the minutes are too few to say who is ahead."
         )
     if unscored == 1:

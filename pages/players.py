@@ -36,7 +36,7 @@ def show_league(table: pd.DataFrame) -> None:
     columns = {"player": grids.text("Player"), **player_view.RATING_COLUMNS}
     result_tables.show(table, f"{pick.season_name()} ratings", columns, height=grids.tall(table))
     st.caption(
-        "A rating is what a player adds to the score in place of an average one, allowing for his team-mates and "
+        "A rating is what a player adds to the score in place of an average one, allowing for team-mates and "
         "opponents. Players whose intervals overlap widely can't be told apart."
     )
 
@@ -55,7 +55,7 @@ with page.refusals():
     try:
         table = player_view.rated(season, until, prior)
     except ratings.CannotRate as error:
-        advice = " Choose a player to see his minutes and partners." if player == EVERYONE else ""
+        advice = " Choose a player to see minutes and partners." if player == EVERYONE else ""
         st.info(f"There are no ratings: {text.markdown(error)}.{advice}")
     else:
         st.caption(text.markdown(table.attrs["basis"].format(prior=pick.season_title(prior_name))))

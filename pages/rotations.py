@@ -60,12 +60,12 @@ def show_season() -> None:
 def show_change() -> None:
     # The choice is among all the team's games, so that no filter moves it.
     games = team_games(season, playoffs=True)
-    names = labels.game_names(games[games["team"] == team].iloc[1:])
+    names = labels.game_names(games[games["team"] == team].iloc[1:], labels.team_names(season))
     if not names:
         page.empty("It takes two games or more to compare before and after.")
     middle, explanation = list(names)[(len(names) - 1) // 2], "Such as the first game after a trade or an injury."
     game_id = url.select(
-        "From this game on", "after", names, middle, format_func=names.get, help=explanation, width=380
+        "From this game on", "after", names, middle, format_func=names.get, help=explanation, width=460
     )
     try:
         changes = rotations.before_and_after(selection, game_id)
@@ -85,8 +85,8 @@ def show_change() -> None:
 
 
 def show_game() -> None:
-    names = labels.game_names(selection.games)
-    game_id = url.select("Game", "game", reversed(names), format_func=names.get, width=380)
+    names = labels.game_names(selection.games, labels.team_names(season))
+    game_id = url.select("Game", "game", reversed(names), format_func=names.get, width=460)
     game_view.show_game(season, game_id, team)
 
 
@@ -122,10 +122,10 @@ def show_stand_ins(player: str) -> None:
     )
     columns = {
         "player": grids.text("Team-mate"),
-        "gain": grids.share("Extra share when he rests"),
+        "gain": grids.share("Extra share during a rest"),
         "share_beside": grids.share("Beside"),
         "share_resting": grids.share("While resting"),
-        "minutes_gain": grids.signed("Extra minutes when he's out"),
+        "minutes_gain": grids.signed("Extra minutes in a game missed"),
         "minutes_with": grids.decimal("Minutes with"),
         "minutes_without": grids.decimal("Minutes without"),
         "games_without": grids.count("Games without"),
@@ -149,7 +149,7 @@ def show_fives() -> None:
     columns = {
         "player": grids.text("Player"),
         "share_of_time": grids.share("Share of close endings", help="Of their time."),
-        "share_when_playing": grids.share("In games he played"),
+        "share_when_playing": grids.share("In games played"),
         "games": grids.count("Games"),
         "minutes": grids.decimal("Minutes"),
     }
@@ -181,7 +181,7 @@ def show_fouls() -> None:
             "situation": grids.text("Situation"),
             "share_taken_out": grids.share("Taken out", help="Within a minute of the foul."),
             "league_share_taken_out": grids.share("Other teams"),
-            "minutes_out": grids.decimal("Minutes on the bench", help="The median, when he is taken out."),
+            "minutes_out": grids.decimal("Minutes on the bench", help="The median, when taken out."),
             "league_minutes_out": grids.decimal("Other teams' minutes"),
             "times": grids.count("Times"),
             "league_times": grids.count("Other teams' times"),

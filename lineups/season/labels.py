@@ -1,7 +1,7 @@
 """Players, units and moments in the words that an analyst uses."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -121,13 +121,18 @@ def matchups(games: pd.DataFrame) -> list[str]:
     return [(" at " if known else " v ").join(filter(None, (away, home))) for away, home, known in sides]
 
 
-def game_names(games: pd.DataFrame) -> dict[str, str]:
-    """Rows of `team_games` by id, such as "12. 2025-02-04 at PHI (lost 116–118)". What is unknown is left out."""
+def game_names(games: pd.DataFrame, teams: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Rows of `team_games` by id, such as "12. 2025-02-04 at PHI (lost 116–118)". What is unknown is left out.
+
+    `teams` gives names in place of the opponents' codes.
+    """
     names = {}
     for game in games.to_dict("records"):
-        words = [f"{game['number']}."] + [game["date"]] * pd.notna(game["date"])
+        words = [f"{game['number']}."]
+        if pd.notna(game["date"]):
+            words += [game["date"]]
         if pd.notna(game["opponent"]):
-            words += ["at" if game["venue"] == "away" else "v", game["opponent"]]
+            words += ["at" if game["venue"] == "away" else "v", (teams or {}).get(game["opponent"], game["opponent"])]
         if pd.notna(game["home_points"]):
             own, other = [game["home_points"], game["away_points"]][:: 1 if game["team"] == game["home"] else -1]
             words += [f"({'won' if own > other else 'lost' if own < other else 'drew'} {own}–{other})"]

@@ -126,11 +126,11 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
         page.empty("Every unit of this team was replaced at some time, so none is absorbing.")
     columns = {
         "unit": grids.text("Unit"),
+        "naive_share": grids.share("Naive chain's share", help="Of all time, in the long run."),
         "games": grids.count("Games ended"),
         "date": grids.text("The last of them"),
         "opponent": grids.text("Opponent"),
         "minutes": grids.decimal("Minutes played"),
-        "naive_share": grids.share("Naive chain's share", help="Of all time, in the long run."),
     }
     absorbing = absorbing.assign(
         unit=absorbing["lineup"].map(_short(season, team, absorbing["lineup"])), minutes=absorbing["seconds"] / 60

@@ -59,11 +59,11 @@ def row_layout(rows: Iterable[str], xaxis: Mapping[str, Any], top: int, bottom: 
     }
 
 
-def period_axis(starts: Mapping[str, int]) -> dict[str, Any]:
-    """An axis in minutes from the tip that names each of `labels.period_starts`, with the clock half-way between."""
+def period_axis(starts: Mapping[str, int], clock: bool = True) -> dict[str, Any]:
+    """An axis in minutes from the tip that names each of `labels.period_starts`, with the `clock` half-way between."""
     ticks = {start: name for name, start in starts.items()}
     regulation = [start for name, start in starts.items() if not name.endswith("OT")]
-    if len(regulation) > 1:
+    if clock and len(regulation) > 1:
         half = min(later - earlier for earlier, later in pairwise(regulation)) // 2
         ticks |= {start + half: labels.clock(half) for start in regulation}
     places = sorted(ticks)

@@ -26,7 +26,7 @@ share = partial(st.column_config.NumberColumn, format="percent", step=0.001)  # 
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # A pinned name must leave a phone room for the figure next to it, so there a longer one is wrapped.
-PHONE_LETTERS, PHONE_PIXELS, WRAPPED_ROW_PIXELS = 24, 170, 62
+PHONE_LETTERS, PHONE_PIXELS, LINE_PIXELS = 24, 170, 21
 LETTER_PIXELS = 6.6
 
 
@@ -42,7 +42,7 @@ def show(
     if "on_select" not in more:
         table = in_order(table, name, columns)
     download(table, name, exact=exact)
-    return draw(table[list(columns)], name, columns, **more)
+    return draw(cells_of(table, columns), name, columns, **more)
 
 
 def show_and_pick(table: pd.DataFrame, name: str, columns: Mapping[str, Any], **more: Any) -> pd.Series | None:
@@ -59,8 +59,20 @@ def in_order(table: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> pd.D
     return table.sort_values(column, ascending=not descending, kind="stable", ignore_index=True)
 
 
+def cells_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """The columns to show. Left to itself, Streamlit would cut a share short of rounding it, and print "-0.0"."""
+    cells = table[list(columns)]
+    for column in cells.select_dtypes(float).columns:
+        form = (columns[column] or {}).get("type_config", {}).get("format")
+        if form == "percent":
+            cells[column] = cells[column].round(3)
+        elif form == "%+,.1f":
+            cells[column] = cells[column].mask(cells[column].between(-0.05, 0), 0.0)
+    return cells
+
+
 def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
-    """Draw a table that is `in_order`, or its `Styler`. Cells are plain text, and a missing value is a dash."""
+    """Draw the `cells_of` a table that is `in_order`, or their `Styler`. Text is plain, and a gap is a dash."""
     cells: pd.DataFrame = shown if isinstance(shown, pd.DataFrame) else shown.data
     columns = {column: dict(settings or {}) for column, settings in columns.items()}
     first = next(iter(columns))
@@ -68,7 +80,8 @@ def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
         columns[first]["pinned"] = True
         letters = cells[first].fillna("").str.len().max()
         if letters > PHONE_LETTERS and "Mobi" in st.context.headers.get("User-Agent", ""):
-            columns[first]["width"], more["row_height"] = PHONE_PIXELS, WRAPPED_ROW_PIXELS
+            lines = min(max(3, letters // 20 + 1), 5)  # Streamlit wraps no row lower than three
+            columns[first]["width"], more["row_height"] = PHONE_PIXELS, int(lines * LINE_PIXELS)
         elif letters > PHONE_LETTERS:  # told its width, Streamlit unpins a column that would fill a narrow window
             columns[first]["width"] = min(int(letters * LETTER_PIXELS), 480)
     if "on_select" not in more:

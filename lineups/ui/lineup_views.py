@@ -104,7 +104,7 @@ def on_off(view: View) -> None:
     columns = {}
     if table["net_rating"].notna().any():
         columns = {
-            "swing": grids.signed("On/off", help="The team's net rating with him on court, minus that without him."),
+            "swing": grids.signed("On/off", help="The team's net rating with the player on court, minus that without."),
             "swing_low": grids.signed("On/off low", help="The low end of the difference's 95% interval."),
             "swing_high": grids.signed("On/off high", help="The high end of the difference's 95% interval."),
             "net_rating": grids.signed("Net on"),
@@ -114,7 +114,9 @@ def on_off(view: View) -> None:
     elif table["plus_minus_rate_off"].notna().any():
         columns = {"plus_minus_rate_off": grids.signed(f"{_rate_heading(view)}, off court")}
     if "adjusted_net" in table:
-        about = "His rating for the whole season, which allows for team-mates and opponents. See the Players page."
+        about = (
+            "The player's rating for the whole season, which allows for team-mates and opponents. See the Players page."
+        )
         columns["adjusted_net"] = grids.signed("Adjusted", help=about)
     _show_splits(view, table, "on and off", {"player": grids.text("Player")}, columns)
     names = table["player_id"].map(labels.short_names(view.season, team))
@@ -151,9 +153,9 @@ def player_rates(view: View) -> None:
     columns = {
         "player": grids.text("Player"),
         "minutes": grids.decimal("Minutes"),
-        "usage_pct": grids.decimal("Usage %", help="His part of the team's shots, trips to the line and turnovers."),
+        "usage_pct": grids.decimal("Usage %", help="The share of the team's shots, trips to the line and turnovers."),
         **{f"{count}_per_36": grids.decimal(heading) for count, heading in counts.items()},
-        "true_shooting_pct": grids.decimal("TS%", help="True shooting: half his points per shot or trip to the line."),
+        "true_shooting_pct": grids.decimal("TS%", help="True shooting: half the points per shot or trip to the line."),
     }
     st.caption("Counts are per 36 minutes.")
     result_tables.show(table, _file_name(view, "player rates"), columns, height=grids.tall(table))

@@ -29,6 +29,8 @@ table.plain .strong td:first-child {font-weight: 600}
 .sides {display: grid; grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr)); gap: 0.8rem 2rem}
 .sides p {font-size: 0.85rem; opacity: 0.75; margin: 0.3rem 0 0}
 .sides td:not(:first-child) {white-space: nowrap}
+/* Without a mouse these never hide, and would cover the labels next to them. */
+@media (hover: none) {[data-testid=stElementToolbar], .modebar {display: none !important}}
 .st-key-cards > div {flex: 1 1 9.5rem}
 </style>"""
 

@@ -17,7 +17,7 @@ RATING_COLUMNS = {
     "net": grids.signed("Net", help="Offence plus defence."),
     "net_low": grids.signed("Low", help="The low end of the net rating's 95% interval."),
     "net_high": grids.signed("High", help="The high end of the net rating's 95% interval."),
-    "offence": grids.signed("Offence", help="Points added to his team's score, above an average player."),
+    "offence": grids.signed("Offence", help="Points added to the team's score, above an average player."),
     "defence": grids.signed("Defence", help="Points taken off the opponents' score. Higher is better."),
     "team_name": grids.text("Team"),
     "games": grids.count("Games"),
@@ -39,7 +39,7 @@ def show_rating(table: pd.DataFrame, player_id: str) -> None:
     """His row of `ratings.player_ratings`, as cards."""
     own = table[table["player_id"] == player_id]
     if own.empty:
-        st.info("He had played no rated game by then.")
+        st.info("This player had played no rated game by then.")
         return
     row = own.iloc[0]
     with st.container(horizontal=True, key="cards"):
@@ -55,14 +55,14 @@ def show_minutes(season: Season, player_id: str) -> None:
     """His minutes by game, his place in the rotation and his usual partners, over the whole season."""
     name, games = f"{pick.season_name()} {season.names[player_id]}", _games(season, player_id)
     if games.empty:
-        st.info("He played in no regular-season or playoff game.")
+        st.info("This player appeared in no regular-season or playoff game.")
         return
     st.subheader("Minutes by game", anchor=False)
     st.caption(
-        f"He played {text.count(len(games), 'game')} and started {games['started'].sum()}, "
+        f"Played {text.count(len(games), 'game')} and started {games['started'].sum()}, "
         f"for {games['minutes'].mean():.1f} minutes a game."
     )
-    charts.show(rotation_charts.minutes_by_game(games), "his-games", "His minutes in each game")
+    charts.show(rotation_charts.minutes_by_game(games), "his-games", "Minutes in each game")
     grids.download(games, f"{name} games")
 
     teams = games["team"].unique().tolist()
@@ -71,16 +71,16 @@ def show_minutes(season: Season, player_id: str) -> None:
         team = url.switch("With", "with_team", teams, team, format_func=partial(pick.team_title, season))
     selection = filters.selected(season, team, Filter(playoffs=True))
     st.subheader("Place in the rotation", anchor=False)
-    st.caption("The stronger the blue, the more often he is on court in that minute of the games that he plays.")
+    st.caption("The stronger the blue, the more often the player is on court in that minute, in games played.")
     shares = rotations.by_minute(selection, games_played_only=True).reindex([player_id]).fillna(0)
-    charts.show(rotation_charts.minute_map(selection, shares), "his-minutes", "How often he is on, by minute")
+    charts.show(rotation_charts.minute_map(selection, shares), "his-minutes", "How often the player is on, by minute")
     grids.download(by_name(season, shares), f"{name} by minute")
 
     st.subheader("Usual partners", anchor=False)
     partners = _partners(season, team, player_id)
     columns = {
         "player": grids.text("Team-mate"),
-        "share_of_his_time": grids.share("Share of his time"),
+        "share_of_his_time": grids.share("Share of the player's time"),
         "minutes": grids.decimal("Minutes together"),
         "plus_minus": grids.signed_count("+/-"),
     }
@@ -91,12 +91,12 @@ def show_minutes(season: Season, player_id: str) -> None:
 
 def show_seasons(season: Season, player_id: str) -> None:
     st.subheader("Seasons in the library", anchor=False)
-    if not url.toggle("Show his ratings in every season", "seasons", help="The first time, each is opened and rated."):
+    if not url.toggle("Show the ratings in every season", "seasons", help="The first time, each is opened and rated."):
         return
-    with st.spinner("Rating his other seasons…"):
+    with st.spinner("Rating the other seasons…"):
         table = _seasons(season, player_id, pick.library_version())
     if table.empty:
-        st.caption("He is in no stored season of this league that can be rated.")
+        st.caption("This player is in no stored season of this league that can be rated.")
         return
     table = table.assign(season=table["season"].map(pick.season_title))
     columns = {"season": grids.text("Season"), **RATING_COLUMNS}

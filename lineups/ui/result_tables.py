@@ -15,8 +15,8 @@ GOOD, BAD, STRONGEST = "31, 131, 196", "230, 140, 0", 0.6
 
 RATINGS = {
     "net_rating": grids.signed("Net", help="Points scored less points allowed, per 100 possessions."),
-    "net_low": grids.signed("Low", help="The low end of the net rating's 95% interval."),
-    "net_high": grids.signed("High", help="The high end of the net rating's 95% interval."),
+    "net_low": grids.signed("Net low", help="The low end of the net rating's 95% interval."),
+    "net_high": grids.signed("Net high", help="The high end of the net rating's 95% interval."),
     "offensive_rating": grids.decimal("Offence", help="Points scored per 100 possessions."),
     "defensive_rating": grids.decimal("Defence", help="Points allowed per 100 possessions."),
     "possessions": grids.count("Poss.", help="Possessions: the mean of those at the two ends."),
@@ -48,7 +48,7 @@ def show(table: pd.DataFrame, name: str, columns: Mapping[str, Any], as_percenti
     table = grids.in_order(table, name, columns)
     top = table.head(MOST_COLOURED_ROWS)
     percentiles = top[[f"{column}_percentile" for column in ranked]].set_axis(ranked, axis=1)
-    shown = top[list(columns)]
+    shown = grids.cells_of(top, columns)
     if as_percentiles:
         shown = shown.assign(**{column: percentiles[column] for column in ranked})
         columns = {**columns, **{column: grids.count(columns[column]["label"]) for column in ranked}}

@@ -32,7 +32,10 @@ def game_map(selection: TeamGames, minutes: pd.DataFrame) -> go.Figure:
     """`rotations.by_game`, shaded by minutes. A game missed is a gap."""
     games = selection.games
     cells = {
-        "text": np.tile([text.hover(name) for name in labels.game_names(games).values()], (len(minutes), 1)),
+        "text": np.tile(
+            [text.hover(name) for name in labels.game_names(games, labels.team_names(selection.season)).values()],
+            (len(minutes), 1),
+        ),
         "hovertemplate": "%{y}: %{z:.1f} min<br>Game %{text}",
         "xgap": 1 if len(games) < 120 else 0,
     }
@@ -139,7 +142,7 @@ def _by_minute(selection: TeamGames, rows: list[str], values: Any, first: int, c
         name: start for name, start in labels.period_starts(game, minutes.stop * 60).items() if start >= first * 60
     }
     clocks = [labels.minute_name(game, minute) for minute in minutes]
-    axis = charts.period_axis(periods)
+    axis = charts.period_axis(periods, clock=max(map(len, rows)) <= 20)  # long names leave a phone no room for it
     if len(minutes) * 60 <= 2 * game["period_seconds"]:  # a part of the game has room for more of the clock
         step = len(minutes) // 5 + 1
         axis |= {"tickvals": list(minutes[::step]), "ticktext": clocks[::step]}
