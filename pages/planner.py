@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from lineups import export, planner
+from lineups import planner
 from lineups.lab import chain_files
 from lineups.ui import choices, grids, page, pick, planning, text
 
@@ -26,7 +26,7 @@ if absent := planner.absent(plan):
 for note in planner.notes(plan):
     st.info(text.markdown(note), icon=":material/info:")
 grids.show(
-    export.rounded(players),
+    players,
     f"{team} planned minutes",
     {
         "player": grids.text("Player", pinned=True),
@@ -42,7 +42,7 @@ grids.show(
 st.subheader("Game sheet", anchor=False)
 with page.refusals(), st.spinner("Drawing up the sheet…"):
     if opponent:
-        plan = planner.against(plan, opponent, choices.requests(season, opponent, night))
+        plan = planner.against(plan, opponent, choices.requests(season, opponent, night, prior))
     sheet, habits = planner.game_sheet(plan), planner.habit_table(plan)
 st.markdown("  \n".join(map(text.markdown, planner.verdict(plan, sheet))))
 st.html(planner.picture(plan))
@@ -62,7 +62,7 @@ with left:
             if opponent:
                 lines.append(f":small[:gray[v {text.markdown(row['opponents'])}]]")
         st.markdown("  \n".join(lines))
-    grids.download(sheet.round(4), f"{team} game sheet")
+    grids.download(sheet, f"{team} game sheet")
 with right:
     st.subheader("What differs from the usual", anchor=False)
     if habits.empty:
@@ -77,16 +77,13 @@ with right:
             st.expander(f"{len(rest)} more").markdown("\n".join(rest))
         grids.download(habits, f"{team} habits")
 
-section = st.expander("Units", key="units", on_change="rerun")
-if section.open:
-    with section:
-        units = export.rounded(planner.unit_table(plan))
-        units = units.assign(
-            unit=units["lineup"].map(plan.five),
-            minutes_planned=(units["seconds_planned"] / 60).round(2),
-            minutes_before=(units["seconds_before"] / 60).round(2),
-        )
-        columns = {"minutes_planned": grids.decimal("Planned minutes"), "minutes_before": grids.decimal("Usual")}
-        grids.show(units, f"{team} plan", {"unit": grids.text("Unit"), **columns})
-        rates = chain_files.matrix_table(plan.rotation.chain)
-        grids.download(rates, f"{team} planned rates", "Download the planned rates", True)
+with st.expander("Units"):
+    units = planner.unit_table(plan)
+    units = units.assign(
+        unit=units["lineup"].map(plan.five),
+        minutes_planned=units["seconds_planned"] / 60,
+        minutes_before=units["seconds_before"] / 60,
+    )
+    columns = {"minutes_planned": grids.decimal("Planned minutes"), "minutes_before": grids.decimal("Usual")}
+    grids.show(units, f"{team} plan", {"unit": grids.text("Unit"), **columns})
+grids.download(chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", exact=True)

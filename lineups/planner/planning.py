@@ -10,7 +10,7 @@ from lineups.forecast.asking import both_sides
 from lineups.forecast.question import League, Question
 from lineups.planner import program
 from lineups.planner.rotation import TRIAL, Rotation
-from lineups.planner.rules import conflict
+from lineups.planner.rules import conflict, counted_on, ruled_out
 from lineups.planner.timetable import Clock
 from lineups.ratings import CannotRate, Ratings
 from lineups.season import Season, labels
@@ -114,39 +114,39 @@ def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan
 
 
 def _close_game(base: Baseline, asked: Requests) -> Question:
-    """The question with a list of just those who play: a sheet has no room for a doubt, or for a cameo."""
-    question, known = base.question, base.roster
-    out = asked.out | {key for key, chance in asked.chances.items() if not chance}
-    requests = replace(asked, out=out, chances={}, opponent=None, margin=None)
+    """The question with a list of just those who play. Anyone who would have less than one spell is left off it."""
+    question, known, out = base.question, base.roster, ruled_out(asked)
+    requests = replace(asked, out=asked.out | (out & asked.chances.keys()), playing=frozenset())
+    requests = replace(requests, chances={}, opponent=None, margin=None)
     can_hold = partial(program.can_hold, Clock(question.rules))
 
     def among(players: frozenset[str]) -> Question:
-        # Whoever is left off the list is out, even if he could play.
         return question.given(replace(requests, playing=players, complete=True))
 
-    fit = (asked.named_in | set(known.loc[~known["absent"], "player_id"])) - asked.named_out
+    gone = set(known.loc[known["moved"], "player_id"]) - asked.named_in
+    fit = (counted_on(asked) - gone).union(known.loc[~known["absent"], "player_id"])
     spare = known[known["absent"] & ~known["regular"] & ~known["moved"]].sort_values("games_missed", kind="stable")
-    reserves = [key for key in spare["player_id"] if key not in fit | asked.named_out]
-    squad = fit.union(reserves[: max(DEPTH - len(fit), 0)])
+    reserves = [key for key in spare["player_id"] if key not in fit]
+    squad = (fit - out).union([key for key in reserves if key not in out][: max(DEPTH - len(fit - out), 0)])
     if not can_hold(sorted(squad), requests):
-        squad = fit.union(reserves)
+        squad = fit.union(reserves) - out
         if not can_hold(sorted(squad), requests):
-            raise ValueError(_why_not(base, requests, reserves, asked.named_in))
-    question.given(asked)  # refuses one who is both out and in
+            raise ValueError(_why_not(base, requests, sorted(fit.union(reserves, asked.named_in))))
+    question.given(asked)  # refuses what contradicts itself, such as a player both out and in
 
     trial = Rotation(among(squad), simulations=TRIAL).minutes
-    named = replace(requests, playing=frozenset()).named_in
-    rotation = named.union(trial.index[trial >= program.SHORTEST_SPELL])
+    rotation = requests.named_in.union(trial.index[trial >= program.SHORTEST_SPELL])
     return among(rotation if can_hold(sorted(rotation), requests) else squad)
 
 
-def _why_not(base: Baseline, requests: Requests, reserves: list[str], named_in: frozenset[str]) -> str:
+def _why_not(base: Baseline, requests: Requests, players: list[str]) -> str:
     known, question = base.roster, base.question
-    players = sorted(named_in.union(reserves, known.loc[~known["absent"], "player_id"]))
     names = {**requests.signings, **question.league.season.names}
     needed = conflict(requests, names, partial(program.can_hold, Clock(question.rules), players))
-    message = f"these requests can't all hold: {'; '.join(needed)}" if needed else f"{question.team} lacks five players"
-    if len(needed) == 1:
+    message = f"{question.team} lacks five players"
+    if needed:
         message = f"this request can't hold: {needed[0]}"
-    absent = known[~known["moved"] & ~known["player_id"].isin([*players, *requests.out])]
+    if len(needed) > 1:
+        message = f"these requests can't all hold: {'; '.join(needed)}"
+    absent = known[~known["moved"] & ~known["player_id"].isin(players)]
     return message + (f". Taken as out unless named as playing: {', '.join(absent['player'])}" if len(absent) else "")

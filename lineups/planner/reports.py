@@ -1,5 +1,7 @@
 """A plan beside the usual game: by player, by unit and by substitution, and what it is worth."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from lineups import ratings
 from lineups.forecast.rows import named
 from lineups.planner.planning import Plan
 from lineups.planner.rotation import Rotation
-from lineups.planner.rules import each_request
+from lineups.planner.rules import counted_on, each_request, ruled_out
 
 HABIT_COLUMNS = ["habit", "entering", "leaving", "clock_before", "clock_planned", "before", "planned", "change"]
 
@@ -48,9 +50,9 @@ def habit_table(plan: Plan) -> pd.DataFrame:
 
     `before` and `planned` count them on each sheet. Those of a player who is out go without saying, and are left out.
     """
-    clock, names, out = plan.rotation.clock, plan.short_names, plan.requests.named_out
+    clock, names, out = plan.rotation.clock, plan.short_names, ruled_out(plan.requests)
     usual, planned = _times(plan.baseline.rotation), _times(plan.rotation)
-    rows = []
+    in_rules, rows = _in_rules(plan), []
     for entering, leaving in sorted(usual.keys() | planned.keys()):
         old, new = usual.get((entering, leaving), []), planned.get((entering, leaving), [])
         if old == new or out & {entering, leaving}:
@@ -60,8 +62,8 @@ def habit_table(plan: Plan) -> pd.DataFrame:
         moved = np.abs(np.subtract(old, new)).sum() if len(old) == len(new) else clock.seconds
         habit = f"{names[entering]} for {names[leaving]}: {words}"
         values = (habit, plan.names[entering], plan.names[leaving], was, now, len(old), len(new), len(new) - len(old))
-        # What concerns a player named in a request comes first, and what is new before what has gone.
-        rows.append(((plan.requests.named.isdisjoint({entering, leaving}), not new, -moved, new or old), values))
+        # What is to be done comes before what is not, and then what concerns a player named in a request.
+        rows.append(((not new, in_rules.isdisjoint({entering, leaving}), -moved, new or old), values))
     return pd.DataFrame([values for _, values in sorted(rows)], columns=HABIT_COLUMNS)
 
 
@@ -82,34 +84,50 @@ def worth(plan: Plan) -> ratings.Difference | None:
 
 
 def requested(plan: Plan) -> list[str]:
-    """The requests in words, but for who is out."""
-    return [request.words for request in each_request(plan.requests, plan.names) if request.field != "out"]
+    """The requests in words, but for who is out, and who can play as he always does."""
+    known = plan.baseline.roster
+    fit = frozenset(known.loc[~known["absent"], "player_id"])
+    requests = replace(plan.requests, out=frozenset(), playing=plan.requests.playing - fit)
+    return [request.words for request in each_request(requests, plan.names)]
 
 
 def absent(plan: Plan) -> list[str]:
     """Those who are ruled out, and then the regulars taken to be, each with the reason."""
-    known, requests = plan.baseline.roster, plan.requests
-    words = sorted(plan.names[key] for key in requests.named_out)
+    known, out = plan.baseline.roster, ruled_out(plan.requests)
+    words = sorted(plan.names[key] for key in out)
     guessed = known[known["absent"] & known["regular"] & ~known["moved"]]
     for key, missed in guessed[["player_id", "games_missed"]].to_numpy():
-        if key not in requests.named_in | requests.named_out:
+        if key not in counted_on(plan.requests) | out:
             words.append(f"{plan.names[key]} (missed the last {f'{missed} games' if missed > 1 else 'game'})")
     return words
 
 
 def notes(plan: Plan) -> list[str]:
     """A sentence for each request that does less than it might seem to. It does not wait for the sheet."""
-    requests, names, minutes = plan.requests, plan.names, plan.rotation.minutes
-    words = [
-        f"The plan is for a game in which {names[key]} can play. Rule him out to see the other."
+    requests, names, out = plan.requests, plan.names, ruled_out(plan.requests)
+    words = []
+    if doubts := [
+        f"{names[key]} ({chance:.0%}) {'sits out' if key in out else 'can play'}"
         for key, chance in sorted(requests.chances.items())
         if 0 < chance < 1
-    ]
-    if idle := sorted(names[key] for key in requests.named - requests.named_out if not minutes.get(key)):
+    ]:
+        words.append(f"The plan is for the likelier case: {', '.join(doubts)}.")
+    known = plan.baseline.roster
+    implied = (counted_on(requests) - requests.named_in).intersection(known.loc[known["absent"], "player_id"])
+    if back := sorted(names[key] for key in implied if plan.rotation.minutes.get(key)):
+        words.append(f"Missed the last game, but taken as fit because a request names him: {', '.join(back)}.")
+    # A complete list names everyone who is fit, whether or not he is wanted.
+    wanted = _in_rules(plan) if requests.complete else _in_rules(plan) | requests.playing
+    if idle := sorted(names[key] for key in wanted - out if not plan.rotation.minutes.get(key)):
         words.append(f"Not in this rotation: {', '.join(idle)}. Give a player minutes to bring him in.")
     if requests.margin is not None:
         words.append("A plan is for a close game, so the expected margin changes nothing.")
     return words
+
+
+def _in_rules(plan: Plan) -> frozenset[str]:
+    """Those of whom the requests say more than that they can or may play."""
+    return replace(plan.requests, playing=frozenset(), chances={}).named
 
 
 def _times(rotation: Rotation) -> dict[tuple[str, str], list[float]]:

@@ -83,6 +83,17 @@ def with_rules(
     )
 
 
+def ruled_out(requests: Requests) -> frozenset[str]:
+    """A sheet has no room for a doubt, so it leaves out whoever is likelier to miss the game than to play."""
+    doubtful = {key for key, chance in requests.chances.items() if chance < 0.5}
+    return requests.named_out | (doubtful - requests.starters - requests.closers)
+
+
+def counted_on(requests: Requests) -> frozenset[str]:
+    """Those who are taken to be fit. A coach who limits or staggers a player expects him to play."""
+    return requests.named_in.union(requests.caps, requests.longest, *requests.staggered) - ruled_out(requests)
+
+
 def each_request(requests: Requests, names: Mapping[str, str]) -> list[Request]:
     listed = []
     for field, words in WORDS.items():

@@ -54,7 +54,8 @@ def game_sheet(plan: Plan) -> pd.DataFrame:
             question.league.season, question.team
         )
         presence = plan.opponent.presence(np.append(stints["start"], clock.seconds))
-        sheet["opponents"] = [", ".join(presence[row].nlargest(5).index.map(theirs)) for row in presence]
+        fives = (plan.opponent.minutes[presence[row].nlargest(5).index] for row in presence.columns)
+        sheet["opponents"] = [", ".join(five.sort_values(ascending=False).index.map(theirs)) for five in fives]
     return sheet
 
 

@@ -10,7 +10,7 @@ from lineups.season import Season, labels
 from lineups.season.nights import Night, games_on
 from lineups.team import Filter, Requests, select
 from lineups.team.history import team_history
-from lineups.ui import choices, text, url
+from lineups.ui import choices, pick, text, url
 from lineups.ui.cache import cached
 
 NOBODY = "none"
@@ -49,13 +49,15 @@ def pick_window(season: Season) -> int | None:
 
 def pick_opponent(season: Season, team: str, night: Night) -> str | None:
     """By default, whoever the team meets that night."""
-    others = [other for other in season.teams if other != team]
+    others = [other for other in pick.teams_in_order(season) if other != team]
     if not others:
         return None
     games = games_on(season, night)[["away", "home"]].to_numpy().tolist()
     tonight = [side for sides in games if team in sides for side in sides if side in others]
     with st.sidebar:
-        chosen = url.select("Opponent", f"against-{team}", [NOBODY, *others], tonight[0] if tonight else NOBODY)
+        names = {NOBODY: "None"} | {other: labels.team_names(season)[other] for other in others}
+        usual = tonight[0] if tonight else NOBODY
+        chosen = url.select("Opponent", f"against-{team}-{night.name}", names, usual, format_func=names.get)
     return None if chosen == NOBODY else chosen
 
 

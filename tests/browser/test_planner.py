@@ -19,7 +19,7 @@ def test_a_plan_is_made_downloaded_and_kept_through_other_changes(visitor):
     type_in(type_in(visitor, "Minutes", "Jokic=30"), "Keep apart", "Westbrook+Watson")
     visitor.choose("Learn from", "The last 10 games").open("planner", **visitor.selections)
     assert "points a game against the usual rotation" in visitor.text
-    sheet = pd.read_csv(io.BytesIO(visitor.download(nth=1)))
+    sheet = pd.read_csv(io.BytesIO(visitor.download("game sheet")))
     on_court = {name: sheet["players"].str.contains(name) for name in ("Jokić", "Murray", "Westbrook", "Watson")}
     assert sheet["minutes"][on_court["Jokić"]].sum() == pytest.approx(30)
     assert not on_court["Murray"].any()

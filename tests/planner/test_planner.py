@@ -75,11 +75,12 @@ def test_an_injured_player_is_out_as_in_the_forecast_until_he_is_named():
     gafford = find_player(season, "Gafford")
     (game,) = forecast.forecast_game(season, "DAL", train_games=60, simulations=100)
     assert game.players().set_index("player_id")["predicted_seconds"][gafford] < 240
-    usual = planner.plan(base, Requests(caps={gafford: 20}))
+    usual = planner.plan(base, Requests(apart=(frozenset([gafford, find_player(season, "Moses Brown")]),)))
     assert planner.player_table(usual).set_index("player_id")["minutes_planned"][gafford] == 0
     assert "Daniel Gafford (missed the last 6 games)" in planner.absent(usual)
     assert "Not in this rotation: Daniel Gafford" in planner.notes(usual)[0]
-    assert planner.plan(base, Requests(playing=frozenset([gafford]))).rotation.minutes[gafford] > 10
+    for requests in (Requests(playing=frozenset([gafford])), Requests(caps={gafford: 15})):
+        assert planner.plan(base, requests).rotation.minutes[gafford] > 10
 
 
 def test_dates_choose_the_games_and_a_traded_player_is_gone():
@@ -253,5 +254,5 @@ def test_the_printed_page_has_the_requests_and_keeps_names_as_text():
     plan = planner.plan(base_of(), requests, "2025-04-19")
     page = planner.printable(plan, checked_sheet(plan)).decode()
     assert "<img" not in page
-    for words in ("2025-04-19", "&amp; Co plays 12 minutes", "Out:</b> Jamal Murray", "in which Nikola Jokić can play"):
+    for words in ("2025-04-19", "&amp; Co plays 12 minutes", "Out:</b> Jamal Murray", "Nikola Jokić (60%) can play"):
         assert words in page
