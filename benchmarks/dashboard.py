@@ -1,4 +1,4 @@
-"""The dashboard in Chromium, beside an empty Streamlit page: `python -m benchmarks.dashboard [speed|crowd|large]`.
+"""The dashboard in Chromium: `python -m benchmarks.dashboard [speed|slate|crowd|large]`.
 
 A time runs from the click, or the start of loading, to the page's last change, with its charts drawn. Every first
 view is in a new browser profile, with nothing cached. Memory is the server's peak resident size, read on Linux.
@@ -141,6 +141,20 @@ def speed(browser, folder):
         report("A plan without the busiest player", plans, reruns)
 
 
+def slate(browser, folder):
+    """Nights of ten games that the server has not seen, in turns with the League page, which it has."""
+    counts = library.load(SEASON).games["date"].value_counts().sort_index()
+    dates = counts.index[counts == 10]
+    with driver.serving(driver.OWN, folder) as (address, _):
+        first_view(browser, address)
+        views = [
+            (first_view(browser, address, "next_game", date=date), first_view(browser, address))
+            for date in dates[len(dates) // 2 :][:3]
+        ]
+    ours, league = map(median, zip(*views, strict=True))
+    print(f"A slate of ten games, first view {ours:.1f} s   League {league:.1f} s   ratio {ours / league:.1f}")
+
+
 def crowd(browser, folder):
     """Ten visitors act at once, on different teams, seasons and training games. Each Team page is checked."""
     with driver.serving(driver.OWN, folder) as (address, process):
@@ -191,7 +205,7 @@ def large(browser, folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, crowd, large)}
+    parts = {part.__name__: part for part in (speed, slate, crowd, large)}
     for name in sys.argv[1:] or parts:
         with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
             parts[name](browser, Path(folder))

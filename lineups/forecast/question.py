@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from lineups.ratings import Ratings, rate_before
 from lineups.season import Season
@@ -14,7 +15,7 @@ from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
 from lineups.team.careers import NO_CAREER, Career, career_before, careers
 from lineups.team.history import History, Lists, team_history
 from lineups.team.requests import check
-from lineups.team.roster import has_moved
+from lineups.team.roster import has_moved, roster
 from lineups.team.selection import teams_under
 from scrapers.game import Rules
 
@@ -28,6 +29,7 @@ class League:
     prior: Season | None = None
     lists: Lists = field(default_factory=dict)
     _teams: dict[str, tuple[TeamGames, History]] = field(default_factory=dict, init=False, repr=False)
+    _rosters: dict[tuple[str, int], pd.DataFrame] = field(default_factory=dict, init=False, repr=False)
     _ratings: dict[int, Ratings] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -56,6 +58,13 @@ class League:
         """About a game on this day of `game_days`, or by default after them all, from the games of earlier days."""
         day = max(game_days(self.season).values()) + 1 if day is None else day
         return Question(self, self.games(team).team, self.history(team).played_before(day), day, 1, requests)
+
+    def roster(self, team: str, day: int) -> pd.DataFrame:
+        """The team's `roster` before a day. It must have played by then."""
+        if (team, day) not in self._rosters:
+            own, history = self._team(team)
+            self._rosters[team, day] = roster(own.first(history.played_before(day)), day, history)
+        return self._rosters[team, day]
 
     def listed(self, game_id: str, team: str) -> Requests:
         """Who could play in one of the season's games, if that is known."""

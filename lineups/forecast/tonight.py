@@ -15,7 +15,7 @@ from lineups.forecast.question import Question
 from lineups.forecast.rows import named, table_of
 from lineups.season import Season
 from lineups.season.nights import Night
-from lineups.team import NO_REQUESTS, Requests, roster, training_counts
+from lineups.team import NO_REQUESTS, Requests, training_counts
 from lineups.team.roster import GONE
 from scrapers.game import Rules
 
@@ -140,7 +140,7 @@ def next_game(
 
 def gain_seconds(question: Question) -> dict[str, float]:
     """Each player's time beyond what he would get if everyone who lately played were fit, and nothing were asked."""
-    known = roster(question.games, question.day)
+    known = question.league.roster(question.team, question.day)
     recent = frozenset(known.loc[~known["moved"] & (known["games_missed"] < GONE), "player_id"])
     fit = Requests(playing=recent | question.requests.named_in, complete=True)
     tonight, full = expected_shares(question), expected_shares(replace(question, requests=fit))

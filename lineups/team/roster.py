@@ -19,16 +19,17 @@ def has_moved(career: Career, team: str) -> bool:
     return len(career.teams) > 0 and career.teams[-1] != team
 
 
-def roster(own: TeamGames, day: int | None = None) -> pd.DataFrame:
+def roster(own: TeamGames, day: int | None = None, history: History | None = None) -> pd.DataFrame:
     """Who played in these games, busiest first, as things stand before `day` (by default, just after the games).
 
     Columns: `player_id`, `player`, `usual_seconds` (in his last ten games), whether he is a `regular`, `last_game`
     (its number), `last_date`, `last_seconds`, `games_missed` since, `moved` to another team, and `absent`: the first
-    guess at who is out. The nights of rest that ended a regular season are nobody's absence.
+    guess at who is out. The nights of rest that ended a regular season are nobody's absence. A `history`
+    that begins with these games saves making one.
     """
-    history = team_history(own)
+    history = history or team_history(own)
     past = history.known(len(own.games))
-    table = _attendance(own.season, own.team, past, history.days[-1] + 1 if day is None else day)
+    table = _attendance(own.season, own.team, past, history.days[len(own.games) - 1] + 1 if day is None else day)
     table["last_date"] = table["last_game"].map(own.games.set_index("number")["date"])
     return table.sort_values(["moved", "usual_seconds"], ascending=[True, False], ignore_index=True)
 

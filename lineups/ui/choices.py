@@ -8,11 +8,10 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from lineups.forecast.night import Slate
-from lineups.forecast.night.news import listed_under, roster_on
+from lineups.forecast.night.news import attendance, listed_under
 from lineups.forecast.question import League
 from lineups.season import Season, labels
 from lineups.season.nights import Night, date_range, opening_night
@@ -67,7 +66,7 @@ def edit(season: Season, team: str, night: Night, prior: Season | None = None) -
     slate = tonight(season, night, prior)
     listed = {key: line.player for key, line in listed_under(slate.league, team, night, slate.report).items()}
     names = listed | {choice.player: choice.value for choice in own if choice.kind == "named"} | dict(season.names)
-    known = list(dict.fromkeys([*squad(season, team, night, prior)["player_id"], *listed]))
+    known = list(dict.fromkeys([*attendance(slate.league, team, night).known, *listed]))
     present = list(dict.fromkeys([*known, *(choice.player for choice in own)]))
     others = sorted(season.names.keys() - set(known), key=season.names.__getitem__)
 
@@ -113,11 +112,6 @@ def edit(season: Season, team: str, night: Night, prior: Season | None = None) -
         about = "The chance that a player can play."
         typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
     return slate.news(team)
-
-
-def squad(season: Season, team: str, night: Night, prior: Season | None = None) -> pd.DataFrame:
-    """The team's `roster` before that night. It is empty before its first game."""
-    return roster_on(_league(season, night, prior), team, night)
 
 
 @cached(entries=4)

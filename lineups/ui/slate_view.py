@@ -66,7 +66,7 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
         return f"<div>{name}<p>It has no earlier game in this season to forecast from.</p></div>"
     players = players[players["player_id"] != ""]
     is_shown = players[["predicted_minutes", "actual_minutes"]].max(axis=1) >= LEAST_MINUTES
-    rows = players[is_shown | (players["status"].str.endswith("(chosen)") & (players["predicted_minutes"] > 0))]
+    rows = players[is_shown | (players["status"].str.endswith("chosen") & (players["predicted_minutes"] > 0))]
     news = rows["status"].replace(NOT_LISTED, "")
     in_doubt = (news != "") & rows["play_chance"].between(0.1, IN_DOUBT) & (rows["start_chance"] > 0.1)
     news = news.mask(in_doubt, news + rows["if_playing_minutes"].map(", {:.0f} if playing".format).astype(str))

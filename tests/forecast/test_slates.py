@@ -59,8 +59,8 @@ def test_a_status_is_a_chance_and_the_user_overrules_it(wnba):
 
     assert asked("out") == ("Out", 0)
     assert asked("questionable") == ("Questionable", pytest.approx(0.6, abs=0.05))
-    assert asked("out", with_=[WILSON]) == ("In (chosen)", pytest.approx(1, abs=0.04))
-    assert asked("probable", chances=[f"{WILSON}=0.3"]) == ("30% (chosen)", pytest.approx(0.3, abs=0.05))
+    assert asked("out", with_=[WILSON]) == ("In, chosen", pytest.approx(1, abs=0.04))
+    assert asked("probable", chances=[f"{WILSON}=0.3"]) == ("30%, chosen", pytest.approx(0.3, abs=0.05))
 
 
 def test_a_regular_who_missed_games_is_fit_with_a_report_and_in_doubt_without(nba):

@@ -1,0 +1,155 @@
+"""The three jobs of a game night, each from a link to a fresh session, on a laptop and on a phone."""
+
+import io
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pandas as pd
+import pypdf
+import pytest
+
+from lineups import export, forecast, library
+from scrapers.files import File
+from tests import render, simulator
+from tests.browser import driver
+from tests.forecast.test_report import pdf
+from tests.reading import season_of
+
+DAY = "2024-07-02"
+WILSON, COLLIER = "A'ja Wilson", "Napheesa Collier"
+# Made up, in the league's layout.
+REPORT = pdf(
+    """Injury Report: 07/02/24 05:30 PM
+07/02/2024 07:00 (ET) MIN@NYL Minnesota Lynx Collier, Napheesa Questionable Injury/Illness - Left Foot; Soreness
+New York Liberty NOT YET SUBMITTED
+09:30 (ET) IND@LVA Las Vegas Aces Wilson, A'ja Out Rest"""
+)
+SCREENS = {
+    "laptop": {},
+    "phone": {"width": 390, "height": 844, "user_agent": "Mozilla/5.0 (Linux; Android 14) Mobile", "has_touch": True},
+}
+
+
+@pytest.fixture(params=SCREENS)
+def analyst(request, new_visitor, server):
+    return new_visitor(server, **SCREENS[request.param])
+
+
+def table(visitor, label):
+    return pd.read_csv(io.BytesIO(visitor.download(label)), encoding="utf-8-sig")
+
+
+def fits(visitor):
+    """Whether the page needs no scrolling sideways."""
+    return visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def first_half(game):
+    actions = [action for action in render.live_actions(game) if action["period"] <= 2]
+    return json.dumps({"game": {"gameId": game.game_id, "actions": actions}}).encode()
+
+
+def test_a_nights_minutes_from_the_injury_report(analyst):
+    analyst.open("next_game", season="wnba-2024", date="2024-09-30").click("Injury report")
+    analyst.upload({"report.pdf": REPORT}, until=f"{DAY}: 3 games")
+    assert "reports of 3 of 6 teams" in analyst.text
+    assert f"{COLLIER} · Questionable" in analyst.text
+    assert f"Out: {WILSON}" in analyst.text
+    assert fits(analyst)
+    season = library.load("wnba-2024")
+    expected = forecast.slate(season, DAY, report=forecast.read_report(season, File("report", REPORT)), line=24.5)
+    assert analyst.download("Every player's minutes") == export.csv_bytes(export.rounded(expected))
+
+
+def test_scouting_tonights_opponent(analyst):
+    analyst.open("next_game", season="wnba-2024", date=DAY).page.get_by_role("link", name="Scout IND at LVA").click()
+    analyst.page.wait_for_url("**/game?*")
+    for part in ("IND at LVA", "Starters and closers", "When the stars sit", "Units most likely to meet", "Blowouts"):
+        assert part in analyst.settle().text
+    assert fits(analyst)
+    assert WILSON in set(table(analyst, "When the stars sit")["player"])
+    report = analyst.download("Printable report").decode()
+    analyst.page.set_content(report)
+    for paper in ("A4", "Letter"):
+        (sheet,) = pypdf.PdfReader(io.BytesIO(analyst.page.pdf(format=paper))).pages
+        assert "Caitlin Clark" in sheet.extract_text()
+
+
+def test_following_a_game(analyst):
+    analyst.open("game", season="wnba-2024", date=DAY, team="LVA").click("During")
+    assert "IND at LVA, End of Q2, LVA +" in analyst.text
+    assert fits(analyst)
+    analyst.page.get_by_role("slider").press("ArrowRight")
+    assert "Q3 9:50" in analyst.settle().text
+    players = table(analyst, "Final minutes")
+    assert players.groupby("team")["played_minutes"].sum().tolist() == pytest.approx([5 * 1210 / 60] * 2, abs=0.1)
+
+    analyst.click("Type it in")
+    box = f"{WILSON} 20:00 4\nPlum 20 0\nJackie Young 20 1\nChelsea Gray 20 1\nStokes 20 1"
+    analyst.page.get_by_role("textbox", name="Minutes and fouls").fill(box)
+    analyst.click("Forecast the rest")
+    hers = table(analyst, "Final minutes").set_index("player").loc[WILSON]
+    assert hers["fouls"] == 4
+    assert 20 < hers["final_low_minutes"] < hers["final_minutes"] < hers["final_high_minutes"]
+    assert "the forecast missed these by" in analyst.click("After").text
+    assert not analyst.problems
+
+
+def test_choices_outlast_another_team_and_another_page(visitor):
+    visitor.open("next_game", season="wnba-2024", date=DAY, team="LVA").click("Your choices")
+    visitor.choose("Out", WILSON).choose("Newcomers", COLLIER)
+    assert "MIN with your choices: worth -" in visitor.text
+    visitor.choose("Team", "Indiana Fever").go("Team").go("Game")
+    assert f"IND at LVA, {DAY}" in visitor.text
+    assert "Wilson (Out, chosen)" in visitor.text
+    minutes = table(visitor.go("Next game"), "Every player's minutes").groupby(["player", "team"])["predicted_minutes"]
+    assert minutes.sum()[WILSON].to_dict() == {"LVA": 0}
+    assert minutes.sum()[COLLIER].gt(0).to_dict() == {"LVA": True, "MIN": False}
+    assert visitor.go("Planner").selections["date"] == [DAY]
+    assert len(visitor.selections["chose"]) == 2
+
+
+def test_an_upload_and_the_live_feed_of_the_owner_alone(new_visitor, server, home):
+    *earlier, tonight = simulator.season(5)
+    season = season_of(*map(render.v2_csv, earlier), render.schedule_csv([*earlier, tonight]))
+    library.update("made-up", lambda _: season)
+    asked = []
+
+    class Feed(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(first_half(tonight))
+
+        def log_message(self, *_):
+            pass
+
+    view = {"when": "during", "so_far": "file"}
+    with ThreadingHTTPServer(("127.0.0.1", 0), Feed) as feed:
+        threading.Thread(target=feed.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{feed.server_port}/{{endpoint}}"
+        settings = {"LINEUPS_STATS_URL": address, "LINEUPS_LIVE_URL": address, "no_proxy": "127.0.0.1"}
+        with driver.serving(driver.OWN, home, **settings) as (own, _):
+            owner = new_visitor(own).open("game", season="made-up", date=tonight.date, **view)
+            fed = table(owner.click("Get the league's live feed"), "Final minutes")
+            assert "End of Q2" in owner.text
+            owner.upload({"so-far.json": first_half(tonight)}, nth=1, until="so-far.json")
+            pd.testing.assert_frame_equal(table(owner, "Final minutes"), fed)
+        feed.shutdown()
+    assert asked == [f"/liveData/playbyplay/playbyplay_{tonight.game_id}.json"]
+    assert fed.groupby("team")["played_minutes"].sum().tolist() == pytest.approx([120, 120], abs=0.1)
+    assert len(library.load("made-up").games) == 4
+    assert "live feed" not in new_visitor(server).open("game", season="wnba-2024", **view).text
+
+
+def test_the_track_record_shows_the_librarys_figures(visitor):
+    record = forecast.look_back(library.load("wnba-2024"), "MIN")
+    summary = forecast.record_summary(record.games)
+    visitor.open("track_record", season="wnba-2024", team="MIN")
+    assert visitor.metric("80% intervals that held") == f"{summary['coverage']:.0%}"
+    assert visitor.metric("Miss for a player") == f"{summary['mae_minutes']:.1f} min"
+    hers = forecast.player_errors(record.players[record.players["player"] == COLLIER]).iloc[0]
+    visitor.click("One player").choose("Player", COLLIER)
+    assert visitor.metric("Miss in a game") == f"{hers['mae_minutes']:.1f} min"
