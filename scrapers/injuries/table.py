@@ -28,7 +28,8 @@ def read_rows(table: Table, known: Known) -> Listing:
     """Without a column of statuses, everyone is out. An empty date or team is that of the row above, as in the PDF."""
     keys = table.keys
     columns = {name: next((one for one in headings if one in keys), "no such") for name, headings in HEADINGS.items()}
-    rows = list(select(table, list(columns.values())))
+    # A row with one cell and no player is a footnote, such as the fence around a table copied from a chat.
+    rows = [row for row in select(table, list(columns.values())) if any(row[:2]) or sum(map(bool, row)) > 1]
     date_of = date_reader([row[4] for row in rows], None, usual=False if "currentstatus" in keys else None)
     listing, date, team, has_statuses = Listing(), "", "", columns["status"] in keys
     for name, player_id, words, side, day, matchup, reason in rows:

@@ -52,8 +52,8 @@ def first_half(game):
 
 def test_a_nights_minutes_from_the_injury_report(analyst):
     analyst.open("next_game", season="wnba-2024", date="2024-09-30").click("Injury report")
-    analyst.upload({"report.pdf": REPORT}, until=f"{DAY}: 3 games")
-    assert "reports of 3 of 6 teams" in analyst.text
+    analyst.upload({"report.pdf": REPORT}, until=f"{DAY}: 4 games")
+    assert "reports of 3 of 8 teams" in analyst.text
     assert f"{COLLIER} · Questionable" in analyst.text
     assert f"Out: {WILSON}" in analyst.text
     assert fits(analyst)

@@ -88,3 +88,11 @@ def test_a_typed_game_is_forecast_and_stays_typed():
     app.selectbox("url-team").select("NYL").run()
     assert "Type in the game so far for NYL" in words(app)
     assert "End of Q2, LVA +20" in words(app.selectbox("url-team").select("LVA").run())
+
+
+def test_a_stored_game_replays_from_any_second_and_with_a_debut(wnba):
+    game = wnba.games[wnba.games["periods"] > 4].iloc[-1]
+    view = {"season": "wnba-2024", "date": game["date"], "team": game["home"], "when": "during"}
+    for second, clock in {0: "Q1 10:00", 1237: "Q3 9:23", 2400: "End of Q4, level", 2699: "OT 0:01"}.items():
+        assert clock in words(run("Game", **view, at=str(second)))
+    assert "End of Q2" in words(run("Game", **NIGHT, when="during"))

@@ -179,6 +179,7 @@ def test_what_is_no_report_is_refused_with_its_cause(nba):
         pdf(""): "no text",
         b"x " * 150_000: "200,000 characters",
         b"x" * 6_000_000: "5 MB",
+        b"player,status\n": "names no player",
         b"<html></html>": "a PDF, plain text, or a table",
         jumbled.encode(): "out of order",
     }

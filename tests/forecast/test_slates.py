@@ -12,7 +12,7 @@ from lineups.team import Requests
 from tests.forecast.seasons import ROUTINE, halves, only
 from tests.forecast.test_report import read
 
-DAY = "2024-07-02"  # IND at LVA, and two more games
+DAY = "2024-07-02"  # IND at LVA, and three more games
 WILSON = "A'ja Wilson"
 
 

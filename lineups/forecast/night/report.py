@@ -98,6 +98,8 @@ def read_report(season: Season, *sources: files.Source, prior: Season | None = N
             if isinstance(file, Refused):
                 raise Refusal(file.cause)
             listing = read_listing(file.data, known)
+            if not (listing.entries or listing.games):
+                raise Refusal("it names no player")
             own = [people.line(entry) for entry in listing.entries]
             _check_teams(season, own)
         except ValueError as error:

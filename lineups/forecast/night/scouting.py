@@ -30,7 +30,9 @@ def short_names(side: GameForecast) -> dict[str, str]:
     """Each player by the shortest name that tells him from his team-mates. A newcomer has his whole name."""
     whole = {**side.question.requests.signings, **side.season.names}
     short = labels.short_names(side.season, side.team)
-    return {key: short.get(key) or whole.get(key, key) for key in side.question.players}
+    now = side.setting.so_far
+    players = now.on_court.union(side.question.players, now.played)
+    return {key: short.get(key) or whole.get(key, key) for key in players}
 
 
 def periods(side: GameForecast) -> pd.Series:
