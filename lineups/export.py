@@ -7,11 +7,13 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from lineups.season import Season, unit_names, with_sides
 from scrapers.text.tables import FORMULA
 
+SHARE = re.compile("share|chance|on_court|coverage")  # in the name of a column that runs from 0 to 1
 STINT_COLUMNS = [
     *("game_id", "date", "team", "period", "start", "end", "lineup", "players", "points_for", "points_against"),
     *("game_type", "opponent", "venue", "possessions_for", "possessions_against", "inferred", "reason"),
@@ -61,17 +63,20 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     options = {"strings_to_formulas": False, "strings_to_urls": False}
     with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
         heading = writer.book.add_format({"bold": True})
+        decimals, percent = (writer.book.add_format({"num_format": form}) for form in ("#,##0.00", "0.0%"))
         for name, table in sheets.items():
             # XlsxWriter takes "{=...}" for an array formula whatever its options say.
             table.replace(r"^\{=", " {=", regex=True).to_excel(
                 writer, sheet_name=name, index=False, freeze_panes=(1, 1)
             )
             writer.sheets[name].set_row(0, None, heading)
+            for place in np.flatnonzero(table.dtypes == "float64").tolist():
+                form = percent if SHARE.search(str(table.columns[place])) else decimals
+                writer.sheets[name].set_column(place, place, None, form)
             writer.sheets[name].autofit()
     return buffer.getvalue()
 
 
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
     """Seconds, minutes, points and ratings to two decimals, and shares and chances to four, so that they add up."""
-    fine = re.compile("share|chance|on_court|coverage")
-    return table.round({name: 4 if fine.search(str(name)) else 2 for name in table.select_dtypes(float).columns})
+    return table.round({name: 4 if SHARE.search(str(name)) else 2 for name in table.select_dtypes(float).columns})

@@ -49,12 +49,12 @@ def show_season() -> None:
     st.caption("The stronger the blue, the more often the player is on court in that minute.")
     shares, chart = by_minute(season, team, keep, url.toggle("Count only the games that each player played", "played"))
     charts.show(chart, "minutes", "How often each player is on, by minute")
-    grids.download(shares, f"{name} by minute")
+    grids.download(shares, f"{name} by minute", "Share of each minute on court (CSV)")
     st.subheader("Through the season", anchor=False)
     st.caption("Stronger blue is more minutes in that game. A gap is a game missed, or spent with another team.")
     minutes, chart = by_game(season, team, keep)
     charts.show(chart, "games", "Each player's minutes, by game")
-    grids.download(minutes, f"{name} by game")
+    grids.download(minutes, f"{name} by game", "Minutes in each game (CSV)")
 
 
 def show_change() -> None:
@@ -75,12 +75,13 @@ def show_change() -> None:
     st.caption("Minutes a game. A game missed counts as none, so one player's loss is the others' gain.")
     columns = {
         "player": grids.text("Player"),
-        "change": grids.signed("Change"),
-        "before": grids.decimal("Before"),
-        "after": grids.decimal("After"),
+        "change_minutes_a_game": grids.signed("Change"),
+        "before_minutes_a_game": grids.decimal("Before"),
+        "after_minutes_a_game": grids.decimal("After"),
         "games_before": grids.count("Games played before"),
         "games_after": grids.count("Games played after"),
     }
+    changes = changes.rename(columns={key: f"{key}_minutes_a_game" for key in ("before", "after", "change")})
     result_tables.show(changes, f"{name} before and after", columns)
 
 
@@ -122,7 +123,7 @@ def show_stand_ins(player: str) -> None:
     )
     columns = {
         "player": grids.text("Team-mate"),
-        "gain": grids.share("Extra share during a rest"),
+        "share_gain": grids.share("Extra share during a rest"),
         "share_beside": grids.share("Beside"),
         "share_resting": grids.share("While resting"),
         "minutes_gain": grids.signed("Extra minutes in a game missed"),
@@ -130,7 +131,9 @@ def show_stand_ins(player: str) -> None:
         "minutes_without": grids.decimal("Minutes without"),
         "games_without": grids.count("Games without"),
     }
-    result_tables.show(rotations.stand_ins(selection, player), f"{name} stand-ins", columns)
+    result_tables.show(
+        rotations.stand_ins(selection, player).rename(columns={"gain": "share_gain"}), f"{name} stand-ins", columns
+    )
 
 
 def show_fives() -> None:

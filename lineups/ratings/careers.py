@@ -7,7 +7,7 @@ import pandas as pd
 
 from lineups import library
 from lineups.library.priors import prior_name
-from lineups.library.storage import UnreadableSeason
+from lineups.library.storage import UnreadableSeason, read_games
 from lineups.ratings.evidence import CannotRate
 from lineups.ratings.players import player_ratings, rate
 from lineups.season import Season
@@ -20,11 +20,12 @@ def player_seasons(season: Season, player_id: str, load: Callable[[str], Season]
     Each season has its usual prior. `load` opens a season by name, for a caller that keeps them open.
     """
     rows = []
-    for name in library.season_files():
+    for name, path in library.season_files().items():
         with suppress(UnreadableSeason, CannotRate):  # each is reported where that season is opened
+            if read_games(path)["league"].iloc[0] != season.games["league"].iloc[0]:
+                continue
             other = load(name)
-            same_league = other.games["league"].iloc[0] == season.games["league"].iloc[0]
-            if same_league and (own_id := ids_in(other, season).get(player_id)):
+            if own_id := ids_in(other, season).get(player_id):
                 prior = prior_name(other.games)
                 ratings = rate(other, prior=load(prior) if prior else None)
                 table = player_ratings(other, ratings)

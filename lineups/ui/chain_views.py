@@ -16,6 +16,14 @@ from lineups.ui.cache import cached, kept
 VIEWS = {"units": "Main units", "stuck": "Getting stuck", "changes": "Changed rates", "league": "All teams"}
 # The naive chain is shown as it is. Every other model's chain is that one, repaired.
 REPAIRED = [model for model in forecast.MODELS if model != "naive"]
+# What a download calls the columns whose names lack a unit.
+UNITS = {
+    "before": "times_a_game_before",
+    "after": "times_a_game_after",
+    "rate_before": "rate_per_second_before",
+    "rate_after": "rate_per_second_after",
+    "match": "match_share",
+}
 UNITS_DRAWN = 10
 GAMES_SIMULATED = 100
 
@@ -82,11 +90,11 @@ def _show_units(season: Season, team: str, split: Split, name: str, prior: Seaso
         charts.show(graph, "graph", "The main units, and the substitutions that lead from one to another")
     with right:
         columns = {
-            "key": grids.text("Unit"),
+            "unit": grids.text("Unit"),
             "minutes": grids.decimal("Min a game"),
             "stay_minutes": grids.decimal("Min a stint"),
         }
-        keyed = units.assign(key=units["letter"] + ": " + units["unit"]).drop(columns=["state", "letter", "unit"])
+        keyed = units.assign(unit=units["letter"] + ": " + units["unit"]).drop(columns=["state", "letter"])
         grids.show(keyed, f"{name} {model} main units", columns, height="content")
     state = "a unit, or all those not yet seen together" if "" in chain.states else "a unit"
     st.caption(
@@ -118,7 +126,7 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
         charts.show(team_chain.run_chart(both, "changes", "Changes of unit in the game", "d"), "changes")
     with right:
         charts.show(team_chain.run_chart(both, "match", "Time so far that matches the real shares", ".0%"), "match")
-    grids.download(both, f"{name} simulation")
+    grids.download(both.rename(columns=UNITS), f"{name} simulation")
 
     st.subheader("Absorbing units", anchor=False)
     absorbing = chains.absorbing_units(own)
@@ -151,11 +159,12 @@ def _show_changes(season: Season, team: str, split: Split, name: str, prior: Sea
     )
     columns = {
         "substitution": grids.text("Substitution"),
-        "after": grids.precise("Times a game", format="%.3f"),
-        "before": grids.precise("Before the repair", format="%.3f"),
+        "times_a_game_after": grids.precise("Times a game", format="%.3f"),
+        "times_a_game_before": grids.precise("Before the repair", format="%.3f"),
         "unit": grids.text("Made from the unit"),
     }
     changes = changes.assign(unit=changes["from_lineup"].map(_short(season, team, changes["from_lineup"])))
+    changes = changes.drop(columns="words").rename(columns=UNITS)
     grids.show(changes, f"{name} {model} changed rates", columns, exact=True, height=grids.tall(changes))
 
 

@@ -148,7 +148,7 @@ def test_the_chain_page_gives_units_the_minutes_of_the_team_page(model):
     link = {"season": "nba-2025-26", "team": "DEN"}
     chain = run("Team", by="chain", model=model, **link).dataframe[0].value
     team = run("Team", **link).dataframe[0].value.set_index("unit")[f"{model}_minutes_a_game"]
-    assert chain["minutes"].tolist() == pytest.approx(team[chain["key"].str[3:]].tolist(), abs=0.005)
+    assert chain["minutes"].tolist() == pytest.approx(team[chain["unit"].str[3:]].tolist(), abs=0.005)
 
 
 def test_one_teams_season_is_about_that_team():
