@@ -92,8 +92,8 @@ def show_after() -> None:
 
 
 page.start("Game", "One game: what to expect before it, how the rest will go during it, and how it went.")
-tonight = night.pick_night()
 top = st.container(horizontal=True, vertical_alignment="bottom")
+tonight = night.pick_night(top)
 with st.container(gap="xsmall"):
     night.edit_report(tonight)
     chooser = st.expander("Your choices", key="your-choices")

@@ -27,7 +27,8 @@ def sheets() -> dict[str, pd.DataFrame]:
 
 
 page.start("Next game", "A night's games: given who is out, how many minutes will each player get?")
-tonight = night.pick_night()
+top = st.container(horizontal=True, vertical_alignment="bottom")
+tonight = night.pick_night(top)
 summary = st.container()
 with st.container(gap="xsmall"):
     night.edit_report(tonight)
@@ -41,7 +42,7 @@ when = tonight.night.date or (f"Game {tonight.night.game_id}" if tonight.night.g
 if not games:
     st.info(
         f"No game is known for this date, so {text.markdown(team)} plays {AVERAGE_TEAM}. Add a game above, give that "
-        "day's injury report, choose another date in the sidebar, or add the schedule under **Your data**."
+        "day's injury report, choose another date, or add the schedule under **Your data**."
     )
     games = [tonight.game_of(team, games)]
 teams = [side for game in games for side in tonight.teams(game)]
@@ -52,7 +53,7 @@ summary.markdown(
     + night.chosen_teams(tonight)
 )
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with top:
     view = url.switch("Show", "slate", VIEWS, format_func=VIEWS.get)
     line = slate_view.pick_line(tonight)
 st.caption("Likely starters are in bold. Minutes are means, and fall in their range in about 8 games of 10.")

@@ -12,7 +12,7 @@ from lineups.ui import charts, grids, page, pick, text, track_record, url
 from lineups.ui.cache import cached, kept
 from scrapers.files import File
 
-VIEWS = {"before": "Before the tip", "player": "One player", "during": "During the game", "chances": "Chances"}
+VIEWS = {"before": "Before", "player": "One player", "during": "During", "chances": "Chances"}
 BLUE = charts.MODELS["forecast"]
 T = TypeVar("T")
 
@@ -171,7 +171,7 @@ def show_chances() -> None:
         )
     with right:
         columns = {
-            "chance_of": grids.text("Chance of", pinned=True),
+            "chance_of": grids.text("Chance of", width=110),
             "mean_chance": grids.share("Given"),
             "happened_share": grids.share("Happened"),
             "forecasts": grids.count("Forecasts"),

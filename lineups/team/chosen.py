@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from lineups.season import Season
 from lineups.team.requests import Requests, check
 
 # How each kind reads, with the player's name and the value.
@@ -55,14 +56,16 @@ def as_requests(choices: Iterable[Choice], team: str) -> Requests:
     return replace(own, out=own.out | (elsewhere - own.named_in))
 
 
-def settled(choices: Iterable[Choice], names: Mapping[str, str]) -> tuple[list[Choice], list[str]]:
+def settled(choices: Iterable[Choice], season: Season) -> tuple[list[Choice], list[str]]:
     """One night's choices that can hold together, and in words each one that can't. A later one beats an earlier."""
     choices = list(dict.fromkeys(choices))
-    names = {choice.player: choice.value for choice in choices if choice.kind == "named"} | dict(names)
+    names = {choice.player: choice.value for choice in choices if choice.kind == "named"} | dict(season.names)
     kept: list[Choice] = []
     gone = []
     for choice in reversed(choices):
         try:
+            if choice.team not in season.teams:
+                raise ValueError("this season has no such team")
             _check(choice, kept, names)
             kept.insert(0, choice)
         except ValueError as error:

@@ -9,6 +9,7 @@ from datetime import date
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lineups.forecast.night import Slate
 from lineups.forecast.night.news import attendance, listed_under
@@ -22,13 +23,14 @@ from lineups.ui.cache import cached
 
 KEY = "chose"
 MOST_CHOICES = 400
+EARLIER_ONLY = "Only earlier games are used."
 # Commas part the entries, but for a decimal one.
 BETWEEN_ENTRIES = r"[;\n]|,(?!\d)"
 
 
-def pick_night(season: Season) -> Night:
-    """The chosen night, from a selector in the sidebar. Choices for it that can't hold go, each with a notice."""
-    with st.sidebar:
+def pick_night(season: Season, place: DeltaGenerator = st.sidebar) -> Night:
+    """The chosen night, from a selector. Choices for it that can't hold go, each with a notice."""
+    with place:
         night = _pick_date(season) if season.games["date"].notna().any() else _pick_game(season)
     choices = []
     for item in url.held(KEY)[-MOST_CHOICES:]:
@@ -36,7 +38,7 @@ def pick_night(season: Season) -> Night:
             choices.append(read_choice(item))
         except ValueError:
             url.notice(f"This link has a choice that can't be read: “{text.markdown(item[:80])}”. The rest is kept.")
-    kept, gone = settled((choice for choice in choices if choice.night == night.name), season.names)
+    kept, gone = settled((choice for choice in choices if choice.night == night.name), season)
     for message in [*st.session_state.pop("choice_errors", []), *gone]:
         url.notice(text.markdown(text.sentence(message)))
     _keep([choice for choice in choices if choice.night != night.name] + kept)
@@ -123,7 +125,7 @@ def _league(season: Season, night: Night, prior: Season | None) -> League:
 def _pick_date(season: Season) -> Night:
     first, last = date_range(season)
     usual = date.fromisoformat(str(opening_night(season, date.today()).date))
-    return Night(url.day("Date", "date", first, last, usual, help="Only earlier games are used.").isoformat())
+    return Night(url.day("Date", "date", first, last, usual, help=EARLIER_ONLY, width=220).isoformat())
 
 
 def _pick_game(season: Season) -> Night:
@@ -131,7 +133,7 @@ def _pick_game(season: Season) -> Night:
     names = {"next": "After the last game"}
     for game_id, matchup in reversed(list(zip(games["game_id"], labels.matchups(games), strict=True))):
         names[game_id] = f"Game {game_id}: {matchup}"
-    chosen = url.select("Date", "date", names, format_func=names.get, help="Only earlier games are used.")
+    chosen = url.select("Date", "date", names, format_func=names.get, help=EARLIER_ONLY, width=220)
     return Night() if chosen == "next" else Night(game_id=chosen)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lineups.forecast import night
 from lineups.forecast.game.state import SoFar
@@ -18,10 +19,10 @@ from scrapers.game import Rules
 CHANGES_SHOWN = 6
 
 
-def pick_night() -> Slate:
-    """The season, the date and the earlier season, from the sidebar, with the visitor's report and choices."""
+def pick_night(place: DeltaGenerator) -> Slate:
+    """The date, from a selector in `place`, and the seasons, with the visitor's report and choices."""
     season = pick.season()
-    when = choices.pick_night(season)
+    when = choices.pick_night(season, place)
     _, prior = pick.prior(season)
     with page.refusals():
         return choices.tonight(season, when, prior)

@@ -1,4 +1,4 @@
-"""The Chain page's pictures of a team's chains."""
+"""Pictures of a team's chains."""
 
 from string import ascii_uppercase
 

@@ -65,9 +65,17 @@ def test_a_newcomer_leaves_her_old_team_and_plays_for_no_third(wnba):
 
 def test_only_the_choice_that_no_longer_applies_goes(wnba):
     six = everyone_of(wnba, "LVA")[:6]
-    app = start(chose=[*(f"LVA {DAY} starts {key}" for key in six), f"LVA {DAY} out 1", "LVA '", f"LVA {DAY} = 1 nan"])
+    app = start(
+        chose=[
+            *(f"LVA {DAY} starts {key}" for key in six),
+            f"LVA {DAY} out 1",
+            "LVA '",
+            f"XXX {DAY} joins {six[5]}",
+            f"LVA {DAY} = 1 nan",
+        ]
+    )
     assert app.session_state["asked"].starters == set(six[1:])
-    assert len(app.info) == 4
+    assert len(app.info) == 5
     app.multiselect("choice-out-LVA").select(six[1]).run()
     assert app.session_state["asked"].starters == set(six[2:])
     assert len(app.info) == 1

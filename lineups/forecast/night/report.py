@@ -161,6 +161,10 @@ class _People:
             slips = {key for key in own if entry.name and looks_like(entry.name, self.names[key])}
             return self._stranger(line, entry.name, slips or {key for key, _ in alike if key in among})
         line = line._replace(player_id=min(found), player=self._listed(found))
+        if not (line.team or line.status == "Out" or line.player_id in self.season.names):
+            return line._replace(
+                status="", note="Not taken: he has no game this season, so name his team", in_doubt=True
+            )
         return line if entry.status else line._replace(note="Not taken: it has no one clear status", in_doubt=True)
 
     def _stranger(self, line: Line, name: str, alike: set[str]) -> Line:
