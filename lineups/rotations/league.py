@@ -1,5 +1,7 @@
 """Tables of every team at once, and where a row stands among them."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from lineups.ratings import Ratings
 from lineups.rotations.results import group_table, on_off_table, team_table
 from lineups.season import Season, labels, team_games
 from lineups.season.units import members
-from lineups.team.selection import Filter, each_team
+from lineups.team.selection import Filter, TeamGames, each_team
 
 # The figures that get percentiles: 1 where more is better, or for pace faster, and −1 where less is.
 BETTER = {
@@ -18,11 +20,13 @@ BETTER = {
 }
 # Groups that played less are too wild to measure others by, and fewer rows than this are no league.
 REGULAR_MINUTES, FEWEST_ROWS = 100, 8
+# Teams are quicker together, but pairs of players take 3 kB a stint while they are summed.
+STINTS_AT_ONCE = 70_000
 
 
 def league_teams(season: Season, keep: Filter | None = None) -> pd.DataFrame:
     """Every team's `team_rating`, best first."""
-    table = team_table(each_team(season, keep=keep))
+    table = _for_all(season, keep, team_table)
     return table.sort_values(["net_rating", "plus_minus_rate"], ascending=False, ignore_index=True)
 
 
@@ -34,7 +38,7 @@ def league_combinations(
     ratings: Ratings | None = None,
 ) -> pd.DataFrame:
     """Every team's `combinations`, by `expected_net` if there are `ratings`, and otherwise most played first."""
-    table = group_table(each_team(season, keep=keep), size, min_minutes, ratings)
+    table = _for_all(season, keep, lambda teams: group_table(teams, size, min_minutes, ratings))
     return table.sort_values("expected_net" if ratings else "minutes", ascending=False, ignore_index=True)
 
 
@@ -42,7 +46,14 @@ def league_on_off(
     season: Season, min_minutes: float = REGULAR_MINUTES, keep: Filter | None = None, ratings: Ratings | None = None
 ) -> pd.DataFrame:
     """Every team's `on_off`."""
-    return on_off_table(each_team(season, keep=keep), min_minutes, ratings)
+    table = _for_all(season, keep, lambda teams: on_off_table(teams, min_minutes, ratings))
+    return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
+
+
+def _for_all(season: Season, keep: Filter | None, table: Callable[[list[TeamGames]], pd.DataFrame]) -> pd.DataFrame:
+    teams = each_team(season, keep=keep)
+    step = max(len(teams) * STINTS_AT_ONCE // len(season.stints), 1)
+    return pd.concat([table(teams[first : first + step]) for first in range(0, len(teams), step)], ignore_index=True)
 
 
 def with_percentiles(table: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:
