@@ -19,6 +19,8 @@ from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, roster, selec
 
 # Reserves who have not played lately are called on to make up this many, or if the requests need them.
 DEPTH = 8
+# In a close game a coach does without those who would get less than this share of it: five minutes in the NBA.
+CAMEO = 5 / 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +116,7 @@ def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan
 
 
 def _close_game(base: Baseline, asked: Requests) -> Question:
-    """The question with a list of just those who play. Anyone who would have less than one spell is left off it."""
+    """The question with a list of just those who play."""
     question, known, out = base.question, base.roster, ruled_out(asked)
     requests = replace(asked, out=asked.out | (out & asked.chances.keys()), playing=frozenset())
     requests = replace(requests, chances={}, opponent=None, margin=None)
@@ -135,7 +137,7 @@ def _close_game(base: Baseline, asked: Requests) -> Question:
     question.given(asked)  # refuses what contradicts itself, such as a player both out and in
 
     trial = Rotation(among(squad), simulations=TRIAL).minutes
-    rotation = requests.named_in.union(trial.index[trial >= program.SHORTEST_SPELL])
+    rotation = requests.named_in.union(trial.index[trial >= CAMEO * question.game_seconds / 60])
     return among(rotation if can_hold(sorted(rotation), requests) else squad)
 
 

@@ -17,7 +17,7 @@ from lineups.season.units import on_court as members_of
 from lineups.team import Requests
 
 # Prices are in slots of agreement with the chain. The start of each half and the closing minutes count for more.
-AT_THE_START, AT_THE_END = 6.0, 3.0
+AT_THE_START, AT_THE_END, LIKELIEST_STARTER = 6.0, 3.0, 3.0
 ENTRY, ENTRY_AT_A_BREAK = 0.7, 0.4
 # For each slot by which a player misses his time in the game, and beyond the first, in the game and in a period.
 MISS, WIDE_MISS, PERIOD_MISS = 0.5, 12.0, 0.3
@@ -26,6 +26,8 @@ AWKWARD, SHORT_REST = 6.0, 2.0
 # For each slot with a five of a kind that the chain avoids: two centres, say, or none.
 ODD_FIVE = 0.8
 SHORTEST_SPELL = 3
+# Fractions that are this near whole, over three stretches in a row, are taken as settled.
+SETTLED = 0.45
 
 
 class Wishes(NamedTuple):
@@ -110,6 +112,8 @@ def _program(
     totals = wishes.presence.sum(axis=1).round(3)
     # Between the whole numbers on either side of his total, the miss is linear in a player's slots.
     costs = MISS * (1 - 2 * (totals % 1))[:, None] - weights * (wishes.presence + wishes.usual)
+    # Where the chances of starting are spread thin, the place would go to whoever has minutes to use up.
+    costs[np.argsort(-wishes.presence[:, 0], kind="stable")[:5], 0] -= LIKELIEST_STARTER
     program = Program()
     stretches = program.variables(np.add.reduceat(costs, np.flatnonzero(stoppages), axis=1), whole=True)
     on_court = stretches[:, stoppages.cumsum() - 1]
@@ -197,8 +201,9 @@ def _settle(program: Program, stretches: Indices, fractions: Floats) -> None:
     """Hold a player on or off court wherever the fractions already have him so, and on either side of it."""
     padded = np.pad(fractions[stretches].round(6), ((0, 0), (1, 1)), mode="edge")
     around = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
-    program.require(stretches[around == 0], most=0)
-    program.require(stretches[around == 3], least=(around == 3).sum())
+    off, on = stretches[around <= SETTLED], stretches[around >= 3 - SETTLED]
+    program.require(off, most=0)
+    program.require(on, least=len(on))
 
 
 def limits(requests: Requests, key: str) -> tuple[float, float]:

@@ -22,11 +22,10 @@ def baseline(season: Season, team: str, night: Night, last_games: int | None, pr
     own, day = select(season, team, Filter(playoffs=True)), night.day(season)
     if not (played := team_history(own).played_before(day)):
         raise ValueError(f"{team} had not played before that date. Choose a later one")
-    own = own.first(played)
     if last_games and last_games < played:
-        dates = own.games["date"].tail(last_games)
-        own = select(season, team, Filter(dates.iloc[0], dates.iloc[-1], playoffs=True))
-    return planner.baseline(own, prior=prior, day=day)
+        own = select(season, team, Filter(since=own.games["date"].iloc[played - last_games], playoffs=True))
+        played = team_history(own).played_before(day)
+    return planner.baseline(own.first(played), prior=prior, day=day)
 
 
 @cached(entries=32, spinner="Playing the game…")
