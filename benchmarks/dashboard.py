@@ -1,9 +1,11 @@
-"""The dashboard in Chromium: `python -m benchmarks.dashboard [speed|slate|crowd|large]`.
+"""The dashboard in Chromium: `python -m benchmarks.dashboard [speed|slate|crowd|memory|large]`.
 
-A time runs from the click, or the start of loading, to the page's last change, with its charts drawn. Every first
-view is in a new browser profile, with nothing cached. Memory is the server's peak resident size, read on Linux.
+The floor is an empty Streamlit page with one selector and one chart of three points, which takes turns with the
+dashboard. A time runs from the click, or the start of loading, to the page's last change, with its charts drawn. Every
+first view is in a new browser profile, with nothing cached. CPU time and peak memory are the server's, read on Linux.
 """
 
+import os
 import re
 import shutil
 import sys
@@ -12,25 +14,22 @@ import time
 from pathlib import Path
 from statistics import median
 
-import pandas as pd
-
+from benchmarks import leagues
 from lineups import forecast, library
+from lineups.library.priors import prior_season
 from lineups.library.storage import write_season
-from lineups.season import COLUMNS, validated
 from tests.browser import driver
 
 SEASON = library.default_season()
-TEAMS = ["BOS", "CLE", "DAL", "DEN", "GSW", "LAL", "MIA", "NYK", "OKC", "PHX"]
-REPEATS = 5
-LAPS = 3
+CODES = ["BOS", "CLE", "DAL", "DEN", "GSW", "LAL", "MIA", "NYK", "OKC", "PHX"]
+TEAMS = ["Boston Celtics", "Dallas Mavericks", "Denver Nuggets"]
+REPEATS = 3
 EMPTY_PAGE = f"""
 import streamlit as st
 
 st.title("Empty")
-team = st.sidebar.selectbox("Team", {["ATL", *TEAMS]})
-st.write(team)
-if "chart" in st.query_params:
-    st.plotly_chart({{"data": [{{"y": [ord(letter) for letter in team]}}]}})
+team = st.sidebar.selectbox("Team", {["Atlanta Hawks", *TEAMS]})
+st.plotly_chart({{"data": [{{"y": [ord(letter) for letter in team[:3]]}}]}})
 """
 WATCH = """
 window.began = window.changed = 0;
@@ -72,13 +71,6 @@ def choose(visitor, label, option):
 
 def change_team(visitor, team):
     choose(visitor, "Team", team)
-    seconds = took(visitor)
-    assert team in visitor.text or visitor.selections["team"] == [team]
-    return seconds
-
-
-def add_training_game(visitor):
-    visitor.page.get_by_role("slider").press("ArrowRight")
     return took(visitor)
 
 
@@ -93,52 +85,46 @@ def peak_megabytes(process):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1000
 
 
-def report(name, ours, empty=None):
-    beside = f"   empty page {median(empty):5.2f} s   ratio {median(ours) / median(empty):4.1f}" if empty else ""
-    print(f"{name:58}{median(ours):6.2f} s{beside}", flush=True)
+def cpu_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def report(name, ours, floor):
+    print(
+        f"{name:56}{median(ours):6.2f} s beside {median(floor):5.2f} s: {median(ours) / median(floor):4.1f}", flush=True
+    )
+
+
+def empty_page(folder):
+    """The command that serves the floor, with the dashboard's settings."""
+    (folder / "empty.py").write_text(EMPTY_PAGE)
+    shutil.copytree(driver.ROOT / ".streamlit", folder / ".streamlit")
+    return [*driver.HOSTED[:-1], str(folder / "empty.py")]
 
 
 def speed(browser, folder):
-    """Medians. The empty page has the same settings, and takes turns with the dashboard."""
-    (folder / "empty.py").write_text(EMPTY_PAGE)
-    shutil.copytree(driver.ROOT / ".streamlit", folder / ".streamlit")
-    commands = driver.OWN, [*driver.HOSTED[:-1], str(folder / "empty.py")]
-    cold = [], []
-    for _ in range(3):
-        for command, times in zip(commands, cold, strict=True):
+    """Medians. The first launch has no results on disk, and the later ones have."""
+    launches, warm, floor = [], [], []
+    with driver.serving(empty_page(folder), folder) as (empty, _):
+        first_view(browser, empty)
+        for _ in range(1 + REPEATS):
             launched = time.perf_counter()
-            with driver.serving(command, folder / "home") as (address, _):
-                starting = time.perf_counter() - launched
-                times.append(starting + first_view(browser, address))
-    report("League, first view, from launching the server", *cold)
+            with driver.serving(driver.OWN, folder / "home") as (ours, _):
+                launches.append(time.perf_counter() - launched + first_view(browser, ours))
+                warm.append(first_view(browser, ours))
+                floor.append(first_view(browser, empty))
+        report("League's first view, warm server; the floor", warm, floor)
+        report("The same from the first launch ever; a warm one", launches[:1], warm)
+        report("The same from a later launch; a warm one", launches[1:], warm)
 
-    with driver.serving(commands[0], folder / "home") as (ours, _), driver.serving(commands[1], folder) as (empty, _):
-        views = [(first_view(browser, ours), first_view(browser, empty)) for _ in range(REPEATS + 1)]
-        report("League, first view, warm server", *zip(*views[1:], strict=True))
-        views = [(first_view(browser, empty, chart=1), first_view(browser, empty)) for _ in range(REPEATS)]
-        report("The empty page with a chart of three points, first view", *zip(*views, strict=True))
-
-        visitor, bystander = new_visitor(browser, ours), new_visitor(browser, empty).open()
-        took((plotted := new_visitor(browser, empty)).open(chart=1))
-        changes = [(change_team(plotted, team), change_team(bystander, team)) for team in TEAMS]
-        report("The same, change of team", *zip(*changes, strict=True))
-        plotted.page.context.close()
-        for path in ("team", "rotations", "lineups", "game", "planner"):
-            took(visitor.open(path))
-            for kind in ("not shown before", "shown before"):
-                changes = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
-                report(f"Change of team on /{path}, {kind}", *zip(*changes, strict=True))
-        reruns = [change_team(bystander, team) for team in TEAMS]
-        for path in ("league", "team"):
-            took(visitor.open(path, train=20 if path == "league" else 30))
-            report(f"Change of training games on /{path}", [add_training_game(visitor) for _ in range(REPEATS)], reruns)
-        plans = []
-        for team in TEAMS[:REPEATS]:
-            took(visitor.open("planner", team=team))
-            visitor.page.get_by_role("combobox", name="Out").click()
-            visitor.page.get_by_role("option").filter(has_not_text="Select all").first.click()
-            plans.append(took(visitor))
-        report("A plan without the busiest player", plans, reruns)
+        with driver.serving(driver.OWN, folder / "home") as (ours, _):
+            visitor, bystander = new_visitor(browser, ours), new_visitor(browser, empty).open()
+            for path in ("team", "rotations", "lineups", "game", "planner", "track_record"):
+                took(visitor.open(path))
+                for kind in ("not shown before", "shown before"):
+                    changes = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
+                    report(f"Change of team on /{path}, {kind}; the floor", *zip(*changes, strict=True))
 
 
 def slate(browser, folder):
@@ -156,56 +142,66 @@ def slate(browser, folder):
 
 
 def crowd(browser, folder):
+    """Ten visitors arrive together at a server that has only just started, and then ten more."""
+    waits = []
+    for command in (driver.OWN, empty_page(folder)):
+        with driver.serving(command, folder / "home") as (address, _):
+            waits.append([slowest_of_ten(browser, address) for _ in range(2)])
+    for name, ours, floor in zip(("a new server", "a warm server"), *waits, strict=True):
+        report(f"Slowest of ten at {name}; the floor", [ours], [floor])
+
+
+def slowest_of_ten(browser, address):
+    visitors = [new_visitor(browser, address) for _ in CODES]
+    for visitor in visitors:
+        visitor.page.evaluate("address => { setTimeout(() => location.assign(address), 1000) }", address)
+    for visitor in visitors:
+        visitor.page.wait_for_url(f"{address}/*", wait_until="commit")
+    slowest = max(took(visitor) for visitor in visitors)
+    for visitor in visitors:
+        visitor.page.context.close()
+    return slowest
+
+
+def memory(browser, folder):
     """Ten visitors act at once, on different teams, seasons and training games. Each Team page is checked."""
     with driver.serving(driver.OWN, folder) as (address, process):
-        visitors = [new_visitor(browser, address) for _ in TEAMS]
+        visitors = [new_visitor(browser, address) for _ in CODES]
         names = [name for name in library.season_files() if name.startswith("nba") and library.is_bundled(name)]
-        for lap in range(LAPS):
-            asked = [(names[(n + lap) % len(names)], team, 20 + 10 * lap + n % 2) for n, team in enumerate(TEAMS)]
-            for title in ("their link", "League", "Rotations", "Next game", "Lineups", "Planner", "Team"):
-                for visitor, (name, team, train) in zip(visitors, asked, strict=True):
-                    if title == "their link":
-                        visitor.page.goto(
-                            f"{address}/team?season={name}&team={team}&train={train}", wait_until="commit"
-                        )
-                    else:
-                        visitor.ask_for(title)
-                slowest = max(took(visitor) for visitor in visitors)
-                print(
-                    f"Ten at once, {title:10} slowest {slowest:5.1f} s, peak {peak_megabytes(process):4.0f} MB",
-                    flush=True,
-                )
-            for visitor, (name, team, train) in zip(visitors, asked, strict=True):
-                rmse = forecast.scores(forecast.forecast(library.load(name), team, train_games=train))["rmse"]
-                assert f"RMSE {rmse:,.0f} s" in visitor.text, (name, team, train)
-        print("Every visitor had the right figure, and no error.")
+        asked = [(names[n % len(names)], team, 30 + n % 2) for n, team in enumerate(CODES)]
+        for visitor, (name, team, train) in zip(visitors, asked, strict=True):
+            visitor.page.goto(f"{address}/team?season={name}&team={team}&train={train}", wait_until="commit")
+        for title in ("League", "Lineups", "Game", "Team"):
+            for visitor in visitors:
+                took(visitor)
+                visitor.ask_for(title)
+        for visitor, (name, team, train) in zip(visitors, asked, strict=True):
+            took(visitor)
+            units = forecast.forecast(library.load(name), team, train_games=train, prior=prior_season(name))
+            assert f"RMSE {forecast.scores(units)['rmse']:,.0f} s" in visitor.text, (name, team, train)
+        print(
+            f"Ten visitors on five pages each had the right figure, and no error: peak {peak_megabytes(process):.0f} MB"
+        )
 
 
 def large(browser, folder):
-    """One season of ten times the games: the bundled one, repeated in ten different years."""
-    season = library.load(SEASON)
-
-    def repeated(table, year):
-        table = table.assign(game_id=f"{year}-" + table["game_id"])
-        if "date" in table:
-            table["date"] = (pd.to_datetime(table["date"]) + pd.Timedelta(weeks=52 * year)).dt.strftime("%Y-%m-%d")
-        return table
-
-    tables = {
-        name: pd.concat([repeated(getattr(season, name), year) for year in range(10)], ignore_index=True)
-        for name in COLUMNS
-        if name != "players"
-    }
-    write_season(validated(tables | {"players": season.players}), folder / "large.season")
-    for name in ("large", SEASON):
-        with driver.serving(driver.OWN, folder) as (address, process):
-            for path in ("league", "team", "rotations", "lineups", "next_game", "game", "planner"):
-                report(f"{name}: /{path}, first view", [first_view(browser, address, path, season=name)])
-            print(f"{name}: peak {peak_megabytes(process):.0f} MB")
+    """The server's CPU time for each page's first view, beside the bundled season's."""
+    write_season(leagues.ten_seasons(), folder / "ten-seasons.season")
+    write_season(leagues.many_teams(), folder / "360-teams.season")
+    for name in (SEASON, "360-teams", "ten-seasons"):
+        with driver.serving(driver.HOSTED, folder) as (address, process):
+            visitor, times = new_visitor(browser, address), []
+            took(visitor.open("chain_lab"))
+            for path in ("league", "team", "rotations", "lineups", "players", "game", "planner"):
+                before = cpu_seconds(process)
+                took(visitor.open(path, season=name))
+                times.append(f"{path} {cpu_seconds(process) - before:.1f}")
+            print(f"{name}, CPU seconds: {', '.join(times)}; peak {peak_megabytes(process):.0f} MB", flush=True)
+            visitor.page.context.close()
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, slate, crowd, large)}
+    parts = {part.__name__: part for part in (speed, slate, crowd, memory, large)}
     for name in sys.argv[1:] or parts:
         with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
             parts[name](browser, Path(folder))

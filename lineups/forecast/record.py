@@ -17,8 +17,8 @@ from lineups.team.history import Lists
 BASELINES = ("halved", "fixed")
 SUMS = [
     "games",
-    *(f"units_{model}" for model in ("forecast", *BASELINES, "zero")),
-    *("players", "players_forecast", "players_last_five", "held", "width"),
+    *(f"units_{model}_squared_seconds" for model in ("forecast", *BASELINES, "zero")),
+    *("players", "players_forecast_miss_seconds", "players_last_five_miss_seconds", "players_held", "width_seconds"),
 ]
 GAME_COLUMNS = ["team", "game_id", "date", "number", "opponent", "listed", "win_chance", "won", *SUMS]
 TIMES = ("predicted", "median", "low", "high")
@@ -100,10 +100,11 @@ def track_record(
 ) -> pd.DataFrame:
     """A row for each team's game but its first, with errors in seconds, summed so that any rows can be pooled.
 
-    `units_*` are the squared errors of the forecast, the baselines and predicting zero. `players_*` are the absolute
-    errors of the forecast's median and of the mean of the last five games, over `players`: those listed as
-    `available`, or else those who played in any of the team's last five games. `held` counts their intervals that
-    held, and `width` adds up their widths. `listed` says whether `available` had the game.
+    `units_*_squared_seconds` are the squared errors of the forecast, the baselines and predicting zero.
+    `players_*_miss_seconds` are the absolute errors of the forecast's median and of the mean of the last five games,
+    over `players`: those listed as `available`, or else those who played in any of the team's last five games.
+    `players_held` counts their intervals that held, and `width_seconds` adds up their widths. `listed` says whether
+    `available` had the game.
     """
     return look_back(season, team, available=available, playoffs=playoffs, prior=prior, progress=progress).games
 
@@ -165,19 +166,18 @@ def record_trend(record: pd.DataFrame, window: int) -> pd.DataFrame:
 
 
 def _figures(sums: pd.DataFrame) -> pd.DataFrame:
+    models = ("forecast", *BASELINES, "zero")
+    units = {model: (sums[f"units_{model}_squared_seconds"] / sums["games"]) ** 0.5 / 60 for model in models}
     return pd.DataFrame(
         {
-            "units_minutes": (sums["units_forecast"] / sums["games"]) ** 0.5 / 60,
-            "units_halved_minutes": (sums["units_halved"] / sums["games"]) ** 0.5 / 60,
-            "units_fixed_minutes": (sums["units_fixed"] / sums["games"]) ** 0.5 / 60,
-            "units_zero_minutes": (sums["units_zero"] / sums["games"]) ** 0.5 / 60,
-            "units_over_halved": (sums["units_forecast"] / sums["units_halved"]) ** 0.5,
-            "units_over_fixed": (sums["units_forecast"] / sums["units_fixed"]) ** 0.5,
-            "mae_minutes": sums["players_forecast"] / sums["players"] / 60,
-            "mae_last_five_minutes": sums["players_last_five"] / sums["players"] / 60,
-            "players_over_last_five": sums["players_forecast"] / sums["players_last_five"],
-            "coverage": sums["held"] / sums["players"],
-            "width_minutes": sums["width"] / sums["players"] / 60,
+            "units_minutes": units["forecast"],
+            **{f"units_{model}_minutes": units[model] for model in (*BASELINES, "zero")},
+            **{f"units_over_{model}": units["forecast"] / units[model] for model in BASELINES},
+            "mae_minutes": sums["players_forecast_miss_seconds"] / sums["players"] / 60,
+            "mae_last_five_minutes": sums["players_last_five_miss_seconds"] / sums["players"] / 60,
+            "players_over_last_five": sums["players_forecast_miss_seconds"] / sums["players_last_five_miss_seconds"],
+            "coverage": sums["players_held"] / sums["players"],
+            "width_minutes": sums["width_seconds"] / sums["players"] / 60,
         }
     )
 
@@ -196,12 +196,12 @@ def _about(game: PastGame) -> dict[str, Any]:
 
 def _unit_errors(game: PastGame, forecast: GameForecast) -> dict[str, float]:
     actual = game.actual_seconds("lineup")
-    errors = {"units_zero": float(np.square(list(actual.values())).sum())}
+    errors = {"units_zero_squared_seconds": float(np.square(list(actual.values())).sum())}
     answers = {name: MODELS[name].predict(game.question, "lineup", game.setting) for name in BASELINES}
     for name, units in (answers | {"forecast": forecast.columns("lineup")}).items():
         predicted = dict(zip(units["lineup"], units["predicted_seconds"], strict=True))
         misses = [predicted.get(unit, 0) - actual.get(unit, 0) for unit in predicted | actual if unit]
-        errors[f"units_{name}"] = np.square(misses).sum()
+        errors[f"units_{name}_squared_seconds"] = np.square(misses).sum()
     return errors
 
 
@@ -211,10 +211,10 @@ def _player_errors(players: list[dict[str, Any]]) -> dict[str, float]:
     actual, median, low, high, last_five = 60 * np.reshape(scored, (-1, 5)).T
     return {
         "players": len(scored),
-        "players_forecast": np.abs(median - actual).sum(),
-        "players_last_five": np.abs(last_five - actual).sum(),
-        "held": np.sum((low <= actual) & (actual <= high)),
-        "width": (high - low).sum(),
+        "players_forecast_miss_seconds": np.abs(median - actual).sum(),
+        "players_last_five_miss_seconds": np.abs(last_five - actual).sum(),
+        "players_held": np.sum((low <= actual) & (actual <= high)),
+        "width_seconds": (high - low).sum(),
     }
 
 

@@ -176,6 +176,6 @@ def test_the_track_record_agrees_with_the_backtests(wnba):
     for model in ("forecast", "halved", "fixed"):
         rows = forecast.backtest(wnba, "MIN", model=model).query("lineup != ''")
         errors = ((rows["predicted_seconds"] - rows["actual_seconds"]) ** 2).groupby(rows["game_id"]).sum()
-        assert record[f"units_{model}"].to_numpy() == pytest.approx(errors[record.index].to_numpy())
+        assert record[f"units_{model}_squared_seconds"].to_numpy() == pytest.approx(errors[record.index].to_numpy())
     whole = forecast.record_trend(record, window=len(record)).iloc[-1].drop("number").to_dict()
     assert whole == pytest.approx(forecast.record_summary(record))

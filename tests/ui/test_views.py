@@ -1,12 +1,13 @@
 """Every view of the pages runs on awkward seasons. Only the browser tests can tell how they look."""
 
+import re
 import tomllib
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from lineups import forecast, importing, library, rotations
-from lineups.ui import pick, uploads
+from lineups.ui import grids, pick, uploads
 from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
 from tests.ui import seasons
@@ -26,6 +27,7 @@ VIEWS = {
 }
 
 
+MANUAL = ["downloads", "game-night", "planner"]
 # One page links to another only once there is a menu.
 SCRIPT = """
 import runpy
@@ -34,6 +36,25 @@ from lineups.ui import page
 page.navigation()
 runpy.run_path(page.script({!r}))
 """
+
+
+@pytest.fixture(autouse=True)
+def every_download_is_in_the_manual(monkeypatch):
+    """Each column of each table that a test's pages offer has a line in the manual."""
+    manual = "".join((library.APP_FOLDER / f"docs/{name}.md").read_text() for name in MANUAL)
+    known, offered, download = set(re.findall(r"`(\w+)`", manual)), set(), grids.download
+
+    def note(table, *arguments, **keywords):
+        offered.update(column for column in table.columns if str(column).isidentifier())
+        download(table, *arguments, **keywords)
+
+    def is_known(column):
+        plain = re.sub(r"^opponent_|^league_|(_off)?(_percentile)?$", "", column)
+        return {column, plain, re.sub("|".join([*forecast.MODELS, "zero"]), "MODEL", column)} & known
+
+    monkeypatch.setattr(grids, "download", note)
+    yield
+    assert [column for column in sorted(offered) if not is_known(column)] == []
 
 
 def run(title, upload=None, **selections):
@@ -159,3 +180,9 @@ def test_one_teams_season_is_about_that_team():
     for title in ("Team", "Rotations", "Lineups"):
         assert run(title, season).selectbox(key="url-team").value == "RED"
     assert "League's teams" not in run("Lineups", season).button_group(key="url-lineups").options
+
+
+@pytest.mark.parametrize("title", ["Lineups", "Players"])
+def test_a_rated_league_has_its_tables(title):
+    for selections in [{}, {"lineups": "on_off"}]:
+        assert len(run(title, season="wnba-2024", **selections).dataframe[0].value) > 3
