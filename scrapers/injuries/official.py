@@ -53,7 +53,7 @@ def read_official(text: str, known: Known) -> Listing:
         if mark["date"]:
             date, team = dates([mark["date"]], day_first=False)[mark["date"]], ""
         elif mark["home"]:
-            # A team with nobody to report has no rows. That is sure only once the next game begins.
+            # A team with nobody to report has no rows. That is sure only once the next team or game begins.
             listing.submitted |= sides
             away, home = (known.team(mark[side]) or mark[side] for side in ("away", "home"))
             listing.games.append(Matchup(date, away, home))
@@ -61,6 +61,7 @@ def read_official(text: str, known: Known) -> Listing:
         elif mark["team"]:
             name = TEAMS["".join(mark["team"].split())]
             team = known.team(name) or code_of_team(name)
+            listing.submitted |= {(date, game.away) for game in listing.games[-1:] if game.home == team}
         elif mark["missing"]:
             missing.add((date, team))
         else:

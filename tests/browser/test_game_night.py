@@ -55,7 +55,7 @@ def test_a_nights_minutes_from_the_injury_report(analyst):
     analyst.upload({"report.pdf": REPORT}, until=f"{DAY}: 4 games")
     assert "reports of 3 of 8 teams" in analyst.text
     assert f"{COLLIER} · Questionable" in analyst.text
-    assert f"Out: {WILSON}" in analyst.text
+    assert f"{WILSON} · Out\t0.0" in analyst.text
     assert fits(analyst)
     season = library.load("wnba-2024")
     expected = forecast.slate(season, DAY, report=forecast.read_report(season, File("report", REPORT)), line=24.5)
