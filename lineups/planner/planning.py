@@ -125,6 +125,8 @@ def _close_game(base: Baseline, asked: Requests) -> Question:
     def among(players: frozenset[str]) -> Question:
         return question.given(replace(requests, playing=players, complete=True))
 
+    if asked.complete:
+        known = known[known["player_id"].isin(asked.named)]
     gone = set(known.loc[known["moved"], "player_id"]) - asked.named_in
     fit = (counted_on(asked) - gone).union(known.loc[~known["absent"], "player_id"])
     spare = known[known["absent"] & ~known["regular"] & ~known["moved"]].sort_values("games_missed", kind="stable")

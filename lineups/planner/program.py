@@ -51,7 +51,7 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
     """[player, slot] who is on court. The requests must be able to hold.
 
     The program is solved in fractions first. That shows when to stop for substitutions, and leaves in doubt only the
-    slots around them, which makes the search several times shorter. The restrictions go if they cost the minutes.
+    slots around them, which makes the search several times shorter. The restrictions go if they spoil the sheet.
     """
 
     def solved(stoppages: np.ndarray, narrowed: bool, nodes: int = 5) -> np.ndarray | None:
@@ -61,14 +61,19 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
         values = program.solve(nodes=nodes)
         return None if values is None else values[on_court] > 0.5
 
+    def keeps_minutes(sheet: np.ndarray) -> bool:
+        return bool(np.abs((sheet - wishes.presence).sum(axis=1)).max() <= 1)
+
     any_time = np.ones(clock.slots, dtype=bool)
     program, on_court = _program(clock, players, requests, wishes, any_time)
     if (fractions := program.solve(relaxed=True)) is not None:
         spaced = _stoppages(clock, np.abs(np.diff(fractions[on_court], prepend=0)).sum(axis=0))
         inside = ~np.isin(np.arange(clock.slots) % clock.slots_a_period, (1, clock.slots_a_period - 1)) | spaced
-        for stoppages, narrowed in ((spaced, True), (spaced, False), (inside, True), (any_time, True)):
-            sheet = solved(stoppages, narrowed)
-            if sheet is not None and np.abs((sheet - wishes.presence).sum(axis=1)).max() <= 1:
+        sheet = solved(spaced, narrowed=True)
+        if sheet is not None and keeps_minutes(sheet) and _shortest_spell(clock, sheet) >= SHORTEST_SPELL:
+            return sheet
+        for stoppages, narrowed in ((spaced, False), (inside, True), (any_time, True)):
+            if (sheet := solved(stoppages, narrowed)) is not None and keeps_minutes(sheet):
                 return sheet
     if (sheet := solved(any_time, narrowed=False, nodes=200)) is None:
         raise ValueError("no sheet was found that meets all these requests at once; loosen one")
@@ -204,6 +209,12 @@ def _settle(program: Program, stretches: Indices, fractions: Floats) -> None:
     off, on = stretches[around <= SETTLED], stretches[around >= 3 - SETTLED]
     program.require(off, most=0)
     program.require(on, least=len(on))
+
+
+def _shortest_spell(clock: Clock, sheet: np.ndarray) -> int:
+    halves = sheet.reshape(-1, clock.slots // clock.halves).astype(int)
+    changes = np.diff(halves, prepend=0, append=0).ravel()
+    return int((np.flatnonzero(changes < 0) - np.flatnonzero(changes > 0)).min())
 
 
 def limits(requests: Requests, key: str) -> tuple[float, float]:
