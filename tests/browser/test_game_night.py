@@ -77,7 +77,7 @@ def test_scouting_tonights_opponent(analyst):
 
 
 def test_following_a_game(analyst):
-    analyst.open("game", season="wnba-2024", date=DAY, team="LVA").click("During")
+    analyst.open("next_game", season="wnba-2024", date=DAY, team="LVA").go("Game").click("During")
     assert "IND at LVA, End of Q2, LVA +" in analyst.text
     assert fits(analyst)
     analyst.page.get_by_role("slider").press("ArrowRight")
@@ -107,7 +107,9 @@ def test_choices_outlast_another_team_and_another_page(visitor):
     assert minutes.sum()[WILSON].to_dict() == {"LVA": 0}
     assert minutes.sum()[COLLIER].gt(0).to_dict() == {"LVA": True, "MIN": False}
     assert visitor.go("Planner").selections["date"] == [DAY]
-    assert len(visitor.selections["chose"]) == 2
+    boxes = visitor.choose("Team", "Las Vegas Aces").page.get_by_test_id("stMultiSelect")
+    assert WILSON in boxes.filter(has_text="Out").first.text_content()
+    assert COLLIER in boxes.filter(has_text="Newcomers").text_content()
 
 
 def test_an_upload_and_the_live_feed_of_the_owner_alone(new_visitor, server, home):
