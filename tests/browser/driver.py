@@ -106,7 +106,7 @@ class Visitor:
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
-        if box.get_attribute("aria-expanded") == "true":  # a list of several stays open
+        if box.count() and box.get_attribute("aria-expanded") == "true":  # a list of several stays open
             box.press("Escape")
         return self
 
