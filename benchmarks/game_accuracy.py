@@ -1,4 +1,4 @@
-"""The game chain against real games: python -m benchmarks.game_accuracy SEASON OUT [--available FILE] [--every N]
+"""The game chain against real games: python -m benchmarks.game_accuracy SEASON OUT [--available FILE] [--tip-only]
 
 It writes what `lineups backtest` would, by player, unit and minute before the tip and by player at half-time and
 after three quarters, from one simulation of each. Then it prints how well the
@@ -59,16 +59,22 @@ def both_looks(game: PastGame, side: forecast.GameForecast) -> dict[str, dict[st
     }
 
 
-def main(season: str, out: Path, available: Path | None = None, every: int = 1) -> None:
+def squared_error(units, actual: dict[str, float]) -> float:
+    predicted = dict(zip(units["lineup"], units["predicted_seconds"], strict=True))
+    return sum((predicted.get(unit, 0) - actual.get(unit, 0)) ** 2 for unit in predicted | actual if unit)
+
+
+def main(season: str, out: Path, available: Path | None = None, every: int = 1, tip_only: bool = False) -> None:
     loaded = library.load(season)
     lists = forecast.read_available(loaded, available) if available else None
     league, teams = open_league(loaded, None, False, False, prior_season(season), lists)
     tables, sums, chances = defaultdict(list), defaultdict(list), defaultdict(list)
+    squares: dict[str, float] = defaultdict(float)
     for game in past_games(league, teams[::every]):
         if game.row + 1 < FIRST_SCORED_GAME:
             continue
         labels = {"game_id": game.game_id, "team": game.question.team}
-        for moment, share in MOMENTS.items():
+        for moment, share in ({"tip": 0} if tip_only else MOMENTS).items():
             now = game.at(share * game.question.game_seconds)
             side = forecast.GameForecast(now.question, now.setting)
             for by in ("player",) if share else ("player", "lineup", "minute"):
@@ -83,11 +89,20 @@ def main(season: str, out: Path, available: Path | None = None, every: int = 1) 
             if not share:
                 started = outcomes.squad.among(game.at(1).setting.so_far.starters)
                 chances["Starting"].append(np.c_[outcomes.by_player()["start_chance"], started][known])
+                for name, model in forecast.MODELS.items():
+                    if name != "naive":
+                        units = (
+                            side.columns("lineup")
+                            if model.knows_the_game
+                            else model.predict(now.question, "lineup", now.setting)
+                        )
+                        squares[name] += squared_error(units, now.actual_seconds("lineup"))
                 for kind, figures in both_looks(game, side).items():
                     sums[kind].append(figures)
     out.mkdir(parents=True, exist_ok=True)
     for name, parts in tables.items():
         export.write(out / f"{name}.csv", export.rounded(pd.concat(parts)))
+    print({f"Units over {name}": round(float(squares["forecast"] / own) ** 0.5, 3) for name, own in squares.items()})
     report(pd.DataFrame({kind: pd.DataFrame(rows).sum() for kind, rows in sums.items()}).T, chances)
 
 

@@ -60,7 +60,7 @@ def both_sides(
     if requests.opponent is None:
         return question.given(requests), None
     rival = replace(question.league.before(requests.opponent, question.day), own_rules=question.rules)
-    tonight = {team: side.on_court.union(side.played) for team, side in (so_far or {}).items()}
+    tonight = {team: side.seen for team, side in (so_far or {}).items()}
     theirs = with_the_team(rival).union(tonight.get(rival.team, ())).difference(tonight.get(question.team, ()))
     # A complete list of one team's players says nothing of the other's.
     own, others = requests.about(requests.named - theirs), requests.about(theirs)

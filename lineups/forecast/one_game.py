@@ -10,7 +10,7 @@ import pandas as pd
 
 from lineups.forecast.game import parameters as chain_parameters
 from lineups.forecast.game.drive import drive, drive_to
-from lineups.forecast.game.outcomes import Line, Outcomes
+from lineups.forecast.game.outcomes import ByPlayer, Line, Outcomes
 from lineups.forecast.game.play import play
 from lineups.forecast.game.score import Scores, close_scores, play_scores
 from lineups.forecast.game.squad import Squad, squad_of
@@ -113,7 +113,7 @@ class GameForecast:
 
     def simulated(self, games: int, seed: int) -> pd.DataFrame:
         """Stints of games that count alike, and whose mean minutes are this forecast's but for luck."""
-        if not self.question.players:
+        if not self._asked.players:
             raise ValueError(f"{self.team} has no earlier game to simulate from")
         chain, (squad, first) = chain_parameters.shipped(), self._start
         pulls = drive_to(chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds)
@@ -138,29 +138,31 @@ class GameForecast:
         if by == "player":
             return self._player_columns(line)
         if by == "lineup":
-            return self._unit_columns()
+            return self._unit_columns
         if by == "minute":
             return self._minute_columns()
         raise ValueError(f"a forecast is by lineup, player or minute, not by {by!r}")
 
     def _player_columns(self, line: Line) -> Columns:
-        if not self.question.players:
-            return {"player_id": [""], "predicted_seconds": np.array([5.0 * self._seconds_left])}
+        if not self._asked.players:
+            nobody = dict.fromkeys(ByPlayer._fields, np.zeros(1))
+            return player_columns([""], nobody | {"predicted_seconds": np.array([5.0 * self._seconds_left])})
         columns = self.outcomes.by_player(line)
         if self.setting.so_far.time:
             columns["played_seconds"] = self.outcomes.played
-        return player_columns(self.outcomes.squad.players, columns, self.question.players)
+        return player_columns(self.outcomes.squad.players, columns, self._asked.players)
 
+    @cached_property
     def _unit_columns(self) -> Columns:
         seconds = {"": self._seconds_left}
-        if self.question.players:
+        if self._asked.players:
             seconds = unit_seconds(self.outcomes, self.question if self._is_usual_game else None)
         return {"lineup": list(seconds), "predicted_seconds": np.array(list(seconds.values()))}
 
     def _minute_columns(self) -> Columns:
         count, first = -(-self.question.game_seconds // 60), int(self.setting.so_far.time // 60)
         players, shares = [""], np.full((1, count), 5.0)
-        if self.question.players:
+        if self._asked.players:
             players, shares = self.outcomes.squad.players, self.outcomes.by_minute()
         order, minutes = np.argsort(-shares.sum(axis=1), kind="stable"), np.arange(first, count) + 1
         return {
@@ -170,11 +172,15 @@ class GameForecast:
         }
 
     @cached_property
+    def _asked(self) -> Question:
+        """The question that the networks get."""
+        so_far = self.setting.so_far
+        return self.question.given(_before_the_tip(self.question.requests, so_far)) if so_far.time else self.question
+
+    @cached_property
     def _start(self) -> tuple[Squad, State]:
-        question, so_far = self.question, self.setting.so_far
-        if so_far.time:
-            question = question.given(_before_the_tip(question.requests, so_far))
-        squad = squad_of(question, player_estimates(question), chain_parameters.shipped().fouling.rate)
+        question, so_far = self._asked, self.setting.so_far
+        squad = squad_of(question, player_estimates(question), chain_parameters.shipped().fouling.rate, so_far.seen)
         random = np.random.default_rng([self._seed, 1])
         ruled_out = self.question.requests.named_out
         return squad, first_state(squad, so_far, ruled_out, self.setting.simulations, random)
@@ -205,7 +211,7 @@ def lacking(games: pd.DataFrame) -> list[str]:
 
 def _before_the_tip(requests: Requests, so_far: SoFar) -> Requests:
     """The requests as the networks take them in a game under way: whoever has been on court was able to play."""
-    seen = so_far.on_court.union(key for key, seconds in so_far.played.items() if seconds)
+    seen = so_far.seen
     left_alone = (requests.named - seen) | (seen - requests.named_out)
     requests = requests.about(left_alone)
     chances = {key: chance for key, chance in requests.chances.items() if key not in seen}

@@ -23,7 +23,7 @@ def player_columns(players: Sequence[str], columns: Mapping[str, Floats], others
     table: Columns = {"player_id": [*players, *missing]}
     unnamed = np.array(table["player_id"]) == ""
     for name, values in columns.items():
-        values = np.append(values, np.full(len(missing), np.nan if name == "line_minutes" else 0.0))
+        values = _padded(name, values, len(unnamed))
         table[name] = values if name == "predicted_seconds" else np.where(unnamed, np.nan, values)
     return table
 
@@ -37,7 +37,7 @@ def table_of(columns: Columns, by: str, known: Known | None = None, games: float
     ids = [*ids, *set().union(*filter(None, known.values())).difference(ids)]
     table = {}
     for name, column in values:
-        table[name] = np.pad(column, (0, len(ids) - len(column))) * (games if name.endswith("_seconds") else 1)
+        table[name] = _padded(name, column, len(ids)) * (games if name.endswith("_seconds") else 1)
     for name, seconds in known.items():
         table[name] = np.array([np.nan if seconds is None else seconds.get(one, 0.0) for one in ids])
     order = np.lexsort((np.array(ids), -table["predicted_seconds"]))
@@ -59,3 +59,8 @@ def named(
     rows[label] = rows[key].map(names | {"": others})
     front = [*first, key, label]
     return rows[[*front, *rows.columns.drop(front)]]
+
+
+def _padded(name: str, values: Floats, length: int) -> Floats:
+    """Whoever a model leaves out has no time, no chance and no line."""
+    return np.append(values, np.full(length - len(values), np.nan if name == "line_minutes" else 0.0))

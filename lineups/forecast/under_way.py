@@ -11,13 +11,14 @@ from lineups.forecast.game.outcomes import Line
 from lineups.forecast.game.state import SoFar, record_from, record_of, so_far
 from lineups.forecast.one_game import GameForecast
 from lineups.forecast.tonight import forecast_game
+from lineups.library.dates import shipped_dates
 from lineups.season import Season, everyone_of, find_player, find_team, team_games
 from lineups.season.calendar import game_days
 from lineups.season.units import members, unit_of
 from lineups.team import NO_REQUESTS, Requests
 from lineups.team.reading import read_limit
 from scrapers.files import Source
-from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, rename_players
+from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, is_league_id, rename_players
 from scrapers.reading import read_unfinished
 from scrapers.text.names import could_be, id_source, same_name
 from scrapers.text.values import seconds
@@ -92,8 +93,8 @@ def forecast_rest(
     news = replace(news, opponent=game.opponent, signings={**news.signings, **game.names})
     for side in game.sides.values():
         check_minutes(season, side, news)
-    # A typed game's label says which game it is only together with its date.
-    is_stored = game.game_id in game_days(season) and game.date is None
+    # A typed game's label, unlike a league's id, is outweighed by its date.
+    is_stored = game.game_id in game_days(season) and (game.date is None or is_league_id(game.game_id or ""))
     return forecast_game(
         season,
         team,
@@ -124,7 +125,7 @@ def read_game(season: Season, source: Source, first: str | None = None) -> LiveG
         {teams[side]: _so_far(game, side) for side in recorded},
         game.rules,
         game.game_id,
-        game.date,
+        game.date or _known_date(season, game.game_id),
         opponent=teams.get(game.away if venue == "home" else game.home),
         venue=venue if game.venue_known else None,
         names={key: player.name for key, player in game.players.items() if key not in season.names},
@@ -183,6 +184,11 @@ def read_box(text: str) -> tuple[list[str], list[str] | None]:
         if row["fouls"]:
             fouls.append(f"{row['name']}={row['fouls']}")
     return played, fouls or None
+
+
+def _known_date(season: Season, game_id: str) -> str | None:
+    scheduled = dict(zip(season.schedule["game_id"], season.schedule["date"], strict=True))
+    return scheduled.get(game_id) or shipped_dates().get(game_id)
 
 
 def _by_player(season: Season, team: str, texts: Iterable[str]) -> dict[str, float]:

@@ -2,8 +2,7 @@
 
 Rate     `rate` and `rate_before` give `Ratings`, or raise `CannotRate`. `player_ratings` is their table, and `basis`
          says what they rest on.
-Minutes  `strength`, `expected_margin` and `difference` take shares of the game by player. `win_chance` takes a margin,
-         and `game_margins` a season's forecast minutes.
+Minutes  `strength`, `expected_margin` and `difference` take shares of the game by player. `win_chance` takes a margin.
 Units    `stint_edges` and `expected_net` give `rotations.combinations` its expected ratings.
 History  `player_seasons` finds one player in the library.
 """
@@ -12,7 +11,7 @@ from lineups.ratings.careers import player_seasons
 from lineups.ratings.evidence import CannotRate
 from lineups.ratings.groups import expected_net, stint_edges
 from lineups.ratings.players import Ratings, basis, player_ratings, rate, rate_before
-from lineups.ratings.worth import Difference, difference, expected_margin, game_margins, strength, win_chance
+from lineups.ratings.worth import Difference, difference, expected_margin, strength, win_chance
 
 __all__ = [
     "CannotRate",
@@ -22,7 +21,6 @@ __all__ = [
     "difference",
     "expected_margin",
     "expected_net",
-    "game_margins",
     "player_ratings",
     "player_seasons",
     "rate",

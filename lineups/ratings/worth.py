@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from lineups.ratings.evidence import CannotRate, Floats
-from lineups.ratings.players import Z_95, Ratings, rate, rate_before
-from lineups.season import Season, team_games
-from lineups.season.calendar import game_days
+from lineups.ratings.evidence import Floats
+from lineups.ratings.players import Z_95, Ratings
 
 # Each player's share of the game by id: 0.75 is 36 of 48 minutes, and a team's add up to 5.
 Shares = Mapping[str, float]
@@ -70,36 +68,3 @@ def _weights(ratings: Ratings, shares: Shares) -> tuple[Floats, pd.Series]:
     others = {player: share for player, share, place in zip(shares, values, places, strict=True) if place < 0}
     others[""] = others.get("", 0.0) + 5 - values.sum()
     return known, pd.Series(others)
-
-
-def game_margins(season: Season, minutes: pd.DataFrame, prior: Season | None = None) -> pd.DataFrame:
-    """`predicted_margin` and `win_chance` for each game and team of a forecast, by ratings from earlier dates only.
-
-    `minutes` has `game_id`, `team`, `player_id` and `predicted_seconds`, as a backtest by player does. Give it both
-    teams of a game: an opponent that it lacks counts as average. Until players can be `rated`, only the venue counts.
-    """
-    rate(season, prior=prior)  # says why, if not even the whole season can be rated
-    sides = minutes.groupby(["game_id", "team"])
-    share = 5 * minutes["predicted_seconds"] / sides["predicted_seconds"].transform("sum")
-    players, values = minutes["player_id"].fillna("").to_numpy(), share.fillna(0).to_numpy()
-    shares = {side: dict(zip(players[rows], values[rows], strict=True)) for side, rows in sides.indices.items()}
-    games = team_games(season, playoffs=True).merge(minutes[["game_id", "team"]].drop_duplicates())
-    margins = games["venue"].map(VENUE_SIGNS).fillna(0) * HOME_POINTS * games["regulation_seconds"] / 2880
-    rated = pd.Series(False, games.index)
-    for day, tonight in games.groupby(games["game_id"].map(game_days(season))):
-        try:
-            ratings = rate_before(season, day, prior)
-        except CannotRate:
-            continue
-        rated[tonight.index] = True
-        margins[tonight.index] = [
-            expected_margin(ratings, shares[game, team], shares.get((game, opponent)), venue)
-            for game, team, opponent, venue in tonight[["game_id", "team", "opponent", "venue"]].to_numpy()
-        ]
-    home_margin = games["home_points"] - games["away_points"]
-    return games[["game_id", "date", "team", "opponent", "venue"]].assign(
-        predicted_margin=margins.round(2),
-        win_chance=np.round(list(map(win_chance, margins, games["regulation_seconds"] / 60)), 4),
-        actual_margin=home_margin.where(games["team"] == games["home"], -home_margin),
-        rated=rated,
-    )

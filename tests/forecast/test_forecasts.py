@@ -179,3 +179,10 @@ def test_the_track_record_agrees_with_the_backtests(wnba):
         assert record[f"units_{model}_squared_seconds"].to_numpy() == pytest.approx(errors[record.index].to_numpy())
     whole = forecast.record_trend(record, window=len(record)).iloc[-1].drop("number").to_dict()
     assert whole == pytest.approx(forecast.record_summary(record))
+
+
+def test_every_named_player_has_every_number_even_in_a_first_game():
+    for at in (0, 1200):
+        table = forecast.backtest(halves(ROUTINE, ROUTINE), by="player", at=at).query("player_id != ''")
+        assert table[["predicted_seconds", "low_seconds", "median_seconds", "high_seconds"]].notna().all(axis=None)
+    assert table.query("game_id == '1' and player == 'B'")["predicted_seconds"].item() > 600

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lineups import library, ratings, rotations
+from lineups import forecast, library, ratings, rotations
 from lineups.ratings import expectations, refit
 from lineups.ratings.evidence import evidence
 from lineups.season import units, validated
+from lineups.team import Requests
 from tests import render, simulator
 from tests.ratings.leagues import HOME_EDGE, league, until
 from tests.reading import season_of
@@ -26,11 +27,6 @@ def season(simulated):
 
 def table_of(season, **options):
     return ratings.player_ratings(season, ratings.rate(season, **options)).set_index("player_id")
-
-
-def minutes_played(season):
-    rows = units.each_player(season.stints.assign(predicted_seconds=season.stints["end"] - season.stints["start"]))
-    return rows.groupby(["game_id", "team", "player_id"], as_index=False)["predicted_seconds"].sum()
 
 
 @pytest.mark.parametrize(
@@ -129,14 +125,14 @@ def test_the_interval_of_a_trade_holds_its_true_worth():
 
 
 def test_a_games_margin_uses_only_earlier_dates(season):
-    margins = ratings.game_margins(season, minutes_played(season))
+    early = until(season, "2030-11-21")
+    margins = forecast.backtest(early, by="game")
     assert margins.groupby("game_id")[["predicted_margin", "win_chance"]].sum().round(3).eq([0, 1]).all(axis=None)
-    assert margins.loc[~margins["rated"], "date"].max() == "2030-11-05"
+    assert margins.loc[margins["margin_from"] == "form", "date"].max() == "2030-11-05"
     game = margins[(margins["date"] == "2030-11-21") & (margins["venue"] == "home")].iloc[0]
-    played = minutes_played(season).set_index(["game_id", "team", "player_id"])["predicted_seconds"] / 2880
-    sides = (played[game["game_id"], team].to_dict() for team in (game["team"], game["opponent"]))
-    expected = ratings.expected_margin(ratings.rate(until(season, END)), *sides, "home")
-    assert game["predicted_margin"] == pytest.approx(expected, abs=0.006)
+    news = Requests(opponent=game["opponent"])
+    side, _ = forecast.forecast_game(until(season, END), game["team"], news=news, venue="home")
+    assert game["predicted_margin"] == pytest.approx(side.final_margin)
 
 
 def test_a_few_lucky_minutes_do_not_top_the_table(simulated):

@@ -9,7 +9,7 @@ start     the state that simulated games start from
 inputs    what the jump is told
 jump      the chance of each next five
 rules     what it must obey: foul-outs and requests
-play      a team's simulated games
+play      a team's simulated games, which `stints` puts together
 drive     those games, made to meet the forecast minutes and the requests
 outcomes  tables from them
 """

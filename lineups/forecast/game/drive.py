@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lineups.forecast.game.parameters import GameChain
-from lineups.forecast.game.play import Games, play
+from lineups.forecast.game.play import play
 from lineups.forecast.game.score import Scores, decided_share
 from lineups.forecast.game.squad import Squad
 from lineups.forecast.game.state import State
+from lineups.forecast.game.stints import Games
 from lineups.markov.chain import Floats
 
 # A pull moves by this much for each share of a game that it misses by: 0.09 for a minute of 48.

@@ -54,6 +54,7 @@ class Swap(NamedTuple):
     squad: Squad
     staying: np.ndarray  # [player, case]
     leaving: np.ndarray
+    seen_at: Indices  # as in `State`
 
 
 HABITS: Inputs[Schedule] = Inputs()
@@ -393,6 +394,12 @@ def unit_spell(now: Now) -> Floats:
 
 
 @GROUPS.add
+def is_usual_unit(now: Now) -> Floats:
+    """The root of the past share of the five on court."""
+    return np.asarray(np.sqrt(now.squad.unit_shares @ (now.squad.units @ now.present == 5)))
+
+
+@GROUPS.add
 def stoppages(now: Now) -> Floats:
     """The team's fouls in this step, each of which stops the game."""
     return np.asarray(now.new_fouls.sum(axis=0))
@@ -414,6 +421,21 @@ def with_those_staying(swap: Swap) -> Floats:
 def for_those_leaving(swap: Swap) -> Floats:
     """How often he swaps with those who leave."""
     return np.asarray(swap.squad.partners @ swap.leaving)
+
+
+@PAIRS.add
+def completes_a_usual_unit(swap: Swap) -> Floats:
+    """The log of his part in the past time of the units that have all of those who stay on."""
+    members, shares = swap.squad.units, swap.squad.unit_shares
+    fitting = (members @ swap.staying == swap.staying.sum(axis=0)) * shares[:, None]
+    return np.asarray(np.log((members.T @ fitting + 0.002) / (fitting.sum(axis=0) + 0.01)))
+
+
+@PAIRS.add
+def repeats_a_unit_of_tonight(swap: Swap) -> np.ndarray:
+    """Whether he has been on court tonight together with all of those who stay on."""
+    together = np.bitwise_and.reduce(np.where(swap.staying, swap.seen_at, -1), axis=0)
+    return np.asarray(swap.seen_at & together > 0)
 
 
 @cache

@@ -3,19 +3,32 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lineups.forecast.game.play import Games
 from lineups.forecast.game.score import Scores
 from lineups.forecast.game.squad import Squad
+from lineups.forecast.game.stints import Games
 from lineups.markov.chain import Floats, Indices
 from lineups.season.situations import CLUTCH_MARGIN
 from lineups.season.units import unit_of
 
 # Minutes, for everyone or by player id.
 Line = float | Mapping[str, float] | None
+
+
+class ByPlayer(NamedTuple):
+    predicted_seconds: Floats
+    low_seconds: Floats  # the 80% interval
+    high_seconds: Floats
+    median_seconds: Floats
+    play_chance: Floats
+    start_chance: Floats
+    close_chance: Floats  # of being on court as the game ends
+    clutch_chance: Floats  # the same in a game that ends close
+    foul_out_chance: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +75,17 @@ class Outcomes:
             self._fives_at(np.diff(games.game, append=-1)),
         )
         close = weights * ((np.abs(self.scores.final) <= CLUTCH_MARGIN + 0.5) | self._has_overtime)
-        columns = {
-            "predicted_seconds": weights @ seconds,
-            "low_seconds": low,
-            "high_seconds": high,
-            "median_seconds": median,
-            "play_chance": weights @ (seconds > 0),
-            "start_chance": weights @ opening if self.started is None else self.started.astype(float),
-            "close_chance": weights @ closing,
-            "clutch_chance": close @ closing / close.sum() if close.any() else np.full(len(low), np.nan),
-            "foul_out_chance": weights @ (games.fouls >= self.squad.foul_limit),
-        }
+        columns = ByPlayer(
+            predicted_seconds=weights @ seconds,
+            low_seconds=low,
+            high_seconds=high,
+            median_seconds=median,
+            play_chance=weights @ (seconds > 0),
+            start_chance=weights @ opening if self.started is None else self.started.astype(float),
+            close_chance=weights @ closing,
+            clutch_chance=close @ closing / close.sum() if close.any() else np.full(len(low), np.nan),
+            foul_out_chance=weights @ (games.fouls >= self.squad.foul_limit),
+        )._asdict()
         if line is not None:
             lines = np.array(
                 [line.get(key, np.nan) if isinstance(line, Mapping) else line for key in self.squad.players]

@@ -14,7 +14,7 @@ from lineups.team import Requests
 from lineups.team.history import MARKS, fading
 from scrapers.game import Rules
 
-MAX_PLAYERS = 20
+MAX_PLAYERS, MAX_UNITS = 20, 60
 # Someone with less than this share of the game, about a second and a half, is left out unless a request names him.
 LEAST_SHARE = 5e-4
 # A player not yet seen has the empty id, and this share of a game if there is one.
@@ -44,6 +44,8 @@ class Squad:
     past_shares: Floats  # [game, player]
     on_court: Floats  # [game, player, mark]
     garbage: np.ndarray  # [game, mark]
+    units: np.ndarray  # [unit, player] the busiest of those that can still play
+    unit_shares: Floats  # [unit] their recent shares of the time
     # [player, player]
     swaps: Floats
     rivals: Floats
@@ -126,11 +128,14 @@ class Squad:
         return self.habit(self.own_games(6) * in_role, np.tile(team, (len(self.players), 1))).astype(np.float32)
 
 
-def squad_of(question: Question, outputs: PlayerOutputs, usual_foul_rate: float) -> Squad:
-    """The question's players who may play, in order of id. The empty id is first, if a newcomer may."""
+def squad_of(
+    question: Question, outputs: PlayerOutputs, usual_foul_rate: float, seen: frozenset[str] = frozenset()
+) -> Squad:
+    """The question's players who may play, with all those `seen` tonight. The empty id is first, if a newcomer may."""
     past = question.past
     needed = question.among(question.requests.named_in) & ~question.out
-    ranked = np.argsort(-(outputs.shares + needed), kind="stable")[:MAX_PLAYERS]
+    priority = outputs.shares + needed + 2 * question.among(seen)
+    ranked = np.argsort(-priority, kind="stable")[: max(MAX_PLAYERS, len(seen))]
     wanted = (outputs.shares[ranked] >= LEAST_SHARE) | needed[ranked] | (np.arange(len(ranked)) < 5)
     kept = np.sort(ranked[wanted])
     # Nobody plays more than the whole of the games that he is able to.
@@ -139,13 +144,18 @@ def squad_of(question: Question, outputs: PlayerOutputs, usual_foul_rate: float)
     blanks = int(newcomers >= LEAST_SHARE)
     blank_share = max(NEWCOMER_SHARE, min(newcomers, 1))
 
-    def with_blank(values: Floats, blank: float, axes: tuple[int, ...] = (0,)) -> Floats:
+    def with_blank(values: np.ndarray, blank: float, axes: tuple[int, ...] = (0,)) -> np.ndarray:
         widths = [(blanks if axis in axes else 0, 0) for axis in range(values.ndim)]
         return np.pad(values, widths, constant_values=blank) if blanks else values
 
     def by_pair(values: Floats) -> Floats:
         return with_blank(values[np.ix_(kept, kept)], 0, (0, 1)).astype(np.float32)
 
+    recent = fading(len(past.shares), 8)
+    unit_shares = recent @ past.unit_shares / (recent.sum() + 1e-9)
+    members = (past.fives[:, :, None] == kept).any(axis=1)
+    (possible,) = (members.sum(axis=1) == 5).nonzero()
+    busiest = possible[np.argsort(-unit_shares[possible], kind="stable")[:MAX_UNITS]]
     affinity = np.log(togetherness(past, 10))
     np.fill_diagonal(affinity, 0)
     return Squad(
@@ -164,6 +174,8 @@ def squad_of(question: Question, outputs: PlayerOutputs, usual_foul_rate: float)
         past_shares=with_blank(past.shares[:, kept], 0, (1,)),
         on_court=with_blank(past.on_court[:, kept], 0, (1,)),
         garbage=past.garbage,
+        units=with_blank(members[busiest].astype(np.float32), 0, (1,)),
+        unit_shares=unit_shares[busiest].astype(np.float32),
         swaps=by_pair(swap_shares(past)),
         rivals=by_pair(rivals(past)),
         affinity=by_pair(affinity),

@@ -66,8 +66,7 @@ def _fitness(squad: Squad, so_far: SoFar) -> Floats:
     """Each one's chance of being able. One who would usually have come on by now, and hasn't, is more likely out."""
     passed = MARKS * squad.regulation < so_far.time
     still_waiting = squad.fitness * (1 - (squad.rotation * passed).max(axis=1)).clip(min=0.02)
-    seen = squad.among(so_far.on_court.union(key for key, seconds in so_far.played.items() if seconds))
-    return np.where(seen, 1, still_waiting / (still_waiting + 1 - squad.fitness))
+    return np.where(squad.among(so_far.seen), 1, still_waiting / (still_waiting + 1 - squad.fitness))
 
 
 def _able(fitness: Floats, games: int, random: np.random.Generator) -> np.ndarray:

@@ -50,6 +50,11 @@ class SoFar(NamedTuple):
     starters: frozenset[str] = frozenset()
     record: Record | None = None  # where there is one, it also tells the spells and when each was on court
 
+    @property
+    def seen(self) -> frozenset[str]:
+        """Those who have been on court."""
+        return self.on_court.union(key for key, seconds in self.played.items() if seconds)
+
 
 def record_of(season: Season, game_id: str, team: str) -> Record:
     stints, plays, fouls = (

@@ -12,6 +12,7 @@ from lineups.forecast.networks.player_inputs import PlayerInputs
 Array = Any
 Weights = Mapping[str, Array]
 ROUNDS = 2
+FURTHEST = 6  # standard units
 HEADS = 7  # the outputs for a player, beside his rotation
 
 
@@ -98,7 +99,7 @@ def _fit_to_total(claims: Array, able: Array, total: Array) -> Array:
 
 def standard(weights: Weights, features: Array) -> Array:
     """Features in standard units, held near the range that the network was fitted on."""
-    return features.__array_namespace__().clip((features - weights["mean"]) / weights["spread"], -6, 6)
+    return features.__array_namespace__().clip((features - weights["mean"]) / weights["spread"], -FURTHEST, FURTHEST)
 
 
 def dense(weights: Weights, layer: str, values: Array) -> Array:

@@ -9,11 +9,13 @@ from lineups.forecast.inputs import Inputs
 from lineups.forecast.question import Question
 from lineups.markov.chain import Floats
 from lineups.team.history import MARKS, History, fading
+from lineups.team.roster import REGULAR
 
 # The share of a game taken for a player with no history anywhere.
 UNKNOWN_ROLE = 0.15
 # Games after the regular season, or in a season of unknown length, count as if this much of it were played.
 MID_SEASON = 0.4
+ON_HIS_WAY = 3  # games
 SECOND_HALF = len(MARKS) // 2
 
 
@@ -34,18 +36,25 @@ class Squad:
         self.games, self.size = self.past.shares.shape
         self.played, self.started = self.past.shares > 0, self.past.on_court[:, :, 0]
         self.games_elsewhere = np.array([len(career.days) for career in question.elsewhere])
+        self.is_arriving = ~self.played.any(axis=0) & (self.games_elsewhere > 0)
+        self.was_traded = np.array([(career.teams != question.team).any() for career in question.careers], dtype=bool)
+        self.before_debut = self.past.listed & (self.played.cumsum(axis=0) == 0)
+        # A regular is often on the list before he has arrived, which says nothing of his role.
+        is_regular = self.elsewhere("shares", 10, 0.0) >= REGULAR
+        on_his_way = is_regular & self.before_debut & (self.before_debut.cumsum(axis=0) <= ON_HIS_WAY)
+        self.listed = self.past.listed & ~on_his_way
         self.prior = self.elsewhere("shares", 20, UNKNOWN_ROLE)
         # A player's own games fade with each further game that he could play, so an injury does not erode his role.
-        self.later_listed, self.later_played = _later(self.past.listed), _later(self.played)
+        self.later_listed, self.later_played = _later(self.listed), _later(self.played)
         self.role = self.when_able(self.past.shares, 5, self.prior)
         self.used_role = self.when_used(self.past.shares, 8, self.prior)
-        self.away = (self.later_listed == 0).sum(axis=0) - self.past.listed.any(axis=0)
+        self.away = (self.later_listed == 0).sum(axis=0) - self.listed.any(axis=0)
         # For someone named as fit, the absence that has just ended is skipped, so that he comes back to his old role.
         self.skipped = self.away * question.playing
         self.missed = (self.later_played == 0).sum(axis=0) - self.played.any(axis=0) - self.skipped
         self.expected = np.where(question.out, 0, np.where(question.playing, 1, attendance(self, 1)))
         # How much more of each player there was in each game than there will be.
-        self.surplus = (self.past.listed - self.expected) * self.used_role
+        self.surplus = (self.listed - self.expected) * self.used_role
         self.swaps, self.rivals = swap_shares(self.past), rivals(self.past)
         self.last_rotation = (self.past.on_court * ((self.later_played == 0) & self.played)[:, :, None]).sum(axis=0)
 
@@ -57,7 +66,7 @@ class Squad:
         )
 
     def when_able(self, values: np.ndarray, half_life: float, default: Floats | float = 0.0) -> Floats:
-        return _mean(values, self.past.listed * 0.5 ** (self.later_listed / half_life), default)
+        return _mean(values, self.listed * 0.5 ** (self.later_listed / half_life), default)
 
     def when_used(self, values: np.ndarray, half_life: float, default: Floats | float = 0.0) -> Floats:
         return _mean(values, self.played * 0.5 ** (self.later_played / half_life), default)
@@ -71,7 +80,7 @@ class Squad:
         gaps = np.abs(self.surplus * self.used_role)
         unlike = gaps.sum(axis=1, keepdims=True) - gaps
         likeness = np.exp(-sharpness * (unlike - unlike.min(axis=0, initial=9)))
-        return _mean(values, self.past.listed * 0.5 ** (self.later_listed / 12) * likeness, default)
+        return _mean(values, self.listed * 0.5 ** (self.later_listed / 12) * likeness, default)
 
     @cached_property
     def starts_elsewhere(self) -> Floats:
@@ -108,7 +117,7 @@ def player_inputs(question: Question) -> PlayerInputs:
 @INPUTS.add_each(back=(0, 1))
 def latest_share(squad: Squad, back: int) -> Floats:
     """His share of the last game that he could play in, or of one before it."""
-    return _mean(squad.past.shares, (squad.later_listed == back) & squad.past.listed, squad.role)
+    return _mean(squad.past.shares, (squad.later_listed == back) & squad.listed, squad.role)
 
 
 @INPUTS.add
@@ -215,8 +224,8 @@ def games_away(squad: Squad) -> Floats:
 
 @INPUTS.add
 def absence_ended(squad: Squad) -> Floats:
-    """The log of the length of the absence from which he is back."""
-    return np.asarray(np.log1p(squad.skipped))
+    """The log of the length of the absence from which he is back. One who comes from another team had none."""
+    return np.where(squad.is_arriving, 0, np.log1p(squad.skipped))
 
 
 @INPUTS.add
@@ -228,7 +237,7 @@ def role_resumed(squad: Squad) -> Floats:
 @INPUTS.add
 def easing_in(squad: Squad) -> Floats:
     """The log of the games that he missed just before his last one."""
-    return np.asarray(np.log1p((~squad.past.listed & (squad.later_played == 1)).sum(axis=0)))
+    return np.asarray(np.log1p((~squad.listed & (squad.later_played == 1)).sum(axis=0)))
 
 
 @INPUTS.add
@@ -257,14 +266,26 @@ def games_elsewhere(squad: Squad) -> Floats:
 
 @INPUTS.add
 def share_brought(squad: Squad) -> Floats:
-    """His latest share with another team, fading as he plays for this one."""
-    return squad.elsewhere("shares", 4, 0.0) * squad.freshness
+    """His latest share with another team this season, fading as he plays for this one."""
+    return np.asarray(squad.elsewhere("shares", 4, 0.0) * squad.freshness * squad.was_traded)
+
+
+@INPUTS.add
+def share_last_season(squad: Squad) -> Floats:
+    """His latest share in the prior season, if he has no game in this one."""
+    return np.asarray(squad.elsewhere("shares", 4, 0.0) * ~squad.was_traded)
+
+
+@INPUTS.add
+def games_waiting(squad: Squad) -> Floats:
+    """The log of the games that he could have played in since he came, if he has yet to play."""
+    return np.asarray(np.log1p(squad.before_debut.sum(axis=0)) * squad.is_arriving)
 
 
 @INPUTS.add
 def starts_brought(squad: Squad) -> Floats:
     """How often he started there, fading likewise."""
-    return squad.starts_elsewhere * squad.freshness
+    return np.asarray(squad.starts_elsewhere * squad.freshness * squad.was_traded)
 
 
 @INPUTS.add

@@ -7,7 +7,7 @@ import jax
 import numpy as np
 import optax
 
-from lineups.forecast.networks.layers import Array, Weights
+from lineups.forecast.networks.layers import FURTHEST, Array, Weights
 
 Loss = Callable[[Weights, Any, Array], Array]
 
@@ -19,8 +19,10 @@ def first_weights(
     weights = {name: random.normal(0, size**-0.5, (size + 1, width)) for name, (size, width) in layers.items()}
     weights["output"] *= 0.1
     for prefix, sample in features.items():
-        weights[f"{prefix}mean"] = sample.mean(axis=0, dtype=float)
-        weights[f"{prefix}spread"] = sample.std(axis=0, dtype=float) + 0.02
+        weights[f"{prefix}mean"] = mean = sample.mean(axis=0, dtype=float)
+        # An input that is seldom far from its mean, such as an arrival's, must not be cut off when it is.
+        reach = np.quantile(np.abs(sample - mean), 0.9999, axis=0)
+        weights[f"{prefix}spread"] = np.maximum(sample.std(axis=0, dtype=float) + 0.02, reach / FURTHEST)
     return {name: values.astype(np.float32) for name, values in weights.items()}
 
 

@@ -17,7 +17,7 @@ from lineups.forecast.refit.units import UnitData, fit_units, unit_row
 from lineups.markov.chain import Floats
 
 COVERAGE = 0.8
-UNIT_NETWORKS = 2
+UNIT_NETWORKS = 3
 
 
 def fit_networks(seasons: Mapping[str, League], seed: int, effort: float = 1.0) -> Networks:

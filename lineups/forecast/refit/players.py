@@ -46,7 +46,7 @@ def player_row(question: Question, listed: League) -> PlayerData:
     inputs, history, past = player_inputs(question), listed.history(question.team), question.past
     # Those who matter least, if any must go, are those who have been away longest.
     kept = np.argsort(-(question.playing + past.shares[-12:].sum(axis=0) / 12), kind="stable")[:ROSTER]
-    arriving = ~past.shares.any(axis=0) & (inputs.role >= REGULAR) & (question.played > 0)
+    arriving = ~past.shares.any(axis=0) & (inputs.role >= REGULAR) & question.moved
 
     def by_player(values: Array) -> Array:
         return padded(values[kept], ROSTER, *values.shape[1:])

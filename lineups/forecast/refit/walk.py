@@ -1,0 +1,44 @@
+"""Fit the walk of the score by its moments."""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+
+from lineups.forecast.game.clock import Steps, game_steps
+from lineups.forecast.game.score import Walk, decided_share, play_scores
+from lineups.markov.chain import Floats
+from lineups.season import Season
+from scrapers.game import Rules
+
+
+def fit_walk(seasons: list[Season], random: np.random.Generator) -> Walk:
+    """The walk that has the real games' spread in a minute and at the end, and their share of overtimes."""
+    rules = Rules()
+    steps = game_steps(rules, rules.periods)
+    steps = steps.part(~steps.is_break)
+    leads, expected = (
+        np.concatenate(values) for values in zip(*(_leads(season, steps) for season in seasons), strict=True)
+    )
+    spread = float(np.diff(leads, axis=1).std())
+    luck, minutes = float((leads[:, -1] - expected).std()), steps.end[-1] / 60
+    pull = brentq(lambda pull: spread**2 * -np.expm1(-2 * pull * minutes) / (2 * pull) - luck**2, -0.1, 1.1)
+    walk = Walk(round(spread, 3), round(max(pull, 1e-4), 5), level=0, decided=0)
+    plain = [play_scores(walk, rules, margin, 100, random) for margin in random.choice(expected, 300)]
+    at_the_end = np.abs([scores.leads[len(steps.end) + rules.periods - 1] for scores in plain])
+    level = max(float(np.quantile(at_the_end, (leads[:, -1] == 0).mean())), 0.5)
+    decided = float(np.mean([decided_share(scores, rules) for scores in plain]))
+    return walk._replace(level=round(level, 3), decided=round(decided, 4))
+
+
+def _leads(season: Season, steps: Steps) -> tuple[Floats, Floats]:
+    """[game, step] the home team's lead, and [game] the margin that the teams' other games imply."""
+    games = season.games.set_index("game_id")
+    plays = season.plays[season.plays["period"] <= steps.period[-1]]
+    game = games.index.get_indexer(pd.Index(plays["game_id"]))
+    swings = np.where(plays["team"] == games["home"].to_numpy()[game], plays["points"], -plays["points"])
+    changes = np.zeros((len(games), len(steps.end)))
+    np.add.at(changes, (game, np.searchsorted(steps.end, plays["time"]).clip(max=len(steps.end) - 1)), swings)
+    leads = changes.cumsum(axis=1)
+    both = pd.Series(np.append(leads[:, -1], -leads[:, -1])).groupby(np.append(games["home"], games["away"]))
+    home, away = np.split(((both.transform("sum") - both.obj) / (both.transform("size") + 9)).to_numpy(), 2)
+    return leads, leads[:, -1].mean() + home - away
