@@ -6,13 +6,18 @@ from lineups.forecast import night as nights
 from lineups.forecast.night import scouting
 from lineups.forecast.night.printing import require_games
 from lineups.forecast.night.slates import AVERAGE_TEAM, Sides
+from lineups.season import labels
 from lineups.ui import charts, game_charts, game_view, grids, live, night, page, pick, slate_view, text, url
+
+
+def named(code: str) -> str:
+    return pick.team_title(tonight.season, code)
 
 
 def before_the_tip() -> Sides:
     sides = sorted(night.forecast(tonight, game), key=lambda side: side.team != team)
     require_games(sides)
-    st.markdown(f"**{text.markdown(game.name)}**{when}. {slate_view.headline(tonight, game)}")
+    st.markdown(f"**{text.markdown(game.title(tonight.season))}**{when}. {slate_view.headline(tonight, game)}")
     return sides
 
 
@@ -25,17 +30,17 @@ def show_before() -> None:
     charts.show(game_charts.rotation_chart(sides), "rotations", "Who is likely to be on court in each minute")
     st.caption(
         text.markdown(
-            " ".join(["Stronger blue is likelier. Beside each name are his minutes and their range.", *sides[0].lacks])
+            " ".join(["Stronger blue is likelier. Beside each name are the minutes and their range.", *sides[0].lacks])
         )
     )
     for side in sides:
         if news := scouting.news_line(tonight, side):
-            st.markdown(f"**{text.markdown(side.team)} news**: {text.markdown(news)}.")
+            st.markdown(f"**{named(side.team)} news**: {text.markdown(news)}.")
     show_fives(sides)
     st.subheader("When the stars sit", anchor=False)
-    st.caption("In games that he plays, and that are no blowout. The likeliest to be on come first.")
+    st.caption("In games that the star plays, and that are no blowout. The likeliest to be on come first.")
     rests = nights.star_rests(sides)
-    headings = {"player": "Star", "when": "Sits", "own_five": "His team has on"}
+    headings = {"player": "Star", "when": "Sits", "own_five": "The team has on"}
     grids.plain(rests, headings | ({"other_five": "The other team has on"} if len(sides) == 2 else {}))
     grids.download(rests, f"{name} when the stars sit")
     if len(sides) == 2:
@@ -72,7 +77,8 @@ def show_meetings(sides: Sides) -> None:
             for unit, rating in (("unit", "rating"), ("opponent_unit", "opponent_rating"))
         }
     )
-    grids.plain(shown, {"minutes": "Min", "unit": sides[0].team, "opponent_unit": sides[1].team})
+    own, other = (labels.team_name(tonight.season, side.team) for side in sides)
+    grids.plain(shown, {"minutes": "Min", "unit": own, "opponent_unit": other})
     st.caption("In brackets is the unit's rating, from its players': its expected net against an average five.")
     grids.download(meetings, f"{name} units that meet")
 
@@ -84,7 +90,7 @@ def show_after() -> None:
         own = own[(own["predicted_minutes"] >= slate_view.LEAST_MINUTES) | (own["actual_minutes"] > 0)]
         miss = (own["predicted_minutes"] - own["actual_minutes"]).abs().mean()
         with column:
-            st.markdown(f"**{text.markdown(side.team)}**: the forecast missed these by {text.minutes(60 * miss)} each.")
+            st.markdown(f"**{named(side.team)}**: the forecast missed these by {text.minutes(60 * miss)} each.")
             charts.show(game_charts.minutes_chart(own), f"after-{side.team}", "Forecast and actual minutes")
     grids.download(players, f"{name} forecast and actual")
     st.subheader("What happened", anchor=False)
@@ -108,7 +114,7 @@ with chooser:
 
 name, when = f"{pick.season_name()} {team}", f", {tonight.night.date}" if tonight.night.date else ""
 if game not in games and view == "before":
-    st.info(f"{text.markdown(team)} has no game that night, so it plays {AVERAGE_TEAM}. You can add its game above.")
+    st.info(f"{named(team)}: no game that night, so this is against {AVERAGE_TEAM}. You can add a game above.")
 with page.refusals():
     if view == "during":
         live.show(tonight, game, team)

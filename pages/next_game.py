@@ -12,7 +12,7 @@ SHEETS = {"Players": "player", "Games": "game", "Units": "lineup"}
 def show_game(game: Fixture) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{text.markdown(game.name)}** · {slate_view.headline(tonight, game)}")
+            st.markdown(f"**{text.markdown(game.title(tonight.season))}** · {slate_view.headline(tonight, game)}")
             page.link("Game", f"Scout {text.markdown(game.name)}", team=tonight.teams(game)[-1])
         slate_view.show_sides(tonight, night.table(tonight, game, "player", line), line)
 
@@ -41,8 +41,8 @@ with chooser:
 when = tonight.night.date or (f"Game {tonight.night.game_id}" if tonight.night.game_id else "After the last game")
 if not games:
     st.info(
-        f"No game is known for this date, so {text.markdown(team)} plays {AVERAGE_TEAM}. Add a game above, give that "
-        "day's injury report, choose another date, or add the schedule under **Your data**."
+        f"No game is known for this date, so this is {pick.team_title(tonight.season, team)} against {AVERAGE_TEAM}. "
+        "Add a game above, give that day's injury report, choose another date, or add the schedule under **Your data**."
     )
     games = [tonight.game_of(team, games)]
 teams = [side for game in games for side in tonight.teams(game)]

@@ -7,6 +7,7 @@ import streamlit as st
 from lineups import forecast
 from lineups.forecast.record import TREND_GAMES, LookBack, coverage
 from lineups.season import Season, team_games
+from lineups.season.games import main_team
 from lineups.team.history import Lists
 from lineups.ui import charts, grids, page, pick, text, track_record, url
 from lineups.ui.cache import cached, kept
@@ -65,7 +66,8 @@ def describe(rows: pd.DataFrame) -> None:
         page.empty("A track record needs a second game to forecast. Add later games under **Your data**.")
     available, count = lists(season, file), len(rows[["game_id", "team"]].drop_duplicates())
     knowing = f". {coverage(rows, available)}" if available else ", **not knowing who was out**."
-    st.markdown(f"**{'The league' if whole else text.markdown(team)}**: {text.count(count, 'forecast')}{knowing}")
+    who = "The league" if whole else pick.team_title(season, team)
+    st.markdown(f"**{who}**: {text.count(count, 'forecast')}{knowing}")
 
 
 def against(ratio: float, baseline: str) -> str:
@@ -155,7 +157,7 @@ def show_during() -> None:
     errors = forecast.player_errors(rows)
     for _, row in errors.iterrows():
         st.subheader(f"Minutes left: {row['moment'].lower()}", anchor=False)
-        show_misses(row, "by his mean from then on in the last five games")
+        show_misses(row, "by the mean from then on in the last five games")
     grids.download(errors, f"{name} in-game errors", "These figures (CSV)")
     grids.download(rows, f"{name} in-game forecasts", "Every forecast (CSV)")
 
@@ -192,7 +194,7 @@ file = File(upload.name, upload.getvalue()) if upload else None
 
 with st.container(horizontal=True, gap="medium"):
     view = url.switch("Show", "past", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
-    whole = len(teams) > 1 and view != "player"
+    whole = len(teams) > 1 and not main_team(season) and view != "player"
     if whole:
         scopes = ["team", "league"]
         whole = (

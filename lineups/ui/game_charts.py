@@ -80,7 +80,7 @@ def _team_panel(side: GameForecast) -> charts.Panel:
         traces.append(_so_far(now.record.stints, order, names))
     axis: dict[str, Any] = {"range": [len(order) - 0.5, -0.5], "showgrid": False, "zeroline": False}
     axis |= {"tickvals": list(range(len(order))), "ticktext": ticks}
-    return charts.Panel(side.team, ROW_PIXELS * len(order), traces, axis)
+    return charts.Panel(labels.team_name(side.season, side.team), ROW_PIXELS * len(order), traces, axis)
 
 
 def _to_come(side: GameForecast, order: list[str], names: dict[str, str]) -> dict[str, Any]:
@@ -132,4 +132,5 @@ def _lead_panel(side: GameForecast) -> charts.Panel:
         leads = now.record.leads
         past = {"x": [0, *leads["time"] / 60, now.time / 60], "y": [0, *leads["lead"], now.lead]}
         traces.append(line | past | {"line": {"shape": "hv", "color": charts.ACTUAL, "width": 1.5}})
-    return charts.Panel(f"{side.team} lead", LEAD_PIXELS, traces, {"tickformat": "+d"})
+    title = f"{labels.team_name(side.season, side.team)}: lead"
+    return charts.Panel(title, LEAD_PIXELS, traces, {"tickformat": "+d"})

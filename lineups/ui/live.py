@@ -49,13 +49,14 @@ def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
     first, players = sides[0], under_way.final_minutes(sides, line)
     now = first.setting.so_far
     score = "" if now.lead is None else f", {first.team} {now.lead:+.0f}" if now.lead else ", level"
+    where = f"{moment.game.title(first.season)}, {_clock(moment.rules, now.time)}{score}"
     st.markdown(
-        f"**{text.markdown(f'{moment.game.name}, {_clock(moment.rules, now.time)}{score}')}**. "
-        f"{text.markdown(first.team)} wins **{first.win_chance:.0%}** of the games from here, and is expected to end "
+        f"**{text.markdown(where)}**. From here **{first.win_chance:.0%}** of the games go to "
+        f"{text.markdown(labels.team_name(first.season, first.team))}, whose expected final margin is "
         f"{text.signed(first.final_margin)}."
     )
     charts.show(game_charts.rotation_chart(sides), "live", "The game so far, and who is likely to be on in the rest")
-    notes = "Grey has been played. Stronger blue is likelier. Beside each name are his final minutes and their range."
+    notes = "Grey has been played. Stronger blue is likelier. Beside each name are the final minutes and their range."
     st.caption(text.markdown(" ".join([notes, *first.lacks])))
     for column, side in zip(st.columns(len(sides)), sides, strict=True):
         rows = players[(players["team"] == side.team) & (players["player_id"] != "")]

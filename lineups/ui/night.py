@@ -54,8 +54,10 @@ def pick_games(tonight: Slate) -> list[Fixture]:
         busy = {team for game in games if game.away and game.home for team in (game.away, game.home)}
         free = [team for team in teams if team not in busy and not any(f"|{team}" == item for item in added)]
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            away = st.selectbox("Away", free, format_func=lambda team: team or AVERAGE_TEAM.capitalize(), width=190)
-            home = st.selectbox("Home", [team for team in free if team not in ("", away)], width=190)
+            names = {"": AVERAGE_TEAM.capitalize()} | labels.team_names(tonight.season)
+            away = st.selectbox("Away", free, format_func=names.__getitem__, width=240)
+            others = [team for team in free if team not in ("", away)]
+            home = st.selectbox("Home", others, format_func=names.__getitem__, width=240)
             st.button("Add", on_click=url.put, args=(key, [*added, f"{away}|{home}"]), disabled=not home)
     return games
 
@@ -89,13 +91,13 @@ def edit_choices(tonight: Slate, games: list[Fixture], team: str) -> None:
     teams = table["team"].unique().tolist()
     for column, side in zip(st.columns(len(teams)), teams, strict=True):
         with column:
-            _show_change(table[table["team"] == side])
+            _show_change(pick.team_title(tonight.season, side), table[table["team"] == side])
     grids.download(table, f"{tonight.night.name} {team} changes", "Minutes before and after your choices (CSV)")
 
 
 def chosen_teams(tonight: Slate) -> str:
     """Markdown that says which teams the visitor has made choices for."""
-    teams = sorted({choice.team for choice in choices.on(tonight.night)})
+    teams = sorted({labels.team_name(tonight.season, choice.team) for choice in choices.on(tonight.night)})
     return f" Your choices hold for {text.markdown(', '.join(teams))}." if teams else ""
 
 
@@ -135,13 +137,13 @@ def _added_name(item: str) -> str:
     return Fixture("", away, home).name
 
 
-def _show_change(rows: pd.DataFrame) -> None:
+def _show_change(team: str, rows: pd.DataFrame) -> None:
     first = rows.iloc[0]
     worth = "there are too few games to say what that is worth."
     if pd.notna(first["worth_points"]):
         low, high = (text.signed(first[end]) for end in ("worth_low_points", "worth_high_points"))
         worth = f"worth **{text.signed(first['worth_points'])}** points (95%: {low} to {high})."
-    st.markdown(f"**{text.markdown(first['team'])}** with your choices: {worth}")
+    st.markdown(f"**{team}** with your choices: {worth}")
     columns = {"player": "Player", "minutes_before": "Before", "minutes_after": "After", "change_minutes": "Change"}
     shown = rows.head(CHANGES_SHOWN).assign(change_minutes=rows["change_minutes"].map(text.signed))
     grids.plain(shown, columns)

@@ -32,7 +32,7 @@ def headline(tonight: Slate, game: Fixture) -> str:
     if pd.notna(first["actual_margin"]):
         own, other = first["actual_points"], first["actual_points"] - first["actual_margin"]
         winner = side.team if own > other else game.opponent(side.team) or "the opponent"
-        words += f" Final: {winner} won {max(own, other):.0f}–{min(own, other):.0f}."
+        words += f" Final: {labels.team_name(tonight.season, winner)} won {max(own, other):.0f}–{min(own, other):.0f}."
     return text.markdown(words)
 
 
@@ -54,7 +54,7 @@ def player_columns(players: pd.DataFrame, line: float) -> dict[str, Any]:
         "if_playing_minutes": grids.decimal("If playing", help="The mean of the games in which he gets on court."),
         "over_chance": grids.share(f"Over {line:g}"),
         "start_chance": grids.share("Starts"),
-        "gain_minutes": grids.signed("Gain", help="Over the forecast with every recent player fit and no limits."),
+        "gain_minutes": grids.signed("Extra minutes", help="Over a night with every recent player fit and no limits."),
         "actual_minutes": grids.decimal("Actual"),
     }
     return {name: column for name, column in columns.items() if name in players and players[name].notna().any()}

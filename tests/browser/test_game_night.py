@@ -17,6 +17,7 @@ from tests.forecast.test_report import pdf
 from tests.reading import season_of
 
 DAY = "2024-07-02"
+GAME = "Indiana Fever at Las Vegas Aces"
 WILSON, COLLIER = "A'ja Wilson", "Napheesa Collier"
 # Made up, in the league's layout.
 REPORT = pdf(
@@ -65,7 +66,7 @@ def test_a_nights_minutes_from_the_injury_report(analyst):
 def test_scouting_tonights_opponent(analyst):
     analyst.open("next_game", season="wnba-2024", date=DAY).page.get_by_role("link", name="Scout IND at LVA").click()
     analyst.page.wait_for_url("**/game?*")
-    for part in ("IND at LVA", "Starters and closers", "When the stars sit", "Units most likely to meet", "Blowouts"):
+    for part in (GAME, "Starters and closers", "When the stars sit", "Units most likely to meet", "Blowouts"):
         assert part in analyst.settle().text
     assert fits(analyst)
     assert WILSON in set(table(analyst, "When the stars sit")["player"])
@@ -78,7 +79,7 @@ def test_scouting_tonights_opponent(analyst):
 
 def test_following_a_game(analyst):
     analyst.open("next_game", season="wnba-2024", date=DAY, team="LVA").go("Game").click("During")
-    assert "IND at LVA, End of Q2, LVA +" in analyst.text
+    assert f"{GAME}, End of Q2, LVA +" in analyst.text
     assert fits(analyst)
     analyst.page.get_by_role("slider").press("ArrowRight")
     assert "Q3 9:50" in analyst.settle().text
@@ -101,7 +102,7 @@ def test_choices_outlast_another_team_and_another_page(visitor):
     visitor.choose("Out", WILSON).choose("Newcomers", COLLIER)
     assert "MIN with your choices: worth -" in visitor.text
     visitor.choose("Team", "Indiana Fever").go("Team").go("Game")
-    assert f"IND at LVA, {DAY}" in visitor.text
+    assert f"{GAME}, {DAY}" in visitor.text
     assert "Wilson (Out, chosen)" in visitor.text
     minutes = table(visitor.go("Next game"), "Every player's minutes").groupby(["player", "team"])["predicted_minutes"]
     assert minutes.sum()[WILSON].to_dict() == {"LVA": 0}

@@ -49,19 +49,19 @@ def test_too_few_players_is_a_message_and_the_boxes_stay():
 
 def test_a_game_added_by_hand_belongs_to_its_date():
     app = run("Next game", season="wnba-2024", date="2024-09-25")
-    assert "ATL plays an average team" in words(app)
+    assert "Atlanta Dream against an average team" in words(app)
     next(box for box in app.selectbox if box.label == "Away").select("SEA").run()
     next(button for button in app.button if button.label == "Add").click().run()
-    assert "SEA at ATL" in words(app)
+    assert "Seattle Storm at Atlanta Dream" in words(app)
     link = {key: app.query_params[key] for key in app.query_params}
-    assert "SEA at ATL" in words(run("Next game", **link))
-    assert "SEA at ATL" not in words(run("Next game", **link | {"date": "2024-09-26"}))
+    assert "Seattle Storm at Atlanta Dream" in words(run("Next game", **link))
+    assert "Seattle Storm at Atlanta Dream" not in words(run("Next game", **link | {"date": "2024-09-26"}))
 
 
 def test_a_trade_shows_both_teams(wnba):
     said = words(run("Game", **NIGHT, chose=f"LVA 2024-07-02 joins {find_player(wnba, 'Napheesa Collier')}"))
-    assert "**LVA** with your choices: worth **+" in said
-    assert "**MIN** with your choices: worth **-" in said
+    assert "**Las Vegas Aces** with your choices: worth **+" in said
+    assert "**Minnesota Lynx** with your choices: worth **-" in said
 
 
 def test_a_pasted_report_reaches_the_slate_and_can_be_overruled(wnba):

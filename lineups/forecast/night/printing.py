@@ -22,16 +22,17 @@ table {border-collapse: collapse; width: 100%} th, td {text-align: left; padding
 
 
 def outlook(game: Fixture, side: GameForecast) -> str:
-    """Such as "BOS by 4.5, and wins 65% of the time"."""
+    """Such as "Boston Celtics by 4.5, winning 65% of the time"."""
     margin, chance = side.margin.points, side.win_chance
     favourite = side.team if margin >= 0 else game.opponent(side.team) or AVERAGE_TEAM.capitalize()
-    return f"{favourite} by {abs(margin):.1f}, and wins {max(chance, 1 - chance):.0%} of the time"
+    name = labels.team_name(side.season, favourite)
+    return f"{name} by {abs(margin):.1f}, winning {max(chance, 1 - chance):.0%} of the time"
 
 
 def printable(tonight: Slate, game: Fixture, sides: list[GameForecast]) -> bytes:
     """Both teams' rotations on one clock, their fives, their stars' rests, the units that will meet, and habits."""
     require_games(sides)
-    title = escape(f"{game.name}, {tonight.night.date or 'next game'}")
+    title = escape(f"{game.title(tonight.season)}, {tonight.night.date or 'next game'}")
     players, fives = tonight.table(game, sides), scouting.likely_fives(sides)
     parts = [f"<h1>{title}</h1><p>Expected: {escape(outlook(game, sides[0]))}. Darker is likelier to be on court.</p>"]
     for side in sides:
@@ -42,7 +43,7 @@ def printable(tonight: Slate, game: Fixture, sides: list[GameForecast]) -> bytes
             parts.append(f"<p><b>{role}:</b> {escape(listed)}</p>")
         if news := scouting.news_line(tonight, side):
             parts.append(f"<p><b>News:</b> {escape(news)}</p>")
-    rests = {"player": "Star", "when": "Sits", "own_five": "His team has on", "other_five": "The other team has on"}
+    rests = {"player": "Star", "when": "Sits", "own_five": "The team has on", "other_five": "The other team has on"}
     parts.append(_list("When the stars sit", scouting.star_rests(sides).head(MOST_RESTS), rests))
     if len(sides) == 2:
         meetings = {"minutes": "Min", "unit": sides[0].team, "rating": "Rating"}

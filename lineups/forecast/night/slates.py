@@ -18,6 +18,7 @@ from lineups.forecast.tonight import gain_seconds, under_one_score, with_minutes
 from lineups.forecast.under_way import check_minutes
 from lineups.season import Season, find_team
 from lineups.season.games import main_team
+from lineups.season.labels import team_name
 from lineups.season.nights import Night, games_on
 from lineups.season.units import each_player
 from lineups.team import NO_REQUESTS, Filter, Requests
@@ -53,6 +54,10 @@ class Fixture(NamedTuple):
         if not (self.away and self.home):
             return f"{self.away or self.home} v {AVERAGE_TEAM}"
         return f"{self.away} {'at' if self.venue_known else 'v'} {self.home}"
+
+    def title(self, season: Season) -> str:
+        """Its `name` with the teams' names in place of their codes."""
+        return self._replace(away=team_name(season, self.away), home=team_name(season, self.home)).name
 
     def against(self, team: str) -> str:
         """Whom the team meets, such as "at NYK"."""
