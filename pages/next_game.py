@@ -13,7 +13,7 @@ def show_game(game: Fixture) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{text.markdown(game.title(tonight.season))}** · {slate_view.headline(tonight, game)}")
-            page.link("Game", f"Scout {text.markdown(game.name)}", team=tonight.teams(game)[-1])
+            page.link("Game", "Scout this game", team=tonight.teams(game)[-1])
         slate_view.show_sides(tonight, night.table(tonight, game, "player", line), line)
 
 

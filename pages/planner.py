@@ -15,6 +15,8 @@ night = choices.pick_night(season)
 opponent = planning.pick_opponent(season, team, night)
 window = planning.pick_window(season)
 _, prior = pick.prior(season)
+against = f" against {pick.team_title(season, opponent)}" if opponent else ""
+st.markdown(f"**{pick.team_title(season, team)}**{against}, {night.date or 'next game'}.")
 with page.refusals():
     requests = planning.edit_requests(season, team, night, prior)
     plan = planning.planned(season, team, night, window, prior, requests)

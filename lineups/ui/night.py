@@ -68,9 +68,9 @@ def pick_team(tonight: Slate, games: list[Fixture]) -> str:
     teams = pick.teams_in_order(tonight.season, tonight.league.teams)
     if playing and teams[0] not in playing and not url.was_offered("team"):
         url.put("team", [min(playing)])
-    against = {team: game.against(team) for team, game in playing.items()}
+    against = {team: game.against(tonight.season, team) for team, game in playing.items()}
     names = {team: f"{labels.team_names(tonight.season)[team]} {against.get(team, '(no game)')}" for team in teams}
-    return url.select("Team", "team", teams, format_func=names.get, width=320)
+    return url.select("Team", "team", teams, format_func=names.get, width=420)
 
 
 def edit_report(tonight: Slate) -> None:

@@ -64,7 +64,8 @@ def test_a_nights_minutes_from_the_injury_report(analyst):
 
 
 def test_scouting_tonights_opponent(analyst):
-    analyst.open("next_game", season="wnba-2024", date=DAY).page.get_by_role("link", name="Scout IND at LVA").click()
+    analyst.open("next_game", season="wnba-2024", date=DAY)
+    analyst.page.locator("a[href*='team=LVA']", has_text="Scout").click()
     analyst.page.wait_for_url("**/game?*")
     for part in (GAME, "Starters and closers", "When the stars sit", "Units most likely to meet", "Blowouts"):
         assert part in analyst.settle().text

@@ -59,9 +59,10 @@ class Fixture(NamedTuple):
         """Its `name` with the teams' names in place of their codes."""
         return self._replace(away=team_name(season, self.away), home=team_name(season, self.home)).name
 
-    def against(self, team: str) -> str:
-        """Whom the team meets, such as "at NYK"."""
-        return f"{'at' if self.venue(team) == 'away' else 'v'} {self.opponent(team) or AVERAGE_TEAM}"
+    def against(self, season: Season, team: str) -> str:
+        """Whom the team meets, such as "at New York Knicks"."""
+        other = team_name(season, self.opponent(team)) or AVERAGE_TEAM
+        return f"{'at' if self.venue(team) == 'away' else 'v'} {other}"
 
     def opponent(self, team: str) -> str:
         return self.home if team == self.away else self.away
