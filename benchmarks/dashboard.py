@@ -1,4 +1,4 @@
-"""The dashboard in Chromium: `python -m benchmarks.dashboard [speed|slate|crowd|memory|large]`.
+"""The dashboard in Chromium: `python -m benchmarks.dashboard [first|changes|slate|crowd|memory|large]`.
 
 The floor is an empty Streamlit page with one selector and one chart of three points, which takes turns with the
 dashboard. A time runs from the click, or the start of loading, to the page's last change, with its charts drawn. Every
@@ -103,7 +103,7 @@ def empty_page(folder):
     return [*driver.HOSTED[:-1], str(folder / "empty.py")]
 
 
-def speed(browser, folder):
+def first(browser, folder):
     """Medians. The first launch has no results on disk, and the later ones have."""
     launches, warm, floor = [], [], []
     with driver.serving(empty_page(folder), folder) as (empty, _):
@@ -118,13 +118,17 @@ def speed(browser, folder):
         report("The same from the first launch ever; a warm one", launches[:1], warm)
         report("The same from a later launch; a warm one", launches[1:], warm)
 
-        with driver.serving(driver.OWN, folder / "home") as (ours, _):
-            visitor, bystander = new_visitor(browser, ours), new_visitor(browser, empty).open()
-            for path in ("team", "rotations", "lineups", "game", "planner", "track_record"):
-                took(visitor.open(path))
-                for kind in ("not shown before", "shown before"):
-                    changes = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
-                    report(f"Change of team on /{path}, {kind}; the floor", *zip(*changes, strict=True))
+
+def changes(browser, folder):
+    """Medians of a change of team, the first time and again."""
+    floor = empty_page(folder)
+    with driver.serving(floor, folder) as (empty, _), driver.serving(driver.OWN, folder / "home") as (ours, _):
+        visitor, bystander = new_visitor(browser, ours), new_visitor(browser, empty).open()
+        for path in ("team", "rotations", "lineups", "game", "planner"):
+            took(visitor.open(path))
+            for kind in ("not shown before", "shown before"):
+                times = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
+                report(f"Change of team on /{path}, {kind}; the floor", *zip(*times, strict=True))
 
 
 def slate(browser, folder):
@@ -201,7 +205,7 @@ def large(browser, folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, slate, crowd, memory, large)}
+    parts = {part.__name__: part for part in (first, changes, slate, crowd, memory, large)}
     for name in sys.argv[1:] or parts:
         with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
             parts[name](browser, Path(folder))

@@ -27,7 +27,11 @@ def show_before() -> None:
     st.download_button(
         "Printable report", printable, "scouting-report.html", "text/html", on_click="ignore", icon=":material/print:"
     )
-    charts.show(game_charts.rotation_chart(sides), "rotations", "Who is likely to be on court in each minute")
+    charts.show(
+        night.worked_out(tonight, game, sides, game_charts.rotation_chart),
+        "rotations",
+        "Who is likely to be on court in each minute",
+    )
     st.caption(
         text.markdown(
             " ".join(["Stronger blue is likelier. Beside each name are the minutes and their range.", *sides[0].lacks])
@@ -39,21 +43,21 @@ def show_before() -> None:
     show_fives(sides)
     st.subheader("When the stars sit", anchor=False)
     st.caption("In games that the star plays, and that are no blowout. The likeliest to be on come first.")
-    rests = nights.star_rests(sides)
+    rests = night.worked_out(tonight, game, sides, nights.star_rests)
     headings = {"player": "Star", "when": "Sits", "own_five": "The team has on"}
     grids.plain(rests, headings | ({"other_five": "The other team has on"} if len(sides) == 2 else {}))
     grids.download(rests, f"{name} when the stars sit")
     if len(sides) == 2:
         show_meetings(sides)
     st.subheader("Habits", anchor=False)
-    habits = nights.habits(sides)
+    habits = night.worked_out(tonight, game, sides, nights.habits)
     grids.plain(habits, {"team": "Team", "situation": "In", "habit": "Habit"})
     grids.download(habits, f"{name} habits")
 
 
 def show_fives(sides: Sides) -> None:
     st.subheader("Starters and closers", anchor=False)
-    fives = nights.likely_fives(sides)
+    fives = night.worked_out(tonight, game, sides, nights.likely_fives)
     names = {key: short for side in sides for key, short in scouting.short_names(side).items()}
     words = fives.assign(five=fives["player_id"].map(names) + " " + fives["chance"].map(text.percent))
     grids.plain(
@@ -69,7 +73,7 @@ def show_fives(sides: Sides) -> None:
 
 def show_meetings(sides: Sides) -> None:
     st.subheader("Units most likely to meet", anchor=False)
-    meetings = nights.unit_meetings(sides)
+    meetings = night.worked_out(tonight, game, sides, nights.unit_meetings)
     shown = meetings.assign(
         **{
             unit: meetings[unit]

@@ -19,7 +19,8 @@ against = f" against {pick.team_title(season, opponent)}" if opponent else ""
 st.markdown(f"**{pick.team_title(season, team)}**{against}, {night.date or 'next game'}.")
 with page.refusals():
     requests = planning.edit_requests(season, team, night, prior)
-    plan = planning.planned(season, team, night, window, prior, requests)
+    asked = season, team, night, window, prior, requests
+    plan = planning.planned(*asked)
     players = planner.player_table(plan).query("minutes_before + minutes_planned > 0")
 
 st.subheader("Minutes", anchor=False)
@@ -43,11 +44,10 @@ grids.show(
 
 st.subheader("Game sheet", anchor=False)
 with page.refusals(), st.spinner("Drawing up the sheet…"):
-    if opponent:
-        plan = planner.against(plan, opponent, choices.requests(season, opponent, night, prior))
-    sheet, habits = planner.game_sheet(plan), planner.habit_table(plan)
+    theirs = choices.requests(season, opponent, night, prior) if opponent else None
+    plan, sheet, habits, picture = planning.drawn_up(asked, opponent, theirs, plan)
 st.markdown("  \n".join(map(text.markdown, planner.verdict(plan, sheet))))
-st.html(planner.picture(plan))
+st.html(picture)
 printable = partial(planner.printable, plan, sheet)
 st.download_button(
     "Printable sheet", printable, "game-sheet.html", "text/html", on_click="ignore", icon=":material/print:"

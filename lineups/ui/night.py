@@ -1,7 +1,7 @@
 """What the Next game and Game pages share: the night's games, their forecasts, and the boxes for news."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -17,6 +17,7 @@ from lineups.ui.cache import cached
 from scrapers.game import Rules
 
 CHANGES_SHOWN = 6
+T = TypeVar("T")
 
 
 def pick_night(place: DeltaGenerator) -> Slate:
@@ -114,6 +115,18 @@ def table(tonight: Slate, game: Fixture, by: str = "player", line: float | None 
     """`Slate.table` of the forecast before the tip."""
     words = [tonight.statuses(team) for team in tonight.teams(game)]
     return _table(tonight.season, tonight.league.prior, (*_asked(tonight, game), words), tonight, game, by, line)
+
+
+def worked_out(tonight: Slate, game: Fixture, sides: Sides, work: Callable[[Sides], T]) -> T:
+    """What a named function makes of the `forecast` before the tip, with its `sides` in either order. It is kept."""
+    asked = (*_asked(tonight, game), [side.team for side in sides], work.__module__, work.__qualname__)
+    result: T = _worked_out(tonight.season, tonight.league.prior, asked, sides, work)
+    return result
+
+
+@cached(entries=160)
+def _worked_out(season: Season, prior: Season | None, asked: object, _sides: Sides, _work: Callable[..., Any]) -> Any:
+    return _work(_sides)
 
 
 def _asked(tonight: Slate, game: Fixture) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from lineups import planner
@@ -34,6 +35,15 @@ def planned(
 ) -> planner.Plan:
     """A plan keeps its sheet once that has been asked for."""
     return planner.plan(baseline(season, team, night, last_games, prior), requests, night.date)
+
+
+@cached(entries=32)
+def drawn_up(
+    asked: tuple[object, ...], opponent: str | None, their_requests: Requests | None, _plan: planner.Plan
+) -> tuple[planner.Plan, pd.DataFrame, pd.DataFrame, str]:
+    """The plan that `planned` gave when `asked`, set against its opponent, with its sheet, habits and picture."""
+    plan = planner.against(_plan, opponent, their_requests) if opponent and their_requests is not None else _plan
+    return plan, planner.game_sheet(plan), planner.habit_table(plan), planner.picture(plan)
 
 
 def pick_window(season: Season) -> int | None:
