@@ -54,7 +54,7 @@ def _agreeing(units: list[str], seconds: np.ndarray, outcomes: Outcomes) -> np.n
     members = np.zeros((len(units), len(players)))
     np.put_along_axis(members, fives_of(units, players)[0], 1, axis=1)
     shares = outcomes.weights @ outcomes.seconds / length
-    with_newcomer = games.on_court[:, 0] * (players[0] == "")
+    with_newcomer = games.on_court @ outcomes.squad.among(frozenset({""}))
     unnamed = (with_newcomer * (games.end - games.start) * outcomes.weights[games.game]) @ games.on_court / length
     named, _ = reconcile(seconds / length, members, unnamed + 1e-4 * shares, shares, steps=6)
     return np.asarray(named * length / max(named.sum(), 1))
