@@ -7,6 +7,8 @@ import zipfile
 from pathlib import Path
 
 import pandas as pd
+import pyarrow
+import pyarrow.parquet
 
 from lineups.season import COLUMNS, Season, validated
 
@@ -23,13 +25,21 @@ def read_season(path: Path) -> Season:
             version = json.loads(archive.read("format.json"))["version"]
             if version <= FORMAT_VERSION:
                 names = [name for name in COLUMNS if f"{name}.parquet" in archive.namelist()]
-                tables = {name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet"))) for name in names}
+                tables = {name: _table(archive.read(f"{name}.parquet")) for name in names}
                 return validated(_from_version_1(tables) if version == 1 else tables)
     except (zipfile.BadZipFile, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError) as error:
         raise UnreadableSeason(
             f"the season {path.stem} is damaged ({error}). It was left as it is: restore it, or use another name"
         ) from error
     raise UnreadableSeason(f"the season {path.stem} was saved by a newer version of Lineups. Upgrade to open it")
+
+
+def _table(data: bytes) -> pd.DataFrame:
+    """A column at a time, since reading them together takes far more memory."""
+    file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
+    columns = {name: file.read([name], use_threads=False).combine_chunks()[name] for name in file.schema_arrow.names}
+    table: pd.DataFrame = pyarrow.table(columns, metadata=file.schema_arrow.metadata).to_pandas()
+    return table
 
 
 def _from_version_1(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:

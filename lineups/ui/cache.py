@@ -8,6 +8,7 @@ from typing import ParamSpec, TypeVar
 from weakref import WeakSet
 
 import pandas as pd
+import pyarrow
 import streamlit as st
 
 from lineups.library import results
@@ -48,6 +49,7 @@ def kept(entries: int, spinner: str | bool = False) -> Callable[[Callable[P, pd.
             if (table := results.read(key)) is None:
                 table = compute(*arguments, **keywords)
                 results.write(key, table)
+                pyarrow.default_memory_pool().release_unused()  # or Arrow keeps what the work needed
             return table
 
         return cached(entries, spinner)(recall)
@@ -61,6 +63,7 @@ def admit(season: Season) -> Season:
         st.cache_resource.clear()
         gc.collect()
     _stored.add(season)
+    pyarrow.default_memory_pool().release_unused()
     return season
 
 
