@@ -136,11 +136,17 @@ def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd
     for name, amount in amounts.items():
         table[name] = np.bincount(row, amount.to_numpy(float)[on_court.row])
 
-    events = season.events[
+    events = season.events[["game_id", "team", "player_id", "kind", "stint", "opponent_stint"]][
         season.events["game_id"].isin(stints["game_id"].unique()) & season.events["kind"].isin(STATS)
     ]
-    player = pd.Index(players).get_indexer(pd.Index(events["player_id"]))
+    player = _places(players, events["player_id"])
     found = pd.Index(keys).get_indexer(pd.Index(side[stint_positions(stints, events)[0]] * len(players) + player))
-    cells = found * len(STATS) + pd.Index(STATS).get_indexer(pd.Index(events["kind"]))
+    cells = found * len(STATS) + _places(STATS, events["kind"])
     counts = np.bincount(cells[(player >= 0) & (found >= 0)], minlength=len(table) * len(STATS))
     return table.join(pd.DataFrame(counts.reshape(-1, len(STATS)).astype(float), columns=STATS))
+
+
+def _places(names: list[str], texts: pd.Series) -> NDArray[np.intp]:
+    """Each text's position in `names`, or −1. Looking up every one would make a Python string of each."""
+    codes, distinct = pd.factorize(texts, use_na_sentinel=False)
+    return np.asarray(pd.Index(names).get_indexer(distinct)[codes])
