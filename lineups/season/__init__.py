@@ -2,6 +2,7 @@
 
 schema      the tables and their rules
 units       what a five-player unit is
+order       the order of the games, which every table follows
 games       the games as each team sees them
 calendar    its year, its days and its length
 nights      one date's games, and the date to open on

@@ -4,7 +4,8 @@ selection  the one way to choose a team's games
 history    those games as arrays, and what was known after any of them
 careers    each player's games for any team
 roster     who is with the team, absent or traded
-requests   who is out or in, who starts, and limits on minutes; `reading` takes them as typed
+requests   who is out or in, who starts, and limits on minutes
+reading    the same as people type it
 chosen     the same, one choice at a time, for a team and a night
 swaps      who came on for whom
 """

@@ -12,4 +12,6 @@ rules     what it must obey: foul-outs and requests
 play      a team's simulated games, which `stints` puts together
 drive     those games, made to meet the forecast minutes and the requests
 outcomes  tables from them
+
+`parameters` loads what was fitted.
 """
