@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/lineups
 
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 # Installs the committed project into clean environments, so it needs the package index.
 test-install: .venv/installed-dev

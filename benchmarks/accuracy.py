@@ -26,7 +26,9 @@ def figures(name: str) -> dict[str, float]:
         row[f"Units after {label}, over halved"] = ours["rmse"] / scores["halved"]["rmse"]
         row[f"Units after {label}, over fixed"] = ours["rmse"] / scores["fixed"]["rmse"]
         row[f"Units after {label}, over zero"] = ours["rmse"] / ours["rmse_zero"]
-        players = forecast.forecast(season, by="player", **options).query("player_id != ''").dropna()
+        players = (
+            forecast.forecast(season, by="player", **options).query("player_id != ''").dropna(subset="actual_seconds")
+        )
         players = players[players["predicted_seconds"] >= 180 * players["games"]]
         held = players["actual_seconds"].between(players["low_seconds"], players["high_seconds"])
         row[f"Intervals held after {label}"] = held.mean()

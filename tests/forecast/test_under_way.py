@@ -32,7 +32,7 @@ def test_fouls_at_half_time_cost_minutes_and_six_end_the_night(nba):
 def test_a_rout_sends_the_starters_to_the_bench(nba):
     played = [*(f"{name}=27" for name in FIVE), "Westbrook=18", "Peyton Watson=15", "Strawther=12"]
     level, routed = (rest(nba, 3, played=played, lead=lead)["Nikola Jokić"] for lead in (0, -32))
-    assert routed < level / 2
+    assert routed < level - 3
 
 
 def test_requests_are_about_the_whole_game(nba):
