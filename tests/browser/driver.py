@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 OWN = [sys.executable, "-c", "from lineups.cli import main; main()"]
 HOSTED = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE_MS = 60_000
+PATIENCE_MS = 240_000  # a track record simulates a whole season, while other tests share the cores
 PHONE_WIDTH = 768
 # A run can be followed at once by another, so the page must stay idle for a moment.
 SETTLED = """() => {

@@ -101,7 +101,7 @@ def test_following_a_game(analyst):
 def test_choices_outlast_another_team_and_another_page(visitor):
     visitor.open("next_game", season="wnba-2024", date=DAY, team="LVA").click("Your choices")
     visitor.choose("Out", WILSON).choose("Newcomers", COLLIER)
-    assert "MIN with your choices: worth -" in visitor.text
+    assert "Minnesota Lynx with your choices: worth -" in visitor.text
     visitor.choose("Team", "Indiana Fever").go("Team").go("Game")
     assert f"{GAME}, {DAY}" in visitor.text
     assert "Wilson (Out, chosen)" in visitor.text
