@@ -1,6 +1,6 @@
 """A team's close game under some requests: the game chain's forecast of it, and its sheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -88,6 +88,8 @@ class Rotation:
     @cached_property
     def timetable(self) -> pd.DataFrame:
         """For each player (a row), whether the sheet has him on court in each slot."""
+        if self.usual and self._changes_nothing(self.usual):
+            return self.usual.timetable
         clock, players = self.clock, self.minutes.index.tolist()
         presence = self.presence(np.linspace(0, clock.seconds, clock.slots + 1))
         usual = self.usual.timetable.reindex(players, fill_value=False) if self.usual else 0 * presence
@@ -127,6 +129,15 @@ class Rotation:
         """The stints of the team's latest real games."""
         own = self.question.games
         return own.part(own.games.tail(LATELY)).stints
+
+    def _changes_nothing(self, usual: "Rotation") -> bool:
+        """Whether the only requests are caps and floors that the usual game and its sheet already meet."""
+        requests = self.question.requests
+        if replace(requests, caps={}, floors={}) != usual.question.requests or not self.minutes.equals(usual.minutes):
+            return False
+        on_sheet = usual.timetable.sum(axis=1) * self.clock.slot_seconds / 60
+        bounds = ((requests.floors.get(key, 0), requests.caps.get(key, np.inf)) for key in on_sheet.index)
+        return all(least <= minutes <= most for minutes, (least, most) in zip(on_sheet, bounds, strict=True))
 
 
 def _avoided(marked: np.ndarray, shares: Floats, chances: Floats, sizes: list[int]) -> list[list[int]]:
