@@ -16,6 +16,7 @@ NEARLY_NONE = 0.03  # of a game
 # Intervals are calibrated apart for horizons up to each of these, and for longer ones.
 HORIZONS = (7, 25)
 RECENT = 5  # games
+STEADY = 0.02  # a mean change of share from game to game, about a minute; professional teams have far more
 
 
 def player_shares(networks: Sequence[Weights], question: Question) -> PlayerOutputs:
@@ -106,7 +107,18 @@ def _mean_outputs(networks: Sequence[Weights], question: Question, out: np.ndarr
         question = replace(question, requests=requests, also_known=frozenset(question.players))
     inputs = player_inputs(question)
     outputs = [player_network(weights, inputs) for weights in networks]
-    return PlayerOutputs(*(np.mean(values, axis=0) for values in zip(*outputs, strict=True)))
+    return _as_steady(question, PlayerOutputs(*(np.mean(values, axis=0) for values in zip(*outputs, strict=True))))
+
+
+def _as_steady(question: Question, players: PlayerOutputs) -> PlayerOutputs:
+    """The networks never saw a team that plays the same minutes every game. For one that does, trust its own games."""
+    shares = question.past.shares[-2 * RECENT :]
+    if len(shares) < RECENT or question.out.any() or not shares.any(axis=0).all():
+        return players
+    usual = shares.mean(axis=0)
+    trust = max(1 - float(np.abs(shares - usual).mean()) / STEADY, 0) * len(shares) / (len(shares) + RECENT)
+    mixed = _moved_to(players, (1 - trust) * players.shares + trust * usual)
+    return mixed._replace(newcomers=(1 - trust) * players.newcomers)
 
 
 def _nobody_loses(before: PlayerOutputs, after: PlayerOutputs, able: np.ndarray) -> PlayerOutputs:
