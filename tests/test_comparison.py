@@ -36,7 +36,8 @@ def test_a_plain_rmse_of_the_download_is_the_pages(wnba):
     for model in forecast.MODELS:
         squares = (units[f"{model}_seconds"] - units["actual_seconds"]) ** 2
         assert (squares[units["scored"]].sum() / units["played"].sum()) ** 0.5 == pytest.approx(errors[model])
-        assert squares.mean() ** 0.5 == pytest.approx(errors[model], rel=0.1)
+        # A plain mean also divides by the units that were named and never played, alike for every model.
+        assert (squares.mean() * squares.count() / units["played"].sum()) ** 0.5 == pytest.approx(errors[model])
 
 
 def test_a_players_error_is_in_minutes_a_game(wnba):

@@ -166,7 +166,7 @@ def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data):
     summary = forecast.record_summary(record[record["number"] > 20])
     assert summary["units_over_fixed"] < 0.83
     assert summary["players_over_last_five"] < 0.92
-    assert 0.76 < summary["coverage"] < 0.85
+    assert 0.76 < summary["coverage"] < 0.88  # the manual gives 86% for this season
     assert summary["width_minutes"] < 15.5
 
 
