@@ -5,7 +5,7 @@ import pandas as pd
 from lineups import library
 from lineups.season import Season, units, validated
 from lineups.season.order import in_order
-from lineups.season.schema import GAME_TABLES
+from lineups.season.schema import GAME_TABLES, as_text
 
 
 def ten_seasons() -> Season:
@@ -19,7 +19,7 @@ def ten_seasons() -> Season:
         return table
 
     tables = {
-        name: pd.concat([repeated(getattr(season, name), year) for year in range(10)], ignore_index=True)
+        name: pd.concat([repeated(as_text(season.tables[name]), year) for year in range(10)], ignore_index=True)
         for name in GAME_TABLES
     }
     return validated(tables | {"players": season.players})
@@ -33,7 +33,7 @@ def many_teams(copies: int = 12, games: int = 450) -> Season:
 
     def relabelled(table, copy):
         mark = f"{copy:02}-"
-        table = table.copy()
+        table = as_text(table)
         for column in {"game_id", "team", "away", "home", "player_id"} & set(table):
             table[column] = table[column].where(table[column] == "", mark + table[column])
         if "lineup" in table:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from lineups.season import COLUMNS, Season, validated
 from lineups.season.order import in_order
-from lineups.season.schema import GAME_TABLES, typed
+from lineups.season.schema import GAME_TABLES, joined, typed
 from lineups.season.units import fives_of, members, players_in, unit_of
 from scrapers.game import Credit, Game, Play, Player, Rules, Stint
 from scrapers.merging.identity import Squad
@@ -74,7 +74,7 @@ def spliced(season: Season | None, out: Collection[str], games: list[Game], **ot
     held = season.tables if season else {}
     kept = {name: _without(held[name], out) for name in GAME_TABLES if name in held}
     new = _tables(games)
-    tables = held | new | {name: pd.concat([table, new[name]]) for name, table in kept.items()} | others
+    tables = held | new | {name: joined(table, new[name]) for name, table in kept.items()} | others
     spellings = [(key, player.name) for game in games for key, player in game.players.items()]
     if season:
         staying = set(players_in(kept["stints"]["lineup"].unique().tolist()))
@@ -117,9 +117,10 @@ def _game_table(name: str, games: list[Game], records: list[list[Any]]) -> pd.Da
     table = pd.DataFrame({"game_id": pd.Series([game.game_id for game in games]).repeat(list(map(len, records))).array})
     for place, (column, kind) in enumerate(list(COLUMNS[name].items())[1:]):
         values = map(itemgetter(place), rows)
-        table[column] = (
-            pa.array(list(values), "large_string").to_pandas() if kind == "str" else np.fromiter(values, kind)
-        )
+        if kind in ("str", "category"):
+            table[column] = pa.array(list(values), "large_string").to_pandas()
+        else:
+            table[column] = np.fromiter(values, kind)
     return table
 
 

@@ -1,7 +1,6 @@
 """A season's sums for the regression, kept by day so that those before any day are quick to add up."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from scipy import sparse
 
 from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, usable_stints
 from lineups.season import Season, remembered
-from lineups.season.games import main_team, stint_positions
+from lineups.season.games import games_with_events, main_team, stint_positions
 from scrapers.game import Stat
 
 Floats = NDArray[np.float64]
@@ -19,6 +18,9 @@ Floats = NDArray[np.float64]
 # The unknowns are these three, then each player's offence, then each player's defence.
 SHARED = ("average", "home", "lead")
 STATS = [stat.value for stat in Stat if stat != Stat.EXTRA_POINT]
+COUNTS = ["possessions", "points", *SHOTS]
+# More games than a season of the NBA's are summed in parts, since the work takes some 2 kB a stint.
+STINTS_AT_ONCE = 70_000
 # The equations are dense: this many players take about a gigabyte.
 MAX_PLAYERS = 3000
 
@@ -40,12 +42,12 @@ class Sums(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Evidence:
     players: list[str]
-    design: sparse.csr_array
+    days: NDArray[np.int64]
+    # A row for each of `days`, with that day's part of a matrix laid out flat.
+    half_grams: sparse.csr_array  # the upper triangle, with half of the diagonal
+    products: sparse.csr_array  # Xᵀ times `counts`
     row_days: NDArray[np.int64]
-    counts: Floats  # of each row: possessions, points and `SHOTS`
-    gram_days: NDArray[np.int64]  # each day's part of the Gram matrix, entry by entry
-    gram_cells: NDArray[np.int64]
-    gram_values: Floats
+    counts: Floats  # of each row of X: `COUNTS`
     appearances: pd.DataFrame
     games: pd.DataFrame
 
@@ -55,18 +57,21 @@ class Evidence:
         def span(days: NDArray[np.int64] | pd.Series) -> slice:
             return slice(*np.searchsorted(days, [since, before]).tolist())
 
-        size, entries, rows = self.design.shape[1], span(self.gram_days), span(self.row_days)
-        gram = np.bincount(self.gram_cells[entries], self.gram_values[entries], size * size).astype(float, copy=False)
-        possessions, points, made, missed = self.counts[rows].T
-        usual = (made + missed) * made.sum() / max(made.sum() + missed.sum(), 1)
-        outcomes = 100 * np.column_stack([points, 3 * (made - usual)])
+        size, chosen = len(SHARED) + 2 * len(self.players), ((since <= self.days) & (self.days < before)).astype(float)
+        half_gram = (chosen @ self.half_grams).reshape(size, size)
+        counts = self.counts[span(self.row_days)]
+        possessions, _, made, missed = counts.T
+        percentage = made.sum() / max(made.sum() + missed.sum(), 1)
+        # What each of `COUNTS` adds to the two outcomes.
+        worth = 100 * np.array([[0, 0], [1, 0], [0, 3 * (1 - percentage)], [0, -3 * percentage]])
+        outcomes = counts @ worth
         played = max(possessions.sum(), 1.0)
         strays = outcomes - np.outer(possessions, outcomes.sum(axis=0) / played)
         appearances = self.appearances.iloc[span(self.appearances["day"])]
         totals = appearances.drop(columns=["day", "team"]).groupby("player").sum()
         return Sums(
-            gram.reshape(size, size),
-            self.design[rows].T @ outcomes,
+            half_gram + half_gram.T,
+            (chosen @ self.products).reshape(size, len(COUNTS)) @ worth,
             strays.T @ strays / played,
             totals.reindex(range(len(self.players)), fill_value=0.0),
             self.games.iloc[span(self.games["day"])],
@@ -89,29 +94,56 @@ def evidence(season: Season) -> Evidence:
         )
     if len(season.players) > MAX_PLAYERS:
         raise CannotRate(f"ratings take up to {MAX_PLAYERS:,} players, and this season has {len(season.players):,}")
+    part = stints.index.to_series().groupby(stints["day"]).transform("first") // STINTS_AT_ONCE
+    parts = [_of_days(season, own.reset_index(drop=True)) for _, own in stints.groupby(part)]
+    return Evidence(
+        parts[0].players,
+        np.concatenate([own.days for own in parts]),
+        sparse.vstack([own.half_grams for own in parts], format="csr"),
+        sparse.vstack([own.products for own in parts], format="csr"),
+        np.concatenate([own.row_days for own in parts]),
+        np.concatenate([own.counts for own in parts]),
+        pd.concat([own.appearances for own in parts], ignore_index=True),
+        pd.concat([own.games for own in parts], ignore_index=True),
+    )
+
+
+def _of_days(season: Season, stints: pd.DataFrame) -> Evidence:
+    """The evidence of some whole days' `usable_stints`."""
     met = matchups(season, stints)
-    rows = met.rows
+    rows, counts = met.rows, met.rows[COUNTS].to_numpy()
     shared = sparse.csr_array(np.column_stack([np.ones(len(rows)), rows["home"], rows["lead"]]))
     design = sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr"))
     weighted = sparse.csr_array(sparse.diags_array(rows["possessions"].to_numpy()) @ design)
     days, firsts = np.unique(rows["day"], return_index=True)
-    parts = [(design[start:end].T @ weighted[start:end]).tocoo() for start, end in pairwise([*firsts, len(rows)])]
+    half_grams, products = [], []
+    for day in map(slice, firsts, [*firsts[1:], None]):
+        transposed = design[day].T
+        half_grams.append(_flat_half((transposed @ weighted[day]).tocoo()))
+        products.append((transposed @ counts[day]).ravel())
     games = stints.loc[stints["stint"] == 0, ["day", "game_id", "team", "regulation_seconds"]]
     sides = stints.groupby(["game_id", "team"], sort=False)
     return Evidence(
         met.players,
-        design,
+        days,
+        sparse.vstack(half_grams, format="csr"),
+        sparse.csr_array(np.array(products)),
         rows["day"].to_numpy(),
-        rows[["possessions", "points", *SHOTS]].to_numpy(),
-        np.repeat(days, [part.nnz for part in parts]),
-        np.concatenate([part.row.astype(np.int64) * design.shape[1] + part.col for part in parts]),
-        np.concatenate([part.data for part in parts]),
+        counts,
         _appearances(season, stints, met.players),
         games.assign(
             pace=(sides["exposure"].sum() / sides["end"].max()).to_numpy() * games["regulation_seconds"],
             counted=sides["possessions_for"].count().to_numpy() > 0,
         ),
     )
+
+
+def _flat_half(gram: sparse.coo_array) -> sparse.csr_array:
+    """A symmetric matrix as one row of `Evidence.half_grams`."""
+    upper, size = gram.row <= gram.col, gram.shape[0]
+    values = np.where(gram.row == gram.col, gram.data / 2, gram.data)[upper]
+    cells = (gram.row * size + gram.col)[upper].astype(np.int32)
+    return sparse.csr_array((values, cells, np.array([0, len(cells)], np.int32)), shape=(1, size * size))
 
 
 def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd.DataFrame:
@@ -129,7 +161,7 @@ def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd
         "seconds": seconds,
         "share": seconds / stints["regulation_seconds"],
         "possessions": stints["exposure"],
-        "boxed": stints["exposure"].where(stints["game_id"].isin(season.events["game_id"].unique()), 0.0),
+        "boxed": stints["exposure"].where(stints["game_id"].isin(games_with_events(season)), 0.0),
     }
     table = stints.loc[stints["stint"] == 0, ["day", "team"]].take(keys // len(players)).reset_index(drop=True)
     table = table.assign(player=keys % len(players), games=1.0)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lineups.season import Season, team_games, units
 from lineups.season.calendar import game_days
-from lineups.season.games import stint_positions
+from lineups.season.games import games_with_plays, stint_positions
 
 # Where possessions were not counted, time stands in for them at 100 in 48 minutes.
 SECONDS_A_POSSESSION = 28.8
@@ -48,7 +48,7 @@ def on_court_matrix(stints: pd.DataFrame, players: list[str]) -> sparse.csr_arra
 def matchups(season: Season, stints: pd.DataFrame) -> Matchups:
     """The rows of `usable_stints`: from the plays where a game has them, and otherwise from its stints alone."""
     players = season.players["player_id"].tolist()
-    has_plays = stints["game_id"].isin(season.plays["game_id"].unique())
+    has_plays = stints["game_id"].isin(games_with_plays(season))
     parts = [_from_plays(season, stints), _from_stints(stints, ~has_plays)]
     rows = pd.concat([rows for rows, _ in parts], ignore_index=True).reindex(
         columns=["own", "lead", "possessions", "points", *SHOTS]

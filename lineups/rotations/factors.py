@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from lineups.rotations import one_game
 from lineups.season import Season, remembered
-from lineups.season.situations import event_positions
+from lineups.season.situations import event_batches, event_positions
 from lineups.season.units import on_court
 from lineups.team.selection import TeamGames
 
 NO_EVENTS = f"these games have no events. {one_game.NO_EVENTS.rstrip('.')}"
 # What each kind of event (a row) adds to each column of a box score.
-WORTH = pd.DataFrame(one_game.COUNTS).fillna(0)
+WORTH = pd.DataFrame(one_game.COUNTS).fillna(0).astype(int)
 BOX = ["fgm", "fga", "fg3m", "ftm", "fta", "oreb", "dreb", "tov"]
 COUNTS = [*BOX, *(f"opponent_{count}" for count in BOX)]
 OWN_FACTORS = ["efg_pct", "turnover_pct", "offensive_rebound_pct", "free_throws_per_100_shots"]
@@ -23,7 +23,7 @@ FACTORS = [*OWN_FACTORS, *(f"opponent_{factor}" for factor in OWN_FACTORS)]
 TRIPS_A_FREE_THROW = 0.44
 
 
-def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.float64]:
+def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.integer]:
     """The `COUNTS` in the time kept, in a row for each of the season's stints."""
     season = teams[0].season
     if not teams[0].keep.by_score:
@@ -34,11 +34,16 @@ def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.float64]:
 
 
 @remembered
-def _whole_stints(season: Season) -> NDArray[np.float64]:
-    return np.hstack([_box(season.events, positions, len(season.stints)) for positions in event_positions(season)])
+def _whole_stints(season: Season) -> NDArray[np.int16]:
+    counts = np.zeros((len(season.stints), len(COUNTS)), np.int16)
+    for rows in event_batches(season):
+        positions = event_positions(season)[:, rows]
+        first, end = positions.min(), positions.max() + 1
+        counts[first:end] += np.hstack([_box(season.events[rows], side - first, end - first) for side in positions])
+    return counts
 
 
-def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Sequence[str] = BOX) -> NDArray[np.float64]:
+def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Sequence[str] = BOX) -> NDArray[np.integer]:
     """Box scores' columns, with each event counted in its row. The whole team's rebounds and turnovers are left out."""
     codes, kinds = pd.factorize(events["kind"])
     named = (events["player_id"] != "").to_numpy() & (rows >= 0)

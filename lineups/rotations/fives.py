@@ -3,6 +3,7 @@
 import pandas as pd
 
 from lineups.season import labels, situations
+from lineups.season.games import games_with_plays
 from lineups.season.situations import CLUTCH_MARGIN, CLUTCH_SECONDS
 from lineups.season.units import each_player
 from lineups.team.selection import TeamGames
@@ -57,7 +58,7 @@ def closers(selection: TeamGames) -> pd.DataFrame:
 def _close_endings(selection: TeamGames) -> pd.DataFrame:
     """The `seconds` of each `lineup` in each game's `CLOSE_ENDING`."""
     season, games = selection.season, selection.games
-    has_plays = games["game_id"].isin(season.plays["game_id"].unique())
+    has_plays = games["game_id"].isin(games_with_plays(season))
     decided = (_final_margins(games).abs() > CLUTCH_MARGIN).fillna(False)
     close = games[~has_plays & (~decided | (games["periods"] > games["regulation_periods"]))]
     late = selection.stints.merge(close[["game_id", "regulation_seconds"]])

@@ -5,9 +5,9 @@ import pandas as pd
 
 from lineups.rotations.factors import NO_EVENTS
 from lineups.season import Season, labels, remembered, team_games
+from lineups.season.games import fouls_of, games_with_events
 from lineups.season.units import members
 from lineups.team.selection import TeamGames
-from scrapers.game import Stat
 
 # A player who leaves within this many seconds was taken out for the foul. Later in a period, the break hides that.
 PROMPTLY = 60
@@ -23,7 +23,7 @@ def foul_trouble(selection: TeamGames) -> pd.DataFrame:
     It has his `fouls`, the `moment`, whether he was a `starter` and was `taken_out`, and if so the `minutes_out`
     until he came back or the game ended.
     """
-    if not selection.games["game_id"].isin(selection.season.events["game_id"].unique()).any():
+    if games_with_events(selection.season).isdisjoint(selection.games["game_id"]):
         raise ValueError(NO_EVENTS)
     return _all_trouble(selection.season).merge(selection.games[["game_id", "team"]])
 
@@ -49,7 +49,7 @@ def _habits(trouble: pd.DataFrame) -> pd.DataFrame:
 
 @remembered
 def _all_trouble(season: Season) -> pd.DataFrame:
-    fouls = season.events[(season.events["kind"] == Stat.FOUL) & (season.events["player_id"] != "")]
+    fouls = fouls_of(season)
     fouls = fouls.assign(fouls=fouls.groupby(["game_id", "player_id"]).cumcount() + 1).merge(season.games)
     limit, periods = fouls["foul_limit"].astype(float), fouls["regulation_periods"]
     too_many = (2 + (limit - 3) * (fouls["period"] - 1) / np.maximum(periods - 1, 1)).round()

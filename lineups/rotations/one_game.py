@@ -3,6 +3,8 @@
 import pandas as pd
 
 from lineups.season import Season, labels, unit_names, with_sides
+from lineups.season.games import games_with_events
+from lineups.season.schema import as_text
 from lineups.season.situations import POINTS
 from lineups.season.units import each_player
 from scrapers.game import Stat
@@ -72,11 +74,11 @@ def box_scores(season: Season, game_id: str | None = None) -> pd.DataFrame:
     groups = each_player(spells).groupby(PLAYER_GAME)
     table = groups[["seconds", "plus_minus"]].sum(skipna=False).assign(starter=groups["starter"].any())
     # Someone can come on, foul and leave while the clock stands still.
-    table = table.join(_counts(events[events["player_id"].isin(season.players["player_id"])]), how="outer")
+    table = table.join(_counts(as_text(events[events["player_id"].isin(season.players["player_id"])])), how="outer")
     timeless = table["seconds"].isna()
     table.loc[timeless, ["seconds", "plus_minus", "starter"]] = 0, 0, False
     table = table.reset_index().astype({"starter": bool}).round({"seconds": 2})
-    counted = table["game_id"].isin(events["game_id"].unique())
+    counted = table["game_id"].isin(games_with_events(season))
     table[list(COUNTS)] = table[list(COUNTS)].fillna(0).astype("Int64").where(counted)
     table = with_sides(table.merge(season.games.reset_index(names="place"), on="game_id"))
     table = table.sort_values(["place", "team", "starter", "seconds"], ascending=[True, True, False, False])

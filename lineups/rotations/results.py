@@ -132,7 +132,9 @@ def _by_stint(teams: Sequence[TeamGames], ratings: Ratings | None = None) -> pd.
         edge_seconds=seconds * (stint_edges(season, ratings)[spells["position"]] if ratings else 0),
     )
     by_stint = rows.groupby(spells["position"]).sum(min_count=1)
-    by_stint = by_stint.join(pd.DataFrame(factors.by_stint(teams)[by_stint.index], by_stint.index, factors.COUNTS))
+    by_stint = by_stint.join(
+        pd.DataFrame(factors.by_stint(teams)[by_stint.index], by_stint.index, factors.COUNTS, float)
+    )
     return by_stint.join(season.stints[["team", "lineup", "game_id"]]).reset_index(drop=True)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lineups.season.schema import Season, remembered
+from lineups.season.schema import Season, as_text, remembered
+from scrapers.game import Stat
 
 HOW_TO_DATE = (
     "Import the league's schedule (LeagueGameLog, or a CSV with game_id and date) into the season, or give a plain "
@@ -103,6 +104,19 @@ def games_with_plays(season: Season) -> frozenset[str]:
     return frozenset(season.plays["game_id"].unique().tolist())
 
 
+@remembered
+def games_with_events(season: Season) -> frozenset[str]:
+    """The ids of the games whose shots, rebounds, fouls and so on are known."""
+    return frozenset(season.events["game_id"].unique().tolist())
+
+
+@remembered
+def fouls_of(season: Season) -> pd.DataFrame:
+    """The rows of `events` that are a player's fouls, with plain text."""
+    events = season.events
+    return as_text(events[(events["kind"] == Stat.FOUL) & (events["player_id"] != "")])
+
+
 def stint_positions(stints: pd.DataFrame, rows: pd.DataFrame) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For plays or events, where the team's stint and its opponent's stand among `stints`, which has their games."""
     firsts = np.flatnonzero(stints["stint"] == 0)
@@ -110,7 +124,8 @@ def stint_positions(stints: pd.DataFrame, rows: pd.DataFrame) -> tuple[NDArray[n
     opening = np.flatnonzero(~sides["game_id"].duplicated())
     codes, games = pd.factorize(rows["game_id"])
     first_side = opening[pd.Index(sides["game_id"].take(opening)).get_indexer(games)][codes]
-    second = np.asarray(rows["team"].array != sides["team"].array.take(first_side), dtype=int)
+    team, teams = pd.factorize(rows["team"])
+    second = team != teams.get_indexer(pd.Index(sides["team"]))[first_side]
     own, other = firsts[first_side + second], firsts[first_side + 1 - second]
     return own + rows["stint"].to_numpy(), other + rows["opponent_stint"].to_numpy()
 

@@ -9,6 +9,7 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 import pyarrow
 
@@ -61,13 +62,14 @@ COLUMNS = {
         "stint": "int16",  # the stints that it counts for: the team's and its opponent's
         "opponent_stint": "int16",
     },
+    # Its text is categorical, which takes a quarter of the memory.
     "events": {
-        "game_id": "str",
+        "game_id": "category",
         "period": "int16",
         "time": "float64",
-        "team": "str",  # the player's
-        "player_id": "str",  # empty for a rebound or a turnover of the whole team
-        "kind": "str",  # one of `scrapers.game.Stat`
+        "team": "category",  # the player's
+        "player_id": "category",  # empty for a rebound or a turnover of the whole team
+        "kind": "category",  # one of `scrapers.game.Stat`
         "stint": "int16",  # the stints that it counts for: the team's and its opponent's
         "opponent_stint": "int16",
     },
@@ -119,7 +121,10 @@ class Season:
         """A fingerprint of the whole content, to key caches by."""
         digest = hashlib.sha256()
         for table in self.tables.values():
-            digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
+            for _, column in table.items():
+                # Text is hashed as categories, which spares making a Python string of every row.
+                values = column.astype("category") if column.dtype == "str" else column
+                digest.update(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
         return digest.hexdigest()
 
     @cached_property
@@ -170,8 +175,29 @@ def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
 def _in_one_piece(table: pd.DataFrame) -> pd.DataFrame:
     """Text that was read or joined in pieces would be copied whole each time that a few rows are taken."""
     texts = {column: pyarrow.chunked_array(table[column]) for column in table.columns[table.dtypes == "str"]}
-    joined = {column: pd.array(text.combine_chunks(), "str") for column, text in texts.items() if text.num_chunks > 1}
-    return table.reset_index(drop=True).assign(**joined)
+    whole = {column: pd.array(text.combine_chunks(), "str") for column, text in texts.items() if text.num_chunks > 1}
+    categories = {column: _in_use(table[column]).array for column in table.columns[table.dtypes == "category"]}
+    return table.reset_index(drop=True).assign(**whole, **categories)
+
+
+def _in_use(column: pd.Series) -> pd.Series:
+    """Categories that are those in use, as text and in order, so that equal tables are stored as equal files."""
+    used = column.cat.categories[np.bincount(column.cat.codes, minlength=len(column.cat.categories)) > 0]
+    return column.cat.set_categories(used.astype("str").sort_values())
+
+
+def as_text(rows: pd.DataFrame) -> pd.DataFrame:
+    """Some rows of `events`, with text in place of categories, to be joined with other tables."""
+    return rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
+
+
+def joined(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """The rows of two `typed` tables. Left to itself, pandas would turn unlike categories back into text."""
+    kinds = {
+        column: pd.CategoricalDtype(first[column].cat.categories.union(second[column].cat.categories))
+        for column in first.select_dtypes("category")
+    }
+    return pd.concat([first.astype(kinds), second.astype(kinds)])
 
 
 def validated(tables: dict[str, pd.DataFrame]) -> Season:

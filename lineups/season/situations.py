@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike, NDArray
 from lineups.season import units
 from lineups.season.games import of_games, stint_positions
 from lineups.season.labels import period_ends
-from lineups.season.schema import Season, remembered
+from lineups.season.schema import Season, as_text, remembered
 from scrapers.game import Stat
 
 CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
 GARBAGE_LEADS = {720: 25, 540: 20, 360: 10}  # the lead that it takes, by the seconds left in regulation
 GARBAGE_STARTERS = 2
+EVENTS_AT_ONCE = 700_000
 POINTS = {Stat.MADE_FREE_THROW: 1, Stat.EXTRA_POINT: 1, Stat.MADE_TWO: 2, Stat.MADE_THREE: 3}
 
 CLUTCH = "the last five minutes of regulation, and overtime, while the score is within five points"
@@ -60,15 +61,23 @@ def team_events(season: Season, stints: pd.DataFrame) -> pd.DataFrame:
     rows = np.flatnonzero(wanted[own] | wanted[other])
     own, other, ours = own[rows], other[rows], wanted[own[rows]]
     counted_for = season.stints[["stint", "period", "lineup"]].take(np.where(ours, own, other))
-    events = season.events[["game_id", "time", "player_id", "kind"]].take(rows).reset_index(drop=True)
+    events = as_text(season.events[["game_id", "time", "player_id", "kind"]].take(rows)).reset_index(drop=True)
     other_stint = season.stints["stint"].to_numpy()[np.where(ours, other, own)]
     return events.join(counted_for.reset_index(names="position")).assign(ours=ours, other_stint=other_stint)
 
 
 @remembered
-def event_positions(season: Season) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The rows of `season.stints` that each event counts for: its team's and the opponent's."""
-    return stint_positions(season.stints, season.events)
+def event_positions(season: Season) -> NDArray[np.int32]:
+    """Two arrays, with the rows of `season.stints` that each event counts for: its team's and the opponent's."""
+    positions = np.empty((2, len(season.events)), np.int32)
+    for rows in event_batches(season):
+        positions[:, rows] = stint_positions(season.stints, season.events[rows])
+    return positions
+
+
+def event_batches(season: Season) -> list[slice]:
+    """The rows of `events` in parts, so that work on all of them takes little memory."""
+    return [slice(first, first + EVENTS_AT_ONCE) for first in range(0, len(season.events), EVENTS_AT_ONCE)]
 
 
 def judge_events(season: Season, team: str, games: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:

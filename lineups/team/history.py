@@ -1,11 +1,12 @@
 """A team's games as arrays with a row for each game, so that what was known after any game is a slice."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lineups.markov.chain import Floats, Indices
 from lineups.season.calendar import game_days, season_length
@@ -30,7 +31,10 @@ Lists = Mapping[tuple[str, str], frozenset[str]]
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Times are shares of the game. A player who is named but has no game here has a column of zeros."""
+    """Times are shares of the game. A player who is named but has no game here has a column of zeros.
+
+    The large arrays are worked out from the stints when they are first asked for, which is only of `known` games.
+    """
 
     players: list[str]
     units: list[str]
@@ -44,21 +48,61 @@ class History:
     openers: Indices  # the starting unit
     has_list: np.ndarray  # whether it is known who could play
     garbage: np.ndarray  # [game, mark]
-    unit_shares: Floats  # [game, unit]
     # [game, player]
     shares: Floats
     contested: Floats  # his share of the time that was not garbage time
     plus_minus: Floats  # in points a minute of the game
     listed: np.ndarray  # played, or is known to have been able to
-    on_court: Floats  # [game, player, mark]
-    together: Floats  # [game, player, player]
-    swaps: Floats  # [game, player, player] one came on as the other left, either way; 1/k each when k came on
+    # [stint], in order
+    stint_games: Indices
+    stint_units: Indices
+    stint_shares: Floats
+    stint_marks: np.ndarray  # [stint, mark] whether it covers the mark
+
+    @cached_property
+    def unit_shares(self) -> Floats:
+        """[game, unit]"""
+        return _summed((len(self.days), len(self.units)), (self.stint_games, self.stint_units), self.stint_shares)
+
+    @cached_property
+    def on_court(self) -> Floats:
+        """[game, player, mark]"""
+        stint, mark = np.nonzero(self.stint_marks)
+        table = np.zeros((len(self.days), len(self.players), len(MARKS)))
+        table[self.stint_games[stint, None], self.fives[self.stint_units[stint]], mark[:, None]] = 1
+        return table
+
+    @cached_property
+    def together(self) -> Floats:
+        """[game, player, player]"""
+        fives = self.fives[self.stint_units]
+        return self._pairs(self.stint_games, fives, fives, self.stint_shares[:, None, None])
+
+    @cached_property
+    def swaps(self) -> Floats:
+        """[game, player, player] one came on as the other left, either way; 1/k each when k came on."""
+        changes = np.flatnonzero(np.diff(self.stint_games) == 0)
+        before, after = self.fives[self.stint_units[changes]], self.fives[self.stint_units[changes + 1]]
+        same = after[:, :, None] == before[:, None, :]
+        entering, leaving = ~same.any(axis=2), ~same.any(axis=1)
+        weights = entering / np.maximum(entering.sum(axis=1, keepdims=True), 1)
+        swaps = self._pairs(self.stint_games[changes], after, before, weights[:, :, None] * leaving[:, None, :])
+        return swaps + swaps.transpose(0, 2, 1)
+
+    def _pairs(self, games: Indices, first: Indices, second: Indices, weights: Floats) -> Floats:
+        """Weights [row, 5, 5], summed by each row's game, a player of its `first` five and one of its `second`."""
+        shape = (len(self.days), len(self.players), len(self.players))
+        return _summed(shape, (games[:, None, None], first[:, :, None], second[:, None, :]), weights)
 
     def seconds(self, by: str, games: slice) -> dict[str, float]:
         """The time of each unit, or each player, that played in these games."""
-        names, shares = (self.units, self.unit_shares) if by == "lineup" else (self.players, self.shares)
-        # Rounding undoes what shares cost whole seconds.
-        seconds = (self.lengths[games] @ shares[games]).round(6)
+        if by == "lineup":
+            chosen = np.isin(self.stint_games, np.arange(len(self.days))[games])
+            stint_seconds = self.stint_shares * self.lengths[self.stint_games]
+            names, seconds = self.units, _summed((len(self.units),), (self.stint_units[chosen],), stint_seconds[chosen])
+        else:
+            names, seconds = self.players, self.lengths[games] @ self.shares[games]
+        seconds = seconds.round(6)  # which undoes what shares cost whole seconds
         return {names[column]: seconds[column] for column in np.flatnonzero(seconds).tolist()}
 
     def played_before(self, day: int) -> int:
@@ -74,9 +118,9 @@ class History:
         columns = np.array([position.get(key, -1) for key in players], dtype=np.intp)
         renumbered = np.zeros(len(self.players), dtype=np.intp)
         renumbered[columns] = np.arange(len(players))
-        is_kept = self.unit_shares[games].any(axis=0)
-        units = np.flatnonzero(is_kept)
-        by_player, by_pair = np.ix_(games, columns), np.ix_(games, columns, columns)
+        stints = np.isin(self.stint_games, games)
+        units, stint_units = np.unique(self.stint_units[stints], return_inverse=True)
+        by_player = np.ix_(games, columns)
         return History(
             players,
             [self.units[unit] for unit in units],
@@ -86,17 +130,17 @@ class History:
             self.days[games],
             self.lengths[games],
             self.margins[games],
-            openers=(np.cumsum(is_kept) - 1)[self.openers[games]],
+            openers=np.searchsorted(units, self.openers[games]),
             has_list=self.has_list[games],
             garbage=self.garbage[games],
-            unit_shares=self.unit_shares[games][:, units],
             shares=self.shares[by_player],
             contested=self.contested[by_player],
             plus_minus=self.plus_minus[by_player],
             listed=self.listed[by_player],
-            on_court=self.on_court[by_player],
-            together=self.together[by_pair],
-            swaps=self.swaps[by_pair],
+            stint_games=np.searchsorted(games, self.stint_games[stints]),
+            stint_units=stint_units,
+            stint_shares=self.stint_shares[stints],
+            stint_marks=self.stint_marks[stints],
         )
 
     def _rest_nights(self, games: Indices) -> np.ndarray:
@@ -128,9 +172,6 @@ def team_history(own: TeamGames, lists: Lists | None = None) -> History:
     def by_game(weights: Floats, values: Floats) -> Floats:
         return np.add.reduceat(weights[:, None] * values, openings)
 
-    def pairs_by_game(first: Floats, second: Floats) -> Floats:
-        return np.array([first[rows].T @ second[rows] for rows in map(slice, openings, [*openings[1:], None])])
-
     lengths = np.bincount(game, end - start).astype(float)
     share = (end - start) / lengths[game]
     regulation = games["regulation_seconds"].to_numpy()[game]
@@ -142,10 +183,7 @@ def team_history(own: TeamGames, lists: Lists | None = None) -> History:
     garbage = in_last_period & is_garbage(regulation - (start + end) / 2, lead - lead[openings][game], starters_on)
     contested = share * ~garbage
     marks = MARKS * regulation[:, None]
-    covered = ((start[:, None] <= marks) & (marks < end[:, None])).astype(float)
-    change = (present - np.roll(present, 1, axis=0)) * (start > 0)[:, None]
-    entering, leaving = np.maximum(change, 0), np.maximum(-change, 0)
-    swaps = pairs_by_game(entering / np.maximum(entering.sum(axis=1, keepdims=True), 1), leaving)
+    covered = (start[:, None] <= marks) & (marks < end[:, None])
     shares = by_game(share, present)
     return History(
         players,
@@ -158,16 +196,22 @@ def team_history(own: TeamGames, lists: Lists | None = None) -> History:
         margins=np.bincount(game, gained) * 60 / lengths,
         openers=unit[openings],
         has_list=np.array([bool(names) for names in could_play]),
-        garbage=by_game(garbage.astype(float), covered) > 0,
-        unit_shares=sparse.coo_array((share, (game, unit))).toarray(),
+        garbage=np.logical_or.reduceat(garbage[:, None] & covered, openings),
         shares=shares,
         contested=by_game(contested / np.bincount(game, contested)[game], present),
         plus_minus=by_game(gained * 60 / lengths[game], present),
         listed=(shares > 0) | np.array([[player in names for player in players] for names in could_play]),
-        on_court=pairs_by_game(present, covered),
-        together=pairs_by_game(share[:, None] * present, present),
-        swaps=swaps + swaps.transpose(0, 2, 1),
+        stint_games=game,
+        stint_units=unit,
+        stint_shares=share,
+        stint_marks=covered,
     )
+
+
+def _summed(shape: tuple[int, ...], places: tuple[Indices, ...], weights: Floats) -> Floats:
+    """An array with each weight added at its place. Places and weights are broadcast together."""
+    cells, weights = np.broadcast_arrays(np.ravel_multi_index(places, shape), weights)
+    return np.bincount(cells.ravel(), weights.ravel(), math.prod(shape)).astype(float).reshape(shape)
 
 
 def fading(games: int, half_life: float) -> Floats:

@@ -17,8 +17,8 @@ from lineups.season import Season
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# A season of the NBA's has 60 MB of tables, and what is computed from it about as much again.
-MOST_SEASON_BYTES = 400 * 2**20
+# A season of the NBA's has 33 MB of tables, and what is computed from it about as much again.
+MOST_SEASON_BYTES = 200 * 2**20
 _stored: WeakSet[Season] = WeakSet()
 
 

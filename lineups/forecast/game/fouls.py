@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from lineups.forecast.question import Question
 from lineups.markov.chain import Floats, Indices
 from lineups.season import Season, remembered
 from lineups.season.calendar import game_days
+from lineups.season.games import fouls_of
 from lineups.team.careers import careers
-from scrapers.game import Stat
 
 # A player's own rate counts for half after this many minutes.
 SHRINKAGE = 250
@@ -46,13 +45,6 @@ def foul_rates(question: Question, usual_rate: float) -> Floats:
         known = days < question.day
         rates.append((fouls[known].sum() + usual_rate * SHRINKAGE) / (minutes[known].sum() + SHRINKAGE))
     return np.array(rates)
-
-
-@remembered
-def fouls_of(season: Season) -> pd.DataFrame:
-    """The rows of `events` that are a player's fouls."""
-    events = season.events
-    return events[(events["kind"] == Stat.FOUL) & (events["player_id"] != "")]
 
 
 @remembered

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lineups.forecast.game.clock import period_at
-from lineups.forecast.game.fouls import fouls_of
 from lineups.markov.chain import Floats, Indices
 from lineups.season import Season
+from lineups.season.games import fouls_of
 from lineups.season.units import members
 from lineups.team.history import MARKS
 from scrapers.game import Rules

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lineups.forecast.game.fouls import Fouling, fouls_of
+from lineups.forecast.game.fouls import Fouling
 from lineups.forecast.game.parameters import GameChain
 from lineups.forecast.networks.parameters import Networks
 from lineups.forecast.question import League
@@ -12,6 +12,7 @@ from lineups.forecast.refit.jump import fit_jump
 from lineups.forecast.refit.real_games import Example, GameData, season_examples
 from lineups.forecast.refit.walk import fit_walk
 from lineups.season import Season
+from lineups.season.games import fouls_of
 
 
 def fit_game_chain(seasons: Mapping[str, League], networks: Networks, seed: int, effort: float = 1.0) -> GameChain:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.forecast.game.clock import Steps, game_steps
-from lineups.forecast.game.fouls import PARTS, SPARE, fouls_of, part_of_game
+from lineups.forecast.game.fouls import PARTS, SPARE, part_of_game
 from lineups.forecast.game.inputs import GROUPS, HABITS, PAIRS, TONIGHT, Now, Schedule, Swap
 from lineups.forecast.game.squad import Squad, squad_of
 from lineups.forecast.game.state import Record, record_from, states_before
@@ -18,6 +18,7 @@ from lineups.forecast.question import League, Question
 from lineups.forecast.refit.descent import padded
 from lineups.forecast.refit.examples import with_list
 from lineups.markov.chain import Floats
+from lineups.season.games import fouls_of
 from lineups.season.units import players_in
 
 ROSTER, LENGTH = 14, 58  # an example has at most this many players who can play, and steps to the first overtime's end
