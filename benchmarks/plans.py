@@ -89,7 +89,7 @@ def team_rows(season, team: str, played: int) -> list[dict]:
     planner.game_sheet(usual)
     shared = time.process_time() - began
     assert planner.habit_table(usual).empty
-    assert not planner.player_table(usual)["change"].any()
+    assert not planner.player_table(usual)["change_minutes"].any()
     star, second = base.rotation.minutes.nlargest(2).index
     cap, games, rows = {star: round(base.rotation.minutes[star] - 6)}, real_games(own), []
     for name, requests in (("cap", Requests(caps=cap)), ("cap, one out", Requests(caps=cap, out=frozenset([second])))):
@@ -106,18 +106,26 @@ def team_rows(season, team: str, played: int) -> list[dict]:
     return rows
 
 
+def import_seconds(archive: Path) -> float:
+    began = time.process_time()
+    importing.import_files([archive])
+    return time.process_time() - began
+
+
 def main() -> None:
-    rows = []
+    imports, rows = [], []
     for name, counts in CASES.items():
+        imports += [import_seconds(Path(archive)) for archive in sys.argv[1:]]
         season = library.load(name)
         for team in season.teams:
             rows += [{"season": name, **row} for played in counts for row in team_rows(season, team, played)]
-    summary = pd.DataFrame(rows).groupby(["season", "plan"]).agg(["count", "mean", "max"]).astype(float)
+    table = pd.DataFrame(rows).set_index(["season", "plan"]).astype(float)
+    if imports:
+        print(f"A season's import: {np.mean(imports):.1f} s, the mean of {np.round(imports, 1)}")
+        for cost in ("to the sheet", "with the baseline"):
+            table[f"over a third of it, {cost}"] = table[f"s {cost}"] > np.mean(imports) / 3
+    summary = table.groupby(["season", "plan"]).agg(["count", "mean", "max"]).astype(float)
     print(summary.T.to_string(float_format="{:.3g}".format))
-    if sys.argv[1:]:
-        began = time.process_time()
-        importing.import_files([Path(sys.argv[1])])
-        print(f"A season's import: {time.process_time() - began:.1f} s")
 
 
 if __name__ == "__main__":

@@ -35,9 +35,9 @@ grids.show(
         "player": grids.text("Player", pinned=True),
         "minutes_planned": grids.decimal("Planned", help="The mean in a close game, without overtime."),
         "minutes_before": grids.decimal("Usual", help="The same with no requests."),
-        "change": grids.signed("Change"),
-        "spell_planned": grids.decimal("At a stretch", help="Mean minutes without a rest. Half-time is one."),
-        "spell_before": grids.decimal("At a stretch, usual"),
+        "change_minutes": grids.signed("Change"),
+        "spell_minutes_planned": grids.decimal("At a stretch", help="Mean minutes without a rest. Half-time is one."),
+        "spell_minutes_before": grids.decimal("At a stretch, usual"),
     },
     height="content",
 )

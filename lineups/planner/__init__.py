@@ -7,18 +7,10 @@ Words   `requested`, `absent`, `notes`, `starting_change`, and a `verdict` on it
 Pages   the `picture`, and the `printable` sheet.
 """
 
+from lineups.planner.habits import habit_table, starting_change
 from lineups.planner.planning import Baseline, Plan, against, baseline, plan, recent
 from lineups.planner.printing import picture, printable
-from lineups.planner.reports import (
-    absent,
-    habit_table,
-    notes,
-    player_table,
-    requested,
-    starting_change,
-    unit_table,
-    worth,
-)
+from lineups.planner.reports import absent, notes, player_table, requested, unit_table, worth
 from lineups.planner.rules import parse_requests, with_rules
 from lineups.planner.sheet import game_sheet, spell_table, verdict
 

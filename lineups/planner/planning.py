@@ -9,7 +9,7 @@ import pandas as pd
 from lineups.forecast.asking import both_sides
 from lineups.forecast.question import League, Question
 from lineups.planner import program
-from lineups.planner.rotation import TRIAL, Rotation
+from lineups.planner.rotation import Rotation
 from lineups.planner.rules import conflict, counted_on, ruled_out
 from lineups.planner.timetable import Clock
 from lineups.ratings import CannotRate, Ratings
@@ -21,6 +21,8 @@ from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, roster, selec
 DEPTH = 8
 # In a close game a coach does without those who would get less than this share of it: five minutes in the NBA.
 CAMEO = 5 / 48
+# Fewer games than a plan's are enough to find those players, and to tell an opponent's rotation.
+TRIAL_SIMULATIONS, OPPONENT_SIMULATIONS = 100, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,35 +114,38 @@ def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan
     rival = replace(own.league.before(opponent, own.day), own_rules=own.rules)
     if not rival.played:
         raise ValueError(f"{opponent} has no earlier game to tell its rotation from")
-    return replace(plan, opponent=Rotation(_close_game(Baseline(rival), requests), simulations=2 * TRIAL))
+    return replace(plan, opponent=Rotation(_close_game(Baseline(rival), requests), simulations=OPPONENT_SIMULATIONS))
 
 
 def _close_game(base: Baseline, asked: Requests) -> Question:
-    """The question with a list of just those who play."""
-    question, known, out = base.question, base.roster, ruled_out(asked)
-    requests = replace(asked, out=asked.out | (out & asked.chances.keys()), playing=frozenset())
-    requests = replace(requests, chances={}, opponent=None, margin=None)
-    can_hold = partial(program.can_hold, Clock(question.rules))
+    """The question with a complete list of those who play, and with no doubts, opponent or margin."""
+    out = asked.out | (ruled_out(asked) & asked.chances.keys())
+    requests = replace(asked, out=out, playing=frozenset(), chances={}, opponent=None, margin=None)
 
     def among(players: frozenset[str]) -> Question:
-        return question.given(replace(requests, playing=players, complete=True))
+        return base.question.given(replace(requests, playing=players, complete=True))
 
+    squad = _squad(base, asked, requests)
+    base.question.given(asked)  # refuses what contradicts itself, such as a player both out and in
+    trial = Rotation(among(squad), simulations=TRIAL_SIMULATIONS).minutes
+    rotation = requests.named_in.union(trial.index[trial >= CAMEO * base.question.game_seconds / 60])
+    return among(rotation if program.can_hold(Clock(base.question.rules), sorted(rotation), requests) else squad)
+
+
+def _squad(base: Baseline, asked: Requests, requests: Requests) -> frozenset[str]:
+    """Those who are fit, with as many of the unused reserves as a sheet under the `requests` needs."""
+    known, out = base.roster, ruled_out(asked)
     if asked.complete:
         known = known[known["player_id"].isin(asked.named)]
     gone = set(known.loc[known["moved"], "player_id"]) - asked.named_in
     fit = (counted_on(asked) - gone).union(known.loc[~known["absent"], "player_id"])
     spare = known[known["absent"] & ~known["regular"] & ~known["moved"]].sort_values("games_missed", kind="stable")
     reserves = [key for key in spare["player_id"] if key not in fit]
-    squad = (fit - out).union([key for key in reserves if key not in out][: max(DEPTH - len(fit - out), 0)])
-    if not can_hold(sorted(squad), requests):
-        squad = fit.union(reserves) - out
-        if not can_hold(sorted(squad), requests):
-            raise ValueError(_why_not(base, requests, sorted(fit.union(reserves, asked.named_in))))
-    question.given(asked)  # refuses what contradicts itself, such as a player both out and in
-
-    trial = Rotation(among(squad), simulations=TRIAL).minutes
-    rotation = requests.named_in.union(trial.index[trial >= CAMEO * question.game_seconds / 60])
-    return among(rotation if can_hold(sorted(rotation), requests) else squad)
+    first_called = [key for key in reserves if key not in out][: max(DEPTH - len(fit - out), 0)]
+    for called in (first_called, reserves):
+        if program.can_hold(Clock(base.question.rules), sorted(squad := fit.union(called) - out), requests):
+            return squad
+    raise ValueError(_why_not(base, requests, sorted(fit.union(reserves, asked.named_in))))
 
 
 def _why_not(base: Baseline, requests: Requests, players: list[str]) -> str:
@@ -153,4 +158,6 @@ def _why_not(base: Baseline, requests: Requests, players: list[str]) -> str:
     if len(needed) > 1:
         message = f"these requests can't all hold: {'; '.join(needed)}"
     absent = known[~known["moved"] & ~known["player_id"].isin(players)]
-    return message + (f". Taken as out unless named as playing: {', '.join(absent['player'])}" if len(absent) else "")
+    if len(absent):
+        message += f". Taken as out unless named as playing: {', '.join(absent['player'])}"
+    return message

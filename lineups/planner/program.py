@@ -16,17 +16,20 @@ from lineups.planner.timetable import Clock, spells
 from lineups.season.units import on_court as members_of
 from lineups.team import Requests
 
-# Prices are in slots of agreement with the chain. The start of each half and the closing minutes count for more.
-AT_THE_START, AT_THE_END, LIKELIEST_STARTER = 6.0, 3.0, 3.0
+# Prices are in units of one slot of full agreement with the chain.
+AT_THE_START, AT_THE_END = 6.0, 3.0  # agreement counts for more in each half's first slot, and in the closing minutes
+LIKELIEST_STARTER = 3.0  # a gain for starting each of the five likeliest
 ENTRY, ENTRY_AT_A_BREAK = 0.7, 0.4
-# For each slot by which a player misses his time in the game, and beyond the first, in the game and in a period.
-MISS, WIDE_MISS, PERIOD_MISS = 0.5, 12.0, 0.3
-# For a spell that is too short or too long, or a rest of one slot; and for a rest of two.
-AWKWARD, SHORT_REST = 6.0, 2.0
-# For each slot with a five of a kind that the chain avoids: two centres, say, or none.
-ODD_FIVE = 0.8
-SHORTEST_SPELL = 3
-# Fractions that are this near whole, over three stretches in a row, are taken as settled.
+MISS = 0.5  # for each slot by which a player misses his planned time
+WIDE_MISS = 12.0  # for each slot of that miss beyond the first
+PERIOD_MISS = 0.3  # for each slot beyond the first by which he misses it in a period
+HALF_MISS = 2.0  # and in a half, if his minutes are requested: else one long rest would take all of a cut
+AWKWARD = 6.0  # for a spell that is too short or too long, or a rest of one slot
+SHORT_REST = 3.0  # for a rest of two slots
+ODD_FIVE = 0.8  # for each slot with a five of a kind that the chain avoids: two centres, say, or none
+QUICK_HOOK = 3.0  # for taking off one who began a half before he has had `OPENING_SPELL` slots
+SHORTEST_SPELL, OPENING_SPELL = 3, 4
+# A player is settled on or off court where his fractions in three stretches in a row are this near to it in all.
 SETTLED = 0.45
 
 
@@ -50,13 +53,13 @@ def can_hold(clock: Clock, players: list[str], requests: Requests) -> bool:
 def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wishes) -> np.ndarray:
     """[player, slot] who is on court. The requests must be able to hold.
 
-    The program is solved in fractions first. That shows when to stop for substitutions, and leaves in doubt only the
-    slots around them, which makes the search several times shorter. The restrictions go if they spoil the sheet.
+    Solving it outright takes ten times as long. So it is solved in fractions first, which shows when to stop for
+    substitutions and settles most of each spell. These restrictions are lifted in turn if they spoil the sheet.
     """
 
-    def solved(stoppages: np.ndarray, narrowed: bool, nodes: int = 5) -> np.ndarray | None:
+    def solved(stoppages: np.ndarray, settled: bool, nodes: int = 5) -> np.ndarray | None:
         program, on_court = _program(clock, players, requests, wishes, stoppages)
-        if narrowed and (fractions := program.solve(relaxed=True)) is not None:
+        if settled and (fractions := program.solve(relaxed=True)) is not None:
             _settle(program, on_court[:, stoppages], fractions)
         values = program.solve(nodes=nodes)
         return None if values is None else values[on_court] > 0.5
@@ -68,14 +71,15 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
     program, on_court = _program(clock, players, requests, wishes, any_time)
     if (fractions := program.solve(relaxed=True)) is not None:
         spaced = _stoppages(clock, np.abs(np.diff(fractions[on_court], prepend=0)).sum(axis=0))
+        # Any slot but a period's second and last, where a substitution would make a spell or a rest of one.
         inside = ~np.isin(np.arange(clock.slots) % clock.slots_a_period, (1, clock.slots_a_period - 1)) | spaced
-        sheet = solved(spaced, narrowed=True)
+        sheet = solved(spaced, settled=True)
         if sheet is not None and keeps_minutes(sheet) and _shortest_spell(clock, sheet) >= SHORTEST_SPELL:
             return sheet
-        for stoppages, narrowed in ((spaced, False), (inside, True), (any_time, True)):
-            if (sheet := solved(stoppages, narrowed)) is not None and keeps_minutes(sheet):
+        for stoppages, settled in ((spaced, False), (inside, True), (any_time, True)):
+            if (sheet := solved(stoppages, settled)) is not None and keeps_minutes(sheet):
                 return sheet
-    if (sheet := solved(any_time, narrowed=False, nodes=200)) is None:
+    if (sheet := solved(any_time, settled=False, nodes=200)) is None:
         raise ValueError("no sheet was found that meets all these requests at once; loosen one")
     return sheet
 
@@ -129,11 +133,15 @@ def _program(
         for group in wishes.staggered:
             program.prefer(ODD_FIVE * slots, column[group], least=1)
     by_period = wishes.presence.reshape(len(players), clock.rules.periods, -1).sum(axis=2)
-    for own, total, periods, longest in zip(on_court, totals, by_period, wishes.longest, strict=True):
+    for key, own, total, periods, longest in zip(players, on_court, totals, by_period, wishes.longest, strict=True):
         program.prefer(WIDE_MISS, own, least=floor(total), most=ceil(total))
         for period, expected in zip(np.split(own, len(periods)), periods, strict=True):
             program.prefer(PERIOD_MISS, period, least=floor(expected - 1), most=ceil(expected + 1))
-        for half in np.split(own, clock.halves):
+        halves = np.split(own, clock.halves)
+        if limits(requests, key) != (0, np.inf):
+            expected = periods.reshape(clock.halves, -1)[0].sum()
+            program.prefer(HALF_MISS, halves[0], least=floor(expected), most=ceil(expected))
+        for half in halves:
             _price_spells(program, half, clock, longest)
     return program, on_court
 
@@ -172,19 +180,24 @@ def _obey(program: Program, on_court: Indices, clock: Clock, players: list[str],
 def _price_spells(program: Program, half: Indices, clock: Clock, longest: int) -> None:
     """One player's entries in a half, and whatever in it would be awkward for a coach."""
     (firsts,) = np.diff(half, prepend=-1).nonzero()
+    # An entry is 1 where he is on court and was not in the slot before.
     entries = program.variables(np.where(firsts % clock.slots_a_period, ENTRY, ENTRY_AT_A_BREAK))
     program.require(half[0], entries[0], most=0)
+    program.prefer(QUICK_HOOK, half[0], half[:OPENING_SPELL][-1], most=0)
     for slot, entry in zip(firsts[1:], entries[1:], strict=True):
         program.require(half[slot], [half[slot - 1], entry], most=0)
+        # A spell is too short if he is off again soon after an entry, or enters just before the half ends.
         if len(lately := entries[(slot - SHORTEST_SPELL < firsts) & (firsts <= slot)]) > 1:
             program.prefer(AWKWARD, lately, half[slot], most=0)
         if slot > len(half) - SHORTEST_SPELL:
             program.prefer(AWKWARD, entry, most=0)
+        # A rest is too short if he enters soon after the half begins, or soon after he was last on.
         for rest, price in ((1, AWKWARD), (2, SHORT_REST)):
             if slot == rest:
                 program.prefer(price, entry, most=0)
             elif slot - rest in firsts:
                 program.prefer(price, [half[slot - rest - 1], entry], most=1)
+    # A spell is too long if he is on court throughout a window that is one slot longer than his longest.
     for slot in firsts[firsts + longest < len(half)]:
         window = np.unique(half[slot : slot + longest + 1])
         program.prefer(AWKWARD, window, most=len(window) - 1)
@@ -194,9 +207,10 @@ def _stoppages(clock: Clock, changes: Floats) -> np.ndarray:
     """The slots that may begin with substitutions: those with the most changes, but never two in a row."""
     length, stoppages = clock.slots_a_period, np.zeros(clock.slots, dtype=bool)
     for opening in range(0, clock.slots, length):
-        best = {0: (0.0, [opening])}
+        best = {0: (0.0, [opening])}  # by latest stoppage: the most changes that can be covered, and by which slots
         for slot in range(2, length - 1):
             gain, chosen = max(value for earlier, value in best.items() if earlier < slot - 1)
+            # The 0.02 breaks ties in favour of more stoppages.
             best[slot] = (gain + changes[opening + slot] + 0.02, [*chosen, opening + slot])
         stoppages[max(best.values())[1]] = True
     return stoppages

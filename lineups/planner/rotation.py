@@ -19,16 +19,19 @@ from lineups.planner.timetable import Clock, as_stints, spells
 from lineups.season.units import members
 from lineups.team.swaps import swaps
 
-# Games played to find who is in the rotation, and then for the plan itself.
-TRIAL, SIMULATIONS = 100, 400
+SIMULATIONS = 400
 # Habits of the spell and of "A for B" are read from this many of the latest games.
 LATELY = 20
-# A sheet may stretch a player's usual longest spell by two minutes, within these, or keep one that is longer.
-STRETCH, ANYONE, NOBODY = 2, 13, 20
-# What a sheet gains for each slot in which it keeps to the usual one.
-AS_USUAL = 0.3
-# The chain avoids a kind of five if it has less than this much of the time that the clock alone would give it.
-AVOIDED, MOST_GROUPS = 0.5, 4
+# A spell may be two minutes over the player's usual longest. Anyone may play 13, and over 20 only by habit.
+EXTRA_MINUTES, FOR_ANYONE, FOR_NOBODY = 2, 13, 20
+# What a sheet gains for each slot in which a player is on court as usual. A change of five minutes halves his gain.
+AS_USUAL, NEW_ROLE = 1.0, 5
+# The chain avoids a kind of five, such as two centres, if it gets under half the time that chance would give it.
+AVOIDED = 0.5
+# The sheet avoids at most this many groups of each size, and none whose shortfall is under this share of a game.
+MOST_GROUPS, LEAST_SHORTFALL = 4, 0.002
+# One of the four busiest should be on court, unless the chain rests them all for a tenth of the game.
+LEADERS, ALL_RESTING = 4, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,32 +82,24 @@ class Rotation:
         average = markov.Chain(tuple(names), off_diagonal(matrix), continuous=True)
         return repaired(average, seconds).chain if len(names) > 1 else average
 
-    def presence(self, edges: Floats) -> pd.DataFrame:
-        """For each player (a row), his expected share of each span between these seconds."""
-        games, weights = self.outcomes.games, self.outcomes.weights
-        covered = np.diff(edges.clip(games.start[:, None], games.end[:, None]), axis=1) / np.diff(edges)
-        return pd.DataFrame((games.on_court * weights[games.game, None]).T @ covered, self.minutes.index)
-
     @cached_property
     def timetable(self) -> pd.DataFrame:
         """For each player (a row), whether the sheet has him on court in each slot."""
         if self.usual and self._changes_nothing(self.usual):
             return self.usual.timetable
-        clock, players = self.clock, self.minutes.index.tolist()
-        presence = self.presence(np.linspace(0, clock.seconds, clock.slots + 1))
-        usual = self.usual.timetable.reindex(players, fill_value=False) if self.usual else 0 * presence
-        longest_spells = spells(clock, self.latest).groupby(["player_id", "game_id"])["minutes"].max()
-        habit = longest_spells.groupby("player_id").median().reindex(players, fill_value=0).to_numpy()
-        longest = np.maximum((habit + STRETCH).clip(ANYONE, NOBODY), habit)
-        slots = 60 / clock.slot_seconds
-        chances, games = presence.to_numpy(), self.outcomes.games
+        clock, players, games = self.clock, self.minutes.index.tolist(), self.outcomes.games
+        chances = self.outcomes.presence(np.linspace(0, clock.seconds, clock.slots + 1))
         shares = (games.end - games.start) * self.outcomes.weights[games.game] / clock.seconds
+        staggered = _avoided(~games.on_court, shares, 1 - chances, sizes=[2, 3])
+        leaders = np.argsort(-self.minutes.to_numpy(), kind="stable")[:LEADERS].tolist()
+        if shares @ ~games.on_court[:, leaders].any(axis=1) < ALL_RESTING:
+            staggered.append(leaders)
         wishes = program.Wishes(
             chances,
-            AS_USUAL * usual.to_numpy(),
-            (longest * slots).astype(int),
+            self._gains_from(self.usual) if self.usual else np.zeros(chances.shape),
+            (self._longest_spells() * 60 / clock.slot_seconds).astype(int),
             apart=_avoided(games.on_court, shares, chances, sizes=[2]),
-            staggered=_avoided(~games.on_court, shares, 1 - chances, sizes=[2, 3]),
+            staggered=staggered,
         )
         return pd.DataFrame(program.best_sheet(clock, players, self.question.requests, wishes), players)
 
@@ -130,6 +125,18 @@ class Rotation:
         own = self.question.games
         return own.part(own.games.tail(LATELY)).stints
 
+    def _gains_from(self, usual: "Rotation") -> Floats:
+        """[player, slot] the gain from keeping to the usual sheet, which says little of a player in a new role."""
+        on_court = usual.timetable.reindex(self.minutes.index, fill_value=False).to_numpy()
+        change = self.minutes.to_numpy() - on_court.sum(axis=1) * self.clock.slot_seconds / 60
+        return np.asarray(AS_USUAL * on_court / (1 + (change[:, None] / NEW_ROLE) ** 2))
+
+    def _longest_spells(self) -> Floats:
+        """The minutes that each player can be asked to play without a rest."""
+        by_game = spells(self.clock, self.latest).groupby(["player_id", "game_id"])["minutes"].max()
+        habit = by_game.groupby("player_id").median().reindex(self.minutes.index, fill_value=0).to_numpy()
+        return np.asarray(np.maximum((habit + EXTRA_MINUTES).clip(FOR_ANYONE, FOR_NOBODY), habit))
+
     def _changes_nothing(self, usual: "Rotation") -> bool:
         """Whether the only requests are caps and floors that the usual game and its sheet already meet."""
         requests = self.question.requests
@@ -147,10 +154,11 @@ def _avoided(marked: np.ndarray, shares: Floats, chances: Floats, sizes: list[in
     """
     found: list[list[int]] = []
     for size in sizes:
-        gaps = []
+        shortfalls = []
         for group in map(list, combinations(range(len(chances)), size)):
             seen, expected = shares @ marked[:, group].all(axis=1), chances[group].prod(axis=0).mean()
-            if (gap := AVOIDED * expected - seen) > 0.002 and not any(set(one) < set(group) for one in found):
-                gaps.append((gap, group))
-        found += [group for _, group in sorted(gaps, reverse=True)[:MOST_GROUPS]]
+            shortfall = AVOIDED * expected - seen
+            if shortfall > LEAST_SHORTFALL and not any(set(smaller) < set(group) for smaller in found):
+                shortfalls.append((shortfall, group))
+        found += [group for _, group in sorted(shortfalls, reverse=True)[:MOST_GROUPS]]
     return found

@@ -94,6 +94,11 @@ def counted_on(requests: Requests) -> frozenset[str]:
     return requests.named_in.union(requests.caps, requests.longest, *requests.staggered) - ruled_out(requests)
 
 
+def in_rules(requests: Requests) -> frozenset[str]:
+    """Those of whom the requests say more than that they can or may play."""
+    return replace(requests, playing=frozenset(), chances={}).named
+
+
 def each_request(requests: Requests, names: Mapping[str, str]) -> list[Request]:
     listed = []
     for field, words in WORDS.items():

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lineups import ratings
+from lineups.markov.chain import Floats
 from lineups.planner.planning import Plan
 from lineups.planner.program import limits
 from lineups.planner.reports import worth
+from lineups.planner.rotation import Rotation
 from lineups.planner.timetable import spells
 from lineups.season import labels
 from lineups.season.units import members
@@ -49,13 +51,7 @@ def game_sheet(plan: Plan) -> pd.DataFrame:
         margins = [ratings.strength(rated, dict.fromkeys(members(unit), 1.0)) for unit in sheet["lineup"]]
         sheet["net_per_100"] = np.round(np.divide(margins, rated.points_a_game), 1)
     if plan.opponent:
-        question = plan.opponent.question
-        theirs = {**question.requests.signings, **plan.names} | labels.short_names(
-            question.league.season, question.team
-        )
-        presence = plan.opponent.presence(np.append(stints["start"], clock.seconds))
-        fives = (plan.opponent.minutes[presence[row].nlargest(5).index] for row in presence.columns)
-        sheet["opponents"] = [", ".join(five.sort_values(ascending=False).index.map(theirs)) for five in fives]
+        sheet["opponents"] = _likeliest_fives(plan.opponent, np.append(stints["start"], clock.seconds))
     return sheet
 
 
@@ -83,6 +79,16 @@ def verdict(plan: Plan, sheet: pd.DataFrame) -> list[str]:
     return sentences
 
 
+def _likeliest_fives(rotation: Rotation, edges: Floats) -> list[str]:
+    """For each span between these seconds, the five players likeliest to be on court, the busiest first."""
+    question = rotation.question
+    season = question.league.season
+    names = {**question.requests.signings, **season.names, **labels.short_names(season, question.team)}
+    presence = pd.DataFrame(rotation.outcomes.presence(edges), rotation.minutes.index)
+    fives = (rotation.minutes[presence[span].nlargest(5).index] for span in presence.columns)
+    return [", ".join(five.sort_values(ascending=False).index.map(names)) for five in fives]
+
+
 def _worth(plan: Plan, sheet: pd.DataFrame) -> list[str]:
     if not (change := worth(plan)):
         return ["These games can't rate the players, so the plan has no worth in points."]
@@ -97,4 +103,4 @@ def _worth(plan: Plan, sheet: pd.DataFrame) -> list[str]:
 
 
 def _signed(number: float) -> str:
-    return f"{round(number, 1) + 0:+.1f}".replace("-", "−")
+    return f"{number:+z.1f}".replace("-", "−")

@@ -28,6 +28,11 @@ def ask(**typed):
     return planner.plan(base_of(), planner.parse_requests(load("nba-2024-25"), "DEN", **typed))
 
 
+@cache
+def jokic_at_30(*without):
+    return ask(minutes=["Jokic=30"], without=without)
+
+
 def checked_sheet(plan):
     sheet = planner.game_sheet(plan)
     assert broken(sheet, plan.requests) == []
@@ -50,7 +55,7 @@ def test_a_cap_that_does_not_bind_changes_nothing():
 
 @pytest.mark.parametrize("without", [[], ["Jamal Murray"]])
 def test_a_star_with_fewer_minutes_still_closes_and_his_backup_gains(without):
-    plan = ask(minutes=["Jokic=30"], without=without)
+    plan = jokic_at_30(*without)
     figures = judge(plan, checked_sheet(plan), JOKIC, real_games(plan.baseline.question.games))
     assert figures["he closes"] == 1
     assert figures["largest miss"] <= 1
@@ -58,9 +63,37 @@ def test_a_star_with_fewer_minutes_still_closes_and_his_backup_gains(without):
     assert not figures["spell or rest of 1"]
     players = planner.player_table(plan).set_index("player_id")
     assert players["minutes_planned"][JOKIC] == pytest.approx(30, abs=0.1)
-    assert players["change"][JORDAN] > 0.5
+    assert players["change_minutes"][JORDAN] > 0.5
     assert planner.worth(plan).high < 0
     assert re.match(r".*Jokić.*: Q\d \d+:00", planner.habit_table(plan)["habit"][0])
+
+
+def moves(rotation):
+    """Who comes on and who comes off, and when, from the sheet's fives."""
+    fives = [set(unit.split("|")) for unit in rotation.sheet["lineup"]]
+    steps = zip(rotation.sheet["start"][1:], fives, fives[1:], strict=False)
+    return {(rotation.clock.moment(time), key, key in new) for time, old, new in steps for key in old ^ new}
+
+
+def test_the_habits_are_the_substitutions_with_a_move_that_is_not_usual():
+    plan = jokic_at_30()
+    usual, planned = (
+        {(time, plan.names[key], comes_on) for time, key, comes_on in moves(rotation)}
+        for rotation in (plan.baseline.rotation, plan.rotation)
+    )
+    listed = set()
+    for row in planner.habit_table(plan).query("clock_planned != ''").itertuples():
+        own = {(row.clock_planned, row.entering, True), (row.clock_planned, row.leaving, False)}
+        before = {(row.entering_clock_before, row.entering, True), (row.leaving_clock_before, row.leaving, False)}
+        assert own - usual
+        assert all(move in usual for move in before if move[0])
+        listed |= own
+    assert planned - usual <= listed <= planned
+
+
+def test_a_cut_is_shared_between_the_halves():
+    sheet = planner.game_sheet(jokic_at_30())
+    assert 14 <= sheet["minutes"][sheet["lineup"].str.contains(JOKIC) & (sheet["period"] <= 2)].sum() <= 16
 
 
 def test_a_usual_spell_is_near_the_real_one():

@@ -96,8 +96,13 @@ class Outcomes:
 
     def by_minute(self) -> Floats:
         """[player, minute] the expected share of each minute of regulation on court."""
+        return self.presence(np.append(np.arange(0, self.squad.regulation, 60), self.squad.regulation))
+
+    def presence(self, edges: Floats) -> Floats:
+        """[player, span] the expected share on court of each span between these seconds."""
         games = self.games
-        return by_minute(games.start, games.end, games.on_court * self.weights[games.game, None], self.squad.regulation)
+        covered = np.diff(edges.clip(games.start[:, None], games.end[:, None]), axis=1) / np.diff(edges)
+        return np.asarray((games.on_court * self.weights[games.game, None]).T @ covered)
 
     def stints(self) -> pd.DataFrame:
         """The games themselves, numbered from 1. In `lineup` a player not yet seen has the id `new`."""
@@ -115,10 +120,3 @@ class Outcomes:
         fives = np.zeros(self.seconds.shape)
         fives[self.games.game[marked != 0]] = self.games.on_court[marked != 0]
         return fives
-
-
-def by_minute(start: Floats, end: Floats, on_court: Floats, regulation: int) -> Floats:
-    """[player, minute] the sum over stints of `on_court`, times the share of the minute that the stint covers."""
-    edges = np.append(np.arange(0, regulation, 60), regulation)
-    covered = np.diff(edges.clip(start[:, None], end[:, None]), axis=1) / np.diff(edges)
-    return np.asarray(on_court.T @ covered)
