@@ -38,14 +38,18 @@ def require_connected(mask: sparse.csr_array, states: Sequence[str], no_jump: st
         raise ValueError(f"No chain visits every state: {no_jump} leads {problem} {listed(states, group)}.")
 
 
-def highest_floor(mask: sparse.csr_array, target: Floats, states: Sequence[str]) -> float:
-    """The largest δ such that a discrete chain on the mask, with this equilibrium, has every exit at least δ."""
+def highest_floor(mask: sparse.csr_array, target: Floats, states: Sequence[str], enough: float) -> float:
+    """The largest δ, up to `enough`, that every exit can reach in a discrete chain with this mask and equilibrium."""
     size, jumps, weights = len(target), off_diagonal(mask).tocoo(), SCALE * target
     exits, entries = incidence(jumps.row, size), incidence(jumps.col, size)
     floor = sparse.csc_array(np.append(np.zeros(2 * size), -target)[:, None])
     rows = sparse.hstack([sparse.vstack([exits - entries, exits, exits]), floor])
     low = np.concatenate([np.zeros(size), np.where(mask.diagonal(), 0, weights), np.zeros(size)])
     high = np.concatenate([np.zeros(size), weights, np.full(size, np.inf)])
+    # Most masks allow enough, and to confirm that is far quicker than to find the largest.
+    least = np.append(np.zeros(jumps.nnz), SCALE * enough)
+    if minimise(np.zeros(len(least)), rows, low, high, least) is not None:
+        return enough
     x = minimise(np.append(np.zeros(jumps.nnz), -1.0), rows, low, high)
     if x is None:
         raise ValueError(_bottleneck(mask, target, states))

@@ -72,7 +72,7 @@ def repair(
 
     floor = float(chain.exits[chain.exits > 0].min(initial=1 - shares.max()))
     if mask is not None and not chain.continuous:
-        highest = highest_floor(mask, shares, chain.states)
+        highest = highest_floor(mask, shares, chain.states, enough=1.002 * floor)
         # At the very limit there would be no room left to link groups.
         floor = floor if highest > 1.001 * floor else highest / 2
     least_exits = 1 - shares if paper and not chain.continuous else np.full(len(shares), floor)

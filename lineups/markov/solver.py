@@ -1,15 +1,21 @@
-"""The one call to HiGHS."""
+"""Linear programs, solved by HiGHS."""
+
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from lineups.markov.chain import Floats, Indices
+from lineups.markov.chain import Floats, Indices, Sparse
 
 # Programs are posed in flows that sum to SCALE, which makes HiGHS's absolute tolerance of 1e-7 a relative 1e-13.
 SCALE = 1e6
 # A scaled flow below this is rounding error.
 NOISE = 1e-8
+# Column generation pays where it can leave out more than this many variables, and this share of them all.
+MOST_SOLVED_AT_ONCE, LEAST_SHARE_LEFT_OUT = 100_000, 2 / 3
+NEW_VARIABLES_A_ROW = 5
+INFEASIBLE = 2  # SciPy's status
 
 
 class SolverError(ValueError):
@@ -17,11 +23,16 @@ class SolverError(ValueError):
 
 
 def minimise(
-    costs: Floats, rows: sparse.sparray, low: ArrayLike, high: ArrayLike, least: ArrayLike = 0, most: ArrayLike = np.inf
+    costs: Floats, rows: Sparse, low: ArrayLike, high: ArrayLike, least: ArrayLike = 0, most: ArrayLike = np.inf
 ) -> Floats | None:
     """The x of least cost with low ≤ rows·x ≤ high and least ≤ x ≤ most, or None where there is none."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
+    bounds = _ranges(least, most, len(costs))
+    optional = (bounds == (0, np.inf)).all(axis=1)
+    if optional.sum() > MOST_SOLVED_AT_ONCE and optional.mean() > LEAST_SHARE_LEFT_OUT:
+        sums = _ranges(low, high, rows.shape[0])
+        return _by_column_generation(costs, sparse.csc_array(rows), sums, bounds, ~optional)
     # Without integer variables `milp` is HiGHS's simplex. Unlike `linprog` it takes rows bounded on both sides.
     result = milp(
         costs,
@@ -29,11 +40,73 @@ def minimise(
         bounds=Bounds(least, most),
         options={"presolve": False},
     )
-    if result.status == 2:
+    return np.asarray(result.x) if _is_feasible(result) else None
+
+
+def _by_column_generation(
+    costs: Floats, rows: sparse.csc_array, sums: Floats, bounds: Floats, chosen: NDArray[np.bool_]
+) -> Floats | None:
+    """Solve for the `chosen` variables with the others at 0, and add some that would help, until none would.
+
+    An optimum uses about as many variables as there are rows, and a nearly full mask offers hundreds of times more.
+    """
+    random, size = np.random.default_rng(0), rows.shape[0]
+    helpful = np.flatnonzero(~chosen)
+    while True:
+        # The most helpful variables all share a few states, so a random sample needs fewer rounds.
+        chosen[random.permutation(helpful)[: NEW_VARIABLES_A_ROW * size]] = True
+        columns = rows[:, np.flatnonzero(chosen)]
+        result = _with_duals(costs[chosen], columns, sums, bounds[chosen])
+        feasible = _is_feasible(result)
+        if feasible:
+            reduced_costs = costs - rows.T @ result.eqlin.marginals
+        else:
+            reduced_costs = -(rows.T @ _duals_of_shortfall(columns, sums, bounds[chosen]))
+        helpful = np.flatnonzero(~chosen & (reduced_costs < -1e-7))
+        if not len(helpful):
+            break
+    if not feasible:
         return None
-    if result.status != 0:
+    x = np.zeros(len(costs))
+    x[chosen] = result.x[: chosen.sum()]
+    return x
+
+
+def _duals_of_shortfall(rows: sparse.csc_array, sums: Floats, bounds: Floats) -> Floats:
+    """The duals of the program that minimises how far the rows lie outside their ranges."""
+    size, identity = rows.shape[0], sparse.eye_array(rows.shape[0])
+    costs = np.append(np.zeros(len(bounds)), np.ones(2 * size))
+    with_misses = sparse.hstack([rows, identity, -identity], format="csc")
+    # With nearly every cost 0, the simplex method can stall.
+    result = _with_duals(costs, with_misses, sums, np.vstack([bounds, _ranges(0, np.inf, 2 * size)]), "highs-ipm")
+    if not _is_feasible(result):
         raise SolverError(f"The solver failed: {result.message}")
-    return np.asarray(result.x)
+    return np.asarray(result.eqlin.marginals)
+
+
+def _with_duals(costs: Floats, rows: sparse.csc_array, sums: Floats, bounds: Floats, method: Any = "highs") -> Any:
+    """`milp` gives no duals and `linprog` takes no ranges, so each row's sum becomes a variable with that range."""
+    from scipy.optimize import linprog
+
+    zeros = np.zeros(rows.shape[0])
+    return linprog(
+        np.append(costs, zeros),
+        A_eq=sparse.hstack([rows, -sparse.eye_array(len(zeros))]),
+        b_eq=zeros,
+        bounds=np.vstack([bounds, sums]),
+        method=method,
+        options={"presolve": False},
+    )
+
+
+def _is_feasible(result: Any) -> bool:
+    if result.status not in (0, INFEASIBLE):
+        raise SolverError(f"The solver failed: {result.message}")
+    return bool(result.status == 0)
+
+
+def _ranges(low: ArrayLike, high: ArrayLike, size: int) -> Floats:
+    return np.column_stack([np.full(size, low, dtype=float), np.full(size, high, dtype=float)])
 
 
 def incidence(states: Indices, size: int, signs: ArrayLike = 1.0) -> sparse.csc_array:

@@ -8,6 +8,7 @@ import scipy.optimize
 
 from benchmarks.chain_baselines import literal_program, on_highs
 from lineups import markov
+from lineups.markov import solver
 
 KINDS = pytest.mark.parametrize("continuous", [False, True], ids=["discrete", "continuous"])
 MASKS = pytest.mark.parametrize("masked", [False, True], ids=["free", "masked"])
@@ -120,6 +121,40 @@ def test_shares_that_span_a_million_are_exact(continuous, masked):
         if masked:
             np.fill_diagonal(allowed, True)
         assert_valid(markov.repair(chain, target, allowed=allowed).chain, target, allowed)
+
+
+@KINDS
+def test_column_generation_finds_the_literal_optimum_or_that_there_is_none(continuous, monkeypatch):
+    for name, value in (("MOST_SOLVED_AT_ONCE", 0), ("LEAST_SHARE_LEFT_OUT", 0), ("NEW_VARIABLES_A_ROW", 1)):
+        monkeypatch.setattr(solver, name, value)
+    outcomes = set()
+    for seed in range(30):
+        chain, target, allowed = random_case(seed, continuous, masked=True, spread=0.5)
+        literal = optimum(chain, target, allowed)
+        outcomes.add(literal is None)
+        if literal is None:
+            with pytest.raises(ValueError, match=r"No chain|cap"):
+                markov.repair(chain, target, allowed=allowed, paper=True)
+        else:
+            total = markov.repair(chain, target, allowed=allowed, paper=True).total
+            assert total == pytest.approx(literal, rel=1e-6, abs=1e-10), seed
+    assert outcomes == ({False} if continuous else {False, True})
+
+
+def test_the_solver_sees_little_of_a_nearly_full_mask(monkeypatch):
+    sizes, linprog = [], scipy.optimize.linprog
+
+    def counted(costs, **program):
+        sizes.append(len(costs))
+        return linprog(costs, **program)
+
+    monkeypatch.setattr(scipy.optimize, "linprog", counted)
+    monkeypatch.setattr(scipy.optimize, "milp", None)
+    random = np.random.default_rng(0)
+    allowed, target = random.random((400, 400)) < 0.99, random.dirichlet(np.full(400, 2))
+    ring = markov.from_matrix(np.roll(np.eye(400), 1, axis=1))
+    assert_valid(markov.repair(ring, target, allowed=allowed).chain, target, allowed)
+    assert max(sizes) < allowed.sum() / 5
 
 
 @KINDS
