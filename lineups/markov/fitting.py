@@ -94,7 +94,7 @@ def _visits(sequences: Sequences, times: Sequences | None, states: Sequence[str]
     if not runs:
         raise ValueError("The sequences are empty.")
     labels = np.concatenate(runs)
-    if (labels != labels).any() or (labels.dtype == object and None in labels):
+    if (labels != labels).any() or (labels.dtype == object and None in labels):  # only NaN differs from itself
         raise ValueError("A sequence has a missing state.")
     seen, codes = np.unique(labels.astype(str) if labels.dtype == object else labels, return_inverse=True)
     names = state_names(seen, len(seen))

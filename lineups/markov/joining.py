@@ -62,7 +62,7 @@ def _groups(chain: Chain, target: Floats) -> Indices:
 
 
 def _free_links(group: Indices, target: Floats, cost: Cost | None) -> tuple[Indices, Indices]:
-    """Link each group's largest state, both ways, with the cheapest state that is larger: that is in another group."""
+    """Link each group's largest state, both ways, with the cheapest larger state, which must be in another group."""
     by_share = np.argsort(-target, kind="stable")
     ranks = np.sort(np.unique(group[by_share], return_index=True)[1])[1:]
     heads = by_share[ranks]

@@ -84,12 +84,12 @@ def _duals_of_shortfall(rows: sparse.csc_array, sums: Floats, bounds: Floats) ->
     return np.asarray(result.eqlin.marginals)
 
 
-def _with_duals(costs: Floats, rows: sparse.csc_array, sums: Floats, bounds: Floats, method: Any = "highs") -> Any:
+def _with_duals(costs: Floats, rows: sparse.csc_array, sums: Floats, bounds: Floats, method: str = "highs") -> Any:
     """`milp` gives no duals and `linprog` takes no ranges, so each row's sum becomes a variable with that range."""
     from scipy.optimize import linprog
 
     zeros = np.zeros(rows.shape[0])
-    return linprog(
+    return linprog(  # type: ignore[call-overload]
         np.append(costs, zeros),
         A_eq=sparse.hstack([rows, -sparse.eye_array(len(zeros))]),
         b_eq=zeros,
