@@ -66,9 +66,7 @@ class _Budget:
 def walk(sources: Iterable[Source], progress: Progress = lambda done: None) -> Iterator[File | Refused]:
     """Every file in `sources`. `progress` hears what share of their bytes has been read."""
     items = [item for source in sources for item in _listed(source)]
-    sizes = [
-        len(item.data) if isinstance(item, File) else item.stat().st_size if item.is_file() else 0 for item in items
-    ]
+    sizes = list(map(_size, items))
     budget, done, total = _Budget(), 0, sum(sizes) or 1
     for position, (item, size) in enumerate(zip(items, sizes, strict=True)):
         try:
@@ -99,6 +97,12 @@ def _listed(source: Source) -> list[Path] | list[File]:
     return found or [File(path.name, b"")]
 
 
+def _size(item: Path | File) -> int:
+    if isinstance(item, File):
+        return len(item.data)
+    return item.stat().st_size if item.is_file() else 0
+
+
 def _natural(path: Path) -> str:
     """Puts week10 after week9, so that its corrections are the later copy."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.as_posix())
@@ -113,6 +117,7 @@ def _is_clutter(name: str) -> bool:
 
 
 def _unpacked(name: str, stream: IO[bytes], size: int, budget: _Budget, depth: int) -> Iterator[File | Refused]:
+    """The file itself, or those in it if it is an archive. `depth` is how many more archives may be opened."""
     head = stream.read(512)
     stream.seek(0)
     decompress = next((opener for magic, opener in COMPRESSIONS.items() if head.startswith(magic)), None)
@@ -120,7 +125,8 @@ def _unpacked(name: str, stream: IO[bytes], size: int, budget: _Budget, depth: i
     try:
         if not (decompress or is_zip or _is_tar(head)) or (is_zip and _is_workbook(stream)):
             _check_size(size)
-            budget.spend(0 if depth < MAX_NESTING else 1, 0 if depth < MAX_NESTING else size)
+            if depth == MAX_NESTING:  # an archive's member is counted already
+                budget.spend(1, size)
             yield File(name, stream.read())
             return
         if not depth:
@@ -144,7 +150,7 @@ def _unpacked(name: str, stream: IO[bytes], size: int, budget: _Budget, depth: i
         yield Refused(name, f"the archive is damaged, cut off or locked ({error})")
 
 
-Member = tuple[str, int, Callable[[], bytes] | None]
+Member = tuple[str, int, Callable[[], bytes] | None]  # its name, its size, and how to read it if it is a file
 
 
 def _member(name: str, size: int, read: Callable[[], bytes], budget: _Budget, depth: int) -> Iterator[File | Refused]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 MAX_PERIODS = 20
@@ -29,6 +30,11 @@ class Kind(IntEnum):
     ON_COURT = auto()  # anything else that places players on court: a rebound, a steal, a list of starters
     SCOREBOARD = auto()  # points that the running score shows and no event explains
     END = auto()
+
+
+FREE_THROWS = (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW)
+# These can name a coach, or a player on the bench.
+CAN_NAME_THE_BENCH = (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE)
 
 
 class Stat(StrEnum):
@@ -99,6 +105,8 @@ class Rules(NamedTuple):
 
 
 SHORT_QUARTERS = Rules(4, 600)
+HALVES = Rules(2, 1200)
+SHORTEST_HALF = 16 * 60  # where a table doesn't say, a period this long is taken for a half
 
 
 @dataclass(slots=True)
@@ -174,6 +182,13 @@ class Game:
         """The one team or the two whose stints it has."""
         return {self.stints[0].team, self.stints[-1].team}
 
+    def opponent(self, team: str) -> str:
+        return self.home if team == self.away else self.away
+
+    def score_for(self, team: str) -> tuple[int, int] | None:
+        """The final score with this team's points first."""
+        return self.final_score[::-1] if self.final_score and team != self.away else self.final_score
+
 
 class BoxLine(NamedTuple):
     player_id: str
@@ -234,6 +249,7 @@ class Part(NamedTuple):
 Found = Game | Part | Box | Fixture | Note | Refused
 
 
+@lru_cache(maxsize=1 << 14)
 def is_league_id(game_id: str) -> bool:
     """Whether this is an id of the NBA or one of its leagues: league, kind of game, season, number."""
     # The G League's are drawn narrowly, since a date such as 2015031513 begins as they do.
@@ -242,6 +258,11 @@ def is_league_id(game_id: str) -> bool:
 
 def league_of(game_id: str) -> str:
     return LEAGUE_OF_PREFIX.get(game_id[:2], "other")
+
+
+def year_in_id(game_id: str) -> int:
+    """The year in which a league id's season began. The id has its last two digits, and the NBA began in 1946."""
+    return 1946 + (int(game_id[3:5]) - 46) % 100
 
 
 def game_type_of(game_id: str) -> str:

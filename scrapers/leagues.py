@@ -2,7 +2,18 @@
 
 import math
 
-from scrapers.game import SHORT_QUARTERS, Event, Game, Player, Refusal, Rules, game_type_of, league_of
+from scrapers.game import (
+    HALVES,
+    SHORT_QUARTERS,
+    Event,
+    Game,
+    Player,
+    Refusal,
+    Rules,
+    game_type_of,
+    league_of,
+    year_in_id,
+)
 from scrapers.teams import is_member
 
 FOUL_LIMITS = {"nba": 6, "wnba": 6, "g-league": 6, "summer": 10}
@@ -31,7 +42,7 @@ def is_showpiece(game: Game) -> bool:
 def league_rules(league: str, year: int) -> Rules:
     if league != "wnba":
         return Rules()
-    return Rules(2, 1200) if year < 2006 else SHORT_QUARTERS
+    return HALVES if year < 2006 else SHORT_QUARTERS
 
 
 def foul_limit(league: str) -> int:
@@ -46,9 +57,8 @@ def league_game(
     if len(set(sides.values())) != 2:
         raise Refusal("it does not show two teams playing")
     league = league_of(game_id)
-    year = 1946 + (int(game_id[3:5]) - 46) % 100
     game = Game(game_id, source, sides["away"], sides["home"], players, events, league=league)
-    game.game_type, game.rules = game_type_of(game_id), league_rules(league, year)
+    game.game_type, game.rules = game_type_of(game_id), league_rules(league, year_in_id(game_id))
     if events and max(event.clock for event in events) <= SHORT_QUARTERS.period_seconds:
         game.rules = SHORT_QUARTERS  # as in summer leagues
     if league in ("g-league", "summer"):

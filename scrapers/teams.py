@@ -1,6 +1,7 @@
 """The NBA's and the WNBA's teams: their codes, their names, and the codes that other sites use."""
 
 import re
+from functools import lru_cache
 
 NAMES = {
     "nba": {
@@ -129,6 +130,7 @@ def code_of_team(name: str) -> str:
     return OTHER_NAMES.get(name) or next(codes, name)
 
 
+@lru_cache(maxsize=1 << 12)
 def team_key(name: str) -> str:
     """A team's name without case or punctuation. Stats crews write "Arizona St." for ESPN's "Arizona State"."""
     return re.sub(r"[\W_]+", "", re.sub(r"\bst\.?$", "state", name.casefold().strip())) or name

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from lineups import export, markov
 from lineups.cli import app
 from lineups.lab import cases, chain_files
-from lineups.lab.chain_files import File
+from scrapers.files import File
 
 
 def file(text):

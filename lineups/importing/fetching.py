@@ -38,7 +38,7 @@ class _Source:
     name: str
     play_by_play: Callable[[str], File]
     box_score: Callable[[str], File]
-    sure_games: list[str]  # those that it is likeliest to have
+    sure_games: list[str]  # those that it is likeliest to have, which show whether it still answers
     failures: int = 0
     cut_off: Unavailable | None = None
 
@@ -97,10 +97,10 @@ def fetch(service: Service, name: str, listing: Listing, progress: Progress, *, 
         raise ValueError(f"{name} is a season of {main}, not of {competition}; use another --name, or --mix")
     listed = [game.game_id for game in listing.finished]
     wanted = [game_id for game_id in listed if game_id not in held]
-    sure = [*[game_id for game_id in listed if game_id in held][-1:], *wanted[-1:], *wanted[len(wanted) // 2 :][:1]]
-    sources = [_Source("stats", service.play_by_play, service.box_score, sure[:2])]
+    sure = _sure_games([game_id for game_id in listed if game_id in held], wanted)
+    sources = [_Source("stats", service.play_by_play, service.box_score, sure)]
     if (competition.year or 0) >= FIRST_LIVE_YEAR:
-        sources.append(_Source("liveData", service.live_play_by_play, service.live_box_score, sure[:2]))
+        sources.append(_Source("liveData", service.live_play_by_play, service.live_box_score, sure))
 
     fetched, batch = Fetched(notes=list(listing.gaps)), Reading()
     arrived: set[str] = set()
@@ -138,6 +138,13 @@ def fetch(service: Service, name: str, listing: Listing, progress: Progress, *, 
     elif cause:
         fetched.notes.append(f"The stats service stopped answering ({cause}), so liveData took over.")
     return fetched
+
+
+def _sure_games(held: list[str], wanted: list[str]) -> list[str]:
+    """Two games to test a service with: the last that is wanted, and one that came before or else the middle one."""
+    if not wanted:
+        return []
+    return [held[-1], wanted[-1]] if held else [wanted[-1], wanted[len(wanted) // 2]]
 
 
 def _read_game(sources: list[_Source], game_id: str) -> Reading:

@@ -86,8 +86,11 @@ def list_games(
 def _logged(service: Service, season: Competition, kinds: str) -> tuple[dict[str, Fixture], Unavailable | None]:
     """The finished games by id, and the failure that cut the list short, if any."""
     league, year = season.league, season.year or 0
-    # No log has the WNBA's cup final. The NBA's cup has a log of its own.
-    without_log = {"5"} if league == "wnba" else {"6"} if year < FIRST_NBA_CUP else set()
+    without_log = set()
+    if league == "wnba":
+        without_log.add("5")  # no log has its cup final
+    elif year < FIRST_NBA_CUP:
+        without_log.add("6")
     games: dict[str, Fixture] = {}
     for kind in sorted(set(kinds) - without_log):
         try:

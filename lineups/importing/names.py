@@ -12,6 +12,7 @@ from lineups.season import COLUMNS, Season, everyone_of, find_player, units
 from scrapers.game import Game, Player, Stint, rename_players
 from scrapers.text.names import id_source, looks_like, name_key
 
+SLIP_COLUMNS = ["team", "slip_id", "slip", "keep_id", "keep"]
 COUNTS = ("points_for", "points_against", "possessions_for", "possessions_against")
 
 
@@ -31,8 +32,9 @@ def likely_slips(season: Season) -> pd.DataFrame:
     apart = {frozenset(map(name_key, pair)) for pair in told_apart(season.merges)}
     names, rows = _names(season), []
     by_name = {key for key in names if id_source(key) == "name"}
-    stints_by_name = season.stints if len(by_name) > 1 else season.stints[:0]  # most seasons have only the league's ids
-    for team, own in stints_by_name.groupby("team")["lineup"]:
+    if len(by_name) < 2:  # most seasons have only the league's ids
+        return pd.DataFrame(columns=SLIP_COLUMNS)
+    for team, own in season.stints.groupby("team")["lineup"]:
         lineups = own.tolist()
         typed = [key for key in units.players_in(set(lineups)) if key in by_name]
         pairs = [(one, other) for one, other in combinations(typed, 2) if looks_like(names[one], names[other])]
@@ -42,7 +44,7 @@ def likely_slips(season: Season) -> pd.DataFrame:
             if {name_key(names[key]) for key in pair} not in apart and not any(five.issuperset(pair) for five in fives):
                 slip, keep = sorted(pair, key=stints.__getitem__)
                 rows.append((team, slip, season.names[slip], keep, season.names[keep]))
-    return pd.DataFrame(rows, columns=["team", "slip_id", "slip", "keep_id", "keep"])
+    return pd.DataFrame(rows, columns=SLIP_COLUMNS)
 
 
 def merge_players(season: Season, slip_id: str, keep_id: str) -> Season:
@@ -54,7 +56,7 @@ def merge_players(season: Season, slip_id: str, keep_id: str) -> Season:
         raise ValueError(f"{names[keep_id]} is one player already")
     spelling = names[keep_id]
     # The league's id is the better one to keep, whichever spelling stays.
-    if id_source(slip_id) != "name" == id_source(keep_id):
+    if id_source(slip_id) != "name" and id_source(keep_id) == "name":
         slip_id, keep_id = keep_id, slip_id
     rows = [Merge(team, slip_id, names[slip_id], keep_id, spelling, True) for team in _teams_of(season, slip_id)]
     merged, obstacles = with_merges(season, _table(rows))
@@ -111,12 +113,10 @@ def merge_notes(season: Season) -> list[str]:
     """What the season remembers of names, a sentence for each pair."""
     present, notes = {name_key(name) for name in season.players["name"]}, []
     for row in _rows(season.merges):
-        if row.same:
-            notes.append(
-                f"“{row.slip}” is merged into “{row.keep}”."
-                if row.slip != row.keep
-                else f"Two named “{row.keep}” are merged."
-            )
+        if row.same and row.slip == row.keep:
+            notes.append(f"Two named “{row.keep}” are merged.")
+        elif row.same:
+            notes.append(f"“{row.slip}” is merged into “{row.keep}”.")
         elif {name_key(row.slip), name_key(row.keep)} <= present:
             notes.append(f"“{row.slip}” and “{row.keep}” are two people.")
         else:

@@ -1,6 +1,7 @@
 """Between the games that the scrapers return and a season's tables. Only the games that change cross over."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import count
 from operator import itemgetter
 from typing import Any
 
@@ -16,18 +17,25 @@ from scrapers.game import Credit, Game, Play, Player, Rules, Stint
 from scrapers.merging.identity import Squad
 from scrapers.text.names import parse, tidy
 
+# The fields of a `Game` that are columns of `games` as they stand.
+AS_STORED = ("game_id", "date", "game_type", "league", "venue_known", "foul_limit", "source", "file", "box_gap")
+
 
 def outlines(season: Season) -> dict[str, Game]:
     """Every game by id, with no stints, players, plays or events until it is `fill`ed."""
     games, team_names = {}, dict(_rows(season.team_names))
-    for game_id, date, game_type, league, away, home, venue_known, *rest in _rows(season.games):
-        away_points, home_points, _, *rules, foul_limit, source, file, box_gap = rest
-        game = Game(game_id, source, away or "", home or "", {}, [], date, game_type, league, Rules(*rules))
-        game.final_score = None if away_points is None else (away_points, home_points)
-        game.venue_known, game.file, game.box_gap, game.origin = venue_known, file, box_gap, season
-        game.foul_limit = foul_limit
-        game.team_names = {team: team_names[team] for team in (away, home) if team in team_names}
-        games[game_id] = game
+    for row in pa.Table.from_pandas(season.games, preserve_index=False).to_pylist():
+        away, home = row["away"] or "", row["home"] or ""
+        games[row["game_id"]] = Game(
+            **{name: row[name] for name in AS_STORED},
+            away=away,
+            home=home,
+            players={},
+            rules=Rules(row["regulation_periods"], row["period_seconds"], row["overtime_seconds"]),
+            final_score=None if row["away_points"] is None else (row["away_points"], row["home_points"]),
+            team_names={team: team_names[team] for team in (away, home) if team in team_names},
+            origin=season,
+        )
     return games
 
 
@@ -102,35 +110,49 @@ def _players(tables: dict[str, pd.DataFrame], spellings: list[tuple[str, str]]) 
 
 
 def _tables(games: list[Game]) -> dict[str, pd.DataFrame]:
-    tables = {
-        "games": pd.DataFrame(map(_game_row, games), columns=list(COLUMNS["games"])),
-        "stints": pd.DataFrame([row for game in games for row in _stint_rows(game)], columns=list(COLUMNS["stints"])),
+    return {
+        "games": _table("games", list(map(_game_row, games)), COLUMNS["games"]),
+        "stints": _table("stints", [row for game in games for row in _stint_rows(game)], count()),
         "plays": _game_table("plays", games, [game.plays for game in games]),
         "events": _game_table("events", games, [game.credits for game in games]),
     }
-    return {name: typed(name, table) for name, table in tables.items()}
+
+
+def _table(name: str, rows: list[Any], keys: Iterable[str | int]) -> pd.DataFrame:
+    """A table whose columns stand in each row under these keys."""
+    kinds = zip(COLUMNS[name].items(), keys, strict=False)
+    return pd.DataFrame({column: _column(rows, key, kind) for (column, kind), key in kinds})
 
 
 def _game_table(name: str, games: list[Game], records: list[list[Any]]) -> pd.DataFrame:
     """A table whose columns, after the game's id, are the fields of each game's records in their order."""
     rows = [record for own in records for record in own]
-    table = pd.DataFrame({"game_id": pd.Series([game.game_id for game in games]).repeat(list(map(len, records))).array})
-    for place, (column, kind) in enumerate(list(COLUMNS[name].items())[1:]):
-        values = map(itemgetter(place), rows)
-        if kind in ("str", "category"):
-            table[column] = pa.array(list(values), "large_string").to_pandas()
-        else:
-            table[column] = np.fromiter(values, kind)
-    return table
+    ids = pd.array([game.game_id for game in games], "str").repeat(list(map(len, records)))
+    fields = enumerate(list(COLUMNS[name].items())[1:])
+    columns = {column: _column(rows, place, kind) for place, (column, kind) in fields}
+    return typed(name, pd.DataFrame({"game_id": ids} | columns))
 
 
-def _game_row(game: Game) -> tuple[object, ...]:
-    periods = max(stint.period for stint in game.stints)
-    return (
-        *(game.game_id, game.date, game.game_type, game.league, game.away or None, game.home or None, game.venue_known),
-        *(game.final_score or (None, None)),
-        *(periods, *game.rules, game.foul_limit, game.source, game.file, game.box_gap),
-    )
+def _column(rows: list[Any], key: str | int, kind: str) -> Any:
+    """Made with its type, since pandas is slow to infer one and to convert it."""
+    values = list(map(itemgetter(key), rows))
+    if kind in ("str", "category"):
+        return pd.array(pa.array(values, "large_string"), "str")
+    return pd.array(values, "Int64") if kind == "Int64" else np.array(values, kind)
+
+
+def _game_row(game: Game) -> dict[str, object]:
+    away_points, home_points = game.final_score or (None, None)
+    return {name: getattr(game, name) for name in AS_STORED} | {
+        "away": game.away or None,
+        "home": game.home or None,
+        "away_points": away_points,
+        "home_points": home_points,
+        "periods": max(stint.period for stint in game.stints),
+        "regulation_periods": game.rules.periods,
+        "period_seconds": game.rules.period_seconds,
+        "overtime_seconds": game.rules.overtime_seconds,
+    }
 
 
 def _stint_rows(game: Game) -> Iterator[tuple[object, ...]]:

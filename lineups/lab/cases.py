@@ -9,6 +9,7 @@ import pandas as pd
 from lineups import markov
 from lineups.lab import chain_files
 from lineups.markov.chain import Floats, listed
+from scrapers.files import File
 
 MAX_STATES = 30
 MAX_BYTES = 5_000_000
@@ -50,7 +51,7 @@ def examples() -> dict[str, Case]:
     }
 
 
-def uploaded(file: chain_files.File, form: str) -> Case:
+def uploaded(file: File, form: str) -> Case:
     """A file's case. `form` is "matrix", "visits" (one a row) or "sequences" (one a row)."""
     if len(file.data) > MAX_BYTES:
         raise ValueError(
@@ -71,7 +72,7 @@ def uploaded(file: chain_files.File, form: str) -> Case:
     return case
 
 
-def with_files(case: Case, target: chain_files.File | None, allowed: chain_files.File | None) -> Case:
+def with_files(case: Case, target: File | None, allowed: File | None) -> Case:
     """The case with the target and the mask of these files in place of its own."""
     states = case.chain.states
     if target:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from lineups import markov
 from lineups.markov.chain import Floats, listed, state_names
+from scrapers.files import File
 from scrapers.text import sheets
 from scrapers.text.tables import Table, decode, key
 
@@ -22,11 +23,6 @@ MAX_STATES = 2000
 REMARKS = ("note", "remark", "comment")
 NUMBER = re.compile(r"[-+−]?[\d.,\s]+(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 SEQUENCE_NAMES = re.compile(r"id|(sequence|patient|subject|person|user|customer|session|case|run|trial|game)(id)?")
-
-
-class File(NamedTuple):
-    name: str
-    data: bytes
 
 
 class Sequences(NamedTuple):
@@ -46,7 +42,7 @@ def read_chain(file: File, continuous: bool | None = None) -> markov.Chain:
     with _text(file) as text:
         states, matrix = _square(text)
         if continuous is None:
-            continuous = bool(matrix.diagonal().min() < 0 >= matrix.diagonal().max())
+            continuous = bool(matrix.diagonal().min() < 0 and matrix.diagonal().max() <= 0)
         return markov.from_matrix(matrix, states, continuous=continuous)
 
 
@@ -100,7 +96,7 @@ def _with_sequence_column(table: Table, column: str) -> tuple[Table, str]:
         for place, name in enumerate(table.keys)
         if SEQUENCE_NAMES.fullmatch(name)
         and name != key(column)
-        and len({(*row[place : place + 1],) for row in rows}) < len(rows)
+        and len({row[place] if place < len(row) else None for row in rows}) < len(rows)
     )
     return Table(table.header, iter(rows)), next(found, "sequence")
 
@@ -205,6 +201,7 @@ def _text(file: File) -> Iterator[str]:
 
 def _square(text: str) -> tuple[list[str], Floats]:
     def fits(header: list[str], row: list[str]) -> bool:
+        """Whether `header` is the matrix's: it names the first row's state, or heads a row of numbers."""
         numbers = len(row) == len(header) and all(re.fullmatch(r"[-+]?\d*[.,]?\d+", cell) for cell in row[1:])
         named = len(row) > 1 and row[0].casefold() in map(str.casefold, header[1 - len(row) :] + header[1:])
         return named or (numbers and not header[0][:1].isdigit())

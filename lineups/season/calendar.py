@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lineups.season.schema import Season, remembered
-from scrapers.game import is_league_id
+from scrapers.game import is_league_id, year_in_id
 
 UNKNOWN_YEAR = 9999
 # Their seasons lie within a calendar year. The others end by August, but for the NBA's interrupted 2019-20.
@@ -40,7 +40,7 @@ def opening_year(game: pd.Series) -> int:
 def year_of(league: str, game_id: str, date: str | None) -> int | None:
     """The year in which a game's season began, by its league id or else its date."""
     if is_league_id(game_id):
-        return 1946 + (int(game_id[3:5]) - 46) % 100
+        return year_in_id(game_id)
     if not date:
         return None
     year = int(date[:4])

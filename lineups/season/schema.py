@@ -93,7 +93,7 @@ OPTIONAL_TABLES = ("events", "team_names", "schedule", "merges")
 
 
 def empty_table(name: str) -> pd.DataFrame:
-    return pd.DataFrame(columns=list(COLUMNS[name])).astype(COLUMNS[name])
+    return pd.DataFrame({column: pd.Series(dtype=kind) for column, kind in COLUMNS[name].items()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,8 +167,9 @@ def remembered(question: Question) -> Question:
 
 def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """A table with just its own columns, of their types. Those that are right already are not copied."""
-    wrong = {column: kind for column, kind in COLUMNS[name].items() if table[column].dtype != kind}
-    own = table[list(COLUMNS[name])]
+    own = table if list(table.columns) == list(COLUMNS[name]) else table[list(COLUMNS[name])]
+    kinds = zip(COLUMNS[name].items(), own.dtypes, strict=True)
+    wrong = {column: kind for (column, kind), found in kinds if found != kind}
     return own.astype(wrong) if wrong else own
 
 

@@ -11,10 +11,10 @@ import streamlit as st
 
 from lineups import markov
 from lineups.lab import cases
-from lineups.lab.chain_files import File
 from lineups.markov.chain import Floats
 from lineups.ui import charts, grids, text
 from lineups.ui.graph import Jump, chain_graph, has_room_for
+from scrapers.files import File
 
 T = TypeVar("T")
 

@@ -37,11 +37,11 @@ Integers = NDArray[np.intp]
 
 
 class Fives(NamedTuple):
-    """Every five of n players, and for each the fives one swap before it, with who left and who entered."""
+    """Every five of n players, a row each."""
 
-    holds: NDArray[np.bool_]
-    before: Integers
-    swap: Integers
+    holds: NDArray[np.bool_]  # whether each player is in it
+    before: Integers  # the rows of the fives that one swap turns into it
+    swap: Integers  # each such swap, as n times the player who left, plus the player who entered
 
 
 class Chance(NamedTuple):
@@ -167,7 +167,7 @@ def _doubts(steps: list[Step], path: list[frozenset[str]], events: list[Event], 
         elif old - new != {step.leaving} or not new - old <= set(step.entering):
             doubts.append(around(position, set(old ^ new) | named_in([step]), WRONG_SUBSTITUTION))
         elif len(set(step.entering) - old) > 1:
-            later = (other[1] for other in steps[position + 1 :] if not isinstance(other, Chance))
-            if not new - old & set(later):
+            later = (other.player for other in steps[position + 1 :] if not isinstance(other, Chance))
+            if (new - old).isdisjoint(later):
                 doubts.append(Doubt(clock, 0.0, UNCLEAR_NAME))
     return doubts

@@ -11,14 +11,13 @@ def credits(
     game: Game, events: list[Event], stints: dict[str, list[Stint]], stint_at: dict[str, list[int]]
 ) -> list[Credit]:
     """One period's credits. `stint_at` has the number of each team's stint at each event."""
-    opponent = {game.away: game.home, game.home: game.away}
     period = events[0].period
     end = game.rules.end(period)
     found, last_to_miss = [], ""
     for position, event in enumerate(events):
         for player, stat in event.counts:
             team = game.players[player].team if player in game.players else event.team
-            if team not in opponent:
+            if team not in stints:
                 continue
             if stat in MISSES:
                 last_to_miss = team
@@ -31,7 +30,7 @@ def credits(
             time, stint = end - int(event.clock), stint_at[team][at]
             if player and player not in stints[team][stint].five:
                 stint = _stint_with(player, time, stints[team], stint)
-            found.append(Credit(period, time, team, player, stat, stint, stint_at[opponent[team]][at]))
+            found.append(Credit(period, time, team, player, stat, stint, stint_at[game.opponent(team)][at]))
     return found
 
 

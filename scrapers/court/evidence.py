@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from scrapers.game import Event, Kind
+from scrapers.game import CAN_NAME_THE_BENCH, Event, Kind
 
 Five = frozenset[str]
 
-# Technical fouls, ejections and timeouts can name someone on the bench.
-SHOWS_NOBODY = {Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE, Kind.END, Kind.SUBSTITUTION}
+SHOWS_NOBODY = {*CAN_NAME_THE_BENCH, Kind.END, Kind.SUBSTITUTION}
 
 
 class Sighting(NamedTuple):
@@ -23,6 +22,11 @@ class Swap(NamedTuple):
     at: int
     leaving: str
     entering: tuple[str, ...]
+
+    @property
+    def player(self) -> str:
+        """Whom it shows on court until then, as a `Sighting` does."""
+        return self.leaving
 
 
 class Change(NamedTuple):
@@ -56,7 +60,7 @@ def clues(events: list[Event], roster: set[str]) -> list[Sighting | Swap]:
             found.append(Swap(at, leaving, tuple(filter(roster.__contains__, entering))))
             moving.update((event.clock, player) for player in players + entering)
     # Feeds misorder rows within one clock time, so what a player does as he enters or leaves proves nothing.
-    return [clue for clue in found if (events[clue[0]].clock, clue[1]) not in moving or isinstance(clue, Swap)]
+    return [clue for clue in found if (events[clue.at].clock, clue.player) not in moving or isinstance(clue, Swap)]
 
 
 def evident_starters(found: list[Sighting | Swap]) -> Five | None:
@@ -64,7 +68,7 @@ def evident_starters(found: list[Sighting | Swap]) -> Five | None:
     on_court: dict[str, bool] = {}
     starters = set()
     for clue in found:
-        player = clue[1]
+        player = clue.player
         if player not in on_court:
             starters.add(player)
         if not player or not on_court.setdefault(player, True):
@@ -87,7 +91,7 @@ def follow(starters: Five, found: list[Sighting | Swap]) -> list[Change]:
 
 def named_in(found: list[Sighting | Swap]) -> set[str]:
     entering = {player for clue in found if isinstance(clue, Swap) for player in clue.entering}
-    return (entering | {clue[1] for clue in found}) - {""}
+    return (entering | {clue.player for clue in found}) - {""}
 
 
 def seconds_played(changes: list[Change], events: list[Event], length: float) -> dict[str, float]:

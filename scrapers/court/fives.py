@@ -112,7 +112,9 @@ def _starting_odds(
     favour(_disqualified([event for other in range(1, number) for event in periods[other]], limit), -10.0)
     for line in box:
         owed = min((line.seconds - played[line.player_id]) / rules.length(number), 1.0)
-        favour({line.player_id}, 10.0 * (owed + (line.starter and number == 1)))
+        if line.starter and number == 1:
+            owed += 1
+        favour({line.player_id}, 10.0 * owed)
     return odds
 
 

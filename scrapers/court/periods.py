@@ -17,10 +17,7 @@ Score = tuple[int, int]
 def whole_periods(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     """The events of each period, and the final score if the source records points."""
     periods = _by_period(game)
-    # One stray row is no overtime.
-    played = {
-        number for number, events in periods.items() if any(islice((e for e in events if e.kind in PLAY), 1, None))
-    }
+    played = {number for number, events in periods.items() if _was_played(events)}
     last = max(played, default=0)
     if last < game.rules.periods or not any(event.kind is Kind.END for event in reversed(periods[last])):
         raise Refusal(f"it is unfinished or cut off: it stops in period {max(last, 1)}")
@@ -50,6 +47,12 @@ def periods_so_far(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     if score is None and any(event.counts for event in game.events):
         score = (0, 0)
     return ordered, score
+
+
+def _was_played(events: list[Event]) -> bool:
+    """It takes two plays, since one stray row is no overtime."""
+    plays = (event for event in events if event.kind in PLAY)
+    return len(list(islice(plays, 2))) == 2
 
 
 def _is_half_a_swap(event: Event) -> bool:
@@ -90,9 +93,11 @@ def _in_order(
 
 
 def _oldest_first(events: list[Event]) -> list[Event]:
+    """Some pages list the newest event first. A sample of fifty tells, even if a few rows are out of place."""
     times = [(event.period, -event.clock) for event in events[:: len(events) // 50 + 1]]
-    forward = sum((after > before) - (after < before) for before, after in pairwise(times))
-    return events if forward >= 0 else events[::-1]
+    forward = sum(before < after for before, after in pairwise(times))
+    backward = sum(before > after for before, after in pairwise(times))
+    return events if forward >= backward else events[::-1]
 
 
 def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event], Score | None]:
@@ -100,12 +105,12 @@ def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event]
     if not any(event.points for event in events):
         return events, None
     total = {game.away: 0, game.home: 0}
-    gaps = []
+    gaps: dict[int, Score] = {}  # how far the scoreboard is ahead of the events, at each event that shows it
     for at, event in enumerate(events):
         if event.points and event.team in total:
             total[event.team] += event.points
         if event.score:
-            gaps.append((at, event.score[0] - total[game.away], event.score[1] - total[game.home]))
+            gaps[at] = event.score[0] - total[game.away], event.score[1] - total[game.home]
     # Late corrections leave stale scores on the last rows, so the highest score is the final one.
     highest = max((event.score for event in events if event.score), key=sum, default=None)
     final = game.final_score or highest or (total[game.away], total[game.home])
@@ -114,8 +119,8 @@ def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event]
         raise Refusal("rows are missing or repeated: its events don't add up to its final score")
     for side, team in enumerate(total):
         if gap[side]:
-            agreed = max((row[0] for row in gaps if row[1 + side] == 0), default=-1)
-            at = min((row[0] for row in gaps if row[0] > agreed), default=len(events) - 1)
+            agreed = max((at for at in gaps if gaps[at][side] == 0), default=-1)
+            at = min((at for at in gaps if at > agreed), default=len(events) - 1)
             if gap[side] < 0:
                 _take_back(events, team, -gap[side], at)
             else:
@@ -125,6 +130,7 @@ def _agree_with_scoreboard(game: Game, events: list[Event]) -> tuple[list[Event]
 
 
 def _take_back(events: list[Event], team: str, points: int, near: int) -> None:
+    """Take points off the team's scores, from the event number `near` backwards, and then from later ones."""
     for at in sorted(range(len(events)), key=lambda at: (at > near, abs(at - near))):
         if points and events[at].team == team and (taken := min(points, events[at].points)):
             events[at], points = events[at]._replace(points=events[at].points - taken), points - taken

@@ -33,7 +33,7 @@ def gains(game: Game, events: list[Event], in_play: bool) -> list[Gain]:
     ]
     # A team that gets the ball and runs out the period has had a possession too.
     if attacks and not in_play and (last := events[attacks[-1]]).clock > 0:
-        other = teams[last.team == game.away]
+        other = game.opponent(last.team)
         rebound = next((event for event in reversed(events[attacks[-1] :]) if event.kind is Kind.ON_COURT), last)
         turned_over = last.points or last.kind is Kind.TURNOVER
         if turned_over or (rebound.team == other and rebound.clock > 0):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import repeat
 
 from scrapers.court.credits import credits
+from scrapers.court.evidence import Doubt
 from scrapers.court.fives import Period, team_fives
 from scrapers.court.periods import periods_so_far, whole_periods
 from scrapers.court.plays import Gain, gains
@@ -24,17 +25,19 @@ def reconstruct(game: Game, box: list[BoxLine] | None = None, so_far: bool = Fal
     if so_far:
         game = replace(game, unfinished=not game.rules.is_over(last, game.rules.end(last) - now, score))
     teams = (game.away, game.home)
-    fives = {team: team_fives(game, team, periods, [] if game.unfinished else box or []) for team in teams}
+    final_box = box if box and not game.unfinished else []
+    fives = {team: team_fives(game, team, periods, final_box) for team in teams}
     stints: dict[str, list[Stint]] = {team: [] for team in teams}
     plays, counted = [], []
     for number, events in periods.items():
-        end, stop = game.rules.end(number), now if number == last else 0
+        end = game.rules.end(number)
+        stop = now if number == last else 0
         found = gains(game, events, in_play=stop > 0)
         stint_at = {
             team: _add_stints(stints[team], game, team, events, fives[team][number], found, stop) for team in teams
         }
         for at, team, points, possession in found:
-            other = teams[team == game.away]
+            other = game.opponent(team)
             time = end - int(events[at].clock)
             plays.append(Play(number, time, team, points, possession, stint_at[team][at], stint_at[other][at]))
         counted += credits(game, events, stints, stint_at)
@@ -65,20 +68,21 @@ def _add_stints(
             stints[-1].end = end - until
         stint_of.append(max(len(stints) - 1, first))
     for stint in stints[first:]:
-        reasons = (
-            doubt.reason
-            for doubt in period.doubts
-            if (end - doubt.since < stint.end and stint.start < end - doubt.until)
-            or stint.start <= end - int(doubt.since) <= end - int(doubt.until) <= stint.end
-        )
-        stint.reason = "; ".join(dict.fromkeys(reasons))
+        stint.reason = "; ".join(dict.fromkeys(doubt.reason for doubt in period.doubts if _touches(doubt, stint, end)))
     stint_at: list[int] = []
     for stint_number, following in zip(stint_of, [*starts[1:], len(events)], strict=True):
         stint_at.extend(repeat(stint_number, following - len(stint_at)))
     return stint_at
 
 
+def _touches(doubt: Doubt, stint: Stint, period_end: int) -> bool:
+    """Whether they overlap. A doubt of no length, such as one event, must lie within the stint."""
+    overlaps = period_end - doubt.since < stint.end and stint.start < period_end - doubt.until
+    return overlaps or stint.start <= period_end - int(doubt.since) <= period_end - int(doubt.until) <= stint.end
+
+
 def _count(stints: list[Stint], team: str, plays: list[Play]) -> None:
+    """Fill in the points and possessions of one team's stints."""
     scored, allowed = [[0, 0] for _ in stints], [[0, 0] for _ in stints]
     for _, _, attacker, points, possession, own, opposing in plays:
         totals = scored[own] if attacker == team else allowed[opposing]

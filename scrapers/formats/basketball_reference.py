@@ -9,9 +9,9 @@ from bs4 import BeautifulSoup, Tag
 
 from scrapers.containers import Document, Markup
 from scrapers.formats import counts
-from scrapers.formats.common import kind_from_words, running_score
+from scrapers.formats.common import kind_from_words, running_score, value_from_words
 from scrapers.formats.interface import Context, Format
-from scrapers.game import Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.game import FREE_THROWS, Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Stat
 from scrapers.leagues import league_rules
 from scrapers.teams import code_of_team
 from scrapers.text.values import dates, seconds
@@ -122,8 +122,7 @@ def _event(line: Line, game: Game) -> Event:
         # With one link left, the words' place tells which of the two it is.
         entering, leaving = (named[:1], named[1:]) if len(named) == 2 or line.words.endswith("for") else ((), named)
         return Event(line.period, line.clock, kind, line.team, leaving, entering=entering)
-    made = line.words.startswith("makes")
-    points = 0 if not made else 1 if "free throw" in line.words else 3 if "3-pt" in line.words else 2
+    points = value_from_words(line.words) if line.words.startswith("makes") else 0
     actor = game.players.get(named[0]) if named and kind in (Kind.FOUL, Kind.TECHNICAL) else None
     team, counted = actor.team if actor else line.team, _counts(line, kind, points)
     return Event(line.period, line.clock, kind, team, named, points, score=line.score, counts=counted)
@@ -132,11 +131,11 @@ def _event(line: Line, game: Game) -> Event:
 def _counts(line: Line, kind: Kind, points: int) -> counts.Counts:
     player, other, *_ = *(player_id for player_id, _ in line.people), "", ""
     if kind is Kind.SHOT:
-        return counts.shot(player, 3 if "3-pt" in line.words else 2, bool(points), other)
-    if kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+        return counts.shot(player, value_from_words(line.words), bool(points), other)
+    if kind in FREE_THROWS:
         return counts.free_throw(player, points)
     if kind is Kind.TURNOVER:
-        return counts.turnover(*(("", player) if "by Team" in line.words else (player, other)))
+        return counts.turnover("", stealer=player) if "by Team" in line.words else counts.turnover(player, other)
     if kind is Kind.FOUL:
         return counts.each(Stat.FOUL, player, other if line.words.startswith("Double") else "")
     return counts.rebound(player, line.words) if "rebound" in line.words else ()

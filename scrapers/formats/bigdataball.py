@@ -7,7 +7,7 @@ from scrapers.containers import Document
 from scrapers.formats import counts
 from scrapers.formats.common import commonest, each_game, kind_from_words, stated_five
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Stat, league_of
+from scrapers.game import FREE_THROWS, Event, Found, Game, Kind, Player, Refusal, Stat, league_of
 from scrapers.leagues import league_game
 from scrapers.teams import team_code
 from scrapers.text.names import id_from_name
@@ -111,7 +111,7 @@ def _counts(row: Row, event: Event, ids: dict[str, dict[str, str]]) -> counts.Co
         value = event.points or (3 if "3PT" in f"{row.type} {row.description}".upper() else 2)
         other = own.get(row.assist, "") if event.points else rivals.get(row.block, "")
         return counts.shot(player, value, bool(event.points), other)
-    if event.kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+    if event.kind in FREE_THROWS:
         return counts.free_throw(player, min(event.points, 1))
     if event.kind is Kind.TURNOVER:
         return counts.turnover(player, rivals.get(row.steal, ""))

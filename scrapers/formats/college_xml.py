@@ -125,9 +125,11 @@ def _event(play: Element, period: int, teams: dict[str, str], ids: dict[str, dic
         counted = counts.free_throw(player, points)
     elif kind is Kind.SHOT:
         value = 3 if detail == "3PTR" else 2
-        points, counted = value if made else 0, counts.shot(player, value, made)
+        points = value if made else 0
+        counted = counts.shot(player, value, made)
     elif kind is Kind.FOUL:
-        kind, counted = Kind.TECHNICAL if detail.startswith("TECH") else kind, counts.each(Stat.FOUL, player)
+        kind = Kind.TECHNICAL if detail.startswith("TECH") else Kind.FOUL
+        counted = counts.each(Stat.FOUL, player)
     elif kind is Kind.TURNOVER:
         counted = counts.turnover(player)
     elif action == "REBOUND":

@@ -16,6 +16,7 @@ from scrapers.text.tables import Record, Table
 from scrapers.text.values import league_game_id
 
 MAX_GAMES = 30_000
+NO_PLAYS = "it has no play-by-play; the game may not have been played yet"
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 SCORE = re.compile(r"(\d{1,3}) ?[-–:] ?(\d{1,3})")
 
@@ -107,7 +108,16 @@ def free_throw_points(description: str) -> int:
     # Not every missed free throw says MISS, but every made one gives the player's points.
     if "PTS)" not in description:
         return 0
-    return 3 if " 3PT" in description else 2 if " 2PT" in description else 1
+    if " 3PT" in description:
+        return 3
+    return 2 if " 2PT" in description else 1
+
+
+def value_from_words(words: str) -> int:
+    """What a shot or a free throw that a site describes in English is worth."""
+    if "free throw" in words:
+        return 1
+    return 3 if "3-pt" in words or "3-point" in words else 2
 
 
 @lru_cache(maxsize=1 << 14)

@@ -8,10 +8,12 @@ Counts = tuple[Count, ...]
 def shot(shooter: str, value: int, made: bool, other: str = "") -> Counts:
     """`other` assisted it if it was made, and blocked it if not."""
     if made:
-        attempt, help_ = Stat.MADE_THREE if value == 3 else Stat.MADE_TWO, Stat.ASSIST
+        attempt = Stat.MADE_THREE if value == 3 else Stat.MADE_TWO
     else:
-        attempt, help_ = Stat.MISSED_THREE if value == 3 else Stat.MISSED_TWO, Stat.BLOCK
-    return ((shooter, attempt), (other, help_)) if other else ((shooter, attempt),)
+        attempt = Stat.MISSED_THREE if value == 3 else Stat.MISSED_TWO
+    if not other:
+        return ((shooter, attempt),)
+    return (shooter, attempt), (other, Stat.ASSIST if made else Stat.BLOCK)
 
 
 def free_throw(shooter: str, points: int) -> Counts:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from scrapers.formats import counts
 from scrapers.formats.common import kind_from_words, paired, with_technical_free_throws
-from scrapers.game import Event, Game, Kind, Stat
+from scrapers.game import FREE_THROWS, Event, Game, Kind, Stat
 from scrapers.text.values import clocks, number, whole
 
 GAME_TYPES = {1: "preseason", 2: "regular", 3: "playoffs", 5: "playoffs"}
 # College feeds give these rows of their own.
 PLAIN_STATS = {"steal": Stat.STEAL, "block shot": Stat.BLOCK}
-FREE_THROWS = (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW)
-# Feet from the basket, as the text rounds them, and from the middle of the court to a corner's line.
-THREE_POINT_FEET, NBA_THREE_POINT_FEET, CORNER_FEET, MIDDLE = 23, 24, 22, 25
+THREE_POINT_FEET, NBA_THREE_POINT_FEET = 23, 24  # from the basket, as the text rounds them
+CORNER_FEET = 22  # from the basket to the three-point line in a corner
+MIDDLE = 25  # feet from the side line to the basket
 
 
 class Play(NamedTuple):

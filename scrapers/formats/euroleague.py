@@ -9,6 +9,7 @@ from scrapers.containers import Document
 from scrapers.formats import counts
 from scrapers.formats.common import (
     ISO_DATE,
+    NO_PLAYS,
     commonest,
     date_in,
     given_name_first,
@@ -82,7 +83,7 @@ def _game(feed: Json, path: str) -> Game:
     home, away = feed["CodeTeamA"].text, feed["CodeTeamB"].text
     rows = list(_rows(feed))
     if not rows:
-        raise Refusal("it has no play-by-play; the game may not have been played yet")
+        raise Refusal(NO_PLAYS)
     acting = [row for _, row in rows if row.player and _player_id(row.player_id)]
     teams = commonest((_player_id(row.player_id), row.code_team) for row in acting)
     names = {_player_id(row.player_id): row.player for row in acting}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scrapers.containers import Document
 from scrapers.formats import counts
-from scrapers.formats.common import date_in, made_up_id, paired, with_technical_free_throws
+from scrapers.formats.common import NO_PLAYS, date_in, made_up_id, paired, with_technical_free_throws
 from scrapers.formats.interface import Context, Format
 from scrapers.game import BoxLine, Event, Found, Game, Kind, Player, Refusal, Rules, Stat
 from scrapers.text.names import id_from_name, tidy
@@ -55,7 +55,7 @@ def read(document: Document, context: Context) -> Iterable[Found] | None:
 
 def _game(feed: Json, path: str) -> Game:
     if not feed.get("pbp"):
-        raise Refusal("it has no play-by-play; the game may not have been played yet")
+        raise Refusal(NO_PLAYS)
     sides = {number: feed["tm"][number] for number in (HOME, AWAY)}
     names = {number: tidy(side.get("name").text) for number, side in sides.items()}
     teams = {number: tidy(side.get("code").text) for number, side in sides.items()}
@@ -134,7 +134,8 @@ def _event(row: Row, rules: Rules, team: str, player: str) -> Event:
         points = int(made)
         counted = counts.free_throw(player, points)
     elif kind is Kind.FOUL:
-        kind, counted = Kind.TECHNICAL if TECHNICAL.search(row.sub_type) else kind, counts.each(Stat.FOUL, player)
+        kind = Kind.TECHNICAL if TECHNICAL.search(row.sub_type) else Kind.FOUL
+        counted = counts.each(Stat.FOUL, player)
     elif kind is Kind.TURNOVER:
         counted = counts.turnover(player)
     elif row.action_type == "rebound":

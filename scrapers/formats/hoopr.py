@@ -8,7 +8,7 @@ from scrapers.containers import Document
 from scrapers.formats.common import commonest, each_game
 from scrapers.formats.espn_plays import GAME_TYPES, Play, add_events, kind_of, player_id
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import SHORT_QUARTERS, Box, BoxLine, Found, Game, Kind, Player, Rules
+from scrapers.game import CAN_NAME_THE_BENCH, HALVES, SHORT_QUARTERS, Box, BoxLine, Found, Game, Kind, Player, Rules
 from scrapers.teams import team_code
 from scrapers.text.tables import records, required
 from scrapers.text.values import clocks, date_reader, is_true, number, whole
@@ -65,7 +65,6 @@ NAMED = [
     )
 ]
 WNBA_MONTHS = ("05", "06", "07", "08", "09", "10")
-HALVES = Rules(2, 1200)
 
 
 def read(document: Document, context: Context) -> Iterable[Found] | None:
@@ -136,7 +135,7 @@ def _players(plays: list[Play]) -> dict[str, Player]:
     teams, names = [], []
     for play in plays:
         kind = kind_of(play)
-        if not play.team or kind in (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE):
+        if not play.team or kind in CAN_NAME_THE_BENCH:
             continue
         teams.append((play.first, play.team))
         if kind is Kind.SUBSTITUTION or play.scoring:

@@ -8,7 +8,7 @@ from scrapers.containers import Document
 from scrapers.formats import counts
 from scrapers.formats.common import commonest, each_game, league_id_in, league_name, made_up_id, paired, with_game_id
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import Event, Found, Game, Kind, Player, Stat
+from scrapers.game import CAN_NAME_THE_BENCH, Event, Found, Game, Kind, Player, Stat, league_of
 from scrapers.leagues import league_game
 from scrapers.text.nested import Json
 from scrapers.text.tables import records, required
@@ -49,8 +49,8 @@ KINDS = {
 } | dict.fromkeys(("rebound", "steal", "block", "jumpball", "violation"), Kind.ON_COURT)
 POINTS = {"freethrow": 1, "2pt": 2, "3pt": 3}
 PLAIN_STATS = {"steal": Stat.STEAL, "block": Stat.BLOCK}
-# How the ids of each league's teams begin, and an id that is like those of its games.
-GAME_IDS_LIKE = {"1611661": "1022000000", "1612709": "2022000000", "": "0022000000"}
+# Bare actions have no game id to tell the league. By how its teams' ids begin, these stand in for one.
+STAND_IN_IDS = {"1611661": "1022000000", "1612709": "2022000000", "": "0022000000"}
 
 
 def read(document: Document, context: Context) -> Iterable[Found] | None:
@@ -75,7 +75,7 @@ def _game(game_id: str, rows: list[Row]) -> Game:
         if row.shot_result == "Made" and (away > 0) != (home > 0)
     )
     acting = [row for row in rows if row.team_tricode and row.player_name]
-    acting = [row for row in acting if _kind(row) not in (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE)]
+    acting = [row for row in acting if _kind(row) not in CAN_NAME_THE_BENCH]
     teams = commonest((_id(row.person_id), row.team_tricode) for row in acting)
     if len(sides) == 1:  # only one team has scored so far
         others = set(teams.values()) - set(sides.values())
@@ -83,13 +83,14 @@ def _game(game_id: str, rows: list[Row]) -> Game:
     names = {_id(row.person_id): row.player_name_i or row.player_name for row in acting}
     players = {key: Player(league_name(key) or name, teams[key]) for key, name in names.items()}
     team_id = next((_id(row.team_id) for row in rows if row.team_id), "")
-    like = game_id or next(like for start, like in GAME_IDS_LIKE.items() if team_id.startswith(start))
+    league_id = game_id or next(stand_in for start, stand_in in STAND_IN_IDS.items() if team_id.startswith(start))
+    in_g_league = league_of(league_id) == "g-league"  # where the score shows what a free throw was worth
     clock = clocks(row.clock for row in rows)
     events = [
-        _event(row, clock[row.clock], score, teams, max(gain) if like.startswith("20") else 1)
+        _event(row, clock[row.clock], score, teams, max(gain) if in_g_league else 1)
         for row, score, gain in zip(rows, scores, gains, strict=True)
     ]
-    game = league_game(like, FORMAT.name, sides, players, paired(events))
+    game = league_game(league_id, FORMAT.name, sides, players, paired(events))
     game.date = eastern_date(rows[0].time_actual) if "T" in rows[0].time_actual else None
     game.game_id = game_id or made_up_id(game)
     return game

@@ -70,8 +70,8 @@ def _falls(before: Pair, after: Pair) -> bool:
 def _possessions(entries: list[Entry], until: float) -> dict[float, Pair]:
     """The possessions so far at each time. People keep a running count, like the score, or one for each row.
 
-    A count in the first row can only be of the spell that follows it. Otherwise each row's is of the time before it:
-    all of that time if the count never falls and so gives the likelier pace, else the last spell.
+    If the first row has a count, each row's is of the spell that the row begins. Otherwise it is a running count if
+    it never falls and that gives the likelier pace, and else the count of the spell that the row ends.
     """
     counted = [(entry.time, entry.possessions) for entry in entries if entry.possessions]
     if not counted:

@@ -6,9 +6,17 @@ from typing import NamedTuple
 
 from scrapers.containers import Document
 from scrapers.formats import counts
-from scrapers.formats.common import commonest, each_game, free_throw_points, league_id_in, league_name, with_game_id
+from scrapers.formats.common import (
+    NO_PLAYS,
+    commonest,
+    each_game,
+    free_throw_points,
+    league_id_in,
+    league_name,
+    with_game_id,
+)
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.game import CAN_NAME_THE_BENCH, FREE_THROWS, Event, Found, Game, Kind, Player, Refusal, Stat
 from scrapers.leagues import league_game
 from scrapers.text.names import could_be, id_from_name, parse
 from scrapers.text.nested import Json
@@ -47,7 +55,6 @@ KINDS = {
     "violation": Kind.ON_COURT,
     "": Kind.ON_COURT,  # steals and blocks
 }
-CAN_NAME_THE_BENCH = (Kind.TECHNICAL, Kind.EJECTION, Kind.STOPPAGE)
 SIDES = {"h": "home", "v": "away"}
 TECHNICAL = re.compile(r"tech|3 second|flop|taunt|delay|unsport|illegal def", re.IGNORECASE)
 SUBSTITUTION = re.compile(r"SUB: (.*?) ?FOR (.*)", re.IGNORECASE)
@@ -69,7 +76,7 @@ def read(document: Document, context: Context) -> Iterable[Found] | None:
 
 def read_actions(game_id: str, actions: Json, roster: Mapping[str, Player]) -> Iterator[Found]:
     if not actions:
-        raise Refusal("it has no play-by-play; the game may not have been played yet")
+        raise Refusal(NO_PLAYS)
     return _games(with_game_id(actions.table(), game_id), roster)
 
 
@@ -148,14 +155,15 @@ def _event(row: Row, clock: float, team: str, roster: Roster) -> Event:
     entering: tuple[str, ...] = ()
     counted: counts.Counts = ()
     if kind is Kind.SHOT:
-        value, made = 3 if "3PT" in description.upper() or action == "heave" else 2, action == "made shot"
+        value = 3 if "3PT" in description.upper() or action == "heave" else 2
+        made = action == "made shot"
         if made:
             points, assist = value, ASSIST.search(description)
             others = [_passer(assist[1], player, team, roster)] if assist else []
         counted = counts.shot(player, value, made, *others)
     elif action == "rebound":
         counted = counts.rebound(player)
-    elif kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+    elif kind in FREE_THROWS:
         points = free_throw_points(description.upper())
         counted = counts.free_throw(player, points)
     elif kind is Kind.FOUL:

@@ -10,9 +10,9 @@ from lxml import etree
 
 from scrapers.containers import Document, Markup
 from scrapers.formats import counts
-from scrapers.formats.common import kind_from_words
+from scrapers.formats.common import kind_from_words, value_from_words
 from scrapers.formats.interface import Context, Format
-from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.game import FREE_THROWS, Event, Found, Game, Kind, Player, Refusal, Stat
 from scrapers.leagues import league_rules
 from scrapers.teams import team_code
 from scrapers.text.names import id_from_name
@@ -103,11 +103,13 @@ def _game(text: str, so_far: bool) -> Game:
 
 
 def _game_type(date: str, league: str) -> str:
-    year = int(date[:4]) + (date[5:7] > "08")
+    year = int(date[:4]) + 1 if date[5:7] > "08" else int(date[:4])
     if league != "nba" or year not in REGULAR_SEASONS:
         return "regular"
     first, last = REGULAR_SEASONS[year]
-    return "preseason" if date < first else "playoffs" if date > last else "regular"
+    if date < first:
+        return "preseason"
+    return "playoffs" if date > last else "regular"
 
 
 @lru_cache(maxsize=1 << 15)
@@ -116,8 +118,7 @@ def _sentence(text: str) -> Sentence:
     names = {role: name for role, name in match.groupdict().items() if name} if match else {}
     for name in names.values():
         text = text.replace(name, "")
-    made = re.search(r"\b(makes|dunks)\b", text)
-    points = 0 if not made else 1 if "free throw" in text else 3 if "3-point" in text else 2
+    points = value_from_words(text) if re.search(r"\b(makes|dunks)\b", text) else 0
     own_first = sorted(names.items(), key=lambda pair: pair[0] != "own")
     return Sentence(kind_from_words(text), text, points, tuple(own_first))
 
@@ -145,18 +146,17 @@ def _add_events(game: Game, rows: list[Row]) -> None:
 def _side(role: str, team: str, game: Game) -> str:
     """A name that both teams have goes by its part in the sentence."""
     if role == "rival":
-        return game.home if team == game.away else game.away
+        return game.opponent(team)
     return team if role in OWN_SIDE else ""
 
 
 def _counts(sentence: Sentence, roles: dict[str, str]) -> counts.Counts:
     player, rival = roles.get("own", ""), roles.get("rival", "")
     if sentence.kind is Kind.SHOT:
-        value = 3 if "3-point" in sentence.words else 2
-        return counts.shot(player, value, bool(sentence.points), roles.get("mate", rival))
+        return counts.shot(player, value_from_words(sentence.words), bool(sentence.points), roles.get("mate", rival))
     if "rebound" in sentence.words:
         return counts.rebound(player, sentence.words)
-    if sentence.kind in (Kind.FREE_THROW, Kind.TECHNICAL_FREE_THROW):
+    if sentence.kind in FREE_THROWS:
         return counts.free_throw(player, sentence.points)
     if sentence.kind is Kind.TURNOVER:
         return counts.turnover(player, rival)
@@ -174,13 +174,14 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
     listed = set()
     for team, (kind, _, _, names) in said:
         for role, name in names:
-            # Rebounds, turnovers and technical fouls can be a whole team's or a coach's, so they make nobody a player.
             if role in OWN_SIDE and team in (game.away, game.home):
                 votes[name][team] += 1
+                # Other rows can name a whole team or a coach.
                 if name not in listed and (kind in PLAYERS_ONLY or _is_full_name(name, kind)):
                     listed.add(name)
     ids: dict[str, dict[str, str]] = {}
     for name in sorted(listed):
+        # Under a fifth of a name's rows are a slip of the scorer's. More are a namesake's.
         teams = [team for team, count in votes[name].items() if count * 5 > votes[name].total()]
         for team in teams:
             player_id = id_from_name(name, team, within_team=len(teams) > 1)

@@ -11,6 +11,7 @@ from scrapers.game import (
     GAME_TYPES,
     LEAGUE_OF_PREFIX,
     MAX_PERIODS,
+    SHORTEST_HALF,
     Found,
     Game,
     Player,
@@ -112,7 +113,7 @@ def _rules(stints: list[Stint], regulation: int | None, so_far: bool) -> Rules:
         raise Refusal("its periods don't count up from 1")
     if so_far and 2 not in ends:
         raise Refusal("it stops in the first period, and so doesn't show how long a period lasts")
-    periods = regulation or (2 if ends[1] >= 16 * 60 else 4)
+    periods = regulation or (2 if ends[1] >= SHORTEST_HALF else 4)
     if periods < 1 or (periods not in ends and not so_far):
         raise Refusal("it is unfinished or cut off")
     shows_overtime = periods + (2 if so_far else 1) in ends

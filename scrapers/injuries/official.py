@@ -26,7 +26,7 @@ MARK = re.compile(
         ]
     )
 )
-FURNITURE = re.compile(
+TITLES_AND_TIMES = re.compile(
     r"Injury\s*Report:\s*[\d/]+\s*[\d:]+\s*[AP]M|Page\s*\d+\s*of\s*\d+|\d\d?:\d\d\s*\(ET\)"
     r"|Game\s*Date\s*Game\s*Time\s*Matchup\s*Team\s*Player\s*Name\s*Current\s*Status\s*Reason"
 )
@@ -42,7 +42,7 @@ def is_official(text: str) -> bool:
 
 
 def read_official(text: str, known: Known) -> Listing:
-    text = re.sub(r"(?<=[^\W\d])-\s+(?=[^\W\d])", "-", joined_suffixes(FURNITURE.sub("\n", text)))
+    text = re.sub(r"(?<=[^\W\d])-\s+(?=[^\W\d])", "-", joined_suffixes(TITLES_AND_TIMES.sub("\n", text)))
     marks = list(MARK.finditer(text))
     listing, missing = Listing(), set()
     date, team, sides = "", "", set[tuple[str, str]]()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from scrapers.court import reconstruct
 from scrapers.game import Box, BoxLine, Game, Player, Result, rename_players
 from scrapers.teams import team_code
-from scrapers.text.names import id_source, pair_up
+from scrapers.text.names import is_better_id, pair_up
 
 
 def seconds_by_player(game: Game) -> dict[str, float]:
@@ -49,7 +49,7 @@ def with_box(game: Game, box: Box) -> Game:
     if game.events:
         game = reconstruct(game, lines)
     game.box_gap = _gap(game, lines) if lines else game.box_gap
-    better = {key: box_id for key, box_id in box_id_of.items() if id_source(key) != "league" == id_source(box_id)}
+    better = {key: box_id for key, box_id in box_id_of.items() if is_better_id(box_id, key)}
     rename_players(game, better)
     return game
 

@@ -9,9 +9,10 @@ from scrapers.game import Game, game_type_of, is_league_id, rename_players
 from scrapers.merging import typed_copies
 from scrapers.merging.box_scores import lines_of
 from scrapers.merging.identity import Key
-from scrapers.text.names import id_source, pair_up
+from scrapers.text.names import is_better_id, pair_up
 
-# Two of the league's ids are two games, and two typed games have keys of their own, which spares comparing them.
+# The kinds of game between the same two teams that each kind may be a copy of. Two official games are told apart by
+# their ids, and two typed ones by `typed_copies.keys`, so those need no comparing.
 COMPARED_BY_TEAMS = {
     "official": ["site", "typed"],
     "site": ["official", "site", "typed"],
@@ -46,7 +47,9 @@ def each_once(games: list[Game], ids_taken: Iterable[str] = ()) -> Distinct:
         others = sorted({place for key in sought_under(game) for place in index[key]})
         others = [other for other in others if not (_typed(kept[other], game) and kept[other].origin is game.origin)]
         if same := [other for other in others if _same(kept[other], game)]:
-            place = max(same, key=lambda other: typed_copies.closeness(kept[other], game)) if same[1:] else same[0]
+            place = same[0]
+            if len(same) > 1:
+                place = max(same, key=lambda other: typed_copies.closeness(kept[other], game))
             kept[place] = _one_of(kept[place], game, found)
         else:
             place = len(kept)
@@ -106,11 +109,7 @@ def _mends_one_team(earlier: Game, later: Game) -> bool:
         return False
     (team,) = later.recorded
     same_length = (earlier.rules, earlier.stints[-1].end) == (later.rules, later.stints[-1].end)
-    return same_length and _score_of(team, later) == _score_of(team, earlier)
-
-
-def _score_of(team: str, game: Game) -> tuple[int, ...] | None:
-    return game.final_score[::-1] if game.final_score and team == game.home else game.final_score
+    return same_length and later.score_for(team) == earlier.score_for(team)
 
 
 def _with_other_team(half: Game, whole: Game) -> Game:
@@ -120,7 +119,7 @@ def _with_other_team(half: Game, whole: Game) -> Game:
     # A name on both teams is two players.
     rename_players(half, {key: f"{key}@{team}" for key in half.players if key in rivals})
     game = replace(half, players=rivals | half.players, stints=stints)
-    opponent = whole.home if team == whole.away else whole.away
+    opponent = whole.opponent(team)
     if not half.venue_known:
         game.away, game.home, game.venue_known = whole.away, whole.home, whole.venue_known
         game.final_score = whole.final_score
@@ -147,7 +146,9 @@ def _fives(game: Game) -> set[tuple[float, frozenset[str]]]:
 
 
 def _kind(game: Game) -> str:
-    return "typed" if game.league == "other" else "official" if is_league_id(game.game_id) else "site"
+    if game.league == "other":
+        return "typed"
+    return "official" if is_league_id(game.game_id) else "site"
 
 
 def _typed(first: Game, second: Game) -> bool:
@@ -198,7 +199,7 @@ def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:
     for team in game.recorded:
         pairs = pair_up(lines_of(game, team), lines_of(earlier, team))
         same_players += [((key, team), other) for key, other in pairs.items()]
-        better = {key: other for key, other in pairs.items() if id_source(key) != "league" == id_source(other)}
+        better = {key: other for key, other in pairs.items() if is_better_id(other, key)}
         game.players |= {key: earlier.players[other] for key, other in better.items()}
         rename_players(game, better)
         # So that the report finds no difference where only an id has changed.

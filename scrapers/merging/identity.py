@@ -128,13 +128,13 @@ def _distinct(people: Iterable[Person]) -> list[Person]:
 
 def _can_join(first: Person, second: Person) -> bool:
     """Two ids from one source are two players, and so are two who were in one game, or a Jr. and a Sr."""
-    if first.is_not.intersection(map(name_key, second.spellings)):
+    if first is second or first.is_not.intersection(map(name_key, second.spellings)):
         return False
     suffixes = [{parse(name).suffix for name in person.spellings} - {""} for person in (first, second)]
     if all(suffixes) and suffixes[0].isdisjoint(suffixes[1]):
         return False
     sources = [{id_source(key) for key in person.ids} - {"name"} for person in (first, second)]
-    return first is not second and sources[0].isdisjoint(sources[1]) and first.games.keys().isdisjoint(second.games)
+    return sources[0].isdisjoint(sources[1]) and first.games.keys().isdisjoint(second.games)
 
 
 def _join(first: Person, second: Person) -> None:
@@ -158,36 +158,9 @@ def _join_known(people: dict[tuple[str, str, int | None], Person], known: Iterab
 
 
 def _join_team_mates(people: list[Person], games: list[Squad], guessed: dict[str, set[str]]) -> None:
-    # Beside a Jr. and a Sr., a typed name with neither could be either's, and is left for the user to merge.
-    suffixes = defaultdict(set)
-    for person in people:
-        suffixes[parse(person.name).words].add(parse(person.name).suffix)
-    unsettled = {words for words, seen in suffixes.items() if len(seen - {""}) > 1}
-    for fits in (same_name, could_be):
-        for person in people:
-            person = person.whole()
-            if any(id_source(key) == "league" for key in person.ids) or (person.typed and fits is could_be):
-                continue
-            name = person.name
-            options = [
-                other
-                for other in _distinct(people)
-                if other is not person
-                and fits(name, other.name)
-                and _can_join(person, other)
-                and (_is_full(other.name) or _has_id(other))
-            ]
-            options = [other for other in options if parse(other.name).suffix == parse(name).suffix] or options
-            if person.typed and parse(name).words in unsettled:
-                options = [other for other in options if name_key(other.name) == name_key(name)]
-            if len(options) > 1 and len(person.games) == 1 and not _has_id(person):
-                ((position, (player_id, team)),) = person.games.items()
-                guessed[games[position].game_id].add(player_id)
-                options = [_likeliest(options, games, position, team)]
-            if len(options) == 1 and not (options[0].typed and fits is could_be):
-                _join(person, options[0])
-    unnumbered = [person for person in _distinct(people) if _stays(person, games)]
-    for first, second in combinations(unnumbered, 2):
+    _join_by_name(people, games, guessed)
+    without_ids = [person for person in _distinct(people) if _stays(person, games)]
+    for first, second in combinations(without_ids, 2):
         if _is_nickname(first.name, second.name):
             _join(first, second)
     # What is left of one bare surname is taken for one player.
@@ -197,7 +170,39 @@ def _join_team_mates(people: list[Person], games: list[Squad], guessed: dict[str
             _join(first_with.setdefault(next(iter(person.ids)), person), person)
 
 
+def _join_by_name(people: list[Person], games: list[Squad], guessed: dict[str, set[str]]) -> None:
+    """Join each player who lacks the league's id to the team-mate whose full name fits, in full or else cut short."""
+    suffixes = defaultdict(set)
+    # Names that fit end in the same letter, which spares comparing every pair.
+    by_last_letter = defaultdict(list)
+    for person in people:
+        suffixes[parse(person.name).words].add(parse(person.name).suffix)
+    for person in _distinct(people):
+        if _is_full(person.name) or _has_id(person):
+            by_last_letter[parse(person.name).letters[-1:]].append(person)
+    # Beside a Jr. and a Sr., a typed name with neither could be either's, and is left for the user to merge.
+    unsettled = {words for words, seen in suffixes.items() if len(seen - {""}) > 1}
+    for fits in (same_name, could_be):
+        for person in people:
+            person = person.whole()
+            if _has_league_id(person) or (person.typed and fits is could_be):
+                continue
+            name = person.name
+            others = _distinct(by_last_letter[parse(name).letters[-1:]])
+            options = [other for other in others if fits(name, other.name) and _can_join(person, other)]
+            options = [other for other in options if parse(other.name).suffix == parse(name).suffix] or options
+            if person.typed and parse(name).words in unsettled:
+                options = [other for other in options if name_key(other.name) == name_key(name)]
+            if len(options) > 1 and len(person.games) == 1 and not _has_id(person):
+                ((position, (player_id, team)),) = person.games.items()
+                guessed[games[position].game_id].add(player_id)
+                options = [_likeliest(options, games, position, team)]
+            if len(options) == 1 and not (options[0].typed and fits is could_be):
+                _join(person, options[0])
+
+
 def _stays(person: Person, games: list[Squad]) -> bool:
+    """Whether he is known only by name, in a league where a namesake on another team is someone else."""
     return not _has_id(person) and all(games[position].source in NO_MOVES_SOURCES for position in person.games)
 
 
@@ -225,25 +230,34 @@ def _has_id(person: Person) -> bool:
     return any(id_source(key) != "name" for key in person.ids)
 
 
+def _has_league_id(person: Person) -> bool:
+    return any(id_source(key) == "league" for key in person.ids)
+
+
 def _join_across_teams(people: list[Person], games: list[Squad]) -> None:
     """One name on two teams is a player who moved, unless their games overlap in time."""
     namesakes = defaultdict(list)
     for person in people:
         if _stays(person, games):
             continue
-        for spelling in {"".join(parse(name).words) for name in person.spellings if _is_full(name)}:
+        for spelling in {parse(name).letters for name in person.spellings if _is_full(name)}:
             namesakes[spelling].append(person)
     for group in namesakes.values():
-        if len(group) > 1 and sum(any(id_source(key) == "league" for key in person.ids) for person in group) < 2:
-            # Beside a Jr. and a Sr., a name with neither could be either's.
-            unsettled = len({parse(person.name).suffix for person in group} - {""}) > 1
-            for pair in combinations(group, 2):
-                if unsettled and name_key(pair[0].name) != name_key(pair[1].name):
-                    continue
-                days = [{games[position].date or "" for position in person.whole().games} - {""} for person in pair]
-                turns = [side for _, side in sorted((day, side) for side in (0, 1) for day in days[side])]
-                if days[0].isdisjoint(days[1]) and sum(before != after for before, after in pairwise(turns)) <= 2:
-                    _join(*pair)
+        if sum(map(_has_league_id, group)) > 1:
+            continue
+        # Beside a Jr. and a Sr., a name with neither could be either's.
+        unsettled = len({parse(person.name).suffix for person in group} - {""}) > 1
+        for first, second in combinations(group, 2):
+            if (not unsettled or name_key(first.name) == name_key(second.name)) and _could_move(first, second, games):
+                _join(first, second)
+
+
+def _could_move(first: Person, second: Person, games: list[Squad]) -> bool:
+    """Whether the dates of two people's games fit one player who changed teams once, and perhaps came back."""
+    days = [{games[position].date or "" for position in person.whole().games} - {""} for person in (first, second)]
+    with_first = [day in days[0] for day in sorted(days[0] | days[1])]
+    moves = sum(before != after for before, after in pairwise(with_first))
+    return days[0].isdisjoint(days[1]) and moves <= 2
 
 
 def _final_ids(people: list[Person]) -> dict[Person, str]:

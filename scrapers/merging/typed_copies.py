@@ -93,13 +93,13 @@ def _compared(earlier: Game, later: Game) -> tuple[set[str], set[str]]:
 
 
 def _facts(game: Game, team: str) -> dict[str, Any]:
-    stints, away = [stint for stint in game.stints if stint.team == team], team == game.away
+    stints = [stint for stint in game.stints if stint.team == team]
     return {
         "label": _label(game, numbered=True),
         "date": game.date,
         "team": team,
-        "opponent": game.home if away else game.away,
-        "score": game.final_score and game.final_score[:: 1 if away else -1],
+        "opponent": game.opponent(team),
+        "score": game.score_for(team),
         "players": {name_key(game.players[key].name) for stint in stints for key in stint.five},
         "fives": {(stint.start, stint.five) for stint in stints},
         "times": {stint.start for stint in stints if stint.start % game.rules.period_seconds},

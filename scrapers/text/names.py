@@ -20,11 +20,12 @@ SOUNDS = {"ph": "f", "h": "", "[cq]": "k", "z": "s", "y|ie$|ee$|ey$": "i", r"(\D
 
 
 class Name(NamedTuple):
-    """A name's words without accents, case or punctuation. `short` is a given name cut to its first letters."""
+    """A name without accents, case or punctuation."""
 
     words: tuple[str, ...]
+    letters: str  # the words run together
     suffix: str
-    short: bool
+    short: bool  # whether the given name is cut to its first letters
 
 
 @lru_cache(maxsize=1 << 14)
@@ -35,7 +36,7 @@ def parse(name: str) -> Name:
     words = ONE_NAME.get(tuple(words), words)
     suffix = words.pop() if len(words) > 1 and words[-1] in SUFFIXES else ""
     short = len(words) > 1 and re.match(r"[^\W\d_]{1,4}\. |[^\W\d_] ", name) is not None
-    return Name(tuple(words), suffix, short)
+    return Name(tuple(words), "".join(words), suffix, short)
 
 
 def tidy(name: str) -> str:
@@ -58,14 +59,19 @@ def id_source(player_id: str) -> str:
     return site[1] if site else "name"
 
 
+def is_better_id(player_id: str, than: str) -> bool:
+    """The league's id is better than any other."""
+    return id_source(player_id) == "league" and id_source(than) != "league"
+
+
 def same_name(first: str, second: str) -> bool:
     """The same name, whatever the accents, case or punctuation, and with or without its suffix."""
-    return "".join(parse(first).words) == "".join(parse(second).words) and not _other_suffix(first, second)
+    return parse(first).letters == parse(second).letters and not _other_suffix(first, second)
 
 
 def name_key(name: str) -> str:
     """What the spellings of one name share, its suffix included."""
-    return "".join((*parse(name).words, parse(name).suffix)) or name
+    return parse(name).letters + parse(name).suffix or name
 
 
 def _other_suffix(first: str, second: str) -> bool:
@@ -75,9 +81,9 @@ def _other_suffix(first: str, second: str) -> bool:
 
 def could_be(first: str, second: str) -> bool:
     """Whether one name is the other cut short: `Williams`, `J. Williams` or `Jal. Williams` for Jalen Williams."""
-    if _other_suffix(first, second):
-        return False
-    return same_name(first, second) or _shortens(parse(first), parse(second)) or _shortens(parse(second), parse(first))
+    one, other = parse(first), parse(second)
+    fits = one.letters == other.letters or _shortens(one, other) or _shortens(other, one)
+    return fits and not _other_suffix(first, second)
 
 
 def is_given_name(name: str, full: str) -> bool:
@@ -87,20 +93,25 @@ def is_given_name(name: str, full: str) -> bool:
 
 def looks_like(first: str, second: str) -> bool:
     """Whether one name may be the other mistyped, spelt by ear or cut short."""
-    words = parse(first).words, parse(second).words
-    # "Player 1" and "Player 8", or "Sam K" and "Sam T", are how people tell two apart.
-    marks = [{word for word in name if len(word) == 1} | set(re.findall(r"\d+", " ".join(name))) for name in words]
-    if _other_suffix(first, second) or (marks[0] - marks[1] and marks[1] - marks[0]):
-        return False
-    spelt = ["".join(name) for name in words]
-    return (
-        sorted(spelt[0]) == sorted(spelt[1])
-        or _by_ear(spelt[0]) == _by_ear(spelt[1])
+    one, other = parse(first).letters, parse(second).letters
+    similar = (
+        (len(one) == len(other) and sorted(one) == sorted(other))
+        or _by_ear(one) == _by_ear(other)
         or could_be(first, second)
         or is_given_name(first, second)
         or is_given_name(second, first)
-        or _nearly_the_same(*spelt)
+        or _nearly_the_same(one, other)
     )
+    return similar and not _other_suffix(first, second) and not _marked_apart(first, second)
+
+
+def _marked_apart(first: str, second: str) -> bool:
+    """Whether each has a number or an initial of its own, as "Player 1" and "Player 8", or "Sam K" and "Sam T"."""
+    one, other = (
+        {word for word in words if len(word) == 1} | set(re.findall(r"\d+", " ".join(words)))
+        for words in (parse(first).words, parse(second).words)
+    )
+    return bool(one - other and other - one)
 
 
 def _nearly_the_same(first: str, second: str) -> bool:
@@ -130,6 +141,11 @@ def _same_surname(first: str, second: str) -> bool:
     return not set(parse(first).words[1:] or parse(first).words).isdisjoint(parse(second).words)
 
 
+def _of_one_source(first: str, second: str) -> bool:
+    """Two ids that one source gave out are two players."""
+    return id_source(first) != "name" and id_source(first) == id_source(second)
+
+
 def pair_up(first: Mapping[str, tuple[str, float]], second: Mapping[str, tuple[str, float]]) -> dict[str, str]:
     """Match one team's players in one game between two sources, each given as id to name and seconds played."""
     pairs = {player_id: player_id for player_id in first if player_id in second}
@@ -145,7 +161,7 @@ def pair_up(first: Mapping[str, tuple[str, float]], second: Mapping[str, tuple[s
             (abs(seconds - other_seconds), player_id, other_id)
             for player_id, (name, seconds) in first.items()
             for other_id, (other_name, other_seconds) in second.items()
-            if fits(name, other_name) and not id_source(player_id) == id_source(other_id) != "name"
+            if fits(name, other_name) and not _of_one_source(player_id, other_id)
         )
         for gap, player_id, other_id in options:
             if gap <= tolerance and player_id not in pairs and other_id not in pairs.values():

@@ -14,7 +14,7 @@ from scrapers.text.values import number_reader
 
 
 def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
-    """A row may be named "Total". A row of sums is the last, and the only one to use that word."""
+    """The table less its row of sums: a last row that begins with "Total", unless a row above has that name too."""
     if not (table := read_table(text, is_header, totals=())):
         return None
 

@@ -61,6 +61,7 @@ def _decimal_mark(text: str) -> str | None:
 
 
 def _parsed(text: str, decimal_comma: bool | None) -> float:
+    """`decimal_comma` settles only a number such as 1,200 or 1.200, whose own form doesn't."""
     if not text:
         raise Refusal("a cell that must hold a number is empty")
     plain = re.sub(r"(?<=\d)[\s'](?=\d{3})", "", text.removesuffix("%").strip().replace("−", "-"))
@@ -108,7 +109,10 @@ def clocks(column: Iterable[str]) -> dict[str, float]:
 
 def _without_meridiem(text: str) -> str:
     match = re.fullmatch(r"(\d\d?)(:[\d:]+) ?([AP])M", text.upper())
-    return f"{int(match[1]) % 12 + 12 * (match[3] == 'P')}{match[2]}" if match else text
+    if not match:
+        return text
+    hour = int(match[1]) % 12
+    return f"{hour + 12 if match[3] == 'P' else hour}{match[2]}"
 
 
 def dates(column: Iterable[str], day_first: bool | None = None) -> dict[str, str]:
@@ -151,7 +155,7 @@ def _shown_order(numeric: list[re.Match[str]], usual: bool | None) -> bool | Non
     if shown:
         return shown.pop() if len(shown) == 1 else None
     if any(match[2] == "." for match in numeric):
-        # Dots put the day first, unless only the other reading has the dates in order.
+        # Dates with dots are mostly European. They are in doubt only if month first alone puts them in order.
         european = [(year, second, first) for first, second, year in parts]
         american = [(year, first, second) for first, second, year in parts]
         if european == sorted(european) or american != sorted(american):

@@ -2,10 +2,11 @@ import pytest
 
 from lineups import markov
 from lineups.lab import chain_files
+from scrapers.files import File
 
 
 def downloaded(visitor):
-    return chain_files.read_chain(chain_files.File("", visitor.download("The new matrix")))
+    return chain_files.read_chain(File("", visitor.download("The new matrix")))
 
 
 @pytest.mark.parametrize("method", ["repair", "invert"])
