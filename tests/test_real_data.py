@@ -10,7 +10,7 @@ import pytest
 
 from lineups import export, library, rotations
 from lineups.importing import import_files
-from lineups.season import COLUMNS
+from lineups.season import units
 from scrapers.text.names import parse
 
 TEXT = {"game_id": str, "player_id": str}
@@ -30,25 +30,26 @@ def season_from(shared_data, source, dated=True):
 
 @pytest.fixture
 def score(shared_data, tmp_path):
+    """Score a test's one season, whose stints are written only once."""
+
     def run(what, season, truth):
-        table = rotations.box_scores(season) if what == "counts" else export.stint_table(season)
-        (tmp_path / "stints.csv").write_bytes(export.csv_bytes(table))
-        paths = tmp_path / "stints.csv", shared_data / "truth" / f"{truth}.csv.gz"
-        return json.loads(
-            subprocess.check_output([sys.executable, shared_data.parent / "tools/score.py", what, *paths])
-        )
+        path = tmp_path / ("box.csv" if what == "counts" else "stints.csv")
+        if not path.exists():
+            export.write(path, rotations.box_scores(season) if what == "counts" else export.stint_table(season))
+        scorer, official = shared_data.parent / "tools/score.py", shared_data / "truth" / f"{truth}.csv.gz"
+        return json.loads(subprocess.check_output([sys.executable, scorer, what, path, official]))
 
     return run
 
 
 def assert_is_bundled(season, name):
-    for table in COLUMNS:
-        pd.testing.assert_frame_equal(getattr(season, table), getattr(library.load(name), table))
+    for table, bundled in library.load(name).tables.items():
+        if not season.tables[table].equals(bundled):  # the assertion is slow, but says what differs
+            pd.testing.assert_frame_equal(season.tables[table], bundled)
 
 
 def by_player(season):
-    stints = season.stints.assign(player_id=season.stints.lineup.str.split("|"), seconds=lambda s: s.end - s.start)
-    return stints.explode("player_id")
+    return units.each_player(season.stints.assign(seconds=lambda stints: stints.end - stints.start))
 
 
 @pytest.mark.parametrize(
@@ -96,8 +97,8 @@ def each_second(season):
     """The surnames on court in every second, by date and team."""
     surnames = {key: parse(name).words[-1].replace("kanter", "freedom") for key, name in season.names.items()}
     stints = season.stints.merge(season.games[["game_id", "date"]]).sort_values(["date", "team"], kind="stable")
-    fives = [hash(tuple(sorted(surnames[key] for key in lineup.split("|")))) for lineup in stints.lineup]
-    return np.repeat(fives, (stints.end - stints.start).astype(int))
+    fives = {unit: hash(tuple(sorted(surnames[key] for key in unit.split("|")))) for unit in stints.lineup.unique()}
+    return np.repeat(stints.lineup.map(fives).to_numpy(), (stints.end - stints.start).astype(int))
 
 
 def test_the_stats_pages(shared_data):

@@ -134,6 +134,12 @@ def test_wehoops_college_games(shared_data):
     assert (time, counts >= 0.97) == (1, True)  # the feed lacks three assists
 
 
+def test_a_college_feed_without_substitutions_is_refused(shared_data):
+    result = import_files([shared_data / "leagues/college/espn_summary_401828387.json"])
+    assert result.season is None
+    assert "no substitutions" in result.refused[0].cause
+
+
 def test_the_g_league(shared_data):
     season = season_of([shared_data / "leagues/g-league"])
     assert (season.games.league[0], season.games.box_gap[0] <= 1) == ("g-league", True)

@@ -162,14 +162,14 @@ def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
         for n, name in enumerate(["Guard Alfa", "Guard Alfa", "Guard Afla"])
     ]
     (game,) = simulator.season(1)
-    library.update("typed", lambda held: season_of(*weeks))
     library.update("feed", lambda held: season_of(render.v2_csv(game)))
     visitor = new_visitor(own_server).open("your_data")
     visitor.upload({"dates.csv": f"game_id,date\n{game.game_id},2031-01-05".encode()}, until="only supplies dates")
     save(visitor.go("Chain lab").go("Your data"), "feed")
     assert library.load("feed").games["date"].tolist() == ["2031-01-05"]
 
-    assert "one player?" not in visitor.choose("Season", "typed").click("Yes, “Guard Alfa”").text
+    save(visitor.upload({f"{n}.csv": week.encode() for n, week in enumerate(weeks)}, until="3 games"), "typed")
+    assert "one player?" not in visitor.click("Yes, “Guard Alfa”").text
     visitor.click("Merge two names, or tell them apart").choose("This name", "#6").choose("Is the player spelt", "#5")
     assert "“#6” is merged into “#5”" in visitor.click("Merge them").text
     assert sorted(library.load("typed").names.values()) == ["#2", "#3", "#4", "#5", "Guard Alfa"]
@@ -179,6 +179,9 @@ def test_the_owner_can_mend_a_saved_season(new_visitor, own_server):
     visitor.choose("Games to remove", "2: Us")
     library.remove("typed")  # as from another tab
     assert "There is no season 'typed'" in visitor.click("Remove 1 game").text
+    visitor.open("your_data", season="feed").click("Remove games")
+    library.remove("feed")
+    assert "'feed' is not one of your seasons" in visitor.click("Remove the whole season").text
 
 
 def test_a_hosted_visitor_cannot_change_the_library(new_visitor, home):

@@ -138,6 +138,18 @@ def test_a_season_stored_without_dates_opens_with_them(home):
     require_order(team_games(library.load("old")))
 
 
+def test_a_forecast_is_refused_until_a_schedule_puts_the_games_in_order(cli, tmp_path):
+    ids = [f"002300000{number}" for number in range(1, 5)]
+    library.update("mine", lambda _: season_of(*v2(*ids)))
+    command = ("forecast", "mine", "--train-games", 2, "--model", "fixed", "--out", tmp_path / "out.csv")
+    outcome = cli(*command)
+    assert (outcome.status, "lineups import SCHEDULE" in outcome.err) == (1, True)
+    dates = [f"{game_id},2030-11-0{5 - number}" for number, game_id in enumerate(ids)]
+    (tmp_path / "dates.csv").write_text("\n".join(["game_id,date", *dates]))
+    cli("import", tmp_path / "dates.csv", "--name", "mine")
+    assert cli(*command).status == 0
+
+
 def test_the_play_in_comes_before_the_playoffs_without_dates():
     ids = ["0023000009", "0053000101", "0043000101"]
     assert season_of(*v2(*sorted(ids))).games.game_id.tolist() == ids

@@ -2,10 +2,11 @@ import pytest
 
 from lineups import library
 from lineups.importing import keep_apart, likely_slips, merge_players
+from lineups.library import DATA_FOLDER
 from lineups.season import find_player
 from scrapers.text.names import looks_like
 from tests import render, simulator
-from tests.importing.sheets import HEADER, renamed, rows, sheet
+from tests.importing.sheets import HEADER, VARSITY, renamed, rows, sheet
 from tests.reading import imported, season_of
 
 
@@ -16,9 +17,7 @@ def weeks(*names):
 
 
 def seventh(season):
-    return sorted(
-        set(season.players.name) - set(season_of(sheet()).players.name) | ({"Gia Golf"} & set(season.players.name))
-    )
+    return sorted(set(season.players.name) - set(VARSITY[:6]))
 
 
 def merge(season, slip, keep):
@@ -36,6 +35,10 @@ def test_slips_that_are_suggested(pair):
 )
 def test_names_that_are_not(pair):
     assert not looks_like(*pair.split("/"))
+
+
+def test_the_template_has_no_likely_slips():
+    assert likely_slips(season_of((DATA_FOLDER / "plain-table-template.csv").read_bytes())).empty
 
 
 def test_any_two_names_merge_under_the_chosen_spelling_and_a_grown_sheet_keeps_that():

@@ -73,14 +73,14 @@ def test_only_the_latest_changes_are_kept_and_they_can_be_deleted(cli, home, mon
     assert [path.name for path in home.rglob("*") if path.is_file() and path.name != ".lock"] == []
 
 
-def records(name="ours"):
-    """Each stored game by all that a merge of names leaves alone, to its id."""
-    if name not in library.season_files():
-        return {}
-    season = library.load(name)
+def snapshot():
+    """The stored season's digest, and the id of each game under all that a merge of names leaves alone."""
+    if "ours" not in library.season_files():
+        return None, {}
+    season = library.load("ours")
     sides = season.stints.groupby("game_id").team.agg(frozenset)
     games = season.games.fillna({"date": ""})
-    return {
+    return season.digest, {
         (game.game_id, game.date, game.away_points, game.home_points, sides[game.game_id]): game.game_id
         for game in games.itertuples()
     }
@@ -102,30 +102,37 @@ def random_game(chance):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_game_is_lost_unless_a_report_names_it(seed):
     chance, history, fates = random.Random(seed), [], set()
+    digest, after = snapshot()
     for _ in range(30):
-        before, digest, named = records(), state(), set()
+        earlier_digest, before, named = digest, after, set()
         action = chance.choice(["import"] * 4 + ["merge", "remove", "undo"]) if before else "import"
         if action == "undo" and history:
             report = " ".join(importing.undo("ours"))
-            assert state() == history.pop()
-            assert all(f"“{gone}”" in report for gone in set(before.values()) - set(records().values()))
+            digest, after = snapshot()
+            assert digest == history.pop()
+            assert all(f"“{gone}”" in report for gone in set(before.values()) - set(after.values()))
             continue
         if action == "import":
             text, score = random_game(chance)
             result = add(text)
+        elif action == "merge":
+            with suppress(ValueError):  # they were on court together
+                importing.mend_names("ours", [chance.sample(sorted(library.load("ours").names), 2)])
+        elif action == "remove" and len(before) > 1:
+            named = {chance.choice(sorted(before.values()))}
+            importing.remove_games("ours", sorted(named))
+        elif action == "remove":
+            named = set(before.values())
+            library.remove("ours")
+        digest, after = snapshot()
+        if action == "import":
             fates |= {change.outcome for change in result.changes} or {"added"}
             named = {change.game_id for change in result.changes if change.outcome == "replaced"}
             assert all(f"“{change.game_id}”" in " ".join(result.notes) for change in result.changes)
             ignored = [change for change in result.changes if change.outcome == "ignored"]
-            assert ignored or any(set(record[2:4]) == set(score) for record in records())
-            assert len(records()) == len(before) + (not result.changes)
-        elif action == "merge":
-            with suppress(ValueError):  # they were on court together
-                importing.mend_names("ours", [chance.sample(sorted(library.load("ours").names), 2)])
-        elif action == "remove":
-            named = {chance.choice(sorted(before.values()))} if len(before) > 1 else set(before.values())
-            importing.remove_games("ours", sorted(named)) if len(before) > 1 else library.remove("ours")
-        assert {before[record] for record in before.keys() - records().keys()} <= named
-        if state() != digest:
-            history = [*history, digest][-changing.CHANGES_KEPT :]
+            assert ignored or any(set(record[2:4]) == set(score) for record in after)
+            assert len(after) == len(before) + (0 if result.changes else 1)
+        assert {before[record] for record in before.keys() - after.keys()} <= named
+        if digest != earlier_digest:
+            history = [*history, earlier_digest][-changing.CHANGES_KEPT :]
     assert fates >= {"added", "replaced"}
