@@ -97,6 +97,18 @@ def large(size: int) -> tuple[float, float, float]:
     return seconds, megabytes, markov.long_term_error(repair.chain, target)
 
 
+def masked(size: int) -> tuple[float, float, float]:
+    """Seconds without a mask, and seconds and peak megabytes with 99% of jumps allowed, for five jumps a state."""
+    random = np.random.default_rng(0)
+    weights = np.zeros((size, size))
+    weights[np.repeat(np.arange(size), 5), random.integers(size, size=5 * size)] = random.exponential(size=5 * size)
+    chain, target = markov.from_matrix(weights / weights.sum(axis=1, keepdims=True)), random.lognormal(size=size)
+    repair = partial(markov.repair, chain, target / target.sum())
+    free = timed(repair, repeats=3)[1]
+    seconds = timed(partial(repair, allowed=random.random((size, size)) < 0.99))[1]
+    return free, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
 def inversion() -> pd.DataFrame:
     """The article's target and mask. Gradient descent's matrix is made a valid chain before it is scored."""
     target = np.array([0.8, 0.16673, 0.03326, 0.00001])
@@ -123,8 +135,10 @@ def main() -> None:
     def show(table: pd.DataFrame) -> None:
         print(table.to_string(index=False, na_rep="unfinished", float_format="{:.4g}".format), end="\n\n")
 
-    # A child process inherits its parent's peak memory, so this goes first.
+    # A child process inherits its parent's peak memory, so these go first.
     seconds, megabytes, error = apart(large, 10_000)
+    free, with_mask, mask_megabytes = apart(masked, 1000)
+    print(f"1,000 states: {free:.2f} s, and under a nearly full mask {with_mask:.1f} s and {mask_megabytes:.0f} MB.\n")
     table = teams()
     show(table)
     real = table[table["chain"] != "3 games"]

@@ -5,6 +5,7 @@ code. Each job runs in a fresh process, and its time is the CPU seconds after it
 """
 
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -21,6 +22,7 @@ start = time.process_time()
 print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """
 IMPORT = "app(['import', *sys.argv[1:], '--name', 'timed'], standalone_mode=False)"
+UNDO = "lineups.library.undo('timed')"
 READ_CSV = "for path in sys.argv[1:]: pandas.read_csv(path)"
 REWRITE = """
 from lineups.library.storage import write_season
@@ -37,6 +39,14 @@ def measure(label: str, job: str, paths: list[Path], home: Path, code: Path = HE
     return seconds
 
 
+def with_newcomer(page: Path, folder: Path) -> Path:
+    """A STATS page whose first substitute has another name. Without ids, a new name may be anyone's."""
+    data = page.read_bytes()
+    substitute = re.findall(rb"Substitution: (.*?) in for", data)[0]
+    (folder / page.name).write_bytes(data.replace(substitute, b"Zed Newcomer"))
+    return folder / page.name
+
+
 def compare(archive: Path, folder: Path, earlier: Path | None) -> None:
     """Import all of a season but its last game, and then add that."""
     print(archive.name)
@@ -50,6 +60,9 @@ def compare(archive: Path, folder: Path, earlier: Path | None) -> None:
     print(
         f"  {game / measure('Only open and write the season', REWRITE, [], folder / 'now'):.2f} times to add one game"
     )
+    if last.suffix == ".html":
+        measure("Undo that", UNDO, [], folder / "now")
+        measure("Add it with a new player", IMPORT, [with_newcomer(last, folder)], folder / "now")
     if earlier:
         print(
             f"  {season / measure('Earlier: import the season', IMPORT, files, folder / 'then', earlier):.2f} times now"

@@ -134,10 +134,19 @@ def test_wehoops_college_games(shared_data):
     assert (time, counts >= 0.97) == (1, True)  # the feed lacks three assists
 
 
-def test_a_college_feed_without_substitutions_is_refused(shared_data):
-    result = import_files([shared_data / "leagues/college/espn_summary_401828387.json"])
-    assert result.season is None
-    assert "no substitutions" in result.refused[0].cause
+def test_espns_college_game_whose_substitutions_have_a_row_for_each_player(shared_data):
+    path = shared_data / "leagues/college/espn_summary_401828387.json"
+    season = season_of([path])
+    ours = rotations.box_scores(season).set_index("player_id").seconds / 60
+    tables = [team["statistics"][0] for team in json.loads(path.read_text())["boxscore"]["players"]]
+    gaps = sorted(
+        abs(ours[f"espn:{line['athlete']['id']}"] - int(line["stats"][table["keys"].index("minutes")]))
+        for table in tables
+        for line in table["athletes"]
+        if line["stats"]
+    )
+    assert not season.stints.inferred.any()
+    assert (gaps[-2] <= 0.6, gaps[-1] < 1.2) == (True, True)  # the box score has whole minutes
 
 
 def test_the_g_league(shared_data):
