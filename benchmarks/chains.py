@@ -16,7 +16,8 @@ import pandas as pd
 
 from benchmarks import chain_baselines as baselines
 from lineups import library, markov
-from lineups.forecast.chains import drive, team_chains
+from lineups.forecast.chains import naive_chain, repaired, time_shares
+from lineups.team import Filter, each_team
 
 SEASON, GAMES, STATES, TEAMS = "nba-2015-16", 40, 250, 5
 PATIENCE = 60  # CPU seconds for one literal solution
@@ -54,7 +55,7 @@ def literal(solver: str, chain: markov.Chain, target: np.ndarray) -> tuple | Non
 def compare(name: str, chain: markov.Chain, target: np.ndarray, solvers: list[str]) -> list[dict]:
     methods = {"ours, paper=True": partial(markov.repair, chain, target, paper=True)}
     if chain.continuous:
-        methods["ours, as the dashboard"] = partial(drive, chain, target)
+        methods["ours, as the dashboard"] = partial(repaired, chain, target)
     results = {method: timed(lambda work=work: work().chain, repeats=9) for method, work in methods.items()}
     results |= {solver: apart(literal, solver, chain, target) for solver in solvers}
     rows = []
@@ -71,15 +72,14 @@ def compare(name: str, chain: markov.Chain, target: np.ndarray, solvers: list[st
 def teams() -> pd.DataFrame:
     """The teams nearest to 250 units, and one team's first few games, which are small enough for CVXOPT."""
     season = library.load(SEASON)
-    fitted = {team: team_chains(season, team, train_games=GAMES, regulation_only=True) for team in season.teams}
-    chosen = sorted(fitted, key=lambda team: abs(len(fitted[team].shares) - STATES))[:TEAMS]
-    cases = {team: fitted[team] for team in chosen}
-    cases["3 games"] = team_chains(season, chosen[0], train_games=3)
+    league = each_team(season, keep=Filter(regulation_only=True))
+    nearest = sorted((own.first(GAMES) for own in league), key=lambda own: abs(len(time_shares(own)) - STATES))
+    cases = {own.team: own for own in nearest[:TEAMS]} | {"3 games": nearest[0].first(3)}
     rows = []
-    for name, chains in cases.items():
-        solvers = [solver for solver in SOLVERS if solver != "CVXOPT" or name in (chosen[0], "3 games")]
-        units = [game["lineup"].tolist() for _, game in chains.stints.groupby("game_id")]
-        rows += compare(name, chains.naive, chains.shares, solvers)
+    for name, own in cases.items():
+        solvers = [solver for solver in SOLVERS if solver != "CVXOPT" or name in (nearest[0].team, "3 games")]
+        units = [game["lineup"].tolist() for _, game in own.stints.groupby("game_id")]
+        rows += compare(name, naive_chain(own), time_shares(own), solvers)
         rows += compare(name, markov.fit(units), markov.observed_shares(units), solvers)
     return pd.DataFrame(rows)
 
