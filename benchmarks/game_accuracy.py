@@ -67,7 +67,7 @@ def squared_error(units, actual: dict[str, float]) -> float:
 def main(season: str, out: Path, available: Path | None = None, every: int = 1, tip_only: bool = False) -> None:
     loaded = library.load(season)
     lists = forecast.read_available(loaded, available) if available else None
-    league, teams = open_league(loaded, None, False, False, prior_season(season), lists)
+    league, teams = open_league(loaded, None, prior=prior_season(season), lists=lists)
     tables, sums, chances = defaultdict(list), defaultdict(list), defaultdict(list)
     squares: dict[str, float] = defaultdict(float)
     for game in past_games(league, teams[::every]):

@@ -1,7 +1,6 @@
 """`lineups forecast` and `lineups backtest`."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -30,6 +29,7 @@ class WithModels(TyperCommand):
             formatter.write_dl([(name, model.about) for name, model in MODELS.items()])
 
 
+@options.takes_requests
 def forecast(
     season: options.SeasonName,
     out: options.Out,
@@ -44,22 +44,16 @@ def forecast(
     playoffs: options.Playoffs = False,
     prior: options.Prior = None,
     line: options.Line = None,
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
-    chance: options.Chance = None,
-    opponent: options.Opponent = None,
-    margin: options.Margin = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Forecast the playing time of units or players. A PLAYER is a name or an id."""
-    from lineups import export, library, ratings
+    from lineups import export, ratings
     from lineups.forecast import MODELS, doubtful, forecast, request_worth
-    from lineups.library.priors import prior_season
     from lineups.team.reading import read_lines
 
-    loaded, earlier = library.load(season), prior_season(season, prior)
-    news = options.requests(loaded, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    loaded, earlier = options.load(season, prior)
+    news = typed.read(loaded, team, earlier)
     games: dict[str, Any] = {"train_games": train_games, "regulation_only": regulation_only, "playoffs": playoffs}
     lines = read_lines(loaded, team, line or ())
     table = forecast(loaded, team, model=model, by=by, horizon=horizon, news=news, prior=earlier, line=lines, **games)
@@ -81,9 +75,7 @@ def backtest(
     team: options.Team = None,
     model: Model = "forecast",
     by: Annotated[Literal["lineup", "player", "minute", "game"], typer.Option(help="What each row is.")] = "lineup",
-    available: Annotated[
-        Path | None, typer.Option(help="Who could play: a CSV file of game_id, team, player_id.")
-    ] = None,
+    available: options.Available = None,
     at: Annotated[
         float, typer.Option(metavar="SECONDS", help="Forecast what is left of each game after this second of it.")
     ] = 0,
@@ -93,12 +85,11 @@ def backtest(
     line: options.Line = None,
 ) -> None:
     """Forecast every game from the games of earlier dates."""
-    from lineups import export, library
+    from lineups import export
     from lineups.forecast import backtest, read_available
-    from lineups.library.priors import prior_season
     from lineups.team.reading import read_lines
 
-    loaded = library.load(season)
+    loaded, earlier = options.load(season, prior)
     lists = read_available(loaded, available) if available else None
     with progress_bar("Forecasting") as progress:
         table = backtest(
@@ -110,7 +101,7 @@ def backtest(
             at=at,
             regulation_only=regulation_only,
             playoffs=playoffs,
-            prior=prior_season(season, prior),
+            prior=earlier,
             line=read_lines(loaded, team, line or ()),
             progress=progress,
         )

@@ -1,5 +1,6 @@
 """`lineups simulate`, `lineups live` and `lineups matchups`: one game, played many times."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,69 +8,59 @@ import typer
 
 from lineups.cli import options
 
-OneTeam = Annotated[str, typer.Option(help="The team's code, such as DEN.")]
 
-
+@options.takes_requests
 def simulate(
     season: options.SeasonName,
-    team: OneTeam,
+    team: options.OneTeam,
     out: options.Out,
     games: Annotated[int, typer.Option(help="How many times to play the game.")] = 1000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same games.")] = 0,
     train_games: options.TrainGames = None,
     playoffs: options.Playoffs = False,
     prior: options.Prior = None,
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
-    chance: options.Chance = None,
-    opponent: options.Opponent = None,
-    margin: options.Margin = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Play a team's next game many times, and write every stint."""
-    from lineups import export, forecast, library
+    from lineups import export, forecast
     from lineups.forecast.one_game import lacking
-    from lineups.library.priors import prior_season
 
-    loaded, earlier = library.load(season), prior_season(season, prior)
-    news = options.requests(loaded, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    loaded, earlier = options.load(season, prior)
+    news = typed.read(loaded, team, earlier)
     table = forecast.simulate(
         loaded, team, games, seed, train_games=train_games, news=news, prior=earlier, playoffs=playoffs
     )
     export.write(out, table)
-    typer.echo(
-        "\n".join([f"Wrote {len(table):,} stints of {games:,} simulated games to {out}.", *lacking(loaded.games)])
-    )
+    typer.echo(f"Wrote {len(table):,} stints of {games:,} simulated games to {out}.")
+    for note in lacking(loaded.games):
+        typer.echo(note)
 
 
+@options.takes_requests
 def matchups(
     season: options.SeasonName,
-    team: OneTeam,
+    team: options.OneTeam,
     opponent: Annotated[str, typer.Option(help="The other team.")],
     out: options.Out,
     by: Annotated[Literal["player", "lineup"], typer.Option(help="Pairs of players, or of units.")] = "player",
     train_games: options.TrainGames = None,
     prior: options.Prior = None,
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
-    chance: options.Chance = None,
-    margin: options.Margin = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Who will face whom in one game, and for how long."""
-    from lineups import export, forecast, library
-    from lineups.library.priors import prior_season
+    from lineups import export, forecast
 
-    loaded, earlier = library.load(season), prior_season(season, prior)
-    news = options.requests(loaded, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    loaded, earlier = options.load(season, prior)
+    news = typed.read(loaded, team, earlier)
     own, rival = forecast.forecast_game(loaded, team, train_games=train_games, news=news, prior=earlier)
     table = forecast.facing(own, rival, by)
     export.write(out, export.rounded(table))
     typer.echo(f"Wrote {len(table):,} pairs to {out}. {own.team} is expected to end {own.final_margin:+.1f}.")
 
 
+@options.takes_requests
 def live(
     season: options.SeasonName,
     out: options.Out,
@@ -87,22 +78,16 @@ def live(
     on_court: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="Typed: each of the five.")] = None,
     prior: options.Prior = None,
     line: options.Line = None,
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
-    chance: options.Chance = None,
-    opponent: options.Opponent = None,
-    margin: options.Margin = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Forecast the rest of a game under way. All times are what remains, and nothing is stored."""
-    from lineups import export, library
+    from lineups import export
     from lineups.forecast import under_way
-    from lineups.library.priors import prior_season
     from lineups.season import find_team
     from lineups.team.reading import read_lines
 
-    loaded, earlier = library.load(season), prior_season(season, prior)
+    loaded, earlier = options.load(season, prior)
     if file and period is None:
         game = under_way.read_game(loaded, file, team and find_team(loaded, team))
     elif team and period is not None and not file:
@@ -115,14 +100,14 @@ def live(
             on_court=on_court or (),
             fouls=fouls,
             lead=lead,
-            opponent=opponent,
+            opponent=typed.opponent,
         )
     else:
         raise ValueError("give either the play-by-play so far, or --team, --period, --clock and --played")
-    if opponent and find_team(loaded, opponent) != game.opponent:
-        raise ValueError(f"the file's game is not against {opponent}")
+    if typed.opponent and find_team(loaded, typed.opponent) != game.opponent:
+        raise ValueError(f"the file's game is not against {typed.opponent}")
     first = next(iter(game.sides))
-    news = options.requests(loaded, first, earlier, without, with_, starter, minutes, chance, game.opponent, margin)
+    news = replace(typed, opponent=game.opponent).read(loaded, first, earlier)
     sides = under_way.forecast_rest(loaded, game, news, earlier)
     table = under_way.rest_table(game, sides, by, read_lines(loaded, first, line or (), game.opponent))
     export.write(out, export.rounded(table))

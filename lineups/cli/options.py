@@ -1,7 +1,11 @@
 """The options that several commands share. Each means the same in all of them."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,58 +16,81 @@ if TYPE_CHECKING:
 SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
 Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
 Team = Annotated[str | None, typer.Option(help="One team. By default, all.")]
+OneTeam = Annotated[str, typer.Option(help="The team's code, such as DEN.")]
 TrainGames = Annotated[int | None, typer.Option(min=1, help="Learn from each team's first games. By default, all.")]
 RegulationOnly = Annotated[bool, typer.Option("--regulation-only", help="First drop games that went to overtime.")]
 Playoffs = Annotated[bool, typer.Option("--playoffs", help="Add the playoffs to the regular season.")]
 Prior = Annotated[
     str | None, typer.Option(metavar="SEASON|none", help="The season to start from. By default, the league's last.")
 ]
+Available = Annotated[Path | None, typer.Option(help="Who could play: a CSV file of game_id, team, player_id.")]
 Line = Annotated[
     list[str] | None,
     typer.Option(metavar="[PLAYER=]28.5", help="Add the chance of playing more minutes than this in one game."),
 ]
 
-Without = Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He is out.")]
-With = Annotated[list[str] | None, typer.Option("--with", metavar="PLAYER", help="He is fit, or has joined.")]
-Starter = Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He starts.")]
-Minutes = Annotated[
-    list[str] | None,
-    typer.Option(metavar="PLAYER=28", help="His mean minutes a game. <= caps them, and >= is a floor."),
-]
-Chance = Annotated[
-    list[str] | None, typer.Option(metavar="PLAYER=0.6", help="The chance that he can play in one game.")
-]
-Opponent = Annotated[str | None, typer.Option(help="The opponent in one game. By default, an average team.")]
-Margin = Annotated[float | None, typer.Option(help="By how much the team is expected to win that game.")]
 
+@dataclass(frozen=True)
+class TypedRequests:
+    """The options that say who plays. `takes_requests` gives them to a command."""
 
-def requests(
-    season: "Season",
-    team: str | None,
-    prior: "Season | None",
-    without: Without,
-    with_: With,
-    starter: Starter,
-    minutes: Minutes,
-    chance: Chance,
-    opponent: Opponent,
-    margin: Margin,
-) -> "Requests":
-    """The requests as typed. Anyone taken for a new signing is named, since he might be a slip."""
-    from lineups.team import read_news
-
-    news = read_news(
-        season,
-        team,
-        without=without or (),
-        with_=with_ or (),
-        starters=starter or (),
-        minutes=minutes or (),
-        chances=chance or (),
-        opponent=opponent,
-        margin=margin,
-        prior=prior,
+    without: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He is out.")] = None
+    with_: Annotated[list[str] | None, typer.Option("--with", metavar="PLAYER", help="He is fit, or has joined.")] = (
+        None
     )
-    if news.signings:
-        typer.echo(f"Taken as new to this season: {', '.join(news.signings.values())}.")
-    return news
+    starter: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He starts.")] = None
+    minutes: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER=28", help="His mean minutes a game. <= caps them, and >= is a floor."),
+    ] = None
+    chance: Annotated[
+        list[str] | None, typer.Option(metavar="PLAYER=0.6", help="The chance that he can play in one game.")
+    ] = None
+    opponent: Annotated[str | None, typer.Option(help="The opponent in one game. By default, an average team.")] = None
+    margin: Annotated[float | None, typer.Option(help="By how much the team is expected to win that game.")] = None
+
+    def read(self, season: "Season", team: str | None, prior: "Season | None") -> "Requests":
+        """Anyone taken for a new signing is named on the terminal, since the name might be a slip."""
+        from lineups.team import read_news
+
+        news = read_news(
+            season,
+            team,
+            without=self.without or (),
+            with_=self.with_ or (),
+            starters=self.starter or (),
+            minutes=self.minutes or (),
+            chances=self.chance or (),
+            opponent=self.opponent,
+            margin=self.margin,
+            prior=prior,
+        )
+        if news.signings:
+            typer.echo(f"Taken as new to this season: {', '.join(news.signings.values())}.")
+        return news
+
+
+def takes_requests(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the options of `TypedRequests` in place of a command's parameter `typed`.
+
+    A command may declare one of them itself, such as an `opponent` that it requires.
+    """
+    own = {name: one for name, one in inspect.signature(command).parameters.items() if name != "typed"}
+    shared = inspect.signature(TypedRequests).parameters
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        typed = TypedRequests(**{name: values[name] for name in shared})
+        command(typed=typed, **{name: values[name] for name in own})
+
+    added = [one for name, one in shared.items() if name not in own]
+    run.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
+    return run
+
+
+def load(season: str, prior: str | None) -> tuple["Season", "Season | None"]:
+    """The season of this name, and the one that `--prior` means."""
+    from lineups import library
+    from lineups.library.priors import prior_season
+
+    return library.load(season), prior_season(season, prior)

@@ -13,21 +13,15 @@ DAY = ["%Y-%m-%d"]
 GROUP = "PLAYER+PLAYER"
 
 
+@options.takes_requests
 def plan(
     season: options.SeasonName,
-    team: Annotated[str, typer.Option(help="The team's code, such as DEN.")],
+    team: options.OneTeam,
     out: Annotated[Path, typer.Option(help="The CSV file to write, with a row for each unit.")],
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
     closer: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He plays the last four minutes.")] = None,
     apart: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At most one of them is on court.")] = None,
     stagger: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At least one of them is on court.")] = None,
     longest: Annotated[list[str] | None, typer.Option(metavar="PLAYER=8", help="Most minutes at a stretch.")] = None,
-    chance: options.Chance = None,
-    opponent: options.Opponent = None,
-    margin: options.Margin = None,
     train_games: options.TrainGames = None,
     first: Annotated[datetime | None, typer.Option("--from", formats=DAY, help="Only games from this date.")] = None,
     last: Annotated[datetime | None, typer.Option("--to", formats=DAY, help="Only games up to this date.")] = None,
@@ -37,14 +31,15 @@ def plan(
     habits: Annotated[Path | None, typer.Option(help="Also write the substitutions that change.")] = None,
     players: Annotated[Path | None, typer.Option(help="Also write each player's minutes.")] = None,
     rates: Annotated[Path | None, typer.Option(help="Also write the planned rates per second, as a matrix.")] = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Plan a close game under your requests, and write its game sheet."""
-    from lineups import export, library, planner
+    from lineups import export, planner
     from lineups.lab import chain_files
-    from lineups.library.priors import prior_season
 
-    games, earlier = library.load(season), prior_season(season, prior)
-    news = options.requests(games, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    games, earlier = options.load(season, prior)
+    news = typed.read(games, team, earlier)
     requests = planner.with_rules(
         games, team, news, apart=apart or (), stagger=stagger or (), closers=closer or (), longest=longest or ()
     )

@@ -1,6 +1,5 @@
 """`lineups record`: the tables of the Track record page."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -17,18 +16,17 @@ def record(
     table: Annotated[Name, typer.Option(help="Which table.")] = "games",
     team: options.Team = None,
     player: Annotated[str | None, typer.Option(help="Only his rows, in a table of players or in-game.")] = None,
-    available: Annotated[Path | None, typer.Option(help="Who could play: game_id, team, player_id.")] = None,
+    available: options.Available = None,
     prior: options.Prior = None,
 ) -> None:
     """How wrong each game's forecast was, beside simple baselines. Playoffs count."""
-    from lineups import export, forecast, library
+    from lineups import export, forecast
     from lineups.forecast.record import TREND_GAMES, coverage
-    from lineups.library.priors import prior_season
     from lineups.season import find_player, find_team
 
     if player and table in ("games", "trend", "calibration"):
         raise ValueError("--player goes with --table players, in-game or in-game-players")
-    loaded, earlier = library.load(season), prior_season(season, prior)
+    loaded, earlier = options.load(season, prior)
     lists = forecast.read_available(loaded, available) if available else None
     team = team and find_team(loaded, team)
     key = player and find_player(loaded, player, team)

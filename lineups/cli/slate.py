@@ -1,5 +1,6 @@
 """`lineups slate` and `lineups scout`: a night's games, and the scouting of one."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -20,6 +21,7 @@ Games = Annotated[
 DOUBTS_SHOWN = 10
 
 
+@options.takes_requests
 def slate(
     season: options.SeasonName,
     date: Date,
@@ -33,28 +35,22 @@ def slate(
     team: Annotated[str | None, typer.Option(help="Just this team's game. A newcomer or a margin is its own.")] = None,
     line: options.Line = None,
     prior: options.Prior = None,
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
-    chance: options.Chance = None,
-    opponent: options.Opponent = None,
-    margin: options.Margin = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Forecast the games of one date, given the injury report."""
-    from lineups import export, library
+    from lineups import export
     from lineups.forecast import night
-    from lineups.library.priors import prior_season
     from lineups.team.reading import read_lines
 
-    loaded, earlier = library.load(season), prior_season(season, prior)
+    loaded, earlier = options.load(season, prior)
     listed = night.read_report(loaded, *report or (), prior=earlier)
     tonight = night.open_slate(loaded, date, listed, earlier)
     if by == "report":
         table = listed.table(tonight.night)
     else:
-        opponent = _game_of(tonight, game, team, opponent)[1] if team else opponent
-        news = options.requests(loaded, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+        opponent = _game_of(tonight, game, team, typed.opponent)[1] if team else typed.opponent
+        news = replace(typed, opponent=opponent).read(loaded, team, earlier)
         lines = read_lines(loaded, team, line or (), news.opponent)
         table = night.slate(
             loaded, date, report=listed, games=game or (), team=team, news=news, by=by, line=lines, prior=earlier
@@ -65,6 +61,7 @@ def slate(
         _say_what_was_read(tonight, [] if by == "report" else table["team"].unique().tolist())
 
 
+@options.takes_requests
 def scout(
     season: options.SeasonName,
     date: Date,
@@ -72,31 +69,25 @@ def scout(
     out: Annotated[Path, typer.Option(help="The web page to write, or with --table the CSV file.")],
     table: Annotated[
         Literal["fives", "rests", "meetings", "habits", "change"] | None,
-        typer.Option(help="One of its tables. Change is what the requests do to minutes, here and in a team left."),
+        typer.Option(help="One of its tables. Change is what the requests do to each team's minutes."),
     ] = None,
     report: Reports = None,
     game: Games = None,
     prior: options.Prior = None,
-    without: options.Without = None,
-    with_: options.With = None,
-    starter: options.Starter = None,
-    minutes: options.Minutes = None,
-    chance: options.Chance = None,
-    opponent: options.Opponent = None,
-    margin: options.Margin = None,
+    *,
+    typed: options.TypedRequests,
 ) -> None:
     """Write one game's scouting report, which prints on one page."""
-    from lineups import export, library
+    from lineups import export
     from lineups.forecast import night
     from lineups.forecast.night.printing import require_games
-    from lineups.library.priors import prior_season
     from lineups.season import find_team
 
-    loaded, earlier = library.load(season), prior_season(season, prior)
+    loaded, earlier = options.load(season, prior)
     team = find_team(loaded, team)
     usual = night.open_slate(loaded, date, night.read_report(loaded, *report or (), prior=earlier), earlier)
-    fixture, opponent = _game_of(usual, game, team, opponent)
-    news = options.requests(loaded, team, earlier, without, with_, starter, minutes, chance, opponent, margin)
+    fixture, opponent = _game_of(usual, game, team, typed.opponent)
+    news = replace(typed, opponent=opponent).read(loaded, team, earlier)
     tonight = usual.shared_out(news, [fixture], team)
     sides = sorted(tonight.forecast(fixture), key=lambda side: side.team != team)
     require_games(sides)
@@ -107,8 +98,13 @@ def scout(
     elif table == "meetings" and len(sides) < 2:
         raise ValueError(f"the season has no games of the opponent of {team}, so no units can be said to meet")
     else:
-        tables = {"fives": night.likely_fives, "rests": night.star_rests, "meetings": night.unit_meetings}
-        export.write(out, export.rounded(tables.get(table, night.habits)(sides)))
+        tables = {
+            "fives": night.likely_fives,
+            "rests": night.star_rests,
+            "meetings": night.unit_meetings,
+            "habits": night.habits,
+        }
+        export.write(out, export.rounded(tables[table](sides)))
     typer.echo(f"Wrote {fixture.name} to {out}.")
     if report:
         _say_what_was_read(tonight, tonight.teams(fixture))

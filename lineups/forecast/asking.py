@@ -16,9 +16,10 @@ BY = ("lineup", "player", "minute")
 def open_league(
     season: Season,
     team: str | None,
-    regulation_only: bool,
-    playoffs: bool,
-    prior: Season | None,
+    *,
+    regulation_only: bool = False,
+    playoffs: bool = False,
+    prior: Season | None = None,
     lists: Lists | None = None,
 ) -> tuple[League, list[TeamGames]]:
     """The season as forecasts see it, and the games of the one team or of each."""

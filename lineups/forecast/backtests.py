@@ -38,6 +38,18 @@ class PastGame(NamedTuple):
     def record(self) -> Record:
         return record_of(self.question.league.season, self.game_id, self.question.team)
 
+    @property
+    def listing(self) -> pd.Series:
+        """Its row of `team_games`."""
+        return self.question.league.games(self.question.team).games.iloc[self.row]
+
+    @property
+    def actual_margin(self) -> float:
+        """By how much the team won. It is missing if the score was not recorded."""
+        game = self.listing
+        home_margin: float = game["home_points"] - game["away_points"]
+        return home_margin if game["team"] == game["home"] else -home_margin
+
     def at(self, time: float) -> "PastGame":
         """The same, knowing the game up to this second."""
         known = so_far(self.record, self.question.rules, time) if time else BEFORE_THE_TIP
@@ -77,7 +89,9 @@ def backtest(
     """
     asks_more = available is not None or bool(at) or by == "game" or line is not None
     chosen = find_model(model, "player" if by == "game" else by, about_the_game=asks_more)
-    league, teams = open_league(season, team, regulation_only, playoffs, prior, available)
+    league, teams = open_league(
+        season, team, regulation_only=regulation_only, playoffs=playoffs, prior=prior, lists=available
+    )
     if not 0 <= at < min(own.games["regulation_seconds"].max() for own in teams) + 1:
         raise ValueError(f"--at is a second of regulation time, counted from the tip, and not {at:g}")
     games = (game.at(at) for game in past_games(league, teams, progress))
@@ -115,18 +129,13 @@ def past_games(league: League, teams: list[TeamGames], progress: Progress = lamb
 def _margins(games: Iterator[PastGame]) -> pd.DataFrame:
     rows = []
     for game in games:
-        forecast, played = (
-            GameForecast(game.question, game.setting),
-            game.question.league.games(game.question.team).games,
-        )
-        real = played.iloc[game.row]
-        home_margin = real["home_points"] - real["away_points"]
+        forecast = GameForecast(game.question, game.setting)
         rows.append(
             {
-                **real[["game_id", "date", "team", "opponent", "venue"]].to_dict(),
+                **game.listing[["game_id", "date", "team", "opponent", "venue"]].to_dict(),
                 "predicted_margin": forecast.final_margin,
                 "win_chance": forecast.win_chance,
-                "actual_margin": home_margin if real["team"] == real["home"] else -home_margin,
+                "actual_margin": game.actual_margin,
                 "margin_from": forecast.margin.source,
             }
         )

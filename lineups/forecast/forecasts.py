@@ -121,7 +121,7 @@ def doubtful(
     Columns: `team`, `player_id`, `player` and `games_missed` in a row, the latest absences first and then the busiest.
     Those whom the news rules in or out, and those who have since played elsewhere, are not in doubt.
     """
-    _, teams = open_league(season, team, regulation_only, playoffs, None)
+    _, teams = open_league(season, team, regulation_only=regulation_only, playoffs=playoffs)
     counts = training_counts(teams, train_games)
     table = pd.concat(roster(own.first(count)).assign(team=own.team) for own, count in zip(teams, counts, strict=True))
     settled = table["moved"] | table["player_id"].isin(news.named_in | news.named_out)
@@ -141,7 +141,7 @@ def _questions(
     prior: Season | None,
 ) -> list[tuple[Question, Question | None]]:
     """Each team's question, and its opponent's. The horizon is by default the later games, else the season's rest."""
-    league, teams = open_league(season, team, regulation_only, playoffs, prior)
+    league, teams = open_league(season, team, regulation_only=regulation_only, playoffs=playoffs, prior=prior)
     questions = []
     for own, played in zip(teams, training_counts(teams, train_games), strict=True):
         games = (len(own.games) - played or games_left(season, own.team)) if horizon is None else horizon

@@ -10,9 +10,9 @@ from lineups.forecast.networks.units import unit_shares
 from lineups.forecast.question import Question
 from lineups.season.units import fives_of
 
-# The jump knows pairs of players but not a unit's own past, which the unit network does. This is that network's say.
+# The jump knows pairs of players but not a unit's own past, which the unit network does. This is its weight.
 OWN_PAST = 0.7
-# A unit is named if it has this many seconds. Those up to `SMALL` seconds stand in for the ones that are not.
+# A unit is named if it has `LEAST` seconds. The time of the others is shared among those under `SMALL` seconds.
 LEAST, SMALL = 0.3, 10.0
 
 

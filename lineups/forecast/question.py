@@ -10,7 +10,7 @@ from lineups.ratings import Ratings, rate_before
 from lineups.season import Season
 from lineups.season.calendar import game_days
 from lineups.season.finding import ids_in
-from lineups.season.games import require_order
+from lineups.season.games import require_order, rules_of
 from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
 from lineups.team.careers import NO_CAREER, Career, career_before, careers
 from lineups.team.history import History, Lists, team_history
@@ -133,9 +133,7 @@ class Question:
         """The periods of the game asked about: unless it has its own, those of the team's latest."""
         if self.own_rules:
             return self.own_rules
-        games, row = self.league.games(self.team).games, max(self.played - 1, 0)
-        columns = ("regulation_periods", "period_seconds", "overtime_seconds")
-        return Rules(*(int(games[column].iloc[row]) for column in columns))
+        return rules_of(self.league.games(self.team).games.iloc[max(self.played - 1, 0)])
 
     @property
     def game_seconds(self) -> int:

@@ -57,7 +57,7 @@ def look_back(
     progress: Progress = lambda done: None,
 ) -> LookBack:
     """Every game but each team's first, forecast from the games of earlier dates."""
-    league, teams = open_league(season, team, False, playoffs, prior, available)
+    league, teams = open_league(season, team, playoffs=playoffs, prior=prior, lists=available)
     games, players = [], []
     played: Played = {}
     for game in past_games(league, teams, progress):
@@ -79,7 +79,7 @@ def in_game_record(
     progress: Progress = lambda done: None,
 ) -> pd.DataFrame:
     """The players' rows of `look_back` at each of `MOMENTS`. Minutes, those of the last five too, are what remained."""
-    league, teams = open_league(season, team, False, playoffs, prior, available)
+    league, teams = open_league(season, team, playoffs=playoffs, prior=prior, lists=available)
     players: list[dict[str, Any]] = []
     played: Played = {}
     for whole in past_games(league, teams, progress):
@@ -89,24 +89,16 @@ def in_game_record(
     return _table(players, PLAYER_COLUMNS).drop(columns=["line_minutes", "over_chance", "start_chance"])
 
 
-def track_record(
-    season: Season,
-    team: str | None = None,
-    *,
-    available: Lists | None = None,
-    playoffs: bool = False,
-    prior: Season | None = None,
-    progress: Progress = lambda done: None,
-) -> pd.DataFrame:
+def track_record(season: Season, team: str | None = None, **options: Any) -> pd.DataFrame:
     """A row for each team's game but its first, with errors in seconds, summed so that any rows can be pooled.
 
     `units_*_squared_seconds` are the squared errors of the forecast, the baselines and predicting zero.
     `players_*_miss_seconds` are the absolute errors of the forecast's median and of the mean of the last five games,
     over `players`: those listed as `available`, or else those who played in any of the team's last five games.
     `players_held` counts their intervals that held, and `width_seconds` adds up their widths. `listed` says whether
-    `available` had the game.
+    `available` had the game. The options are those of `look_back`.
     """
-    return look_back(season, team, available=available, playoffs=playoffs, prior=prior, progress=progress).games
+    return look_back(season, team, **options).games
 
 
 def player_errors(players: pd.DataFrame) -> pd.DataFrame:
@@ -189,9 +181,8 @@ def _table(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
 
 def _about(game: PastGame) -> dict[str, Any]:
     question = game.question
-    opponent = question.league.games(question.team).games["opponent"].iloc[game.row]
     about = {"team": question.team, "game_id": game.game_id, "date": game.date, "number": game.row + 1}
-    return about | {"opponent": opponent, "listed": question.requests.complete, "games": 1}
+    return about | {"opponent": game.listing["opponent"], "listed": question.requests.complete, "games": 1}
 
 
 def _unit_errors(game: PastGame, forecast: GameForecast) -> dict[str, float]:
@@ -219,14 +210,8 @@ def _player_errors(players: list[dict[str, Any]]) -> dict[str, float]:
 
 
 def _result(game: PastGame, forecast: GameForecast) -> dict[str, float]:
-    real = game.question.league.games(forecast.team).games.iloc[game.row]
-    if pd.isna(real["home_points"]):
-        return {"win_chance": forecast.win_chance, "won": np.nan}
-    home_lead = real["home_points"] - real["away_points"]
-    return {
-        "win_chance": forecast.win_chance,
-        "won": float(home_lead > 0 if real["team"] == real["home"] else home_lead < 0),
-    }
+    margin = game.actual_margin
+    return {"win_chance": forecast.win_chance, "won": np.nan if pd.isna(margin) else float(margin > 0)}
 
 
 def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Played) -> Iterator[dict[str, Any]]:
@@ -238,13 +223,13 @@ def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Pl
     history, listed = question.league.history(question.team), question.requests.playing
     last_five, scored = {}, set(listed)
     for column, key in enumerate(history.players):
-        games = (np.flatnonzero(history.listed[: question.played, column]) if listed else np.arange(question.played))[
-            -5:
-        ]
+        could_play = np.flatnonzero(history.listed[: question.played, column]) if listed else np.arange(question.played)
+        games = could_play[-5:]
         last_five[key] = sum(played[question.team, moment, row].get(key, 0) for row in games) / max(len(games), 1) / 60
         if not listed and history.shares[games, column].any():
             scored.add(key)
-    columns = forecast.columns("player", {key: np.floor(minutes) + 0.5 for key, minutes in last_five.items()})
+    lines = {key: np.floor(minutes) + 0.5 for key, minutes in last_five.items()}
+    columns = forecast.columns("player", lines)
     starters = members(history.units[history.openers[game.row]])
     for place, key in enumerate(columns["player_id"]):
         if key in scored or key in actual:
@@ -256,7 +241,7 @@ def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Pl
                 "scored": key in scored,
                 "actual_minutes": actual.get(key, 0) / 60,
                 "last_five_minutes": last_five[key],
-                "line_minutes": np.floor(last_five[key]) + 0.5,
+                "line_minutes": lines[key],
                 "started": key in starters,
                 **{f"{time}_minutes": columns[f"{time}_seconds"][place] / 60 for time in TIMES},
                 **{name: columns[name][place] for name in ("play_chance", "start_chance", "over_chance")},

@@ -55,7 +55,7 @@ def forecast_game(
     count. With none of those it follows the whole season. `so_far` has each team's state in a game under way,
     and `rules` its periods, if they are not those of the team's latest game.
     """
-    league, (own,) = open_league(season, team, False, playoffs, prior)
+    league, (own,) = open_league(season, team, playoffs=playoffs, prior=prior)
     if train_games is not None:
         question = league.after(own.team, training_counts([own], train_games)[0])
     else:
@@ -98,9 +98,9 @@ def simulate(
     """
     if not 1 <= games <= MAX_GAMES:
         raise ValueError(f"from 1 to {MAX_GAMES:,} games can be simulated at once, not {games:,}")
-    _, (own,) = open_league(season, team, False, playoffs, prior)
-    count = len(own.games) if train_games is None else train_games
-    sides = forecast_game(season, team, train_games=count, news=news, prior=prior, playoffs=playoffs)
+    league, (own,) = open_league(season, team, playoffs=playoffs, prior=prior)
+    question, rival = both_sides(league.after(own.team, training_counts([own], train_games)[0]), news)
+    sides = under_one_score(question, rival, venue=None)
     stints = pd.concat(side.simulated(games, seed) for side in sides)
     return stints.sort_values("game_id", kind="stable", ignore_index=True)
 

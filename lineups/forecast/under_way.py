@@ -14,6 +14,7 @@ from lineups.forecast.tonight import forecast_game
 from lineups.library.dates import shipped_dates
 from lineups.season import Season, everyone_of, find_player, find_team, team_games
 from lineups.season.calendar import game_days
+from lineups.season.games import rules_of
 from lineups.season.units import members, unit_of
 from lineups.team import NO_REQUESTS, Requests
 from lineups.team.reading import read_limit
@@ -93,7 +94,7 @@ def forecast_rest(
     news = replace(news, opponent=game.opponent, signings={**news.signings, **game.names})
     for side in game.sides.values():
         check_minutes(season, side, news)
-    # A typed game's label, unlike a league's id, is outweighed by its date.
+    # A label such as "1" may stand for another game in the season, so its date counts first. A league's id is sure.
     is_stored = game.game_id in game_days(season) and (game.date is None or is_league_id(game.game_id or ""))
     return forecast_game(
         season,
@@ -152,7 +153,7 @@ def typed_game(
     """
     team = find_team(season, team)
     games = team_games(season, playoffs=True).query("team == @team")
-    rules = Rules(*games[["regulation_periods", "period_seconds", "overtime_seconds"]].iloc[-1].tolist())
+    rules = rules_of(games.iloc[-1])
     left = seconds(clock)
     if not 1 <= period <= MAX_PERIODS or left > rules.length(period):
         raise ValueError(f"there is no {clock} left in period {period} of these games")
@@ -239,6 +240,7 @@ def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, s
 
 
 def check_minutes(season: Season, side: SoFar, news: Requests) -> None:
+    """Raise `ValueError` if a player is asked to end on fewer minutes than he has played."""
     for key, minutes in news.pins.items():
         if minutes and side.played.get(key, 0) > minutes * 60:
             name = season.names.get(key) or news.signings[key]

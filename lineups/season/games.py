@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lineups.season.schema import Season, as_text, remembered
-from scrapers.game import Stat
+from scrapers.game import Rules, Stat
 
 HOW_TO_DATE = (
     "Import the league's schedule (LeagueGameLog, or a CSV with game_id and date) into the season, or give a plain "
@@ -38,6 +38,11 @@ def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.Dat
         number=rows.groupby("team").cumcount() + 1,
         regulation_seconds=rows["regulation_periods"] * rows["period_seconds"],
     )
+
+
+def rules_of(game: pd.Series) -> Rules:
+    """The periods of one game, from its row."""
+    return Rules(*(int(game[column]) for column in ("regulation_periods", "period_seconds", "overtime_seconds")))
 
 
 def require_order(games: pd.DataFrame) -> None:

@@ -21,7 +21,7 @@ WORDS = {
     "named": "the name {1}",  # of a player with no game in the season
 }
 LIMITS = ("=", "<=", ">=")
-# A player has one choice of each group.
+# A player has at most one choice from each of these groups of kinds.
 ONE_OF = ({"out", "in", "chance"}, {"=", "<="}, {"=", ">="})
 MOST_MINUTES = 100
 

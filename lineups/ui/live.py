@@ -13,7 +13,7 @@ from lineups.forecast.night.printing import require_games
 from lineups.forecast.night.slates import Sides
 from lineups.importing import fetching
 from lineups.season import Season, labels
-from lineups.season.games import all_games
+from lineups.season.games import all_games, rules_of
 from lineups.season.nights import Night
 from lineups.ui import charts, choices, game_charts, grids, night, page, server, slate_view, text, url
 from lineups.ui.cache import cached
@@ -79,7 +79,7 @@ def _show_players(rows: pd.DataFrame, line: float) -> None:
 def _replayed(tonight: Slate, game: Fixture, team: str) -> Moment:
     season = tonight.season
     stored = season.games[season.games["game_id"] == game.game_id].iloc[0]
-    rules = Rules(*(int(stored[name]) for name in ("regulation_periods", "period_seconds", "overtime_seconds")))
+    rules = rules_of(stored)
     end = rules.end(int(stored["periods"]))
 
     def read(texts: list[str]) -> int:

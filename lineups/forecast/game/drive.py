@@ -21,7 +21,7 @@ GAIN = 4.3
 ROUNDS, HARDEST = 8, 15.0
 # A miss below this share of a game, about 20 s, is left to the weights.
 NEAR = 0.007
-# How far the weights leave a mean to the chain, as a variance of shares. A request leaves next to nothing.
+# How loosely the weights hold a mean share to its aim, as a variance: for the networks' aims, and for a request.
 LOOSE, TIGHT = 0.01, 1e-8
 # The weights never make one game count for more than about this many.
 HEAVIEST = 30
@@ -58,7 +58,8 @@ def _pulled(
         miss = np.where(pulls > 0, least, np.where(pulls < 0, most, means.clip(least, most))) - means
         if np.abs(miss).max() < NEAR:
             break
-        # Near none or all of the game, a pull does ever less.
+        # Near none or all of the game a pull does ever less, so a miss that stays doubles the gain.
+        # A miss that changes sign cuts it.
         gains *= np.where(miss * last_miss > 0.4 * last_miss**2, 2.0, np.where(miss * last_miss < 0, 0.6, 1.0))
         pulls = (pulls + gains * miss).clip(np.where(most < np.inf, -HARDEST, 0), np.where(least > 0, HARDEST, 0))
         games, last_miss = play(chain, squad, scores, first, pulls, seed), miss

@@ -77,7 +77,7 @@ def share(game: Schedule) -> Floats:
 
 @HABITS.add
 def share_odds(game: Schedule) -> Floats:
-    """Its log-odds, which tell the end of the bench apart."""
+    """The log-odds of his share, which tell the end of the bench apart."""
     return np.asarray(logit(share(game).clip(0.003, 0.97)))
 
 
@@ -146,19 +146,19 @@ def forecast_on_court(game: Schedule, marks: int) -> Floats:
 
 @HABITS.add_each(marks=(-2, -1, 0, 1, 3))
 def usually_on_court(game: Schedule, marks: int) -> Floats:
-    """How often he was in his last several games."""
+    """How often he was on court at this mark, or one near it, in his last several games."""
     return _ahead(game.squad.usual, game.steps, marks)
 
 
 @HABITS.add_each(half_life=(0.7, 2, 20))
 def on_court_then(game: Schedule, half_life: float) -> Floats:
-    """How often he was at this mark, over fewer games or more."""
+    """How often he was on court at this mark, over fewer games or more."""
     return _ahead(game.squad.habit(game.squad.own_games(half_life)), game.steps, 0)
 
 
 @HABITS.add_each(marks=(-1, 0))
 def on_court_in_like_games(game: Schedule, marks: int) -> Floats:
-    """How often he was in games whose minutes were like tonight's."""
+    """How often he was on court then, in games whose minutes were like tonight's."""
     return _ahead(game.squad.habit(game.squad.in_like_games), game.steps, marks)
 
 
@@ -170,7 +170,7 @@ def leaves_then(game: Schedule, half_life: float) -> Floats:
 
 @HABITS.add_each(half_life=(2, 12))
 def enters_then(game: Schedule, half_life: float) -> Floats:
-    """The log of how often he came on in it, when he was on the bench."""
+    """The log of how often he came on in this step, when he was on the bench."""
     return _hazard(game, half_life, 1)
 
 
@@ -220,7 +220,7 @@ def period_ending(game: Schedule | Now) -> np.ndarray:
 @HABITS.add
 @GROUPS.add
 def period_opening(game: Schedule | Now) -> np.ndarray:
-    """Whether it is in the first sixth of one."""
+    """Whether the step is in the first sixth of a period."""
     return np.asarray((game.steps.period_left > 0.8) & ~game.steps.is_break)
 
 
@@ -252,14 +252,14 @@ def in_second_half(game: Schedule) -> np.ndarray:
 
 @HABITS.add
 def in_last_quarter(game: Schedule) -> np.ndarray:
-    """Whether three quarters of regulation are."""
+    """Whether three quarters of regulation are past."""
     return np.asarray(game.steps.is_at >= 3 * HALF // 2)
 
 
 @HABITS.add
 @GROUPS.add
 def in_overtime(game: Schedule | Now) -> np.ndarray:
-    """Whether all of it is."""
+    """Whether the step is in overtime."""
     return np.asarray(game.steps.period > game.squad.rules.periods)
 
 
@@ -271,7 +271,7 @@ def on_court(now: Now) -> np.ndarray:
 
 @TONIGHT.add
 def spell(now: Now) -> Floats:
-    """The root of his time since he came on, or less that since he left."""
+    """The root of his time since he came on or, as a negative number, since he left."""
     return now.spell
 
 
@@ -289,7 +289,7 @@ def played(now: Now) -> Floats:
 
 @TONIGHT.add
 def ahead_of_pace(now: Now) -> Floats:
-    """That less what his forecast implies by now."""
+    """His time so far, less what his forecast implies by now."""
     marks = np.where(now.steps.period > now.squad.rules.periods, -1, now.steps.was_at)
     return np.asarray(played(now) - now.squad.pace[:, marks])
 
@@ -371,7 +371,7 @@ def lead(now: Now) -> Floats:
 @TONIGHT.add
 @GROUPS.add
 def lopsidedness(now: Now) -> Floats:
-    """The same for whichever team leads."""
+    """How safe the lead is, for whichever team has it."""
     return np.abs(now.safety)
 
 

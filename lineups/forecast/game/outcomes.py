@@ -70,10 +70,8 @@ class Outcomes:
         """Columns in the order of the squad's players. `over_chance` is that of passing the line in the whole game."""
         games, weights, seconds = self.games, self.weights, self.seconds
         low, median, high = np.quantile(seconds, [0.1, 0.5, 0.9], axis=0, weights=weights, method="inverted_cdf")
-        opening, closing = (
-            self._fives_at(np.diff(games.game, prepend=-1)),
-            self._fives_at(np.diff(games.game, append=-1)),
-        )
+        opening = self._fives_at(np.diff(games.game, prepend=-1))
+        closing = self._fives_at(np.diff(games.game, append=-1))
         close = weights * ((np.abs(self.scores.final) <= CLUTCH_MARGIN + 0.5) | self._has_overtime)
         columns = ByPlayer(
             predicted_seconds=weights @ seconds,

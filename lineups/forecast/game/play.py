@@ -14,6 +14,9 @@ from lineups.forecast.game.state import State
 from lineups.forecast.game.stints import Fives, Games, as_games
 from lineups.markov.chain import Floats
 
+# What each row of a step's random numbers decides. Every step draws them all, used or not.
+HOW_MANY, WHO_LEAVES, WHO_ENTERS, REDRAW, WHEN, WHO_FOULS = 0, slice(1, 6), slice(6, 11), 11, 12, slice(13, None)
+
 
 def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Floats, seed: int) -> Games:
     """The games from the state `first` on. `pulls` are added to each player's log-odds of being on court.
@@ -31,7 +34,7 @@ def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Fl
     for index in range(len(steps.end)):
         step = steps.part(slice(index, index + 1))
         period, length = int(step.period[0]), float(step.end[0] - step.start[0])
-        luck = 1 - random.random((13 + len(squad.players), count), dtype=np.float32)
+        luck = 1 - random.random((WHO_FOULS.start + len(squad.players), count), dtype=np.float32)
         if not length and period > squad.rules.periods:
             going_on = scores.periods[games] >= period
             fouls[:, games] = state.fouls
@@ -46,11 +49,11 @@ def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Fl
 
         spare = (squad.foul_limit - 1 - state.fouls).astype(np.intp)
         chances = care[:, index].take(spare, mode="clip") * (squad.foul_rates * length / 60)[:, None]
-        new_fouls = (state.on_court & (luck[13:] < chances)).astype(np.float32)
+        new_fouls = (state.on_court & (luck[WHO_FOULS] < chances)).astype(np.float32)
         state.fouls += new_fouls
         now = Now(squad, step, state, new_fouls, scores.leads[index, games])
-        after = _next_five(chain, now, habit_part[index], pulls, rulebook, luck[:12])
-        waited = np.maximum(np.ceil(luck[12] * (length - 1)), min(length, 1))  # clocks show whole seconds
+        after = _next_five(chain, now, habit_part[index], pulls, rulebook, luck)
+        waited = np.maximum(np.ceil(luck[WHEN] * (length - 1)), min(length, 1))  # clocks show whole seconds
         fives.append(Fives(games, np.full(len(games), period), step.start + waited, bits @ after))
         _advance(state, after, step, waited.astype(np.float32))
     fouls[:, games] = state.fouls
@@ -70,18 +73,18 @@ def _next_five(
     leaving, entering = (jump.symmetric_polynomials(weights * among) for among in (on_court, may_enter))
     by_size = _group_weights(chain, now)
     chances = (by_size * [out[-1] * on[-1] for out, on in zip(leaving, entering, strict=True)]).cumsum(axis=0)
-    sizes = (chances < luck[0] * chances[-1]).sum(axis=0)
+    sizes = (chances < luck[HOW_MANY] * chances[-1]).sum(axis=0)
     if now.steps.end[0] == 0:  # at the tip five come on, and nobody leaves
         sizes, staying = np.full(len(sizes), 5), on_court
     else:
-        staying = on_court & ~jump.draw_players(leaving, sizes, luck[1:6])
+        staying = on_court & ~jump.draw_players(leaving, sizes, luck[WHO_LEAVES])
     after, (changing,) = staying.copy(), sizes.nonzero()
     if len(changing):
         swap = Swap(squad, staying[:, changing], (on_court ^ staying)[:, changing], now.state.seen_at[:, changing])
         paired = np.exp(jump.pair_weights(chain.jump, PAIRS.stack(swap, swap.staying.shape, np.float32)))
         entering = jump.symmetric_polynomials((weights * may_enter)[:, changing] * paired, sizes.max())
-        after[:, changing] |= jump.draw_players(entering, sizes[changing], luck[6:11, changing])
-    return rulebook.obeyed(after, on_court, may_enter, logs, by_size, luck[11])
+        after[:, changing] |= jump.draw_players(entering, sizes[changing], luck[WHO_ENTERS, changing])
+    return rulebook.obeyed(after, on_court, may_enter, logs, by_size, luck[REDRAW])
 
 
 def _group_weights(chain: GameChain, now: Now) -> Floats:

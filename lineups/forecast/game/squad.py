@@ -14,6 +14,7 @@ from lineups.team import Requests
 from lineups.team.history import MARKS, fading
 from scrapers.game import Rules
 
+# At most this many players take part, and the jump knows this many of their past units.
 MAX_PLAYERS, MAX_UNITS = 20, 60
 # Someone with less than this share of the game, about a second and a half, is left out unless a request names him.
 LEAST_SHARE = 5e-4
@@ -145,6 +146,7 @@ def squad_of(
     blank_share = max(NEWCOMER_SHARE, min(newcomers, 1))
 
     def with_blank(values: np.ndarray, blank: float, axes: tuple[int, ...] = (0,)) -> np.ndarray:
+        """The values, after the newcomer's if there may be one."""
         widths = [(blanks if axis in axes else 0, 0) for axis in range(values.ndim)]
         return np.pad(values, widths, constant_values=blank) if blanks else values
 

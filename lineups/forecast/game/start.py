@@ -50,16 +50,15 @@ def _typed(squad: Squad, so_far: SoFar) -> State:
     spell = so_far.time - (otherwise * MARKS * squad.regulation).max(axis=1)
     spell = np.minimum(spell, np.where(on_court, played, so_far.time - played))
     seen_at = seen @ (1 << np.arange(len(MARKS)))
-    columns: tuple[np.ndarray, ...] = (
-        np.ones(len(played), dtype=bool),
-        on_court,
-        started,
-        played,
-        spell,
-        np.zeros(len(played)),
-        seen_at,
+    return State(
+        able=np.ones((len(played), 1), dtype=bool),
+        on_court=on_court[:, None],
+        started=started[:, None],
+        played=played[:, None],
+        spell=spell[:, None],
+        fouls=np.zeros((len(played), 1)),
+        seen_at=seen_at[:, None],
     )
-    return State(*(values[:, None] for values in columns))
 
 
 def _fitness(squad: Squad, so_far: SoFar) -> Floats:

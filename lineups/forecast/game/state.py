@@ -91,11 +91,13 @@ def so_far(record: Record, rules: Rules, time: float) -> SoFar:
     for start, end, lineup in stints.to_numpy():
         for key in members(lineup):
             played[key] = played.get(key, 0) + end - start
-    lead = None if leads is None else float(leads["lead"].iloc[-1]) if len(leads) else 0.0
+    lead = np.nan
+    if leads is not None:
+        lead = float(leads["lead"].iloc[-1]) if len(leads) else 0.0
     lineups = stints["lineup"].tolist() or [""]
     return SoFar(
         time,
-        None if lead is None or np.isnan(lead) else lead,
+        None if np.isnan(lead) else lead,
         frozenset(members(lineups[-1])),
         played,
         None if fouls is None else {str(key): int(count) for key, count in fouls["player_id"].value_counts().items()},

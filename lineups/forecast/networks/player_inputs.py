@@ -15,7 +15,7 @@ from lineups.team.roster import REGULAR
 UNKNOWN_ROLE = 0.15
 # Games after the regular season, or in a season of unknown length, count as if this much of it were played.
 MID_SEASON = 0.4
-ON_HIS_WAY = 3  # games
+ON_HIS_WAY = 3  # the games for which a traded regular may be listed before he arrives
 SECOND_HALF = len(MARKS) // 2
 
 
@@ -28,7 +28,7 @@ class PlayerInputs(NamedTuple):
     open_roster: Floats  # [1]: from 0, if nobody new can play, to 1 for a team that takes on players as in the NBA
 
 
-class Squad:
+class SquadHistory:
     """What several inputs share. Arrays are [game, player] or [player]."""
 
     def __init__(self, question: Question) -> None:
@@ -98,11 +98,11 @@ class Squad:
         return np.asarray(np.exp(-self.played.sum(axis=0) / 3))
 
 
-INPUTS: Inputs[Squad] = Inputs()
+INPUTS: Inputs[SquadHistory] = Inputs()
 
 
 def player_inputs(question: Question) -> PlayerInputs:
-    squad = Squad(question)
+    squad = SquadHistory(question)
     whole_team = np.tile(squad.used_role / 5, (squad.size, 1))
     return PlayerInputs(
         INPUTS.stack(squad, (squad.size,)).T,
@@ -115,292 +115,292 @@ def player_inputs(question: Question) -> PlayerInputs:
 
 
 @INPUTS.add_each(back=(0, 1))
-def latest_share(squad: Squad, back: int) -> Floats:
+def latest_share(squad: SquadHistory, back: int) -> Floats:
     """His share of the last game that he could play in, or of one before it."""
     return _mean(squad.past.shares, (squad.later_listed == back) & squad.listed, squad.role)
 
 
 @INPUTS.add
-def most_of_last_five(squad: Squad) -> Floats:
-    """His largest share of the last five such games."""
+def most_of_last_five(squad: SquadHistory) -> Floats:
+    """His largest share of the last five games that he could play in."""
     return np.asarray(np.max([latest_share(squad, back) for back in range(5)], axis=0))
 
 
 @INPUTS.add_each(half_life=(1, 5, 25))
-def share(squad: Squad, half_life: float) -> Floats:
+def share(squad: SquadHistory, half_life: float) -> Floats:
     """His share of the games that he could play in."""
     return squad.when_able(squad.past.shares, half_life, squad.prior)
 
 
 @INPUTS.add_each(half_life=(1.5, 8))
-def share_when_used(squad: Squad, half_life: float) -> Floats:
+def share_when_used(squad: SquadHistory, half_life: float) -> Floats:
     """His share of the games that he did play in."""
     return squad.when_used(squad.past.shares, half_life, squad.prior)
 
 
 @INPUTS.add_each(half_life=(0.5, 2.5))
-def contested_share(squad: Squad, half_life: float) -> Floats:
+def contested_share(squad: SquadHistory, half_life: float) -> Floats:
     """His share of the time outside garbage time."""
     return squad.when_able(squad.past.contested, half_life, squad.prior)
 
 
 @INPUTS.add_each(half_life=(0.3, 2, 12))
-def starts(squad: Squad, half_life: float) -> Floats:
+def starts(squad: SquadHistory, half_life: float) -> Floats:
     """How often he starts."""
     return squad.when_able(squad.started, half_life, squad.starts_elsewhere)
 
 
 @INPUTS.add_each(half_life=(1, 6))
-def use(squad: Squad, half_life: float) -> Floats:
+def use(squad: SquadHistory, half_life: float) -> Floats:
     """How often the coach uses him when he can."""
     return squad.when_able(squad.played, half_life, np.where(squad.games_elsewhere > 0, 0.9, 0.5))
 
 
 @INPUTS.add_each(half_life=(0.5, 4))
-def plus_minus(squad: Squad, half_life: float) -> Floats:
+def plus_minus(squad: SquadHistory, half_life: float) -> Floats:
     """How the team has done with him on court."""
     return squad.when_used(squad.past.plus_minus, half_life)
 
 
 @INPUTS.add
-def volatility(squad: Squad) -> Floats:
+def volatility(squad: SquadHistory) -> Floats:
     """How far his share strays from game to game."""
     return squad.when_able(np.abs(squad.past.shares - squad.role), 8, 0.15)
 
 
 @INPUTS.add_each(half_life=(1, 5))
-def freed_by_team(squad: Squad, half_life: float) -> Floats:
+def freed_by_team(squad: SquadHistory, half_life: float) -> Floats:
     """How much less competition for time he will have than he had."""
     return squad.when_able(squad.surplus.sum(axis=1, keepdims=True) - squad.surplus, half_life)
 
 
 @INPUTS.add_each(half_life=(1, 5))
-def freed_by_partners(squad: Squad, half_life: float) -> Floats:
-    """The same from those whom he substitutes for."""
+def freed_by_partners(squad: SquadHistory, half_life: float) -> Floats:
+    """How much less competition he will have from those whom he substitutes for."""
     return squad.when_able(squad.surplus @ squad.swaps.T, half_life)
 
 
 @INPUTS.add_each(sharpness=(2.5, 6))
-def share_in_like_games(squad: Squad, sharpness: float) -> Floats:
+def share_in_like_games(squad: SquadHistory, sharpness: float) -> Floats:
     """His share of the games with much the same team-mates."""
     return squad.in_like_games(squad.past.shares, sharpness, squad.role)
 
 
 @INPUTS.add
-def starts_in_like_games(squad: Squad) -> Floats:
-    """How often he started those."""
+def starts_in_like_games(squad: SquadHistory) -> Floats:
+    """How often he started the games with much the same team-mates."""
     return squad.in_like_games(squad.started, 6, squad.starts_elsewhere)
 
 
 @INPUTS.add_each(half_life=(1, 4, 16))
-def attendance(squad: Squad, half_life: float) -> Floats:
+def attendance(squad: SquadHistory, half_life: float) -> Floats:
     """How many of the team's games he played in."""
     return squad.in_team_games(squad.played, half_life, squad.games_elsewhere > 0)
 
 
 @INPUTS.add_each(half_life=(1, 6))
-def share_of_team_games(squad: Squad, half_life: float) -> Floats:
+def share_of_team_games(squad: SquadHistory, half_life: float) -> Floats:
     """His contested share of the team's games, those that he missed included."""
     return squad.in_team_games(squad.past.contested, half_life, squad.prior)
 
 
 @INPUTS.add_each(games=(0, 1))
-def missed_exactly(squad: Squad, games: int) -> np.ndarray:
+def missed_exactly(squad: SquadHistory, games: int) -> np.ndarray:
     """Whether it is this many games since he played."""
     return np.asarray(squad.missed == games)
 
 
 @INPUTS.add
-def games_missed(squad: Squad) -> Floats:
+def games_missed(squad: SquadHistory) -> Floats:
     """The log of the games since he played."""
     return np.asarray(np.log1p(squad.missed))
 
 
 @INPUTS.add
-def games_away(squad: Squad) -> Floats:
+def games_away(squad: SquadHistory) -> Floats:
     """The log of the games since he could play, unless he is said to be back."""
     return np.asarray(np.log1p(squad.away - squad.skipped))
 
 
 @INPUTS.add
-def absence_ended(squad: Squad) -> Floats:
+def absence_ended(squad: SquadHistory) -> Floats:
     """The log of the length of the absence from which he is back. One who comes from another team had none."""
     return np.where(squad.is_arriving, 0, np.log1p(squad.skipped))
 
 
 @INPUTS.add
-def role_resumed(squad: Squad) -> Floats:
-    """That times his role."""
+def role_resumed(squad: SquadHistory) -> Floats:
+    """`absence_ended` times his role."""
     return absence_ended(squad) * squad.role
 
 
 @INPUTS.add
-def easing_in(squad: Squad) -> Floats:
+def easing_in(squad: SquadHistory) -> Floats:
     """The log of the games that he missed just before his last one."""
     return np.asarray(np.log1p((~squad.listed & (squad.later_played == 1)).sum(axis=0)))
 
 
 @INPUTS.add
-def games_played(squad: Squad) -> Floats:
+def games_played(squad: SquadHistory) -> Floats:
     """The log of his games for the team."""
     return np.asarray(np.log1p(squad.played.sum(axis=0)))
 
 
 @INPUTS.add
-def season_attendance(squad: Squad) -> Floats:
-    """Those as a share of the team's."""
+def season_attendance(squad: SquadHistory) -> Floats:
+    """His games as a share of the team's."""
     return np.asarray(squad.played.sum(axis=0) / np.maximum(squad.games - squad.skipped, 1))
 
 
 @INPUTS.add
-def is_new(squad: Squad) -> np.ndarray:
+def is_new(squad: SquadHistory) -> np.ndarray:
     """Whether he has yet to play for the team."""
     return np.asarray(~squad.played.any(axis=0))
 
 
 @INPUTS.add
-def games_elsewhere(squad: Squad) -> Floats:
+def games_elsewhere(squad: SquadHistory) -> Floats:
     """The log of his games for other teams."""
     return np.asarray(np.log1p(squad.games_elsewhere))
 
 
 @INPUTS.add
-def share_brought(squad: Squad) -> Floats:
+def share_brought(squad: SquadHistory) -> Floats:
     """His latest share with another team this season, fading as he plays for this one."""
     return np.asarray(squad.elsewhere("shares", 4, 0.0) * squad.freshness * squad.was_traded)
 
 
 @INPUTS.add
-def share_last_season(squad: Squad) -> Floats:
+def share_last_season(squad: SquadHistory) -> Floats:
     """His latest share in the prior season, if he has no game in this one."""
     return np.asarray(squad.elsewhere("shares", 4, 0.0) * ~squad.was_traded)
 
 
 @INPUTS.add
-def games_waiting(squad: Squad) -> Floats:
+def games_waiting(squad: SquadHistory) -> Floats:
     """The log of the games that he could have played in since he came, if he has yet to play."""
     return np.asarray(np.log1p(squad.before_debut.sum(axis=0)) * squad.is_arriving)
 
 
 @INPUTS.add
-def starts_brought(squad: Squad) -> Floats:
-    """How often he started there, fading likewise."""
+def starts_brought(squad: SquadHistory) -> Floats:
+    """How often he started for another team this season, fading as he plays for this one."""
     return np.asarray(squad.starts_elsewhere * squad.freshness * squad.was_traded)
 
 
 @INPUTS.add
-def is_out(squad: Squad) -> np.ndarray:
+def is_out(squad: SquadHistory) -> np.ndarray:
     """Whether he can't play."""
     return squad.question.out
 
 
 @INPUTS.add
-def is_fit(squad: Squad) -> np.ndarray:
-    """Whether he is said to be able to."""
+def is_fit(squad: SquadHistory) -> np.ndarray:
+    """Whether he is said to be able to play."""
     return squad.question.playing
 
 
 @INPUTS.add
-def expected_role(squad: Squad) -> Floats:
+def expected_role(squad: SquadHistory) -> Floats:
     """His role, times a first guess at his chance of playing."""
     return np.asarray(squad.expected * squad.role)
 
 
 @INPUTS.add
-def named_starter(squad: Squad) -> np.ndarray:
+def named_starter(squad: SquadHistory) -> np.ndarray:
     """Whether he is said to start."""
     return squad.question.among(squad.question.requests.starters)
 
 
 @INPUTS.add
-def named_reserve(squad: Squad) -> np.ndarray:
-    """Whether five others are."""
+def named_reserve(squad: SquadHistory) -> np.ndarray:
+    """Whether five others are said to start."""
     starters = named_starter(squad)
     return np.asarray(~starters & (starters.sum() == 5))
 
 
 @INPUTS.add
-def began_second_half(squad: Squad) -> Floats:
-    """Whether he did in his last game, which foretells a change of starters."""
+def began_second_half(squad: SquadHistory) -> Floats:
+    """Whether he began the second half of his last game, which foretells a change of starters."""
     return np.asarray(squad.last_rotation[:, SECOND_HALF])
 
 
 @INPUTS.add_each(quarter=(1, 2, 3, 4))
-def last_game_in(squad: Squad, quarter: int) -> Floats:
+def last_game_in(squad: SquadHistory, quarter: int) -> Floats:
     """His share of a quarter of his last game."""
     return np.asarray(np.array_split(squad.last_rotation, 4, axis=1)[quarter - 1].mean(axis=1))
 
 
 @INPUTS.add_each(eighth=(1, 2, 3, 4, 5, 6, 7, 8))
-def usually_in(squad: Squad, eighth: int) -> Floats:
+def usually_in(squad: SquadHistory, eighth: int) -> Floats:
     """His usual share of an eighth of the game."""
     first, last = (round(len(MARKS) * edge / 8) for edge in (eighth - 1, eighth))
     return np.asarray(squad.rotation[:, first:last].mean(axis=1))
 
 
 @INPUTS.add
-def team_games(squad: Squad) -> float:
+def team_games(squad: SquadHistory) -> float:
     """The log of the team's games."""
     return float(np.log1p(squad.games))
 
 
 @INPUTS.add
-def season_played(squad: Squad) -> float:
+def season_played(squad: SquadHistory) -> float:
     """The share of the regular season that is played."""
     return season_progress(squad.question)
 
 
 @INPUTS.add
-def season_ending(squad: Squad) -> float:
-    """How far that is into its last tenth, when teams rest players."""
+def season_ending(squad: SquadHistory) -> float:
+    """How far the season is into its last tenth, when teams rest players."""
     return max(season_progress(squad.question) - 0.9, 0)
 
 
 @INPUTS.add
-def horizon(squad: Squad) -> float:
+def horizon(squad: SquadHistory) -> float:
     """The log of the games forecast."""
     return float(np.log(min(squad.question.horizon, 82)))
 
 
 @INPUTS.add
-def one_game(squad: Squad) -> bool:
-    """Whether that is one."""
+def one_game(squad: SquadHistory) -> bool:
+    """Whether the forecast is of one game."""
     return squad.question.horizon == 1
 
 
 @INPUTS.add
-def list_is_complete(squad: Squad) -> bool:
+def list_is_complete(squad: SquadHistory) -> bool:
     """Whether it is known just who can play."""
     return squad.question.complete
 
 
 @INPUTS.add
-def past_lists(squad: Squad) -> float:
-    """For how many of the last five games that is known."""
+def past_lists(squad: SquadHistory) -> float:
+    """For what share of the last five games it is known who could play."""
     return float(squad.past.has_list[-5:].sum() / 5)
 
 
 @INPUTS.add
-def team_form(squad: Squad) -> float:
+def team_form(squad: SquadHistory) -> float:
     """The team's mean margin, shrunk by ten games."""
     return float(squad.past.margins.sum() / (squad.games + 10))
 
 
 @INPUTS.add
-def last_margin(squad: Squad) -> float:
+def last_margin(squad: SquadHistory) -> float:
     """How lopsided its last game was."""
     return float(np.abs(squad.past.margins[-1:]).sum())
 
 
 @INPUTS.add
-def roles_to_fit(squad: Squad) -> float:
+def roles_to_fit(squad: SquadHistory) -> float:
     """The sum of the roles of those expected to play. Above five, some must give way."""
     return float(squad.expected @ squad.role)
 
 
 @INPUTS.add
-def starters_to_fit(squad: Squad) -> float:
-    """How many of them have lately started."""
+def starters_to_fit(squad: SquadHistory) -> float:
+    """How many of those expected to play have lately started."""
     return float(squad.expected @ squad.when_able(squad.started, 1))
 
 
@@ -430,7 +430,7 @@ def rivals(past: History) -> Floats:
     return np.asarray(apart / (apart.sum(axis=1, keepdims=True) + 0.2))
 
 
-def _openness(squad: Squad) -> float:
+def _openness(squad: SquadHistory) -> float:
     """Even a settled NBA team has had about log(games) debuts since its first game. A school team may have none."""
     debuts = np.count_nonzero(squad.played.any(axis=0) & ~squad.played[:1].any(axis=0))
     return min((debuts + 0.1) / (float(np.log(max(squad.games, 1))) + 0.1), 1.0)

@@ -28,7 +28,7 @@ def player_shares(networks: Sequence[Weights], question: Question) -> PlayerOutp
             without = _within_bounds(networks, question, question.out | question.among(frozenset({key})))
             for name in mixed:
                 mixed[name] = mixed[name] + (1 - chance) * (getattr(without, name) - getattr(if_all_play, name))
-    # Several doubts are added as if apart, which can overshoot.
+    # The effects of several doubts are added up as if each were the only one, which can overshoot.
     return if_all_play._replace(
         **{name: np.clip(values, 0, None if name == "newcomers" else 1) for name, values in mixed.items()}
     )
@@ -38,9 +38,8 @@ def bounds(question: Question, out: np.ndarray) -> tuple[Floats, Floats]:
     """The least and the most of a game that each may play. Raises `ValueError` if that can't fill a game."""
     game, requests = question.game_seconds / 60, question.requests
     least = np.array([requests.pins.get(key, requests.floors.get(key, 0)) for key in question.players]) / game
-    most = (
-        np.array([requests.pins.get(key, min(requests.caps.get(key, game), game)) for key in question.players]) / game
-    )
+    caps = [requests.pins.get(key, min(requests.caps.get(key, game), game)) for key in question.players]
+    most = np.array(caps) / game
     most[out] = 0
     if least.max() > 1:
         raise ValueError(f"nobody can play {least.max() * game:g} minutes of a {game:g}-minute game")

@@ -101,7 +101,7 @@ def log_share(units: Candidates, guess: str) -> Floats:
 
 @INPUTS.add_each(guess=GUESSES)
 def root_share(units: Candidates, guess: str) -> Floats:
-    """The root of that guess, which tells the large units apart."""
+    """The root of a guess at its share, which tells the large units apart."""
     return np.sqrt(units.guesses[guess])
 
 
@@ -113,7 +113,7 @@ def chances(units: Candidates) -> Floats:
 
 @INPUTS.add
 def appearances(units: Candidates) -> Floats:
-    """The log of those in which they played together."""
+    """The log of the recent games in which the five played together."""
     return units.of_seen(np.log1p(units.recent(10) @ (units.past.unit_shares > 0)))
 
 
@@ -125,25 +125,25 @@ def members_share(units: Candidates, summary: str) -> Floats:
 
 @INPUTS.add_each(summary=("min", "mean"))
 def members_presence(units: Candidates, summary: str) -> Floats:
-    """Their chances of playing in a game."""
+    """Its players' chances of playing in a game."""
     return _over_members(units, units.players.presence, summary)
 
 
 @INPUTS.add_each(summary=("min", "mean"))
 def members_starts(units: Candidates, summary: str) -> Floats:
-    """Their chances of starting."""
+    """Its players' chances of starting."""
     return _over_members(units, units.players.rotation[:, 0], summary)
 
 
 @INPUTS.add
 def members_certainty(units: Candidates) -> Floats:
-    """The width of the narrowest of their intervals."""
+    """The width of the narrowest of its players' intervals."""
     return _over_members(units, units.players.high - units.players.low, "min")
 
 
 @INPUTS.add_each(summary=("min", "mean"))
 def members_newness(units: Candidates, summary: str) -> Floats:
-    """How little they have lately played."""
+    """How little its players have lately played."""
     return _over_members(units, np.exp(-units.recent(8) @ units.past.shares), summary)
 
 
@@ -167,7 +167,7 @@ def horizon(units: Candidates) -> float:
 
 @INPUTS.add
 def one_game(units: Candidates) -> bool:
-    """Whether that is one."""
+    """Whether the forecast is of one game."""
     return units.question.horizon == 1
 
 

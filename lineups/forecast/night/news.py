@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from lineups.forecast.night.report import CHANCES, Line, Report
+from lineups.forecast.night.report import CHANCES, Report, ReportLine
 from lineups.forecast.question import League
 from lineups.season import remembered
 from lineups.season.nights import Night
@@ -37,7 +37,7 @@ def attendance(league: League, team: str, night: Night) -> Attendance:
     )
 
 
-def listed_under(league: League, team: str, night: Night, report: Report) -> dict[str, Line]:
+def listed_under(league: League, team: str, night: Night, report: Report) -> dict[str, ReportLine]:
     """The team's lines, by player. One that names no team goes to the team that he last played for."""
     present, lines = attendance(league, team, night).present, report.taken(night).items()
     return {key: line for key, line in lines if line.team == team or (not line.team and key in present)}

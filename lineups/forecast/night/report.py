@@ -24,7 +24,7 @@ CHANCES = {"Out": 0.0, "Doubtful": 0.01, "Questionable": 0.6, "Probable": 0.96, 
 MOST_MOVED, FEW_MOVES = 0.4, 10
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     """An empty `player_id` or `status` means that the line was not taken, and `note` says why."""
 
     line: str
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 class Report:
     """What has no date holds for whichever night it is used for."""
 
-    lines: tuple[Line, ...] = ()
+    lines: tuple[ReportLine, ...] = ()
     games: tuple[Matchup, ...] = ()
     submitted: frozenset[tuple[str, str]] = frozenset()
 
@@ -49,12 +49,12 @@ class Report:
     def dates(self) -> list[str]:
         return sorted(({line.date for line in self.lines} | {game.date for game in self.games}) - {""})
 
-    def taken(self, night: Night) -> dict[str, Line]:
+    def taken(self, night: Night) -> dict[str, ReportLine]:
         """The lines that count that night, by player. Of two about one player, the later counts.
 
         But a player who was just traded can be out for his old team, and listed under his new one as well.
         """
-        taken: dict[str, Line] = {}
+        taken: dict[str, ReportLine] = {}
         for line in self.lines:
             if line.date in ("", night.date) and line.player_id and line.status:
                 earlier = taken.get(line.player_id, line)
@@ -80,7 +80,7 @@ class Report:
                 meaning = "Another line about him counts instead"
             chance = CHANCES[line.status] if counts else None
             rows.append((*line[:-2], chance, meaning, line.in_doubt and line.date in ("", night.date)))
-        table = pd.DataFrame(rows, columns=[*Line._fields[:-2], "chance", "meaning", "in_doubt"])
+        table = pd.DataFrame(rows, columns=[*ReportLine._fields[:-2], "chance", "meaning", "in_doubt"])
         table = table.astype({"chance": float, "in_doubt": bool})
         return table.sort_values("in_doubt", ascending=False, kind="stable", ignore_index=True)
 
@@ -140,8 +140,8 @@ class _People:
     def has_surname(self, words: str) -> bool:
         return bool(words) and parse(words).words[-1:] in self.by_surname
 
-    def line(self, entry: Entry) -> Line:
-        line = Line(entry.line, entry.date, entry.team, "", "", entry.status, "")
+    def line(self, entry: Entry) -> ReportLine:
+        line = ReportLine(entry.line, entry.date, entry.team, "", "", entry.status, "")
         if entry.team and entry.team not in self.season.teams:
             return line._replace(note=f"The season has no team {entry.team}", in_doubt=len(self.season.teams) > 1)
         own = _everyone_of(self.season, entry.team)
@@ -167,7 +167,7 @@ class _People:
             )
         return line if entry.status else line._replace(note="Not taken: it has no one clear status", in_doubt=True)
 
-    def _stranger(self, line: Line, name: str, alike: set[str]) -> Line:
+    def _stranger(self, line: ReportLine, name: str, alike: set[str]) -> ReportLine:
         """A name that no season has. Only a whole one, under a team, is taken for a player."""
         hint = f". If it is {self._listed(alike)}, write that name" if 0 < len(alike) < 4 else ""
         if not (line.team and line.status and len(parse(name).words) > 1):
@@ -223,7 +223,7 @@ def _team_spellings(season: Season) -> dict[str, str]:
     )
 
 
-def _check_teams(season: Season, lines: list[Line]) -> None:
+def _check_teams(season: Season, lines: list[ReportLine]) -> None:
     """Text copied from a PDF can come out of order, which would trade half the league."""
     pairs, days = [], {date: Night(date or None).day(season) for date in {line.date for line in lines}}
     for line in lines:

@@ -19,10 +19,11 @@ from lineups.season import labels
 from lineups.season.units import members
 from lineups.team import NO_REQUESTS
 
-STARS, MEETINGS = 2, 6
+STARS, MEETINGS = 2, 6  # how many are listed
 # A star plays at least this share of a game.
 STAR_SHARE = 0.55
-CONTESTED, FEWEST_GAMES = 12, 50  # points, and the simulated games that it takes to tell anything
+# A contested game ends within this many points. With fewer such games than this, all the simulated ones count.
+CONTESTED, FEWEST_GAMES = 12, 50
 BLOWOUT = 20  # points in 48 minutes
 
 
@@ -231,9 +232,11 @@ def _in_blowouts(side: GameForecast) -> str:
     starters = (past.shares * past.on_court[:, :, 0]).sum(axis=1) * past.lengths / 60 / 5
     in_garbage, names = np.einsum("gpm,gm->p", past.on_court, past.garbage) * ~question.out, short_names(side)
     bench = [names[past.players[place]] for place in np.argsort(-in_garbage, kind="stable")[:3] if in_garbage[place]]
-    return (
-        f"{lopsided.sum()} of {len(lopsided)} games were decided by {points} or more. A starter then played "
-        f"{starters[lopsided].mean():.0f} minutes, against {starters[~lopsided].mean():.0f} in the others. "
-        + (f"Garbage time goes to {', '.join(bench)}. " if bench else "")
-        + tonight
-    )
+    sentences = [
+        f"{lopsided.sum()} of {len(lopsided)} games were decided by {points} or more.",
+        f"A starter then played {starters[lopsided].mean():.0f} minutes,",
+        f"against {starters[~lopsided].mean():.0f} in the others.",
+    ]
+    if bench:
+        sentences.append(f"Garbage time goes to {', '.join(bench)}.")
+    return " ".join([*sentences, tonight])

@@ -27,15 +27,8 @@ from scrapers.game import Rules
 AVERAGE_TEAM = "an average team"
 FIRST_COLUMNS = [
     *("status", "likely_starter", "predicted_minutes", "low_minutes", "high_minutes", "median_minutes"),
-    *(
-        "if_playing_minutes",
-        "line_minutes",
-        "over_chance",
-        "play_chance",
-        "start_chance",
-        "gain_minutes",
-        "actual_minutes",
-    ),
+    *("if_playing_minutes", "line_minutes", "over_chance", "play_chance", "start_chance"),
+    *("gain_minutes", "actual_minutes"),
 ]
 Sides = list[GameForecast]
 
@@ -181,7 +174,7 @@ class Slate:
         return rows[[*front, *rows.columns.drop(front)]]
 
     def _with_statuses(self, rows: pd.DataFrame, side: GameForecast) -> pd.DataFrame:
-        """Those who have left the team, or are long gone without a word, lose their rows."""
+        """The players' rows with their statuses. One with no forecast time, no actual time and no status is dropped."""
         words = self.statuses(side.team)
         gains = gain_seconds(side.question) if side.question.played else {}
         starts = rows.get("start_chance", pd.Series(float("nan"), rows.index))
