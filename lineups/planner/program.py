@@ -18,7 +18,7 @@ from lineups.team import Requests
 
 # Prices are in units of one slot of full agreement with the chain.
 AT_THE_START, AT_THE_END = 6.0, 3.0  # agreement counts for more in each half's first slot, and in the closing minutes
-LIKELIEST_STARTER = 3.0  # a gain for starting each of the five likeliest
+LIKELIEST = 3.0  # a gain for starting, and for ending, with each of the five who are likeliest to
 ENTRY, ENTRY_AT_A_BREAK = 0.7, 0.4
 MISS = 0.5  # for each slot by which a player misses his planned time
 WIDE_MISS = 12.0  # for each slot of that miss beyond the first
@@ -120,9 +120,10 @@ def _program(
     weights[:: clock.slots // clock.halves], weights[-_closing(clock) :] = AT_THE_START, AT_THE_END
     totals = wishes.presence.sum(axis=1).round(3)
     # Between the whole numbers on either side of his total, the miss is linear in a player's slots.
-    costs = MISS * (1 - 2 * (totals % 1))[:, None] - weights * (wishes.presence + wishes.usual)
-    # Where the chances of starting are spread thin, the place would go to whoever has minutes to use up.
-    costs[np.argsort(-wishes.presence[:, 0], kind="stable")[:5], 0] -= LIKELIEST_STARTER
+    costs = MISS * (1 - 2 * (totals % 1))[:, None] - weights * wishes.presence - wishes.usual
+    # Where the chances of starting or closing are spread thin, the place would go to whoever has minutes to use up.
+    for slot in (0, -1):
+        costs[np.argsort(-wishes.presence[:, slot], kind="stable")[:5], slot] -= LIKELIEST
     program = Program()
     stretches = program.variables(np.add.reduceat(costs, np.flatnonzero(stoppages), axis=1), whole=True)
     on_court = stretches[:, stoppages.cumsum() - 1]

@@ -28,8 +28,8 @@ def player_table(plan: Plan) -> pd.DataFrame:
         spell_minutes_planned=after.mean_spells,
     )
     table.insert(0, "player", table.index.map(plan.names))
-    table = table.sort_values(["minutes_before", "minutes_planned"], ascending=False)
-    return table.rename_axis("player_id").reset_index()
+    most = table[["minutes_before", "minutes_planned"]].max(axis=1).sort_values(ascending=False, kind="stable")
+    return table.loc[most.index].rename_axis("player_id").reset_index()
 
 
 def unit_table(plan: Plan) -> pd.DataFrame:
@@ -79,9 +79,9 @@ def notes(plan: Plan) -> list[str]:
     ]:
         words.append(f"The plan is for the likelier case: {', '.join(doubts)}.")
     known = plan.baseline.roster
-    implied = (counted_on(requests) - requests.named_in).intersection(known.loc[known["absent"], "player_id"])
-    if back := sorted(names[key] for key in implied if plan.rotation.minutes.get(key)):
-        words.append(f"Missed the last game, but taken as fit because a request names him: {', '.join(back)}.")
+    back = known[known["absent"] & known["regular"] & ~known["moved"]]
+    if fit := sorted(names[key] for key in back["player_id"] if plan.rotation.minutes.get(key)):
+        words.append(f"Missed the last game, so is not in the usual rotation, but is taken as fit: {', '.join(fit)}.")
     # A complete list names everyone who is fit, whether or not he is wanted.
     wanted = in_rules(requests) if requests.complete else in_rules(requests) | requests.playing
     if idle := sorted(names[key] for key in wanted - out if not plan.rotation.minutes.get(key)):

@@ -116,6 +116,16 @@ def test_an_injured_player_is_out_as_in_the_forecast_until_he_is_named():
         assert planner.plan(base, requests).rotation.minutes[gafford] > 10
 
 
+def test_a_star_who_returns_closes_though_the_usual_sheet_lacks_him():
+    plan = planner.plan(base_of(games=36), Requests(pins={JOKIC: 30}))
+    assert JOKIC not in plan.baseline.rotation.minutes
+    sheet = checked_sheet(plan)
+    assert by_second(sheet["lineup"], sheet["minutes"] * 60)[JOKIC].tail(180).all()
+    assert planner.notes(plan) == [
+        "Missed the last game, so is not in the usual rotation, but is taken as fit: Nikola Jokić."
+    ]
+
+
 def test_dates_choose_the_games_and_a_traded_player_is_gone():
     season = load("nba-2024-25")
     grimes = find_player(season, "Quentin Grimes")
