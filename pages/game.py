@@ -32,17 +32,15 @@ def show_before() -> None:
         "rotations",
         "Who is likely to be on court in each minute",
     )
-    st.caption(
-        text.markdown(
-            " ".join(["Stronger blue is likelier. Beside each name are the minutes and their range.", *sides[0].lacks])
-        )
-    )
+    st.caption(text.markdown(" ".join([game_charts.LEGEND, *sides[0].lacks])))
     for side in sides:
         if news := scouting.news_line(tonight, side):
             st.markdown(f"**{named(side.team)} news**: {text.markdown(news)}.")
     show_fives(sides)
     st.subheader("When the stars sit", anchor=False)
-    st.caption("In games that the star plays, and that are no blowout. The likeliest to be on come first.")
+    st.caption(
+        "From the simulated games that the star plays in, without blowouts. In each five the likeliest come first."
+    )
     rests = night.worked_out(tonight, game, sides, nights.star_rests)
     headings = {"player": "Star", "when": "Sits", "own_five": "The team has on"}
     grids.plain(rests, headings | ({"other_five": "The other team has on"} if len(sides) == 2 else {}))
@@ -60,30 +58,21 @@ def show_fives(sides: Sides) -> None:
     fives = night.worked_out(tonight, game, sides, nights.likely_fives)
     names = {key: short for side in sides for key, short in scouting.short_names(side).items()}
     words = fives.assign(five=fives["player_id"].map(names) + " " + fives["chance"].map(text.percent))
-    grids.plain(
-        words.groupby(["team", "role"], sort=False)["five"].agg(", ".join).reset_index(),
-        {
-            "team": "Team",
-            "role": "Role",
-            "five": "The likeliest five, with each one's chance. Closers are of a close game",
-        },
-    )
+    rows = words.groupby(["team", "role"], sort=False)["five"].agg(", ".join).reset_index()
+    grids.plain(rows, {"team": "Team", "role": "Role", "five": "The likeliest five, with each one's chance"})
+    st.caption("Closers are those on court at the end of a close game.")
     grids.download(fives, f"{name} starters and closers")
 
 
 def show_meetings(sides: Sides) -> None:
     st.subheader("Units most likely to meet", anchor=False)
     meetings = night.worked_out(tonight, game, sides, nights.unit_meetings)
-    shown = meetings.assign(
-        **{
-            unit: meetings[unit]
-            + meetings[rating].map(lambda net: f" ({text.signed(net)})", na_action="ignore").fillna("")
-            for unit, rating in (("unit", "rating"), ("opponent_unit", "opponent_rating"))
-        }
-    )
+    shown = meetings.copy()
+    for unit, rating in (("unit", "rating"), ("opponent_unit", "opponent_rating")):
+        shown[unit] += meetings[rating].map(lambda net: f" ({text.signed(net)})", na_action="ignore").fillna("")
     own, other = (labels.team_name(tonight.season, side.team) for side in sides)
     grids.plain(shown, {"minutes": "Min", "unit": own, "opponent_unit": other})
-    st.caption("In brackets is the unit's rating, from its players': its expected net against an average five.")
+    st.caption("In brackets is the net rating that the unit's players can be expected to have against an average five.")
     grids.download(meetings, f"{name} units that meet")
 
 
@@ -94,7 +83,7 @@ def show_after() -> None:
         own = own[(own["predicted_minutes"] >= slate_view.LEAST_MINUTES) | (own["actual_minutes"] > 0)]
         miss = (own["predicted_minutes"] - own["actual_minutes"]).abs().mean()
         with column:
-            st.markdown(f"**{named(side.team)}**: the forecast missed these by {text.minutes(60 * miss)} each.")
+            st.markdown(f"**{named(side.team)}**: the forecast missed by {text.minutes(60 * miss)} a player.")
             charts.show(game_charts.minutes_chart(own), f"after-{side.team}", "Forecast and actual minutes")
     grids.download(players, f"{name} forecast and actual")
     st.subheader("What happened", anchor=False)
@@ -122,5 +111,7 @@ if game not in games and view == "before":
 with page.refusals():
     if view == "during":
         live.show(tonight, game, team)
+    elif view == "before":
+        show_before()
     else:
-        {"before": show_before, "after": show_after}[view]()
+        show_after()

@@ -9,12 +9,15 @@ from lineups.ui import filters, lineup_views, page, pick, text, url
 from lineups.ui.cache import cached
 
 TEAM_VIEWS = {
-    "units": ("Units and groups", lineup_views.groups),
-    "on_off": ("On and off", lineup_views.on_off),
-    "with": ("With or without", lineup_views.with_or_without),
-    "rates": ("Player numbers", lineup_views.player_rates),
+    "units": page.View("Units and groups", lineup_views.groups),
+    "on_off": page.View("On and off", lineup_views.on_off),
+    "with": page.View("With or without", lineup_views.with_or_without),
+    "rates": page.View("Player numbers", lineup_views.player_rates),
 }
-LEAGUE_VIEWS = {"league": ("League's groups", lineup_views.groups), "teams": ("League's teams", lineup_views.teams)}
+LEAGUE_VIEWS = {
+    "league": page.View("League's groups", lineup_views.groups),
+    "teams": page.View("League's teams", lineup_views.teams),
+}
 
 
 @cached(entries=64)
@@ -47,7 +50,7 @@ def describe_team(season: Season, team: str, keep: Filter) -> None:
 page.start("Lineups", "Which players do well together, why, and how sure can you be?")
 season = pick.season()
 views = TEAM_VIEWS | LEAGUE_VIEWS if len(season.teams) > 1 and not main_team(season) else TEAM_VIEWS
-view = url.switch("Show", "lineups", views, format_func=lambda key: views[key][0], label_visibility="collapsed")
+view = url.switch("Show", "lineups", views, format_func=lambda key: views[key].title, label_visibility="collapsed")
 team = pick.team(season) if view in TEAM_VIEWS else None
 keep = filters.pick_filter(season, team)
 _, prior = pick.prior(season)
@@ -56,5 +59,8 @@ if team:
 else:
     filters.describe_time(keep)
 if keep.margin_from is not None or keep.margin_to is not None:
-    st.caption("Go by the ratings. The +/- has the basket that ends such a spell, and not the one that begins it.")
-views[view][1](lineup_views.View(season, prior, team, keep))
+    st.caption(
+        "With this filter, go by the ratings. The +/- is biased: it counts the basket that takes the margin out of the "
+        "range, but not the one that brings it in."
+    )
+views[view].show(lineup_views.Chosen(season, prior, team, keep))

@@ -47,7 +47,7 @@ if not games:
     games = [tonight.game_of(team, games)]
 teams = [side for game in games for side in tonight.teams(game)]
 reported = sum(tonight.report.is_in_hand(side, tonight.night) for side in teams)
-knowing = f"with the reports of {reported} of {text.count(len(teams), 'team')}" if reported else "with no team's report"
+knowing = f"with the reports of {reported} of {text.count(len(teams), 'team')}" if reported else "with no injury report"
 summary.markdown(
     f"**{text.markdown(when)}**: {text.count(len(games), 'game')}, from earlier games only, {knowing}."
     + night.chosen_teams(tonight)
@@ -78,4 +78,5 @@ grids.download_workbook(sheets, name, "Players, games and units (Excel)")
 if view == "players":
     columns = slate_view.player_columns(players, line)
     rows = players[players["player_id"] != ""].sort_values("predicted_minutes", ascending=False)
-    grids.draw(grids.in_order(rows, "slate", columns)[list(columns)], "slate", columns, height=grids.tall(rows))
+    shown = grids.cells_of(grids.in_order(rows, "slate", columns), columns)
+    grids.draw(shown, "slate", columns, height=grids.tall(rows))

@@ -24,9 +24,7 @@ def pick_date() -> str | None:
 
 def show_league(table: pd.DataFrame) -> None:
     with st.container(horizontal=True, gap="medium"):
-        names = {EVERYONE: "All"} | dict(
-            sorted(table[["team", "team_name"]].to_numpy().tolist(), key=lambda pair: pair[1])
-        )
+        names = {EVERYONE: "All"} | table.set_index("team")["team_name"].sort_values().to_dict()
         team = url.select("Team", "of", names, format_func=names.get, width=240)
         usual = int(round(table["minutes"].max() / 10, -1))
         least = url.number("Minimum minutes", "least", 0, 100_000, usual, step=50, width=160)

@@ -11,14 +11,6 @@ from lineups.season import Season, labels, team_games
 from lineups.ui import charts, filters, game_view, grids, page, pick, result_tables, rotation_charts, text, url
 from lineups.ui.cache import cached
 
-VIEWS = {
-    "season": "The season",
-    "change": "Before and after",
-    "game": "One game",
-    "swaps": "Substitutions",
-    "fives": "Starters and closers",
-    "fouls": "Foul trouble",
-}
 WHOLE_GAME_VIEWS = ("game", "fives", "fouls")
 SUBSTITUTIONS_DRAWN = 14
 
@@ -203,15 +195,23 @@ def show_fouls() -> None:
     result_tables.show(cases, f"{name} foul trouble", columns)
 
 
+VIEWS = {
+    "season": page.View("The season", show_season),
+    "change": page.View("Before and after", show_change),
+    "game": page.View("One game", show_game),
+    "swaps": page.View("Substitutions", show_swaps),
+    "fives": page.View("Starters and closers", show_fives),
+    "fouls": page.View("Foul trouble", show_fouls),
+}
+
 page.start("Rotations", "Who plays when, who replaces whom, and how has that changed through the season?")
 season = pick.season()
 team = pick.team(season)
 name = f"{pick.season_name()} {team}"
 keep = filters.pick_filter(season, team)
-view = url.switch("Show", "rotation", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
+view = url.switch("Show", "rotation", VIEWS, format_func=lambda key: VIEWS[key].title, label_visibility="collapsed")
 if view in WHOLE_GAME_VIEWS and keep != keep.whole_games():
     st.info("This view is of whole games, so the filters on periods, the margin, clutch and garbage time don't apply.")
     keep = keep.whole_games()
 selection = filters.describe(season, team, keep)
-views = (show_season, show_change, show_game, show_swaps, show_fives, show_fouls)
-dict(zip(VIEWS, views, strict=True))[view]()
+VIEWS[view].show()

@@ -13,7 +13,6 @@ from lineups.ui import charts, grids, page, pick, text, track_record, url
 from lineups.ui.cache import cached, kept
 from scrapers.files import File
 
-VIEWS = {"before": "Before", "player": "One player", "during": "During", "chances": "Chances"}
 BLUE = charts.MODELS["forecast"]
 T = TypeVar("T")
 
@@ -148,7 +147,7 @@ def show_player() -> None:
     headings = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High", "last_five": "Last five"}
     columns |= {f"{time}_minutes": grids.decimal(heading) for time, heading in headings.items()}
     grids.show(rows[::-1], f"{name} {rows['player'].iloc[0]} track record", columns)
-    st.caption("The forecast is the median. A game back from five or more away is shown, but not scored.")
+    st.caption("The forecast is the median. A player's first game after missing five or more is shown, but not scored.")
 
 
 def show_during() -> None:
@@ -181,6 +180,13 @@ def show_chances() -> None:
         grids.show(table, f"{name} calibration", columns, height=420)
 
 
+VIEWS = {
+    "before": page.View("Before", show_before),
+    "player": page.View("One player", show_player),
+    "during": page.View("During", show_during),
+    "chances": page.View("Chances", show_chances),
+}
+
 page.start("Track record", "Had you forecast each game from the games before it, how wrong would you have been?")
 season = pick.season()
 teams = sorted(team_games(season, playoffs=True)["team"].unique())
@@ -193,13 +199,13 @@ with st.sidebar:
 file = File(upload.name, upload.getvalue()) if upload else None
 
 with st.container(horizontal=True, gap="medium"):
-    view = url.switch("Show", "past", VIEWS, format_func=VIEWS.get, label_visibility="collapsed")
+    view = url.switch("Show", "past", VIEWS, format_func=lambda key: VIEWS[key].title, label_visibility="collapsed")
     whole = len(teams) > 1 and not main_team(season) and view != "player"
     if whole:
-        scopes = ["team", "league"]
-        whole = (
-            url.switch("For", "record", scopes, format_func=str.capitalize, label_visibility="collapsed") == "league"
+        scope = url.switch(
+            "For", "record", ["team", "league"], format_func=str.capitalize, label_visibility="collapsed"
         )
+        whole = scope == "league"
 name = f"{pick.season_name()} {'league' if whole else team}"
 with page.refusals():
-    {"before": show_before, "player": show_player, "during": show_during, "chances": show_chances}[view]()
+    VIEWS[view].show()

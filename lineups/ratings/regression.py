@@ -58,6 +58,6 @@ def regress(sums: Sums, expected: Floats, luck: float, doubt: float) -> Posterio
         if (fitting < 1.05 * widening).all():
             break
         widening = np.maximum(widening, fitting)
-    pulls = np.pad(block_diag(*expected.T).T, ((len(SHARED), 0), (0, 0))) * penalty[:, None]
-    root = np.vstack([np.sqrt(noise) * root, doubt * (root @ pulls).T @ root])
+    prior_terms = np.pad(block_diag(*expected.T).T, ((len(SHARED), 0), (0, 0))) * penalty[:, None]
+    root = np.vstack([np.sqrt(noise) * root, doubt * (root @ prior_terms).T @ root])
     return Posterior(means, root, noise * float((widening / PENALTIES).sum()))

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from lineups.rotations.factors import NO_EVENTS
-from lineups.season import Season, labels, remembered, team_games
+from lineups.season import Season, labels, remembered, team_games, team_stints
 from lineups.season.games import fouls_of, games_with_events
 from lineups.season.units import members
 from lineups.team.selection import TeamGames
 
 # A player who leaves within this many seconds was taken out for the foul. Later in a period, the break hides that.
 PROMPTLY = 60
+GAMES_AT_ONCE = 3000  # which bounds the memory that a large league takes
 FOUL_TROUBLE = (
     "a second foul in the first period, rising evenly to one short of the limit in the last: in the NBA, a third in "
     "the second quarter, a fourth in the third and a fifth in the fourth. Fouls in a period's last minute are left out"
@@ -25,7 +26,7 @@ def foul_trouble(selection: TeamGames) -> pd.DataFrame:
     """
     if games_with_events(selection.season).isdisjoint(selection.games["game_id"]):
         raise ValueError(NO_EVENTS)
-    return _all_trouble(selection.season).merge(selection.games[["game_id", "team"]])
+    return _trouble(selection.season, selection.games, selection.stints)
 
 
 def foul_habits(selection: TeamGames) -> pd.DataFrame:
@@ -34,9 +35,9 @@ def foul_habits(selection: TeamGames) -> pd.DataFrame:
     The same with `league_` are of all the other teams' games.
     """
     season, own = selection.season, foul_trouble(selection)
-    others = team_games(season, playoffs=selection.keep.playoffs)
-    league = _all_trouble(season).merge(others.loc[others["team"] != selection.team, ["game_id", "team"]])
-    table = _habits(own).join(_habits(league).add_prefix("league_"), how="left")
+    league = _league_trouble(season, selection.keep.playoffs)
+    others = _habits(league[league["team"] != selection.team])
+    table = _habits(own).join(others.add_prefix("league_"), how="left")
     return table.reset_index().drop(columns=["period", "fouls"])
 
 
@@ -48,17 +49,22 @@ def _habits(trouble: pd.DataFrame) -> pd.DataFrame:
 
 
 @remembered
-def _all_trouble(season: Season) -> pd.DataFrame:
-    fouls = fouls_of(season)
-    fouls = fouls.assign(fouls=fouls.groupby(["game_id", "player_id"]).cumcount() + 1).merge(season.games)
+def _league_trouble(season: Season, playoffs: bool) -> pd.DataFrame:
+    games = team_games(season, playoffs=playoffs)
+    parts = [games[first : first + GAMES_AT_ONCE] for first in range(0, len(games), GAMES_AT_ONCE)]
+    return pd.concat([_trouble(season, part, team_stints(season, part)) for part in parts], ignore_index=True)
+
+
+def _trouble(season: Season, games: pd.DataFrame, stints: pd.DataFrame) -> pd.DataFrame:
+    """`foul_trouble` in some rows of `team_games`, whose stints these are."""
+    fouls = fouls_of(season).merge(games, on=["game_id", "team"])
+    fouls["fouls"] = fouls.groupby(["game_id", "player_id"]).cumcount() + 1
     limit, periods = fouls["foul_limit"].astype(float), fouls["regulation_periods"]
     too_many = (2 + (limit - 3) * (fouls["period"] - 1) / np.maximum(periods - 1, 1)).round()
     in_time = labels.period_ends(fouls, fouls["period"]) - fouls["time"] > PROMPTLY
     fouls = fouls[(fouls["fouls"] >= too_many) & (fouls["fouls"] < limit) & in_time].reset_index(drop=True)
 
-    stints = season.stints.loc[
-        season.stints["end"] > season.stints["start"], ["game_id", "team", "start", "end", "lineup"]
-    ]
+    stints = stints.loc[stints["end"] > stints["start"], ["game_id", "team", "start", "end", "lineup"]]
     around = fouls[["game_id", "team", "player_id", "time"]].reset_index(names="foul").merge(stints)
     pairs = zip(around["player_id"].tolist(), around["lineup"].tolist(), strict=True)
     on = pd.Series([player in members(lineup) for player, lineup in pairs], dtype=bool)

@@ -30,7 +30,8 @@ def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool 
 def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.DataFrame:
     games = season.games
     choices = (["regular", "playoffs"] if playoffs else ["regular"], ["playoffs"], ["preseason", "other"])
-    games = games[next(chosen for kinds in choices if (chosen := games["game_type"].isin(kinds)).any())]
+    kinds = next(kinds for kinds in choices if games["game_type"].isin(kinds).any())
+    games = games[games["game_type"].isin(kinds)]
     if regulation_only:
         games = games[games["periods"] == games["regulation_periods"]]
     rows = with_sides(games.merge(season.stints.loc[season.stints["stint"] == 0, ["game_id", "team"]]))
@@ -78,7 +79,7 @@ def main_team(season: Season) -> str | None:
 
 
 def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
-    """The stints of any of one team's rows of `team_games`."""
+    """The stints of some rows of `team_games`."""
     rows = _stint_rows(season)
     keys = zip(games["game_id"].tolist(), games["team"].tolist(), strict=True)
     return season.stints.take(np.array([row for key in keys for row in rows[key]], dtype=np.intp))

@@ -67,14 +67,16 @@ def short_units(season: Season, team: str, lineups: Iterable[str], separator: st
 def _forms(name: str) -> tuple[str, ...]:
     """A name from shortest to longest. Labels such as "Player 1" have no surname."""
     first, _, rest = name.partition(" ")
-    return (rest, f"{first[0]}. {rest}", name) if rest[:2].isalpha() or rest[1:2] in ("'", "’") else (name,)
+    has_surname = rest[:2].isalpha() or rest[1:2] in ("'", "’")
+    return (rest, f"{first[0]}. {rest}", name) if has_surname else (name,)
 
 
 def period_name(period: int, regulation_periods: int) -> str:
     """Such as Q1, H2, OT or 2OT."""
     if period > regulation_periods:
         return "OT" if period == regulation_periods + 1 else f"{period - regulation_periods}OT"
-    return f"{ {2: 'H', 4: 'Q'}.get(regulation_periods, 'P') }{period}"
+    letter = {2: "H", 4: "Q"}.get(regulation_periods, "P")
+    return f"{letter}{period}"
 
 
 def clock(seconds: float) -> str:
@@ -134,7 +136,9 @@ def game_names(games: pd.DataFrame, teams: Mapping[str, str] | None = None) -> d
         if pd.notna(game["opponent"]):
             words += ["at" if game["venue"] == "away" else "v", (teams or {}).get(game["opponent"], game["opponent"])]
         if pd.notna(game["home_points"]):
-            own, other = [game["home_points"], game["away_points"]][:: 1 if game["team"] == game["home"] else -1]
+            own, other = game["home_points"], game["away_points"]
+            if game["team"] != game["home"]:
+                own, other = other, own
             words += [f"({'won' if own > other else 'lost' if own < other else 'drew'} {own}–{other})"]
         names[game["game_id"]] = " ".join(words)
     return names

@@ -9,5 +9,6 @@ downloads  the page's one menu, which can `offer` any other file
 charts   the palette; `figure` and `show`
 text     `markdown` and `hover` keep users' text as text; number formats
 
+The other modules each hold the views or the charts of one or two pages.
 Short names for players and units are in `lineups.season.labels`.
 """

@@ -135,10 +135,8 @@ def show_errors(asked: Asked, view: str) -> None:
     table = errors(asked, view)
     with st.container(horizontal=True, key="cards"):
         for model in [*SHOWN[view], ZERO] if view == "units" else SHOWN[view]:
-            row, label = (
-                table.loc[model].to_dict(),
-                "Error of predicting zero" if model == ZERO else f"{model.capitalize()} error",
-            )
+            row = table.loc[model].to_dict()
+            label = "Error of predicting zero" if model == ZERO else f"{model.capitalize()} error"
             about = comparison.NOTES[ZERO] if model == ZERO else forecast.MODELS[model].about
             with st.container(border=True, height="stretch", gap="xxsmall"):
                 if view == "units":

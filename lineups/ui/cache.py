@@ -2,6 +2,7 @@
 
 import gc
 import hashlib
+import time
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -19,6 +20,11 @@ R = TypeVar("R")
 
 # A season of the NBA's has 33 MB of tables, and what is computed from it about as much again.
 MOST_SEASON_BYTES = 200 * 2**20
+HEAVY_SECONDS = 0.2
+# Each click runs in a new thread, and what a thread has freed is kept for it unless it is given back after heavy work.
+# Arrow's own allocator can't do that, so Arrow shares NumPy's.
+_MEMORY = pyarrow.system_memory_pool()
+pyarrow.set_memory_pool(_MEMORY)
 _stored: WeakSet[Season] = WeakSet()
 
 
@@ -29,7 +35,20 @@ def cached(entries: int, spinner: str | bool = False) -> Callable[[Callable[P, R
     only someone who holds an upload reaches what came of it. Other arguments must be small plain values: Streamlit
     hashes a large frame by sampling it.
     """
-    return st.cache_resource(max_entries=entries, show_spinner=spinner, hash_funcs={Season: _digest})
+
+    def decorate(compute: Callable[P, R]) -> Callable[P, R]:
+        @wraps(compute)
+        def compute_and_tidy(*arguments: P.args, **keywords: P.kwargs) -> R:
+            began = time.thread_time()
+            result = compute(*arguments, **keywords)
+            if time.thread_time() - began > HEAVY_SECONDS:
+                _MEMORY.release_unused()
+            return result
+
+        keep = st.cache_resource(max_entries=entries, show_spinner=spinner, hash_funcs={Season: _digest})
+        return keep(compute_and_tidy)
+
+    return decorate
 
 
 def kept(entries: int, spinner: str | bool = False) -> Callable[[Callable[P, pd.DataFrame]], Callable[P, pd.DataFrame]]:
@@ -49,7 +68,6 @@ def kept(entries: int, spinner: str | bool = False) -> Callable[[Callable[P, pd.
             if (table := results.read(key)) is None:
                 table = compute(*arguments, **keywords)
                 results.write(key, table)
-                pyarrow.default_memory_pool().release_unused()  # or Arrow keeps what the work needed
             return table
 
         return cached(entries, spinner)(recall)
@@ -63,7 +81,6 @@ def admit(season: Season) -> Season:
         st.cache_resource.clear()
         gc.collect()
     _stored.add(season)
-    pyarrow.default_memory_pool().release_unused()
     return season
 
 

@@ -16,6 +16,10 @@ from lineups.ui import charts, text
 
 LEAD_PIXELS, ROW_PIXELS = 110, 20
 LEAST_MINUTES = 1.5  # for a row
+LEGEND = (
+    "The stronger the blue, the likelier the player is to be on court. Beside each name are the expected minutes and "
+    "their 80% range."
+)
 
 
 def rotation_chart(sides: Sides) -> go.Figure:

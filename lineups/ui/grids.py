@@ -27,7 +27,8 @@ share = partial(st.column_config.NumberColumn, format="percent", step=0.001)  # 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # A pinned name must leave a phone room for the figure next to it, so there a longer one is wrapped.
 PHONE_LETTERS, PHONE_PIXELS, LINE_PIXELS = 24, 170, 21
-LETTER_PIXELS = 6.6
+LETTER_PIXELS, PADDING_PIXELS = 6.6, 20
+TEAM_COLUMNS = ("team", "opponent")
 
 
 def show(
@@ -56,12 +57,13 @@ def in_order(table: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> pd.D
     column, descending = _order(name, columns)
     if column is None:
         return table
-    return table.sort_values(column, ascending=not descending, kind="stable", ignore_index=True)
+    return table.sort_values(column, ascending=not descending, kind="stable", key=_named, ignore_index=True)
 
 
 def cells_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
     """The columns to show. Left to itself, Streamlit would cut a share short of rounding it, and print "-0.0"."""
     cells = table[list(columns)]
+    cells = cells.assign(**{column: _named(cells[column]) for column in TEAM_COLUMNS if column in cells})
     for column in cells.select_dtypes(float).columns:
         form = (columns[column] or {}).get("type_config", {}).get("format")
         if form == "percent":
@@ -69,6 +71,13 @@ def cells_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
         elif form == "%+,.1f":
             cells[column] = cells[column].mask(cells[column].between(-0.05, 0), 0.0)
     return cells
+
+
+def _named(column: pd.Series) -> pd.Series:
+    """Teams go by their names on a page. A download keeps their codes."""
+    if column.name not in TEAM_COLUMNS:
+        return column
+    return column.map(st.session_state.get("team_names", {})).fillna(column)
 
 
 def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
@@ -84,6 +93,9 @@ def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
             columns[first]["width"], more["row_height"] = PHONE_PIXELS, int(lines * LINE_PIXELS)
         elif letters > PHONE_LETTERS:  # told its width, Streamlit unpins a column that would fill a narrow window
             columns[first]["width"] = min(int(letters * LETTER_PIXELS), 480)
+        elif not columns[first].get("width"):  # Streamlit would measure only the first rows
+            heading = len(columns[first].get("label") or first)
+            columns[first]["width"] = int(max(letters, heading) * LETTER_PIXELS) + PADDING_PIXELS
     if "on_select" not in more:
         column, descending = _order(name, columns)
         if column is not None:
@@ -108,7 +120,7 @@ def plain_html(table: pd.DataFrame, headings: Mapping[str, str], strong: Iterabl
 
     rows = [
         f'<tr class="{"strong" if is_strong else ""}">{"".join(cell("td", value) for value in row)}</tr>'
-        for row, is_strong in zip_longest(table[list(headings)].itertuples(index=False), strong)
+        for row, is_strong in zip_longest(cells_of(table, dict.fromkeys(headings)).itertuples(index=False), strong)
     ]
     head = "".join(cell("th", heading) for heading in headings.values())
     return f'<table class="plain"><tr>{head}</tr>{"".join(rows)}</table>'

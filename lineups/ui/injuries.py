@@ -79,7 +79,7 @@ def _show_lines(read: Report, night: Night) -> None:
         "team": grids.text("Team"),
         "line": grids.text("The line"),
     }
-    shown = grids.in_order(lines, "report", columns)[list(columns)]
+    shown = grids.cells_of(grids.in_order(lines, "report", columns), columns)
     grids.draw(shown, "report", columns, height=min(36 * len(lines) + 36, 250))
     grids.download(lines, f"{night.name} injury report", "The report's lines as read (CSV)")
 

@@ -22,7 +22,7 @@ RANKING = "Ranking the league…"
 
 
 @dataclass(frozen=True)
-class View:
+class Chosen:
     """What the visitor has chosen. With no team it is the whole league."""
 
     season: Season
@@ -68,16 +68,16 @@ def _league_teams(season: Season, keep: Filter) -> pd.DataFrame:
     return rotations.league_teams(season, keep)
 
 
-def groups(view: View) -> None:
-    season, prior = view.season, view.prior
+def groups(chosen: Chosen) -> None:
+    season, prior = chosen.season, chosen.prior
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         size = url.switch("Players together", "size", SIZES, format_func=SIZES.get)
-        least = _pick_minimum(view)
+        least = _pick_minimum(chosen)
         with page.refusals():
-            if view.team:
-                table = _team_groups(season, prior, view.team, view.keep, size, least)
+            if chosen.team:
+                table = _team_groups(season, prior, chosen.team, chosen.keep, size, least)
             else:
-                table = _league_groups(season, prior, view.keep, size, least)
+                table = _league_groups(season, prior, chosen.keep, size, least)
     names = {"players": grids.text("Players")}
     expected = {}
     if rated := _ratings(season, prior):
@@ -86,21 +86,21 @@ def groups(view: View) -> None:
         )
         expected["expected_net"] = grids.signed("Expected", help=f"In {rated.unit}. {about}")
     league = _league_groups(season, prior, Filter(), size, REGULAR_MINUTES)
-    among = f"the season's groups of {SIZES[size].lower()} with {REGULAR_MINUTES} minutes or more in the season"
-    _show(view, table, f"groups of {size}", names, expected | _rating_columns(table), league, among)
+    among = f"the league's groups of {SIZES[size].lower()} that played {REGULAR_MINUTES} minutes or more in the season"
+    _show(chosen, table, f"groups of {size}", names, expected | _rating_columns(table), league, among)
 
 
-def teams(view: View) -> None:
+def teams(chosen: Chosen) -> None:
     with page.refusals():
-        table = _league_teams(view.season, view.keep)
-    table = table.assign(team_name=table["team"].map(labels.team_names(view.season)))
+        table = _league_teams(chosen.season, chosen.keep)
+    table = table.assign(team_name=table["team"].map(labels.team_names(chosen.season)))
     names = {"team_name": grids.text("Team")}
-    _show(view, table, "teams", names, _rating_columns(table), table, "these teams")
+    _show(chosen, table, "teams", names, _rating_columns(table), table, "these teams")
 
 
-def on_off(view: View) -> None:
-    team = str(view.team)
-    table = _on_off(view.season, view.prior, team, view.keep, _pick_minimum(view))
+def on_off(chosen: Chosen) -> None:
+    team = str(chosen.team)
+    table = _on_off(chosen.season, chosen.prior, team, chosen.keep, _pick_minimum(chosen))
     columns = {}
     if table["net_rating"].notna().any():
         columns = {
@@ -112,40 +112,40 @@ def on_off(view: View) -> None:
             **{key: result_tables.RATINGS[key] for key in ("offensive_rating", "defensive_rating")},
         }
     elif table["plus_minus_rate_off"].notna().any():
-        columns = {"plus_minus_rate_off": grids.signed(f"{_rate_heading(view)}, off court")}
+        columns = {"plus_minus_rate_off": grids.signed(f"{_rate_heading(chosen)}, off court")}
     if "adjusted_net" in table:
         about = (
             "The player's rating for the whole season, which allows for team-mates and opponents. See the Players page."
         )
         columns["adjusted_net"] = grids.signed("Adjusted", help=about)
-    _show_splits(view, table, "on and off", {"player": grids.text("Player")}, columns)
-    names = table["player_id"].map(labels.short_names(view.season, team))
+    _show_splits(chosen, table, "on and off", {"player": grids.text("Player")}, columns)
+    names = table["player_id"].map(labels.short_names(chosen.season, team))
     _show_intervals(names, table["swing"], table["swing_high"], "On/off net rating, with 95% interval")
 
 
-def with_or_without(view: View) -> None:
-    names = _roster(view)
-    chosen = url.several("Players", "player", names, list(names)[:2], format_func=names.get)
-    if not chosen:
+def with_or_without(chosen: Chosen) -> None:
+    names = _roster(chosen)
+    players = url.several("Players", "player", names, list(names)[:2], format_func=names.get)
+    if not players:
         page.empty("Choose one or more players to see the team with and without each of them.")
-    ways = rotations.with_or_without(view.selection, chosen)
+    ways = rotations.with_or_without(chosen.selection, players)
     sides = {"on": grids.text("On court"), "off": grids.text("Off court")}
-    _show_splits(view, ways, "with or without", sides, _rating_columns(ways))
+    _show_splits(chosen, ways, "with or without", sides, _rating_columns(ways))
     _show_intervals(
         ways["on"].replace("", "None"), ways["net_rating"], ways["net_high"], "Net rating, with 95% interval"
     )
 
 
-def player_rates(view: View) -> None:
-    if view.selection.events.empty:
+def player_rates(chosen: Chosen) -> None:
+    if chosen.selection.events.empty:
         page.empty(text.sentence(NO_EVENTS))
-    names, (left, right) = _roster(view), st.columns(2)
+    names, (left, right) = _roster(chosen), st.columns(2)
     with left:
         on = url.several("With these on court", "on", names, format_func=names.get, placeholder="Anyone")
     with right:
         off = url.several("With these off court", "off", names, format_func=names.get, placeholder="Anyone")
     with page.refusals():
-        table = rotations.player_rates(view.selection, on, off)
+        table = rotations.player_rates(chosen.selection, on, off)
     if table.empty:
         page.empty("The team never played that way in the time that the filters keep.")
     counts = {"points": "Points", "shots": "Shots", "threes_tried": "Threes tried", "rebounds": "Rebounds"}
@@ -158,24 +158,24 @@ def player_rates(view: View) -> None:
         "true_shooting_pct": grids.decimal("TS%", help="True shooting: half the points per shot or trip to the line."),
     }
     st.caption("Counts are per 36 minutes.")
-    result_tables.show(table, _file_name(view, "player rates"), columns, height=grids.tall(table))
+    result_tables.show(table, _file_name(chosen, "player rates"), columns, height=grids.tall(table))
 
 
-def _roster(view: View) -> dict[str, str]:
-    return {player: view.season.names[player] for player in labels.short_names(view.season, str(view.team))}
+def _roster(chosen: Chosen) -> dict[str, str]:
+    return {player: chosen.season.names[player] for player in labels.short_names(chosen.season, str(chosen.team))}
 
 
-def _pick_minimum(view: View) -> int:
+def _pick_minimum(chosen: Chosen) -> int:
     """For a team, by default a hundredth of the time kept, up to 50 minutes."""
-    if view.team:
-        default = min(int(view.selection.spells["seconds"].sum() / 6000), 50)
+    if chosen.team:
+        default = min(int(chosen.selection.spells["seconds"].sum() / 6000), 50)
     else:
-        default = REGULAR_MINUTES if view.keep == Filter() and len(view.season.games) >= 100 else 10
+        default = REGULAR_MINUTES if chosen.keep == Filter() and len(chosen.season.games) >= 100 else 10
     return url.number("Minimum minutes", "minimum", 0, 100_000, default, step=10, width=160)
 
 
-def _rate_heading(view: View) -> str:
-    last = view.selection.games.iloc[-1] if view.team else view.season.games.iloc[-1]
+def _rate_heading(chosen: Chosen) -> str:
+    last = chosen.selection.games.iloc[-1] if chosen.team else chosen.season.games.iloc[-1]
     return f"+/- per {last['regulation_periods'] * last['period_seconds'] / 60:g} min"
 
 
@@ -183,25 +183,25 @@ def _rating_columns(table: pd.DataFrame) -> dict[str, Any]:
     return result_tables.RATINGS if table["net_rating"].notna().any() else {}
 
 
-def _count_columns(view: View, table: pd.DataFrame) -> dict[str, Any]:
+def _count_columns(chosen: Chosen, table: pd.DataFrame) -> dict[str, Any]:
     """The columns that need no possessions. Where those are lacking, plus-minus per game length stands in."""
     columns = {"games": grids.count("Games"), "plus_minus": grids.signed_count("+/-")}
-    stints = view.selection.stints if view.team else view.season.stints
+    stints = chosen.selection.stints if chosen.team else chosen.season.stints
     if table["scored_minutes"].any():
         if stints["points_for"].isna().any():
             columns["scored_minutes"] = grids.decimal("Minutes with a score")
         if stints["possessions_for"].isna().any():
-            columns["plus_minus_rate"] = grids.signed(_rate_heading(view), help="Over the minutes with a score.")
+            columns["plus_minus_rate"] = grids.signed(_rate_heading(chosen), help="Over the minutes with a score.")
     return columns
 
 
-def _show_splits(view: View, table: pd.DataFrame, title: str, names: dict[str, Any], main: dict[str, Any]) -> None:
-    among = f"the season's teams with any one player on court, for {REGULAR_MINUTES} minutes or more in the season"
-    _show(view, table, title, names, main, _league_on_off(view.season), among)
+def _show_splits(chosen: Chosen, table: pd.DataFrame, title: str, names: dict[str, Any], main: dict[str, Any]) -> None:
+    among = f"the on-court figures of the league's players with {REGULAR_MINUTES} minutes or more in the season"
+    _show(chosen, table, title, names, main, _league_on_off(chosen.season), among)
 
 
 def _show(
-    view: View,
+    chosen: Chosen,
     table: pd.DataFrame,
     title: str,
     names: dict[str, Any],
@@ -224,23 +224,27 @@ def _show(
     minutes = {"minutes": grids.decimal("Minutes")}
     if figures == "ratings":
         columns = (
-            names | {key: main[key] for key in HEADLINES if key in main} | minutes | main | _count_columns(view, table)
+            names
+            | {key: main[key] for key in HEADLINES if key in main}
+            | minutes
+            | main
+            | _count_columns(chosen, table)
         )
     else:
         columns = names | result_tables.factor_columns("_off" if figures == "factors_off" else "") | minutes
-    if not view.team and "team_name" not in table:
-        table = table.assign(team_name=table["team"].map(labels.team_names(view.season)))
+    if not chosen.team and "team_name" not in table:
+        table = table.assign(team_name=table["team"].map(labels.team_names(chosen.season)))
         first, second, *rest = columns.items()
         columns = dict([first, second, ("team_name", grids.text("Team")), *rest])
-    result_tables.show(table, _file_name(view, title), columns, as_percentiles, height=grids.tall(table))
+    result_tables.show(table, _file_name(chosen, title), columns, as_percentiles, height=grids.tall(table))
     if has_percentiles:
         st.caption(f"Blue is better and orange worse, by percentile among {among}.")
     if table["efg_pct"].isna().all():
         st.caption(f"There are no four factors, since {NO_EVENTS}.")
 
 
-def _file_name(view: View, title: str) -> str:
-    return f"{pick.season_name()} {view.team or 'league'} {title}"
+def _file_name(chosen: Chosen, title: str) -> str:
+    return f"{pick.season_name()} {chosen.team or 'league'} {title}"
 
 
 def _show_intervals(names: pd.Series, values: pd.Series, highs: pd.Series, title: str) -> None:

@@ -15,7 +15,7 @@ from lineups.importing import fetching
 from lineups.season import Season, labels
 from lineups.season.games import all_games, rules_of
 from lineups.season.nights import Night
-from lineups.ui import charts, choices, game_charts, grids, night, page, server, slate_view, text, url
+from lineups.ui import charts, choices, game_charts, grids, night, page, pick, server, slate_view, text, url
 from lineups.ui.cache import cached
 from scrapers.files import File
 from scrapers.game import Rules, is_league_id
@@ -48,20 +48,22 @@ def show(tonight: Slate, game: Fixture, team: str) -> None:
 def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
     first, players = sides[0], under_way.final_minutes(sides, line)
     now = first.setting.so_far
-    score = "" if now.lead is None else f", {first.team} {now.lead:+.0f}" if now.lead else ", level"
-    where = f"{moment.game.title(first.season)}, {_clock(moment.rules, now.time)}{score}"
+    name = labels.team_name(first.season, first.team)
+    where = f"{moment.game.title(first.season)}, {_clock(moment.rules, now.time)}"
+    if now.lead is not None:
+        where += f", {name} {now.lead:+.0f}" if now.lead else ", level"
     st.markdown(
         f"**{text.markdown(where)}**. From here **{first.win_chance:.0%}** of the games go to "
-        f"{text.markdown(labels.team_name(first.season, first.team))}, whose expected final margin is "
+        f"{text.markdown(name)}, whose expected final margin is "
         f"{text.signed(first.final_margin)}."
     )
     charts.show(game_charts.rotation_chart(sides), "live", "The game so far, and who is likely to be on in the rest")
-    notes = "Grey has been played. Stronger blue is likelier. Beside each name are the final minutes and their range."
+    notes = f"Grey has been played. {game_charts.LEGEND} They are for the whole game."
     st.caption(text.markdown(" ".join([notes, *first.lacks])))
     for column, side in zip(st.columns(len(sides)), sides, strict=True):
         rows = players[(players["team"] == side.team) & (players["player_id"] != "")]
         with column:
-            st.markdown(f"**{text.markdown(labels.team_name(side.season, side.team))}**, with those on court in bold")
+            st.markdown(f"**{pick.team_title(side.season, side.team)}**, with those on court in bold")
             _show_players(rows[(rows["final_minutes"] >= 1) | (rows["played_minutes"] > 0)], line)
     grids.download(players, f"{moment.game.game_id} final minutes", "Final minutes (CSV)")
 
@@ -167,7 +169,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
         with st.container(horizontal=True):
             st.number_input("Period", 1, 20, key=keys["period"], width=130)
             st.text_input("Clock", key=keys["clock"], help="The time left in the period.", width=130, max_chars=8)
-            st.number_input(f"{text.markdown(team)} points", 0, 400, key=keys["own"], width=130)
+            st.number_input("Own points", 0, 400, key=keys["own"], width=130)
             st.number_input("Opponent's points", 0, 400, key=keys["other"], width=130)
         about = "A line for each who has played: his name, his minutes and, if you like, his fouls."
         st.text_area("Minutes and fouls", key=keys["box"], placeholder=example, help=about, height=200, max_chars=3000)
@@ -175,7 +177,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
         st.multiselect("On court", names, key=keys["five"], format_func=names.__getitem__, placeholder=about)
         st.form_submit_button("Forecast the rest", type="primary", on_click=keep)
     if not held["box"]:
-        page.empty(f"Type in the game so far for {text.markdown(team)}.")
+        page.empty(f"Type in the game so far for {pick.team_title(tonight.season, team)}.")
     played, fouls = under_way.read_box(held["box"])
     typed = under_way.typed_game(
         tonight.season,

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from lineups import importing, library
-from lineups.season import Season
+from lineups.season import Season, labels
 from lineups.ui import pick, saving, text, uploads
 from lineups.ui.cache import cached
 
@@ -23,7 +23,7 @@ def offer_slips(name: str, season: Season) -> None:
     for team, slip_id, slip, keep_id, keep in slips(season).head(SLIPS_SHOWN).to_numpy():
         key = f"{name} {team} {slip_id} {keep_id}"
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(text.markdown(f"{team}: are “{slip}” and “{keep}” one player?"))
+            st.markdown(text.markdown(f"{labels.team_name(season, team)}: are “{slip}” and “{keep}” one player?"))
             _button(text.markdown(f"Yes, “{keep}”"), f"keep {key}", name, importing.merge_players, slip_id, keep_id)
             _button(text.markdown(f"Yes, “{slip}”"), f"slip {key}", name, importing.merge_players, keep_id, slip_id)
             _button("No, two people", f"apart {key}", name, importing.keep_apart, slip_id, keep_id)

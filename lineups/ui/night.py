@@ -37,23 +37,26 @@ def pick_games(tonight: Slate) -> list[Fixture]:
         return usual
 
     def read(texts: list[str]) -> list[str]:
-        games = [tuple(item.split("|")) for item in texts]
-        if not all(len(game) == 2 and set(game) <= set(teams) for game in games):
+        games = [_sides(item) for item in texts]
+        if not all(set(game) <= set(teams) for game in games):
             raise ValueError("not two teams of this season")
-        made = {(game.away, game.home) for game in tonight.fixtures((game[0], game[1]) for game in games)}
+        made = {(game.away, game.home) for game in tonight.fixtures(games)}
         if not made.issuperset(games):
             raise ValueError("a team already has a game")
         return texts
 
+    def title(item: str) -> str:
+        return Fixture("", *_sides(item)).title(tonight.season)
+
     def draw(**binding: Any) -> None:
         if held := st.session_state[binding["key"]]:
-            st.multiselect("Games added", held, format_func=_added_name, **binding)
+            st.multiselect("Games added", held, format_func=title, **binding)
 
     with st.expander("Add a game", expanded=not usual):
         added = url.bind("Games added", key, list[str](), read=read, write=list, draw=draw, is_list=True)
-        games = tonight.fixtures((away, home) for away, home in (item.split("|") for item in added))
+        games = tonight.fixtures(map(_sides, added))
         busy = {team for game in games if game.away and game.home for team in (game.away, game.home)}
-        free = [team for team in teams if team not in busy and not any(f"|{team}" == item for item in added)]
+        free = [team for team in teams if team not in busy and ("", team) not in map(_sides, added)]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             names = {"": AVERAGE_TEAM.capitalize()} | labels.team_names(tonight.season)
             away = st.selectbox("Away", free, format_func=names.__getitem__, width=240)
@@ -145,9 +148,10 @@ def _table(
     return _tonight.table(_game, forecast(_tonight, _game), by, line)
 
 
-def _added_name(item: str) -> str:
+def _sides(item: str) -> tuple[str, str]:
+    """The away and the home team of an added game, as the link holds it. Raises `ValueError` for anything else."""
     away, home = item.split("|")
-    return Fixture("", away, home).name
+    return away, home
 
 
 def _show_change(team: str, rows: pd.DataFrame) -> None:

@@ -1,8 +1,8 @@
 """The list of pages, and how each one begins and gives up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import streamlit as st
 from streamlit.navigation.page import Page
@@ -33,6 +33,13 @@ table.plain .strong td:first-child {font-weight: 600}
 @media (hover: none) {[data-testid=stElementToolbar], .modebar {display: none !important}}
 .st-key-cards > div {flex: 1 1 9.5rem}
 </style>"""
+
+
+class View(NamedTuple):
+    """One of the things that a page can show."""
+
+    title: str
+    show: Callable[..., None]
 
 
 def path(title: str) -> str:

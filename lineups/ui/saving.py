@@ -84,7 +84,8 @@ def offer_undoing() -> None:
                 args=(lambda step=step: importing.undo(step.season, step),),
                 icon=":material/undo:",
             )
-            st.markdown(f"**{text.markdown(step.season)}**: {text.markdown(step.what)}, {step.when:%Y-%m-%d %H:%M}")
+            title = text.markdown(pick.season_title(step.season))
+            st.markdown(f"**{title}**: {text.markdown(step.what)}, {step.when:%Y-%m-%d %H:%M}")
 
 
 def offer_removing(name: str, season: Season) -> None:

@@ -69,7 +69,7 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
     rows = players[is_shown | (players["status"].str.endswith("chosen") & (players["predicted_minutes"] > 0))]
     news = rows["status"].replace(NOT_LISTED, "")
     in_doubt = (news != "") & rows["play_chance"].between(0.1, IN_DOUBT) & (rows["start_chance"] > 0.1)
-    news = news.mask(in_doubt, news + rows["if_playing_minutes"].map(", {:.0f} if playing".format).astype(str))
+    news = news.mask(in_doubt, news + rows["if_playing_minutes"].map(" ({:.0f} min if playing)".format).astype(str))
     table = rows.assign(
         player=rows["player"].where(news == "", rows["player"] + " · " + news),
         range=[f"{low:.0f}–{high:.0f}" for low, high in rows[["low_minutes", "high_minutes"]].to_numpy()],
@@ -84,7 +84,7 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
         for status, group in rest[~rest["status"].isin(["", NOT_LISTED, "Available"])].groupby("status", sort=False)
     ]
     if not tonight.report.is_in_hand(team, tonight.night) and tonight.report.lines:
-        notes.append("Its whole report is not in hand, so recent absentees stay in doubt.")
+        notes.append("The report given is not this team's whole report, so recent absentees stay in doubt.")
     grid = grids.plain_html(table, headings, table["likely_starter"])
     return f"<div>{name}{grid}<p>{html.escape(' '.join(notes))}</p></div>"
 

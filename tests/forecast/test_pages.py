@@ -81,7 +81,7 @@ def test_a_typed_game_is_forecast_and_stays_typed():
     app = run("Game", **NIGHT, when="during", so_far="typed")
     box = next(area for area in app.text_area if area.label == "Minutes and fouls")
     box.input("A'ja Wilson 20:00 4\nPlum, 20, 0\nJackie Young=20\nChelsea Gray\t20\t1\nKiah Stokes 20 1")
-    next(field for field in app.number_input if field.label == "LVA points").set_value(50)
+    next(field for field in app.number_input if field.label == "Own points").set_value(50)
     next(field for field in app.number_input if field.label == "Opponent's points").set_value(30)
     next(button for button in app.button if button.label == "Forecast the rest").click().run()
     assert "End of Q2, LVA +20" in words(app)
