@@ -138,7 +138,7 @@ def _bars(spells: pd.DataFrame, players: list[str]) -> dict[str, Any]:
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "textfont": {"color": "black", "size": 12},
+        "textfont": {"color": "black", "size": 12, "shadow": "0 0 2px white"},
         "hovertext": [
             f"{text.hover(spell['player'])}<br>{spell['began']} to {spell['ended']}, {spell['minutes']:.1f} min"
             f"<br>Plus-minus: {text.signed(spell['plus_minus'], 0)}"

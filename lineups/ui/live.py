@@ -53,9 +53,8 @@ def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
     if now.lead is not None:
         where += f", {name} {now.lead:+.0f}" if now.lead else ", level"
     st.markdown(
-        f"**{text.markdown(where)}**. From here **{first.win_chance:.0%}** of the games go to "
-        f"{text.markdown(name)}, whose expected final margin is "
-        f"{text.signed(first.final_margin)}."
+        f"**{text.markdown(where)}**. From here {text.markdown(name)} win **{first.win_chance:.0%}** of the time, "
+        f"and their expected final margin is {text.signed(first.final_margin)}."
     )
     charts.show(game_charts.rotation_chart(sides), "live", "The game so far, and who is likely to be on in the rest")
     notes = f"Grey has been played. {game_charts.LEGEND} They are for the whole game."

@@ -77,11 +77,12 @@ def show_minutes(season: Season, player_id: str) -> None:
     grids.download(by_name(season, shares), f"{name} by minute")
 
     st.subheader("Usual partners", anchor=False)
+    st.caption("The share of the player's time, and the minutes, that each was on court too, and how the team did.")
     partners = _partners(season, team, player_id)
     columns = {
         "player": grids.text("Team-mate"),
-        "share_of_his_time": grids.share("Share of the player's time"),
-        "minutes": grids.decimal("Minutes together"),
+        "share_of_his_time": grids.share("Share of time"),
+        "minutes": grids.decimal("Minutes"),
         "plus_minus": grids.signed_count("+/-"),
     }
     if partners["net_rating"].notna().any():

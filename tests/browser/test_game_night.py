@@ -80,7 +80,7 @@ def test_scouting_tonights_opponent(analyst):
 
 def test_following_a_game(analyst):
     analyst.open("next_game", season="wnba-2024", date=DAY, team="LVA").go("Game").click("During")
-    assert f"{GAME}, End of Q2, LVA +" in analyst.text
+    assert f"{GAME}, End of Q2, Las Vegas Aces +" in analyst.text
     assert fits(analyst)
     analyst.page.get_by_role("slider").press("ArrowRight")
     assert "Q3 9:50" in analyst.settle().text
@@ -94,7 +94,7 @@ def test_following_a_game(analyst):
     hers = table(analyst, "Final minutes").set_index("player").loc[WILSON]
     assert hers["fouls"] == 4
     assert 20 < hers["final_low_minutes"] < hers["final_minutes"] < hers["final_high_minutes"]
-    assert "the forecast missed these by" in analyst.click("After").text
+    assert "the forecast missed by" in analyst.click("After").text
     assert not analyst.problems
 
 

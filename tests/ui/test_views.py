@@ -186,3 +186,8 @@ def test_one_teams_season_is_about_that_team():
 def test_a_rated_league_has_its_tables(title):
     for selections in [{}, {"lineups": "on_off"}]:
         assert len(run(title, season="wnba-2024", **selections).dataframe[0].value) > 3
+
+
+def test_a_table_names_its_teams():
+    stints = run("Rotations", season="wnba-2024", team="NYL", rotation="game").dataframe[-1].value
+    assert stints["team"].iloc[0] == "New York Liberty"
