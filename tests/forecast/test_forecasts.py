@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 from lineups import forecast, library
 from lineups.forecast.game import parameters as chain_parameters
 from lineups.forecast.networks import parameters
+from lineups.ratings import rate_before
+from lineups.season import team_games
 from tests.forecast.seasons import ROUTINE, halves, only, unit
 from tests.reading import season_of
 from tests.ui import seasons
@@ -97,7 +100,8 @@ def test_cutting_later_games_leaves_the_forecast_the_same(nba, team, games, by):
 
 @pytest.mark.parametrize(("model", "by"), [("forecast", "lineup"), ("forecast", "player"), ("fixed", "lineup")])
 def test_changing_a_game_leaves_its_backtest_the_same(wnba, model, by):
-    season = only(wnba, wnba.games["date"] < "2024-06-15")
+    eighth = team_games(wnba).query("team == 'LVA'")["date"].iloc[7]
+    season = only(wnba, wnba.games["date"] <= eighth)
     own = season.stints["team"] == "LVA"
     games = season.stints.loc[own, "game_id"].unique()
     strangers = season.stints.loc[season.stints["team"] == "NYL", "lineup"].iloc[0]
@@ -160,7 +164,8 @@ def test_the_forecast_beats_the_fixed_model_and_zero(name, games):
     assert unseen == pytest.approx(scores["unseen_share"], abs=0.15)
 
 
-def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data):
+def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data, monkeypatch):
+    monkeypatch.setattr("lineups.forecast.question.rate_before", cache(rate_before))  # the teams share most days
     lists = forecast.read_available(nba, shared_data / "available/nba-2024-25.csv.gz")
     record = pd.concat(forecast.track_record(nba, team, available=lists) for team in nba.teams[::6])
     summary = forecast.record_summary(record[record["number"] > 20])
@@ -168,17 +173,6 @@ def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data):
     assert summary["players_over_last_five"] < 0.92
     assert 0.76 < summary["coverage"] < 0.88  # the manual gives 86% for this season
     assert summary["width_minutes"] < 15.5
-
-
-def test_the_track_record_agrees_with_the_backtests(wnba):
-    wnba = only(wnba, wnba.games["date"] < "2024-06-15")
-    record = forecast.track_record(wnba, "MIN").set_index("game_id")
-    for model in ("forecast", "halved", "fixed"):
-        rows = forecast.backtest(wnba, "MIN", model=model).query("lineup != ''")
-        errors = ((rows["predicted_seconds"] - rows["actual_seconds"]) ** 2).groupby(rows["game_id"]).sum()
-        assert record[f"units_{model}_squared_seconds"].to_numpy() == pytest.approx(errors[record.index].to_numpy())
-    whole = forecast.record_trend(record, window=len(record)).iloc[-1].drop("number").to_dict()
-    assert whole == pytest.approx(forecast.record_summary(record))
 
 
 def test_every_named_player_has_every_number_even_in_a_first_game():

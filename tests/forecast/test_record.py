@@ -29,6 +29,16 @@ def test_a_players_rows_are_the_backtests_beside_her_last_five(early, record):
     )
 
 
+def test_the_track_record_agrees_with_the_backtests(early, record):
+    record = record.games.set_index("game_id")
+    for model in ("forecast", "halved", "fixed"):
+        rows = forecast.backtest(early, "MIN", model=model).query("lineup != ''")
+        errors = ((rows["predicted_seconds"] - rows["actual_seconds"]) ** 2).groupby(rows["game_id"]).sum()
+        assert record[f"units_{model}_squared_seconds"].to_numpy() == pytest.approx(errors[record.index].to_numpy())
+    whole = forecast.record_trend(record, window=len(record)).iloc[-1].drop("number").to_dict()
+    assert whole == pytest.approx(forecast.record_summary(record))
+
+
 def test_calibration_counts_every_chance_once(record):
     table = forecast.calibration(record)
     counts = table.groupby("chance_of")["forecasts"].sum()

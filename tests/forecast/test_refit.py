@@ -1,3 +1,4 @@
+import jax
 import numpy as np
 import pytest
 
@@ -25,7 +26,10 @@ def shapes(weights):
     return {name: values.shape for name, values in weights.items()}
 
 
-def test_a_fit_is_stored_as_json_and_forecasts(tmp_path):
+def test_a_fit_is_stored_as_json_and_forecasts(tmp_path, monkeypatch):
+    # Most of so short a fit is compiling, and the unit networks differ only in their luck.
+    monkeypatch.setattr("lineups.forecast.refit.networks.UNIT_NETWORKS", 1)
+    jax.config.update("jax_disable_most_optimizations", True)
     leagues = {"one": made_up(1), "two": made_up(2)}
     fitted = fit_networks(leagues, seed=1, effort=0.02)
     parameters.write(fitted, tmp_path / "networks.json")
