@@ -1,10 +1,10 @@
 """The user's word on names: which two are one player, and which two are not. A season remembers both."""
 
-from collections import Counter
 from dataclasses import replace
-from itertools import combinations, groupby
+from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lineups.importing import tabulate
@@ -28,20 +28,21 @@ class Merge(NamedTuple):
 
 
 def likely_slips(season: Season) -> pd.DataFrame:
-    """Pairs of team-mates' names that look like one name mistyped. `keep` is the one with more stints."""
+    """Team-mates who never share the court, and whose names look like one mistyped. `keep` has more stints."""
     apart = {frozenset(map(name_key, pair)) for pair in told_apart(season.merges)}
     names, rows = _names(season), []
     by_name = {key for key in names if id_source(key) == "name"}
     if len(by_name) < 2:  # most seasons have only the league's ids
         return pd.DataFrame(columns=SLIP_COLUMNS)
-    for team, own in season.stints.groupby("team")["lineup"]:
-        lineups = own.tolist()
-        typed = [key for key in units.players_in(set(lineups)) if key in by_name]
-        pairs = [(one, other) for one, other in combinations(typed, 2) if looks_like(names[one], names[other])]
-        fives = [set(units.members(lineup)) for lineup in lineups] if pairs else []
-        stints = Counter(key for five in fives for key in five)
-        for pair in pairs:
-            if {name_key(names[key]) for key in pair} not in apart and not any(five.issuperset(pair) for five in fives):
+    for team, own in season.stints[["team", "lineup"]].groupby("team"):
+        on_court = units.on_court(own)
+        players, member = on_court.columns.tolist(), on_court.to_numpy(dtype=float)
+        together = member.T @ member  # stints in common, and on the diagonal each player's own
+        stints = dict(zip(players, together.diagonal(), strict=True))
+        for one, other in np.argwhere(np.triu(together == 0)).tolist():
+            pair = players[one], players[other]
+            spelt = [names[key] for key in pair]
+            if by_name.issuperset(pair) and looks_like(*spelt) and set(map(name_key, spelt)) not in apart:
                 slip, keep = sorted(pair, key=stints.__getitem__)
                 rows.append((team, slip, season.names[slip], keep, season.names[keep]))
     return pd.DataFrame(rows, columns=SLIP_COLUMNS)

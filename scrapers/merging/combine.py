@@ -1,22 +1,28 @@
 """What was read, joined to the games already held: their dates and box scores, and each game once."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from scrapers.formats import game_rotation
 from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id
 from scrapers.merging.box_scores import apply_boxes, box_from_stints, result_of
-from scrapers.merging.copies import Copy, Distinct, each_once, filed_under, sought_under
+from scrapers.merging.copies import Copy, Distinct, dates_tell_apart, each_once, filed_under, sought_under
 from scrapers.merging.identity import TYPED_SOURCES
 from scrapers.teams import team_code
 
 
 def concerned(held: list[Game], new: list[Game], boxes: list[Box]) -> list[bool]:
     """For each held game, whether a new one may be its copy, or a box score its own. It needs no stints."""
-    sought = {key for game in new for key in sought_under(game)} | {box.game_id for box in boxes}
+    seekers = defaultdict(list)
+    for game in new:
+        for key in sought_under(game):
+            seekers[key].append(game)
+    ids = {box.game_id for box in boxes}
     days = {(box.date, frozenset(line.team for line in box.lines)) for box in boxes if box.date}
     results = {box.result for box in boxes if box.result}
     return [
-        not sought.isdisjoint(filed_under(game))
+        any(not dates_tell_apart(game, other) for key in filed_under(game) for other in seekers.get(key, ()))
+        or game.game_id in ids
         or (game.date, frozenset((game.away, game.home))) in days
         or result_of(game) in results
         for game in held

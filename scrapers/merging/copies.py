@@ -75,6 +75,13 @@ def sought_under(game: Game) -> list[Hashable]:
     return [*_own_keys(game), *((teams, kind) for kind in COMPARED_BY_TEAMS[_kind(game)])]
 
 
+def dates_tell_apart(first: Game, second: Game) -> bool:
+    """Whether two games have other ids and other dates, and are not of a kind whose ids and dates may be wrong."""
+    if _typed(first, second) or first.league == second.league in NAMED_BY_FILE:
+        return False
+    return first.game_id != second.game_id and bool(first.date and second.date) and first.date != second.date
+
+
 def _own_keys(game: Game) -> list[Hashable]:
     return [game.game_id, *typed_copies.keys(game)] if _kind(game) == "typed" else [game.game_id]
 
@@ -164,15 +171,14 @@ def _same(first: Game, second: Game) -> bool:
         return first.game_id == second.game_id
     if _typed(first, second):
         return typed_copies.same(first, second)
-    if first.recorded.isdisjoint(second.recorded):
+    if first.recorded.isdisjoint(second.recorded) or dates_tell_apart(first, second):
         return False
     if first.league == second.league in NAMED_BY_FILE:
         return typed_copies.mostly_shared(_times(first), _times(second))
-    same_id = first.game_id == second.game_id
     if first.date and second.date:
-        # Some stats crews give several games one id.
-        return first.date == second.date or (same_id and typed_copies.mostly_shared(_times(first), _times(second)))
-    return same_id or typed_copies.mostly_shared(_times(first), _times(second))
+        # With one id and two dates they may still be two, since some stats crews give several games one id.
+        return first.date == second.date or typed_copies.mostly_shared(_times(first), _times(second))
+    return first.game_id == second.game_id or typed_copies.mostly_shared(_times(first), _times(second))
 
 
 def _times(game: Game) -> set[tuple[str, int]]:
