@@ -127,9 +127,8 @@ def sheets(units: pd.DataFrame, players: pd.DataFrame, split: Split) -> dict[str
     tables = {"Players": _names_first(per_game(players), "player"), "Units": _names_first(per_game(units), "players")}
     if units["scored"].any():
         seconds = errors(units).rename(columns={"rmse": "rmse_seconds", "rmse_main": "rmse_main_seconds"})
-        tables["Errors"] = seconds.merge(
-            player_errors(players).rename(columns={"mae_minutes": "player_mae_minutes"}), how="left"
-        )
+        minutes = player_errors(players).rename(columns={"mae_minutes": "player_mae_minutes"})
+        tables["Errors"] = seconds.merge(minutes, how="left").astype({"players": "Int64"})
         tables["Errors by team"] = team_errors(units).merge(team_player_errors(players))
     about = {setting: str(value) for setting, value in split._asdict().items()}
     about |= {name: model.about for name, model in MODELS.items()} | NOTES

@@ -4,7 +4,7 @@ import streamlit as st
 
 from lineups import rotations
 from lineups.rotations import Filter
-from lineups.rotations.catalogue import by_name
+from lineups.rotations.catalogue import by_name, with_units
 from lineups.rotations.fives import CLOSE_ENDING
 from lineups.rotations.fouls import FOUL_TROUBLE
 from lineups.season import Season, labels, team_games
@@ -73,8 +73,7 @@ def show_change() -> None:
         "games_before": grids.count("Games played before"),
         "games_after": grids.count("Games played after"),
     }
-    changes = changes.rename(columns={key: f"{key}_minutes_a_game" for key in ("before", "after", "change")})
-    result_tables.show(changes, f"{name} before and after", columns)
+    result_tables.show(with_units(changes), f"{name} before and after", columns)
 
 
 def show_game() -> None:
@@ -123,9 +122,7 @@ def show_stand_ins(player: str) -> None:
         "minutes_without": grids.decimal("Minutes without"),
         "games_without": grids.count("Games without"),
     }
-    result_tables.show(
-        rotations.stand_ins(selection, player).rename(columns={"gain": "share_gain"}), f"{name} stand-ins", columns
-    )
+    result_tables.show(with_units(rotations.stand_ins(selection, player)), f"{name} stand-ins", columns)
 
 
 def show_fives() -> None:

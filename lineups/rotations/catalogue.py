@@ -79,6 +79,12 @@ def by_name(season: Season, table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(index=season.names).rename_axis("player").reset_index()
 
 
+def with_units(table: pd.DataFrame) -> pd.DataFrame:
+    """A table whose columns all say in their names what they measure, as a file's must."""
+    minutes = {name: f"{name}_minutes_a_game" for name in ("before", "after", "change")}
+    return table.rename(columns=minutes | {"gain": "share_gain", "time": "time_seconds"})
+
+
 def _teams(asked: Question) -> pd.DataFrame:
     table = league.league_teams(asked.season, asked.filter)
     table = league.with_percentiles(table, table)
@@ -147,4 +153,4 @@ TABLES: dict[str, Callable[[Question], pd.DataFrame]] = {
 
 
 def named_table(name: str, question: Question) -> pd.DataFrame:
-    return export.rounded(TABLES[name](question))
+    return export.rounded(with_units(TABLES[name](question)))

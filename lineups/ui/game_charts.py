@@ -73,8 +73,9 @@ def _team_panel(side: GameForecast) -> charts.Panel:
     final = final[(played > 0) | (final["predicted_seconds"] >= LEAST_MINUTES)]
     final = final.sort_values("predicted_seconds", ascending=False)
     order = final.index.tolist()
+    # The space keeps the longest name whole, since Plotly measures labels before their font has come.
     ticks = [
-        f"{text.hover(names[key])} <b>{mean:.0f}</b> ({low:.0f}–{high:.0f})"
+        f"&nbsp;{text.hover(names[key])} <b>{mean:.0f}</b> ({low:.0f}–{high:.0f})"
         for key, mean, low, high in final.itertuples()
     ]
     traces = []
