@@ -115,15 +115,8 @@ def per_game(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(order, ascending=[True, False, False], ignore_index=True)
 
 
-def workbook(
-    season: Season, split: Split, team: str | None = None, prior: Season | None = None
-) -> dict[str, pd.DataFrame]:
-    """The sheets of `export.workbook_bytes` for a team's predictions, or the league's."""
-    return sheets(compare(season, split, team, prior=prior), compare(season, split, team, "player", prior), split)
-
-
 def sheets(units: pd.DataFrame, players: pd.DataFrame, split: Split) -> dict[str, pd.DataFrame]:
-    """`workbook`, from tables that are already at hand."""
+    """The sheets of `export.workbook_bytes`, from the `compare` tables by unit and by player."""
     tables = {"Players": _names_first(per_game(players), "player"), "Units": _names_first(per_game(units), "players")}
     if units["scored"].any():
         seconds = errors(units).rename(columns={"rmse": "rmse_seconds", "rmse_main": "rmse_main_seconds"})

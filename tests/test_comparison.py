@@ -54,8 +54,11 @@ def test_minutes_a_game_add_up_to_the_game(wnba):
 
 
 def test_a_workbook_has_errors_only_with_test_games(wnba):
-    assert "Errors by team" in comparison.workbook(wnba, Split(20), "NYL")
-    assert list(comparison.workbook(wnba, Split(40), "NYL")) == ["Players", "Units", "About"]
+    def sheets(split):
+        return comparison.sheets(*(comparison.compare(wnba, split, "NYL", by) for by in ("lineup", "player")), split)
+
+    assert "Errors by team" in sheets(Split(20))
+    assert list(sheets(Split(40))) == ["Players", "Units", "About"]
 
 
 def test_the_naive_chain_gets_stuck_and_the_fixed_one_does_not(wnba):

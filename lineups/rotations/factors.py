@@ -17,8 +17,7 @@ NO_EVENTS = f"these games have no events. {one_game.NO_EVENTS.rstrip('.')}"
 WORTH = pd.DataFrame(one_game.COUNTS).fillna(0).astype(int)
 BOX = ["fgm", "fga", "fg3m", "ftm", "fta", "oreb", "dreb", "tov"]
 COUNTS = [*BOX, *(f"opponent_{count}" for count in BOX)]
-OWN_FACTORS = ["efg_pct", "turnover_pct", "offensive_rebound_pct", "free_throws_per_100_shots"]
-FACTORS = [*OWN_FACTORS, *(f"opponent_{factor}" for factor in OWN_FACTORS)]
+FACTORS = ["efg_pct", "turnover_pct", "offensive_rebound_pct", "free_throws_per_100_shots"]
 # The usual estimate of how many free throws end a chance to score.
 TRIPS_A_FREE_THROW = 0.44
 
@@ -52,7 +51,7 @@ def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Seque
 
 
 def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
-    """The `FACTORS` of rows that have the `COUNTS`."""
+    """The `FACTORS` of rows that have the `COUNTS`, and the same with `opponent_`."""
     columns: dict[str, pd.Series] = {}
     for side, other in (("", "opponent_"), ("opponent_", "")):
         box = totals[[side + count for count in BOX]].set_axis(BOX, axis=1)
@@ -62,7 +61,7 @@ def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
             _percent(box["oreb"], box["oreb"] + totals[f"{other}dreb"]),
             _percent(box["ftm"], box["fga"]),
         )
-        columns |= {side + name: figure for name, figure in zip(OWN_FACTORS, figures, strict=True)}
+        columns |= {side + name: figure for name, figure in zip(FACTORS, figures, strict=True)}
     return columns
 
 
