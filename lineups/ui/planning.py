@@ -96,7 +96,7 @@ def edit_requests(season: Season, team: str, night: Night, prior: Season | None)
 def _typed(label: str, key: str, example: str, about: str) -> list[str]:
     more: dict[str, Any] = {
         "placeholder": f"Such as {example}",
-        "help": f"{about} Part several with commas.",
+        "help": f"{about} Separate several with commas.",
         "max_chars": 500,
     }
     typed = url.bind(
