@@ -73,6 +73,8 @@ if repair:
         st.metric("Entries changed", len(repair.changes.sources), border=True, help="Off the diagonal.")
         st.metric("Total change", f"{repair.total:.4g}", border=True)
         st.metric("Constraint violation", f"{repair.violation:.0e}", border=True, help="Checked apart from the solver.")
+    if not len(repair.changes.sources):
+        st.info("The chain's long run is the target already. Edit the target, or upload one, to see a repair.")
 if not markov.is_irreducible(after):
     st.warning("This chain splits into closed groups, so a run never reaches the target. *Repair it* joins them.")
 labels = chain_lab.circle_labels(states)

@@ -47,7 +47,12 @@ if not games:
     games = [tonight.game_of(team, games)]
 teams = [side for game in games for side in tonight.teams(game)]
 reported = sum(tonight.report.is_in_hand(side, tonight.night) for side in teams)
-knowing = f"with the reports of {reported} of {text.count(len(teams), 'team')}" if reported else "with no injury report"
+if reported:
+    knowing = f"with the reports of {reported} of {text.count(len(teams), 'team')}"
+elif listed := len(tonight.report.taken(tonight.night)):
+    knowing = f"with your list of {text.count(listed, 'player')}"
+else:
+    knowing = "with no injury report"
 summary.markdown(
     f"**{text.markdown(when)}**: {text.count(len(games), 'game')}, from earlier games only, {knowing}."
     + night.chosen_teams(tonight)

@@ -20,8 +20,7 @@ st.markdown(f"**{pick.team_title(season, team)}**{against}, {night.date or 'next
 with page.refusals():
     requests = planning.edit_requests(season, team, night, prior)
     asked = season, team, night, window, prior, requests
-    plan = planning.planned(*asked)
-    players = planner.player_table(plan).query("minutes_before + minutes_planned > 0")
+    plan, players = planning.planned(*asked)
 
 st.subheader("Minutes", anchor=False)
 if absent := planner.absent(plan):
@@ -45,8 +44,8 @@ grids.show(
 st.subheader("Game sheet", anchor=False)
 with page.refusals(), st.spinner("Drawing up the sheet…"):
     theirs = choices.requests(season, opponent, night, prior) if opponent else None
-    plan, sheet, habits, picture = planning.drawn_up(asked, opponent, theirs, plan)
-st.markdown("  \n".join(map(text.markdown, planner.verdict(plan, sheet))))
+    plan, sheet, habits, units, picture, verdict = planning.drawn_up(asked, opponent, theirs, plan)
+st.markdown("  \n".join(map(text.markdown, verdict)))
 st.html(picture)
 printable = partial(planner.printable, plan, sheet)
 st.download_button(
@@ -80,12 +79,6 @@ with right:
         grids.download(habits, f"{team} habits")
 
 with st.expander("Units"):
-    units = planner.unit_table(plan)
-    units = units.assign(
-        unit=units["lineup"].map(plan.five),
-        minutes_planned=units["seconds_planned"] / 60,
-        minutes_before=units["seconds_before"] / 60,
-    )
     columns = {"minutes_planned": grids.decimal("Planned minutes"), "minutes_before": grids.decimal("Usual")}
     grids.show(units, f"{team} plan", {"unit": grids.text("Unit"), **columns})
-grids.download(chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", exact=True)
+grids.download(lambda: chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", exact=True)

@@ -110,7 +110,8 @@ def show_stand_ins(player: str) -> None:
     st.subheader(f"Who takes the time of {text.markdown(season.names[player])}", anchor=False)
     st.caption(
         "**Beside** and **while resting** are a team-mate's share of the time with this player on court and on the "
-        "bench. **With** and **without** are the team-mate's minutes in games that this player played and missed."
+        "bench. **With** and **without** are the team-mate's minutes in games that this player played and missed. "
+        "Each row counts only the games that the team-mate played, so the extra minutes don't add up."
     )
     columns = {
         "player": grids.text("Team-mate"),

@@ -22,17 +22,22 @@ def prior_season(name: str, choice: str | None = None) -> Season | None:
 
 
 def prior_name(games: pd.DataFrame, choice: str | None = None) -> str | None:
-    """The season chosen, or else the library's only one of the same league and the year before these games."""
+    """The season chosen, or else the library's only one of the same league and the year before these games.
+
+    A few games of that year, stored beside the whole of it, are no second one.
+    """
     if choice is not None:
         return None if choice.casefold() == NONE else choice
     league, year = _league_and_year(games)
     if league == "other" or year == UNKNOWN_YEAR:
         return None
-    found = []
+    sizes = {}
     for name, path in library.season_files().items():
         with suppress(UnreadableSeason):  # it is reported where it is opened
-            if _league_and_year(read_games(path)) == (league, year - 1):
-                found.append(name)
+            other = read_games(path)
+            if _league_and_year(other) == (league, year - 1):
+                sizes[name] = len(other)
+    found = [name for name, size in sizes.items() if 2 * size > max(sizes.values())]
     return found[0] if len(found) == 1 else None
 
 

@@ -28,8 +28,8 @@ COUNTS = {
     "pf": {Stat.FOUL: 1},
 }
 NO_EVENTS = (
-    "Shots, rebounds and fouls come only from play-by-play. If the season was stored by version 0.1.0, import its "
-    "files again to add them."
+    "Shots, rebounds and fouls come only from play-by-play, not from a table of fives. For play-by-play that version "
+    "0.1.0 stored, import its files again."
 )
 
 

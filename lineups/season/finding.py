@@ -4,7 +4,7 @@ from lineups.season import units
 from lineups.season.labels import team_name
 from lineups.season.schema import Season
 from scrapers.teams import team_code, team_key
-from scrapers.text.names import could_be, id_source, is_given_name, parse, same_name
+from scrapers.text.names import could_be, id_source, is_given_name, is_short_for, parse, same_name
 
 
 class NoSuchPlayer(ValueError):
@@ -47,7 +47,8 @@ def find_player(season: Season, text: str, team: str | None = None, opponent: st
     own = {key for side in (team, opponent) if side for key in everyone_of(season, side)}
     # A given name counts only within a team: across a league, "Orlando" is more likely the city.
     given = [key for key in sorted(names if len(season.teams) == 1 else own) if is_given_name(text, names[key])]
-    for found in (list(shown), exact, same, close, given):
+    shortened = [key for key in sorted(own or names) if is_short_for(text, names[key])]
+    for found in (list(shown), exact, same, close, given, shortened):
         found = [key for key in found if key in own] or found
         if len(found) == 1:
             return found[0]

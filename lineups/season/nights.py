@@ -34,6 +34,7 @@ class Night(NamedTuple):
         return days[self.game_id]
 
 
+@remembered
 def games_on(season: Season, night: Night) -> pd.DataFrame:
     """The night's rows of `all_games`."""
     games = all_games(season)

@@ -1,5 +1,6 @@
 """The Chain lab's editors and charts."""
 
+import uuid
 from collections.abc import Callable
 from itertools import product
 from typing import TypeVar
@@ -12,7 +13,7 @@ import streamlit as st
 from lineups import markov
 from lineups.lab import cases
 from lineups.markov.chain import Floats
-from lineups.ui import charts, grids, text
+from lineups.ui import charts, file_box, grids, text
 from lineups.ui.graph import Jump, chain_graph, has_room_for
 from scrapers.files import File
 
@@ -22,16 +23,19 @@ T = TypeVar("T")
 def kept_file(label: str, key: str, about: str | None = None) -> tuple[File | None, str]:
     """An upload and its id. It stays, also over a visit to another page, until the visitor removes it."""
     files: dict[str, tuple[File, str]] = st.session_state.setdefault("lab_files", {})
+
+    def take(file: File) -> None:
+        files[key] = file, uuid.uuid4().hex
+
+    def remove() -> None:
+        files.pop(key, None)
+
     if key in files:
         st.caption(label)
         name = text.markdown(files[key][0].name)
-        if st.button(f"Remove {name}", f"remove-{key}", icon=":material/close:"):
-            del files[key]
-            st.rerun()
+        st.button(f"Remove {name}", f"remove-{key}", on_click=remove, icon=":material/close:")
         return files[key]
-    if upload := st.file_uploader(label, max_upload_size=cases.MAX_BYTES // 10**6, key=f"upload-{key}", help=about):
-        files[key] = File(upload.name, upload.getvalue()), upload.file_id
-        st.rerun()
+    file_box.draw(label, f"lab-{key}", take, max_upload_size=cases.MAX_BYTES // 10**6, help=about)
     return None, ""
 
 

@@ -131,13 +131,21 @@ def tall(table: pd.DataFrame) -> int | Literal["content"]:
     return "content" if len(table) <= 16 else 560
 
 
-def download(table: pd.DataFrame, name: str, label: str | None = None, exact: bool = False) -> None:
-    """Offer a table as `name`.csv in the page's menu. It is rounded unless it must be `exact`, as a matrix must."""
+def download(
+    table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str | None = None, exact: bool = False
+) -> None:
+    """Offer a table as `name`.csv in the page's menu. It is rounded unless it must be `exact`, as a matrix must.
+
+    A costly table is given as a function, which is called only on a click.
+    """
+
+    def content() -> bytes:
+        rows = table() if callable(table) else table
+        return export.csv_bytes(rows if exact else export.rounded(rows))
+
     title = _title(name)
     label = label or f"{markdown(title[:1].upper() + title[1:])} (CSV)"
-    downloads.offer(
-        label, f"{name}.csv", "text/csv", lambda: export.csv_bytes(table if exact else export.rounded(table))
-    )
+    downloads.offer(label, f"{name}.csv", "text/csv", content)
 
 
 def download_workbook(sheets: Callable[[], Mapping[str, pd.DataFrame]], name: str, label: str) -> None:

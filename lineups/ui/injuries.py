@@ -1,12 +1,14 @@
 """The visitor's injury reports. Like an upload, they stay in the server's memory for one browser tab."""
 
+from functools import partial
+
 import streamlit as st
 
 from lineups.forecast import night as nights
 from lineups.forecast.night import NO_REPORT, Report
 from lineups.season import Season
 from lineups.season.nights import Night, date_range
-from lineups.ui import grids, text, url
+from lineups.ui import file_box, grids, text, url
 from lineups.ui.cache import cached
 from scrapers.files import MB, File
 from scrapers.injuries.reading import MAX_BYTES, MAX_CHARACTERS
@@ -29,21 +31,14 @@ def edit(season: Season, night: Night, prior: Season | None) -> None:
     given, state = _given(), st.session_state
     file, pasted = given.get((night.name, "file")), given.get((night.name, "text"))
 
-    def upload() -> None:
-        if new := state[uploader]:
-            _take(season, night, prior, "file", File(new.name, new.getvalue()))
-            state["reports_taken"] = state.get("reports_taken", 0) + 1  # which empties the box
-
     def paste() -> None:
         typed = state["report-text"]
         _take(season, night, prior, "text", File(PASTED, typed.encode()) if typed.strip() else None)
 
     left, right = st.columns(2)
     with left:
-        uploader, about = f"report-file-{state.get('reports_taken', 0)}", "The league's PDF, text, CSV or Excel."
-        st.file_uploader(
-            "The report as a file", key=uploader, on_change=upload, help=about, max_upload_size=MAX_BYTES // MB
-        )
+        take, about = partial(_take, season, night, prior, "file"), "The league's PDF, text, CSV or Excel."
+        file_box.draw("The report as a file", "report", take, help=about, max_upload_size=MAX_BYTES // MB)
         if file:
             label = f"Remove {text.markdown(file.name)}"
             st.button(label, on_click=_take, args=(season, night, prior, "file", None), icon=":material/close:")
@@ -70,7 +65,7 @@ def _show_lines(read: Report, night: Night) -> None:
         items = (f"- “{text.markdown(line[:70])}”: {text.markdown(text.sentence(why))}" for line, why in doubts[:5])
         st.warning("\n".join([f"Check {text.count(len(doubts), 'line')}:", *items]), icon=":material/warning:")
     st.caption(
-        f"{lines['chance'].count():,} of {text.count(len(lines), 'line')} count for this date. "
+        f"Lines that count for this date: {lines['chance'].count():,} of {len(lines):,}. "
         "To overrule one, use **Your choices** for his team."
     )
     columns = {
@@ -93,8 +88,7 @@ def _take(season: Season, night: Night, prior: Season | None, kind: str, file: F
         st.session_state["report_problem"] = text.sentence(f"could not read {error}")
         return
     if dates and night.date and not _covers(season, dates[0]):
-        st.session_state["report_problem"] = f"That report is for {dates[0]}. Choose that date's season first."
-        return
+        st.session_state["report_problem"] = f"That report is for {dates[0]}. It is kept: choose that date's season."
     nights_named = dates if dates and night.date else [night.name]
     if night.name in nights_named and (old := given.get((night.name, kind))):
         for key in [key for key, held in given.items() if held is old]:

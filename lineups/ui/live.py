@@ -15,12 +15,13 @@ from lineups.importing import fetching
 from lineups.season import Season, labels
 from lineups.season.games import all_games, rules_of
 from lineups.season.nights import Night
-from lineups.ui import charts, choices, game_charts, grids, night, page, pick, server, slate_view, text, url
+from lineups.ui import charts, choices, file_box, game_charts, grids, night, page, pick, server, slate_view, text, url
 from lineups.ui.cache import cached
 from scrapers.files import File
 from scrapers.game import Rules, is_league_id
 
 SOURCES = {"replay": "Replay", "file": "Play-by-play so far", "typed": "Type it in"}
+FOUL_OUT_RISK = 0.05  # a smaller chance is only in the download
 SLIDER_STEP = 10  # seconds; a link can ask for any
 
 
@@ -29,6 +30,7 @@ class Moment(NamedTuple):
     game: Fixture
     sides: dict[str, SoFar]
     rules: Rules
+    five_known: bool = True  # at a break, a typed game need not say who was on court
 
 
 def show(tonight: Slate, game: Fixture, team: str) -> None:
@@ -47,6 +49,7 @@ def show(tonight: Slate, game: Fixture, team: str) -> None:
 
 def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
     first, players = sides[0], under_way.final_minutes(sides, line)
+    players["on_court"] &= moment.five_known
     now = first.setting.so_far
     name = labels.team_name(first.season, first.team)
     where = f"{moment.game.title(first.season)}, {_clock(moment.rules, now.time)}"
@@ -57,12 +60,15 @@ def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
         f"and their expected final margin is {text.signed(first.final_margin)}."
     )
     charts.show(game_charts.rotation_chart(sides), "live", "The game so far, and who is likely to be on in the rest")
-    notes = f"Grey has been played. {game_charts.LEGEND} They are for the whole game."
+    notes = f"{game_charts.LEGEND} They are for the whole game."
+    if now.record:
+        notes = f"Grey has been played. {notes}"
     st.caption(text.markdown(" ".join([notes, *first.lacks])))
     for column, side in zip(st.columns(len(sides)), sides, strict=True):
         rows = players[(players["team"] == side.team) & (players["player_id"] != "")]
         with column:
-            st.markdown(f"**{pick.team_title(side.season, side.team)}**, with those on court in bold")
+            bold = ", with those on court in bold" if rows["on_court"].any() else ""
+            st.markdown(f"**{pick.team_title(side.season, side.team)}**{bold}")
             _show_players(rows[(rows["final_minutes"] >= 1) | (rows["played_minutes"] > 0)], line)
     grids.download(players, f"{moment.game.game_id} final minutes", "Final minutes (CSV)")
 
@@ -75,6 +81,10 @@ def _show_players(rows: pd.DataFrame, line: float) -> None:
     headings = {"player": "Player", "final_minutes": "Final", "range": "Range", "over": f"Over {line:g}"}
     headings |= {"played_minutes": "So far", "fouls": "Fouls"}
     st.html(f'<div class="sides">{grids.plain_html(table, headings, table["on_court"])}</div>')
+    at_risk = rows[rows["foul_out_chance"] >= FOUL_OUT_RISK]
+    if len(at_risk):
+        chances = at_risk["player"] + " " + at_risk["foul_out_chance"].map(text.percent)
+        st.caption(text.markdown(f"Chance of fouling out: {', '.join(chances)}."))
 
 
 def _replayed(tonight: Slate, game: Fixture, team: str) -> Moment:
@@ -103,14 +113,8 @@ def _from_file(tonight: Slate, game: Fixture, team: str) -> Moment:
     """The latest file for this team and night. It says which game it is, whatever has been chosen."""
     state, key = st.session_state, (tonight.night.name, game.game_id)
     files: dict[tuple[str, str], File] = state.setdefault("live_files", {})
-    uploader = f"live-file-{state.get('live_files_taken', 0)}"
-
-    def take() -> None:
-        if upload := state[uploader]:
-            files[key] = File(upload.name, upload.getvalue())
-            state["live_files_taken"] = state.get("live_files_taken", 0) + 1  # which empties the box for the next
-
-    st.file_uploader("An unfinished game, in any format that Your data reads", key=uploader, on_change=take)
+    label = "An unfinished game, in any format that Your data reads"
+    file_box.draw(label, "live", lambda file: files.update({key: file}))
     if server.visitor_is_owner():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             game_id = game.game_id
@@ -188,7 +192,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
         on_court=held["five"],
         lead=held["own"] - held["other"] if held["own"] or held["other"] else None,
     )
-    return Moment(tonight, game, typed.sides, typed.rules)
+    return Moment(tonight, game, typed.sides, typed.rules, five_known=bool(held["five"]))
 
 
 def _clock(rules: Rules, time: float) -> str:

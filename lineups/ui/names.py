@@ -38,6 +38,7 @@ def offer_any_two(name: str, season: Season) -> None:
         keep = st.selectbox("Is the player spelt", players, None, shown.__getitem__, key=f"keep {key}", width=260)
         _button("Merge them", f"merge {key}", name, importing.merge_players, slip, keep)
         _button("They are two people", f"apart {key}", name, importing.keep_apart, slip, keep)
+    st.caption("If a name is misspelt in every game, correct it in your files and import them again.")
     saving.show_notes(importing.merge_notes(season))
     merges = season.merges[season.merges["same"] & (season.merges["slip"] != season.merges["keep"])]
     with st.container(horizontal=True):

@@ -1,7 +1,7 @@
 """The Planner's own controls, and its plans, kept between runs."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -32,18 +32,34 @@ def baseline(season: Season, team: str, night: Night, last_games: int | None, pr
 @cached(entries=32, spinner="Playing the game…")
 def planned(
     season: Season, team: str, night: Night, last_games: int | None, prior: Season | None, requests: Requests
-) -> planner.Plan:
-    """A plan keeps its sheet once that has been asked for."""
-    return planner.plan(baseline(season, team, night, last_games, prior), requests, night.date)
+) -> tuple[planner.Plan, pd.DataFrame]:
+    """The plan, which keeps its sheet once that has been asked for, and the minutes of those who have any."""
+    plan = planner.plan(baseline(season, team, night, last_games, prior), requests, night.date)
+    return plan, planner.player_table(plan).query("minutes_before + minutes_planned > 0")
+
+
+class Drawn(NamedTuple):
+    plan: planner.Plan
+    sheet: pd.DataFrame
+    habits: pd.DataFrame
+    units: pd.DataFrame
+    picture: str
+    verdict: list[str]
 
 
 @cached(entries=32)
 def drawn_up(
     asked: tuple[object, ...], opponent: str | None, their_requests: Requests | None, _plan: planner.Plan
-) -> tuple[planner.Plan, pd.DataFrame, pd.DataFrame, str]:
-    """The plan that `planned` gave when `asked`, set against its opponent, with its sheet, habits and picture."""
+) -> Drawn:
+    """The plan that `planned` gave when `asked`, set against its opponent, with all that is shown of its sheet."""
     plan = planner.against(_plan, opponent, their_requests) if opponent and their_requests is not None else _plan
-    return plan, planner.game_sheet(plan), planner.habit_table(plan), planner.picture(plan)
+    sheet, units = planner.game_sheet(plan), planner.unit_table(plan)
+    units = units.assign(
+        unit=units["lineup"].map(plan.five),
+        minutes_planned=units["seconds_planned"] / 60,
+        minutes_before=units["seconds_before"] / 60,
+    )
+    return Drawn(plan, sheet, planner.habit_table(plan), units, planner.picture(plan), planner.verdict(plan, sheet))
 
 
 def pick_window(season: Season) -> int | None:

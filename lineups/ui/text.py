@@ -24,7 +24,9 @@ def hover(value: object) -> str:
 
 def sentence(message: str) -> str:
     """One of the library's messages, with a capital and a full stop."""
-    return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
+    if not re.match(r"\S+\.\w", message):  # a file's name keeps its spelling
+        message = message[:1].upper() + message[1:]
+    return message + ("" if message.endswith((".", "?", "!")) else ".")
 
 
 def count(number: int, noun: str) -> str:

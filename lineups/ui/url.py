@@ -117,10 +117,14 @@ def bind(
 ) -> T:
     """Hold any widget in the link. `read` raises `ValueError` or `KeyError` for what is not on offer.
 
-    Of a list, only the items that are not on offer go.
+    Of a list, only the items that are not on offer go. A single choice that is no longer on offer, such as a team in
+    another league's season, is set aside. It comes back when it is, unless the visitor has chosen anew.
     """
     state, widget = st.session_state, f"url-{key}"
+    aside: dict[str, list[str]] = state.setdefault("url_aside", {})
     asked = held(key)
+    if not asked and key in aside and not _readable(aside[key], read)[1]:
+        asked = aside.pop(key)
     kept, stale = _readable(asked, read)
     value = read(kept) if kept else default
     if stale:
@@ -132,7 +136,9 @@ def bind(
             state["url_notices"].warning(message, icon=":material/link_off:")
         elif is_list:
             notice(f"No longer on offer under *{label}*, and so taken off: {wanted}.")
-    put(key, [] if value == default else write(value))
+        else:
+            aside[key] = asked
+    _write(key, [] if value == default else write(value))
     state[widget] = value
     draw(key=widget, on_change=lambda: put(key, write(state[widget])))
     return value
@@ -156,6 +162,11 @@ def notice(message: str) -> None:
 
 def put(key: str, texts: list[str]) -> None:
     """Set what a widget will hold when it is next drawn, on this page or another. No texts mean its default."""
+    st.session_state.setdefault("url_aside", {}).pop(key, None)
+    _write(key, texts)
+
+
+def _write(key: str, texts: list[str]) -> None:
     st.session_state["url_accepted"][key] = texts
     if not texts:
         st.query_params.pop(key, None)

@@ -11,9 +11,9 @@ STATUSES = ("Out", "Doubtful", "Questionable", "Probable", "Available")
 NOT = r"(?:not|won't|isn't|can't|will not)"
 WORDS = {
     "Out": rf"out|inactive|suspended|unavailable|{NOT} (?:be )?(?:available|active|fit|playing|play)",
-    "Doubtful": "doubtful",
+    "Doubtful": rf"doubtful|(?:unlikely|{NOT} (?:expected|likely)) to play",
     "Questionable": "questionable|gtd|game[- ]time decision|day[- ]to[- ]day",
-    "Probable": "probable",
+    "Probable": "probable|(?:expected|likely) to play",
     "Available": r"available|active|fit|healthy|cleared|playing|will play|starting|will start|in(?=\W*$)",
 }
 STATUS = re.compile("|".join(rf"(?P<{status}>\b(?:{words})\b)" for status, words in WORDS.items()), re.IGNORECASE)

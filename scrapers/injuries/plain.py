@@ -8,6 +8,12 @@ from scrapers.injuries.entries import STATUS, Entry, Known, Listing, joined_suff
 LONGEST_NAME = 5  # words
 BETWEEN_CELLS = r"[,;:|\t()\[\]\"]| [-–—]+ |[–—]"
 NEXT_HEADING = re.compile(rf"(?:{STATUS.pattern})\s*:\s*$", re.IGNORECASE)  # as in "Out: A. Probable: B"
+# Words that name no injury. With them and no status, a line may as well be good news.
+OF_PLAYING = re.compile(
+    r"\b(?:play\w*|return\w*|start\w*|expect\w*|(?:un)?likely|may|might|could|should|will|is|ready|go|upgraded|"
+    r"minutes|restrict\w*|limit\w*|no longer|removed|off|not|back (?:tonight|today|in|from))\b",
+    re.IGNORECASE,
+)
 WORD = re.compile(r"[^\W_][\w.'’`]*")
 
 
@@ -18,14 +24,20 @@ class _Found(NamedTuple):
 
 
 def read_plain(text: str, known: Known) -> Listing:
-    """A name alone is out. A line that is just a team, or just a status, holds for the lines under it."""
-    listing, team, usual = Listing(), "", None
+    """A name alone is out. A line that is just a team, or just a status, holds for the lines under it.
+
+    A team's lines end at the next empty one.
+    """
+    listing, team, usual, first_under = Listing(), "", None, 0
     for line in text.splitlines():
         bare = line.strip(' \t:,;|"-*#•')
         if not bare:
-            continue
-        if not known.is_player(bare) and (known.team(bare) or STATUS.fullmatch(bare)):
-            team, usual = (known.team(bare), None) if known.team(bare) else (team, status_in(bare))
+            if len(listing.entries) > first_under:
+                team = ""
+        elif known.team(bare) and not known.is_player(bare):
+            team, usual, first_under = known.team(bare), None, len(listing.entries)
+        elif STATUS.fullmatch(bare) and not known.is_player(bare):
+            usual = status_in(bare)
         elif entries := line_entries(line, known, usual):
             listing.entries += [entry._replace(team=entry.team or team) for entry in entries]
         elif team and "," not in line and (status := _status(line)):
@@ -50,7 +62,8 @@ def line_entries(line: str, known: Known, usual: str | None = None) -> list[Entr
     for name, tail in zip(names, tails, strict=True):
         heading = NEXT_HEADING.search(tail)
         own = _status(tail[: heading.start()] if heading else tail)
-        status = next(one for one in (own, leading, usual, "Out") if one is not None)
+        otherwise = "" if OF_PLAYING.search(f"{opening} {tail}") else "Out"
+        status = next(one for one in (own, leading, usual, otherwise) if one is not None)
         entries.append(Entry(shown, name.name, status, _team(tail, known) or _team(opening, known)))
         leading = status_in(heading[0]) if heading else leading
     cells = (cell.strip() for rest in (opening, *tails) for cell in re.split(BETWEEN_CELLS, STATUS.sub(",", rest)))

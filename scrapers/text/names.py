@@ -91,6 +91,15 @@ def is_given_name(name: str, full: str) -> bool:
     return len(parse(full).words) > 1 and parse(name).words == parse(full).words[:1]
 
 
+def is_short_for(first: str, second: str) -> bool:
+    """Whether two names differ only in that one given name is the other cut short, as Nic is of Nicolas."""
+    one, other = parse(first).words, parse(second).words
+    if len(one) < 2 or one[1:] != other[1:] or _other_suffix(first, second):
+        return False
+    shorter, longer = sorted((one[0], other[0]), key=len)
+    return len(shorter) > 2 and longer.startswith(shorter)
+
+
 def looks_like(first: str, second: str) -> bool:
     """Whether one name may be the other mistyped, spelt by ear or cut short."""
     one, other = parse(first).letters, parse(second).letters

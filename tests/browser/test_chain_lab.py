@@ -41,3 +41,9 @@ def test_files_and_choices_outlast_a_visit_to_another_page(visitor):
     assert markov.equilibrium(chain) == pytest.approx([0.2, 0.3, 0.5])
     assert (chain.matrix[0, 1], chain.matrix[1, 1]) == (0, 0)
     assert "a → b" not in visitor.click("Remove mask.csv").text
+
+
+def test_a_refused_file_can_be_removed(visitor):
+    visitor.open("chain_lab").upload({"wrong.csv": b"state,share\na,1\n"}, nth=1, until="wrong.csv")
+    assert visitor.problems
+    assert not visitor.click("Remove wrong.csv").problems

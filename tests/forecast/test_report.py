@@ -87,7 +87,7 @@ def test_the_leagues_report_is_read_however_its_lines_break(nba, saved):
     assert not report.is_in_hand("WAS", Night("2025-01-23"))
     lines = report.table(night)
     assert len(lines) == 9
-    assert not lines["in_doubt"].any()
+    assert lines.loc[lines["in_doubt"], "player"].tolist() == ["Jamal Murray"]  # who has not played for that team
     assert lines.set_index("player").loc["Shai Gilgeous-Alexander", "chance"] == 0.96
 
 
@@ -99,6 +99,13 @@ def test_the_leagues_report_is_read_however_its_lines_break(nba, saved):
         ("Jayson Tatum, Boston", {"Jayson Tatum": "Out"}),
         ("Murray, Jamal Available", {"Jamal Murray": "Available"}),
         ("Paul George - Probable", {"Paul George": "Probable"}),
+        ("Jayson Tatum (back)", {"Jayson Tatum": "Out"}),
+        ("Jakob Poeltl is expected to play", {"Jakob Poeltl": "Probable"}),
+        ("Jakob Poeltl is not expected to play", {"Jakob Poeltl": "Doubtful"}),
+        ("Paul George returns tonight", {}),
+        ("Paul George - no longer on injury report", {}),
+        ("Tyrese Maxey - minutes restriction", {}),
+        ("Steph Curry - out", {"Stephen Curry": "Out"}),
         ("Jackson Jr., Jaren", {"Jaren Jackson Jr.": "Out"}),
         ("Jackson, Jr., Jaren (Q)", {"Jaren Jackson Jr.": "Questionable"}),
         ("1. nikola jokic (wrist) is a game-time decision", {"Nikola Jokić": "Questionable"}),
@@ -210,3 +217,15 @@ def test_every_status_in_the_leagues_reports_is_found_and_none_is_anothers(nba, 
         for line in lines:
             surname, _, rest = line.line.partition(", ")
             assert same_name(line.player, f"{rest.partition(f' {line.status}')[0]} {surname}") or line.note
+
+
+def test_an_empty_line_ends_a_teams_list_and_a_new_team_is_shown_for_checking(nba):
+    lines = read(nba, "Bulls\n\nCoby White questionable\nJamal Murray probable\n\nRJ Barrett - probable").lines
+    assert [(line.team, line.in_doubt) for line in lines] == [("CHI", False), ("CHI", True), ("", False)]
+    assert "joined Chicago Bulls" in lines[1].note
+
+
+def test_a_shortened_given_name_is_the_same_player_in_a_request(nba):
+    assert forecast.read_news(nba, "BKN", without=["Cam Johnson"]) == forecast.read_news(
+        nba, "BKN", without=["Cameron Johnson"]
+    )

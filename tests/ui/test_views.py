@@ -45,7 +45,8 @@ def every_download_is_in_the_manual(monkeypatch):
     known, offered, download = set(re.findall(r"`(\w+)`", manual)), set(), grids.download
 
     def note(table, *arguments, **keywords):
-        offered.update(column for column in table.columns if str(column).isidentifier())
+        columns = (table() if callable(table) else table).columns
+        offered.update(column for column in columns if str(column).isidentifier())
         download(table, *arguments, **keywords)
 
     def is_known(column):
@@ -98,6 +99,7 @@ def test_a_team_that_the_next_season_lacks_is_no_fault_of_the_link():
     app = run("Lineups", season="nba-2024-25", team="DEN")
     app.selectbox(key="url-season").select("wnba-2024").run()
     assert (app.selectbox(key="url-team").value, len(app.warning)) == ("ATL", 0)
+    assert app.selectbox(key="url-season").select("nba-2024-25").run().selectbox(key="url-team").value == "DEN"
 
 
 def test_a_damaged_season_is_a_message_and_the_others_still_open(home):

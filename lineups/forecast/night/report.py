@@ -15,7 +15,7 @@ from scrapers import files
 from scrapers.game import Refusal, Refused
 from scrapers.injuries import Entry, Known, Matchup, read_listing
 from scrapers.teams import OTHER_CODES, OTHER_NAMES, team_key
-from scrapers.text.names import could_be, id_from_name, looks_like, parse, same_name, tidy
+from scrapers.text.names import could_be, id_from_name, is_short_for, looks_like, parse, same_name, tidy
 
 # How often players who average 20 minutes did play, by their status on the NBA's report of 5:30 pm. None of the 99
 # doubtful ones did, which makes it about one in a hundred.
@@ -135,7 +135,7 @@ class _People:
             self.by_surname[words[-1:]].append((key, name))
 
     def has(self, name: str) -> bool:
-        return bool(self._named(name))
+        return bool(self._named(name) or self._shortened(name))
 
     def has_surname(self, words: str) -> bool:
         return bool(words) and parse(words).words[-1:] in self.by_surname
@@ -150,14 +150,13 @@ class _People:
             found = {entry.player_id}
         found = (found & own) or (found & self.season.names.keys()) or found
         alike = self.by_surname.get(parse(entry.name).words[-1:], []) if entry.name else []
+        among = own if entry.team else self.season.names.keys()
         if not found:
-            # Team-mates with one surname are common, so the given name must agree too: Nic for Nicolas.
-            found = {key for key, name in alike if key in own and _is_short_for(entry.name, name)}
+            found = self._shortened(entry.name).intersection(among)
             line = line._replace(note=f"Listed as {entry.name}")
         if len(found) > 1:
             return line._replace(note=f"Not taken: it could be {self._listed(found)}", in_doubt=True)
         if not found:
-            among = own if entry.team else self.season.names.keys()
             slips = {key for key in own if entry.name and looks_like(entry.name, self.names[key])}
             return self._stranger(line, entry.name, slips or {key for key, _ in alike if key in among})
         line = line._replace(player_id=min(found), player=self._listed(found))
@@ -165,7 +164,12 @@ class _People:
             return line._replace(
                 status="", note="Not taken: he has no game this season, so name his team", in_doubt=True
             )
-        return line if entry.status else line._replace(note="Not taken: it has no one clear status", in_doubt=True)
+        if not entry.status:
+            return line._replace(note="Not taken: it has no one clear status", in_doubt=True)
+        if line.team and line.player_id not in own and line.player_id in self.season.names and line.status != "Out":
+            team = labels.team_name(self.season, line.team)
+            return line._replace(note=f"Taken to have joined {team}, for whom he has not played", in_doubt=True)
+        return line
 
     def _stranger(self, line: ReportLine, name: str, alike: set[str]) -> ReportLine:
         """A name that no season has. Only a whole one, under a team, is taken for a player."""
@@ -188,14 +192,12 @@ class _People:
             return exact or found
         return {key for key, known in self.by_surname.get(parsed.words[-1:], []) if could_be(name, known)}
 
+    def _shortened(self, name: str) -> set[str]:
+        """Those whose given name this one is short for, or the other way round."""
+        return {key for key, known in self.by_surname.get(parse(name).words[-1:], []) if is_short_for(name, known)}
+
     def _listed(self, players: Iterable[str]) -> str:
         return " or ".join(sorted(self.season.names.get(key) or self.names[key] for key in players))
-
-
-def _is_short_for(first: str, second: str) -> bool:
-    """Whether two names differ only in that one given name is the other cut short."""
-    shorter, longer = sorted((parse(first).words, parse(second).words), key=lambda words: len(words[0]))
-    return len(shorter) > 1 and shorter[1:] == longer[1:] and len(shorter[0]) > 2 and longer[0].startswith(shorter[0])
 
 
 @remembered
