@@ -159,3 +159,14 @@ def test_a_coachs_rules_hold_in_every_simulated_game(nba):
     assert not any({jokic, porter} <= five for five in fives)
     assert all(five & {jokic, murray} for five in fives)
     assert side.players().set_index("player_id").loc[jordan, "close_chance"] > 0.95
+
+
+def test_a_star_held_below_his_usual_minutes_is_no_harder_to_forecast(nba):
+    def his(*minutes):
+        news = forecast.read_news(nba, "DEN", with_=["Jokic"], minutes=minutes)
+        table = forecast.forecast(nba, "DEN", by="player", train_games=40, horizon=1, news=news)
+        return table.set_index("player").loc["Nikola Jokić", ["low_seconds", "predicted_seconds", "high_seconds"]] / 60
+
+    (usual_low, _, usual_high), (low, mean, high) = his(), his("Jokic<=28")
+    assert mean == pytest.approx(28, abs=0.05)
+    assert high - low < usual_high - usual_low + 2

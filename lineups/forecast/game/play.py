@@ -27,7 +27,8 @@ def play(chain: GameChain, squad: Squad, scores: Scores, first: State, pulls: Fl
     habits = HABITS.stack(Schedule(squad, steps), (len(squad.players), len(steps.end)), np.float32)
     habit_part = np.moveaxis(jump.habit_layer(chain.jump, habits), -1, 0)[..., None].copy()
     care = chain.fouling.care[:, part_of_game(steps.left, squad.regulation)]
-    bits, rulebook = 1 << np.arange(len(squad.players)), Rulebook(squad)
+    # Level games are a plan's, whose sheet counts the minutes itself.
+    bits, rulebook = 1 << np.arange(len(squad.players)), Rulebook(squad, counts_minutes=not scores.stay_level)
     games, fouls = np.arange(count), first.fouls.copy()
     state = first.part(games)
     fives: list[Fives] = []

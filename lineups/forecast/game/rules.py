@@ -13,15 +13,19 @@ from lineups.markov.chain import Floats
 
 # Closers are on court for the last twelfth of the game: four minutes in the NBA.
 CLOSING = 1 / 12
+# A coach counts the minutes of a player whom he holds below his usual. This many log-odds draw him back, for each share
+# of a game that he is ahead of his mean so far, times the share of a game that he was cut by.
+COUNTING, MOST_COUNTING = 100.0, 4.0
 
 
 class Rulebook:
-    def __init__(self, squad: Squad) -> None:
+    def __init__(self, squad: Squad, counts_minutes: bool) -> None:
         requests = squad.requests
         self.squad = squad
         self.starters, self.closers = squad.among(requests.starters)[:, None], squad.among(requests.closers)[:, None]
         self.must_play = squad.among(requests.must_play)[:, None]
         self.longest = np.array([requests.longest.get(key, np.inf) * 60 for key in squad.players])[:, None]
+        self.cuts = _cuts(squad)[:, None] if counts_minutes else np.zeros((len(squad.players), 1))
         self.apart, self.staggered = (
             np.array([squad.among(group) for group in groups], dtype=float).reshape(-1, len(squad.players))
             for groups in (requests.apart, requests.staggered)
@@ -37,6 +41,10 @@ class Rulebook:
         pulls = np.where((state.fouls >= squad.foul_limit) | ~state.able, -2 * FORCED, 0.0)
         if now.steps.end[0] == 0:
             pulls += FORCED * self.starters
+        if self.cuts.any():
+            able = np.maximum(state.able.sum(axis=1, keepdims=True), 1)
+            ahead = state.played - (state.played * state.able).sum(axis=1, keepdims=True) / able
+            pulls -= (COUNTING * self.cuts * ahead / squad.regulation).clip(-MOST_COUNTING, MOST_COUNTING)
         if self.must_play.any():
             overdue = left <= (squad.shares[:, None] + 0.05) * squad.regulation / 2
             pulls += FORCED * (self.must_play & overdue & (state.played == 0))
@@ -87,3 +95,11 @@ class Rulebook:
         if not self._allows(fives).any():
             raise ValueError("no five can take the court under these groups")
         return fives[:, self._allows(fives)]
+
+
+def _cuts(squad: Squad) -> Floats:
+    """The share of a game by which a pin or a cap holds each player below his mean in the games that he played."""
+    requests, weights = squad.requests, squad.own_games(5)
+    usual = (weights * squad.past_shares).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9)
+    most = np.array([requests.pins.get(key, requests.caps.get(key, np.inf)) for key in squad.players])
+    return np.asarray((usual - most * 60 / squad.regulation).clip(min=0))

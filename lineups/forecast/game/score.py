@@ -32,6 +32,11 @@ class Scores(NamedTuple):
     periods: Indices  # [game] how many it lasts
     final: Floats  # [game]
 
+    @property
+    def stay_level(self) -> bool:
+        """Whether they are `close_scores`."""
+        return not self.leads.any()
+
     def other_side(self) -> "Scores":
         return self._replace(leads=-self.leads, final=-self.final)
 
