@@ -49,7 +49,7 @@ DRAWN = """() => window.changed > window.began && performance.now() - window.cha
 
 
 def new_visitor(browser, address):
-    visitor = driver.Visitor(browser, address)
+    visitor = driver.Visitor(driver.new_tab(browser), address)
     visitor.page.set_default_timeout(600_000)
     visitor.page.add_init_script(WATCH)
     return visitor

@@ -1,9 +1,8 @@
 """The `lineups` command. Commands import what they need when they run, so that `--help` is quick."""
 
-import os
-
 import typer
 
+from lineups import use_one_thread
 from lineups.cli import box, chain, dashboard, forecast, game, paper, plan, ratings, record, seasons, slate, tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -33,8 +32,7 @@ app.add_typer(chain.app, name="chain")
 
 def main() -> None:
     """Run a command. What the user can mend is one line on standard error, never a traceback."""
-    # The matrices are small, so further threads would only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_one_thread()
     try:
         app()
     except (ValueError, OSError) as error:

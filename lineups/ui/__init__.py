@@ -13,3 +13,7 @@ text     `markdown` and `hover` keep users' text as text; number formats
 The other modules each hold the views or the charts of one or two pages.
 Short names for players and units are in `lineups.season.labels`.
 """
+
+from lineups import use_one_thread
+
+use_one_thread()  # here, since a hosted dashboard starts without the `lineups` command

@@ -77,7 +77,8 @@ def _named(column: pd.Series) -> pd.Series:
     """Teams go by their names on a page. A download keeps their codes."""
     if column.name not in TEAM_COLUMNS:
         return column
-    return column.map(st.session_state.get("team_names", {})).fillna(column)
+    names = st.session_state.get("team_names", {})
+    return column.map(lambda team: names.get(team, team), na_action="ignore")
 
 
 def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:

@@ -33,9 +33,7 @@ SETTLED = """() => {
 @contextmanager
 def serving(command, home, port=None, **settings):
     """Run a server on a loopback port, a free one unless given, with `home` as its library. Gives address, process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = port or probe.getsockname()[1]
+    port = port or free_port()
     settings |= {"LINEUPS_HOME": str(home), "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     settings |= {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # so that a crash is told on standard error
     home.mkdir(parents=True, exist_ok=True)
@@ -50,25 +48,36 @@ def serving(command, home, port=None, **settings):
         process.wait()
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 def _listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*QUIET, *flags])
+
+
+def new_tab(browser, width=1366, height=900, **context):
+    """A tab in a browser profile of its own, with nothing cached."""
+    page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    return page
 
 
 class Visitor:
-    """One person at the dashboard, with a browser profile of their own. `page` is Playwright's."""
+    """One person at the dashboard, in a tab. `page` is Playwright's."""
 
-    def __init__(self, browser, address, width=1366, height=900, **context):
-        self.address = address
-        self.page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
-        self.page.set_default_timeout(PATIENCE_MS)
+    def __init__(self, page, address):
+        self.page, self.address = page, address
 
     def open(self, path="", **selections):
         """Follow a link, which starts a new session."""

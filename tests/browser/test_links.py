@@ -8,19 +8,21 @@ import pytest
 
 from lineups import export, forecast, library
 from lineups.ui.page import SECTIONS, path
+from tests.browser import driver
 
 TITLES = [title for titles in SECTIONS.values() for title in titles]
 
 
-def test_a_link_opens_its_page_with_the_menu_on_a_fresh_server(new_visitor, own_server):
-    visitor = new_visitor(own_server).open("your_data", season="wnba-2024")
-    assert visitor.metric("Games") == "240"
-    assert "Atlanta Dream: 40 games" in visitor.go("Lineups").text
+def test_a_link_opens_its_page_with_the_menu_on_a_fresh_server(new_visitor, home):
+    with driver.serving(driver.OWN, home) as (address, _):
+        visitor = new_visitor(address).open("your_data", season="wnba-2024")
+        assert visitor.metric("Games") == "240"
+        assert "Atlanta Dream: 40 games" in visitor.go("Lineups").text
 
 
 @pytest.mark.parametrize("title", TITLES)
 def test_every_page_opens_by_its_own_link(visitor, title):
-    visitor.open(path(title), season="wnba-2024", team="NYL")
+    visitor.open(path(title), season="wnba-2024", team="MIN")
     assert visitor.text.startswith(title)
     assert not visitor.problems
 

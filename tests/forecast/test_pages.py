@@ -84,10 +84,10 @@ def test_a_typed_game_is_forecast_and_stays_typed():
     next(field for field in app.number_input if field.label == "Own points").set_value(50)
     next(field for field in app.number_input if field.label == "Opponent's points").set_value(30)
     next(button for button in app.button if button.label == "Forecast the rest").click().run()
-    assert "End of Q2, LVA +20" in words(app)
+    assert "End of Q2, Las Vegas Aces +20" in words(app)
     app.selectbox("url-team").select("NYL").run()
-    assert "Type in the game so far for NYL" in words(app)
-    assert "End of Q2, LVA +20" in words(app.selectbox("url-team").select("LVA").run())
+    assert "Type in the game so far for New York Liberty" in words(app)
+    assert "End of Q2, Las Vegas Aces +20" in words(app.selectbox("url-team").select("LVA").run())
 
 
 def test_a_stored_game_replays_from_any_second_and_with_a_debut(wnba):

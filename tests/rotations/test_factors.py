@@ -3,9 +3,8 @@ from typing import get_args
 import pandas as pd
 import pytest
 
-from lineups import rotations
+from lineups import library, rotations
 from lineups.cli.tables import Name
-from lineups.importing import import_files
 from lineups.rotations import Filter, catalogue, select
 from tests import simulator
 
@@ -98,8 +97,8 @@ def test_a_command_filters_as_python_does_or_says_that_it_cannot(cli, tmp_path, 
 
 
 def test_each_teams_four_factors_are_those_of_its_box_scores(shared_data):
-    season = import_files([shared_data / "seasons/nba-2023-24-v2.tar.xz"]).season
-    box = pd.read_csv(shared_data / "truth/box-2023-24.csv.gz").groupby(["game_id", "team"]).sum(numeric_only=True)
+    season = library.load("nba-2024-25")
+    box = pd.read_csv(shared_data / "truth/box-2024-25.csv.gz").groupby(["game_id", "team"]).sum(numeric_only=True)
     own, other = box.groupby("team").sum(), (box.groupby("game_id").transform("sum") - box).groupby("team").sum()
     table = rotations.league_teams(season).set_index("team").sort_index()
     for side, ours, theirs in (("", own, other), ("opponent_", other, own)):
@@ -110,5 +109,4 @@ def test_each_teams_four_factors_are_those_of_its_box_scores(shared_data):
             "free_throws_per_100_shots": ours.eval("ftm / fga"),
         }
         for name, share in expected.items():
-            print(side + name, (table[side + name] - 100 * share).abs().max())
             assert table[side + name].tolist() == pytest.approx((100 * share).tolist(), abs=0.05), name

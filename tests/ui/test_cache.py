@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -94,3 +96,12 @@ def test_memory_is_emptied_when_the_open_seasons_grow_too_large(costly, asked, s
     cache.admit(second)
     costly(upload)
     assert len(asked) == 2
+
+
+def test_a_hosted_dashboard_asks_for_one_thread_before_numpy_loads(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    script = """
+import os, sys, streamlit.web.cli, lineups.ui
+print(os.environ["OPENBLAS_NUM_THREADS"], "numpy" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1", "False"]

@@ -79,6 +79,12 @@ def test_every_view_runs(title, upload):
         assert not run(title, season, **selections).error, selections
 
 
+@pytest.mark.parametrize("upload", [seasons.one_team, seasons.no_substitutions])
+def test_the_planner_runs_on_a_teams_own_records(upload):
+    app = run("Planner", season_of(upload()))
+    assert not [*app.error, *app.warning]
+
+
 def test_no_test_error_is_shown_without_test_games():
     assert "No games are left to test on" in run("League", season="wnba-2024", train="40").info[0].value
     team = run("Team", season="wnba-2024", train="40")
