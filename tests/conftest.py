@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,11 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+def pytest_collection_finish():
+    """The modules live as long as the run, so spare the collector from searching them."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from unittest import mock
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -64,7 +65,9 @@ def run(title, upload=None, **selections):
         app.session_state[pick.UPLOAD] = upload
         selections["season"] = pick.UPLOAD
     app.query_params.update(selections)
-    app.run()
+    # Each new app would search every installed package for components, which takes longer than most pages.
+    with mock.patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", list):
+        app.run()
     assert not app.exception, selections
     return app
 
