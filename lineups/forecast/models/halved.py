@@ -1,4 +1,4 @@
-"""The strongest simple baseline: about half of a team's later time goes to units that it has not used yet."""
+"""The strongest simple baseline: half or more of a team's later time goes to units that it has not used yet."""
 
 from lineups.forecast.models.fixed import training_shares
 from lineups.forecast.models.interface import Model, from_units
