@@ -84,7 +84,8 @@ def _linear(matrix: Array, values: Array) -> Array:
 
 
 def _relu(values: Array) -> Array:
-    return values.__array_namespace__().maximum(values, 0)
+    # NumPy clips an array several times as fast as it takes the maximum with a number.
+    return values.__array_namespace__().clip(values, 0, np.inf)
 
 
 @cache
