@@ -97,7 +97,7 @@ def to_the_second(clock: Clock, stints: pd.DataFrame, requests: Requests, minute
         program.require(times[stints["period"] == period], least=seconds, most=seconds)
     playing = members_of(stints)
     for key in playing.columns:
-        least, most = limits(requests, key)
+        least, most = requests.limits(key)
         program.require(times[playing[key]], least=round(least * 60), most=np.round(most * 60))
         # The others stay within a minute of the plan, or as near as they were.
         planned, now = minutes[key] * 60, lengths[playing[key]].sum()
@@ -139,7 +139,7 @@ def _program(
         for period, expected in zip(np.split(own, len(periods)), periods, strict=True):
             program.prefer(PERIOD_MISS, period, least=floor(expected - 1), most=ceil(expected + 1))
         halves = np.split(own, clock.halves)
-        if limits(requests, key) != (0, np.inf):
+        if requests.limits(key) != (0, np.inf):
             expected = periods.reshape(clock.halves, -1)[0].sum()
             program.prefer(HALF_MISS, halves[0], least=floor(expected), most=ceil(expected))
         for half in halves:
@@ -166,7 +166,7 @@ def _obey(program: Program, on_court: Indices, clock: Clock, players: list[str],
     for key in sorted(requests.must_play):
         program.require(of(frozenset([key])), least=1)
     for key, own in zip(players, on_court, strict=True):
-        least, most = map(slots, limits(requests, key))
+        least, most = map(slots, requests.limits(key))
         if ceil(least) > floor(most) and least <= min(most, clock.slots):
             least, most = floor(least), ceil(most)  # they lie between two whole slots: see `to_the_second`
         program.require(own, least=ceil(least))
@@ -230,12 +230,6 @@ def _shortest_spell(clock: Clock, sheet: np.ndarray) -> int:
     halves = sheet.reshape(-1, clock.slots // clock.halves).astype(int)
     changes = np.diff(halves, prepend=0, append=0).ravel()
     return int((np.flatnonzero(changes < 0) - np.flatnonzero(changes > 0)).min())
-
-
-def limits(requests: Requests, key: str) -> tuple[float, float]:
-    """The least and the most minutes that a player may have."""
-    least = max(requests.pins.get(key, 0), requests.floors.get(key, 0))
-    return least, min(requests.pins.get(key, np.inf), requests.caps.get(key, np.inf))
 
 
 def _closing(clock: Clock) -> int:

@@ -8,7 +8,6 @@ import pandas as pd
 from lineups import ratings
 from lineups.markov.chain import Floats
 from lineups.planner.planning import Plan
-from lineups.planner.program import limits
 from lineups.planner.reports import worth
 from lineups.planner.rotation import Rotation
 from lineups.planner.timetable import spells
@@ -73,7 +72,7 @@ def verdict(plan: Plan, sheet: pd.DataFrame) -> list[str]:
     seconds = spells(plan.rotation.clock, plan.rotation.sheet).groupby("player_id")["minutes"].sum() * 60
     sentences = _worth(plan, sheet)
     for key in sorted(plan.requests.must_play):
-        least, most = limits(plan.requests, key)
+        least, most = plan.requests.limits(key)
         if not least * 60 - 1 < seconds[key] < most * 60 + 1:
             sentences.append(f"{plan.names[key]} has {labels.clock(seconds[key])}: the seconds asked for don't fit.")
     return sentences

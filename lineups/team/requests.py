@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ class Requests:
     @property
     def for_one_game(self) -> bool:
         return bool(self.chances) or self.opponent is not None or self.margin is not None
+
+    def limits(self, key: str) -> tuple[float, float]:
+        """The least and the most minutes that a player may have."""
+        least = max(self.pins.get(key, 0), self.floors.get(key, 0))
+        return least, min(self.pins.get(key, inf), self.caps.get(key, inf))
 
     def about(self, players: Collection[str]) -> "Requests":
         """Only the requests that concern these players."""

@@ -69,8 +69,7 @@ def _pulled(
 def _bounds(squad: Squad, first: State) -> tuple[Floats, Floats]:
     """The least and the most of each one's mean share of the rest. For one in doubt they hold if he plays."""
     requests, played = squad.requests, first.played[:, 0]
-    least = np.array([requests.pins.get(key, requests.floors.get(key, 0)) for key in squad.players]) * 60
-    most = np.array([requests.pins.get(key, requests.caps.get(key, np.inf)) for key in squad.players]) * 60
+    least, most = np.transpose([requests.limits(key) for key in squad.players]) * 60
     chances = np.array([requests.chances.get(key, 1) for key in squad.players]).clip(min=1e-9)
     least, most = ((seconds - played).clip(min=0) * chances / squad.regulation for seconds in (least, most))
     return least, most

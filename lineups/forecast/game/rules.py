@@ -101,5 +101,5 @@ def _cuts(squad: Squad) -> Floats:
     """The share of a game by which a pin or a cap holds each player below his mean in the games that he played."""
     requests, weights = squad.requests, squad.own_games(5)
     usual = (weights * squad.past_shares).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9)
-    most = np.array([requests.pins.get(key, requests.caps.get(key, np.inf)) for key in squad.players])
+    _, most = np.transpose([requests.limits(key) for key in squad.players])
     return np.asarray((usual - most * 60 / squad.regulation).clip(min=0))

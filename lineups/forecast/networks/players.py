@@ -37,9 +37,8 @@ def player_shares(networks: Sequence[Weights], question: Question) -> PlayerOutp
 def bounds(question: Question, out: np.ndarray) -> tuple[Floats, Floats]:
     """The least and the most of a game that each may play. Raises `ValueError` if that can't fill a game."""
     game, requests = question.game_seconds / 60, question.requests
-    least = np.array([requests.pins.get(key, requests.floors.get(key, 0)) for key in question.players]) / game
-    caps = [requests.pins.get(key, min(requests.caps.get(key, game), game)) for key in question.players]
-    most = np.array(caps) / game
+    least, most = np.transpose([requests.limits(key) for key in question.players]) / game
+    most = most.clip(max=1)
     most[out] = 0
     if least.max() > 1:
         raise ValueError(f"nobody can play {least.max() * game:g} minutes of a {game:g}-minute game")
