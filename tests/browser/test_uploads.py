@@ -2,6 +2,7 @@ import io
 from urllib.parse import urlsplit
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from lineups import library
@@ -28,8 +29,9 @@ def save(visitor, name):
     return visitor.click("Save").text
 
 
-def test_an_upload_works_on_every_page(visitor):
-    visitor.open("your_data").upload({"games.csv": seasons.one_game()}, until="Your upload")
+@pytest.mark.parametrize("content", [seasons.one_game, seasons.one_team])
+def test_an_upload_works_on_every_page(visitor, content):
+    visitor.open("your_data").upload({"games.csv": content()}, until="Your upload")
     for title in PAGES:
         assert not visitor.go(title).problems, title
         assert title == "Your data" or visitor.selections["season"] == ["(your upload)"]
