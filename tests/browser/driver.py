@@ -33,7 +33,9 @@ SETTLED = """() => {
 @contextmanager
 def serving(command, home, port=None, **settings):
     """Run a server on a loopback port, a free one unless given, with `home` as its library. Gives address, process."""
-    port = port or free_port()
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = port or probe.getsockname()[1]
     settings |= {"LINEUPS_HOME": str(home), "STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     settings |= {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # so that a crash is told on standard error
     home.mkdir(parents=True, exist_ok=True)
@@ -46,12 +48,6 @@ def serving(command, home, port=None, **settings):
     finally:
         process.kill()
         process.wait()
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def _listening(port):
