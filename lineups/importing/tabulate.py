@@ -15,7 +15,7 @@ from lineups.season.schema import GAME_TABLES, joined, typed
 from lineups.season.units import fives_of, members, players_in, unit_of
 from scrapers.game import Credit, Game, Play, Player, Rules, Stint
 from scrapers.merging.identity import Squad
-from scrapers.text.names import parse, tidy
+from scrapers.text.names import parse, tidy, with_accents
 
 # The fields of a `Game` that are columns of `games` as they stand.
 AS_STORED = ("game_id", "date", "game_type", "league", "venue_known", "foul_limit", "source", "file", "box_gap")
@@ -101,8 +101,10 @@ def _team_names(tables: dict[str, pd.DataFrame], games: list[Game]) -> pd.DataFr
 
 
 def _players(tables: dict[str, pd.DataFrame], spellings: list[tuple[str, str]]) -> pd.DataFrame:
-    """Of a player's spellings the fullest wins, unless the user chose one in a merge."""
+    """Of a player's spellings the fullest wins, with the accents of any, unless the user chose one in a merge."""
     names = dict(sorted(dict.fromkeys(spellings), key=lambda pair: (not parse(pair[1]).short, len(pair[1].encode()))))
+    for key, name in dict.fromkeys(spellings):
+        names[key] = with_accents(names[key], name)
     if "merges" in tables:
         names |= dict(_rows(tables["merges"].loc[tables["merges"]["same"], ["keep_id", "keep"]]))
     on_court = players_in(tables["stints"]["lineup"].unique().tolist())

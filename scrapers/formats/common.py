@@ -12,6 +12,7 @@ from operator import itemgetter
 from pathlib import PurePosixPath
 
 from scrapers.game import MAX_EVENTS, Event, Found, Game, Kind, Refusal, Refused, is_league_id
+from scrapers.text.names import with_accents
 from scrapers.text.tables import Record, Table
 from scrapers.text.values import league_game_id
 
@@ -126,9 +127,12 @@ def running_score(text: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if match else None
 
 
-def league_name(player_id: str) -> str | None:
-    """A player's full name from the list that ships with nba_api, for the feeds that give only an initial."""
-    return _league_names().get(player_id)
+def league_name(player_id: str, short_name: str) -> str:
+    """A player's full name from the list that ships with nba_api, or else the feed's short one.
+
+    The list lacks some accents that the feeds have.
+    """
+    return with_accents(_league_names().get(player_id, short_name), short_name)
 
 
 @cache

@@ -81,7 +81,7 @@ def _game(game_id: str, rows: list[Row]) -> Game:
         others = set(teams.values()) - set(sides.values())
         sides |= {side: team for side in {"away", "home"} - set(sides) for team in others}
     names = {_id(row.person_id): row.player_name_i or row.player_name for row in acting}
-    players = {key: Player(league_name(key) or name, teams[key]) for key, name in names.items()}
+    players = {key: Player(league_name(key, name), teams[key]) for key, name in names.items()}
     team_id = next((_id(row.team_id) for row in rows if row.team_id), "")
     league_id = game_id or next(stand_in for start, stand_in in STAND_IN_IDS.items() if team_id.startswith(start))
     in_g_league = league_of(league_id) == "g-league"  # where the score shows what a free throw was worth

@@ -95,7 +95,7 @@ class Roster:
             if row.team_tricode and row.player_name and _kind(row) not in CAN_NAME_THE_BENCH:
                 player_id = str(whole(row.person_id))
                 if player_id not in players:
-                    name = league_name(player_id) or row.player_name_i or row.player_name
+                    name = league_name(player_id, row.player_name_i or row.player_name)
                     players[player_id] = Player(name, _team(row, sides))
                 labels = self.labels.setdefault(player_id, {row.player_name})
                 if called := CALLED.match(row.description):

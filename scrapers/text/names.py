@@ -15,6 +15,7 @@ SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 # Players whom the league lists under one name, and some sites under two.
 ONE_NAME: dict[tuple[str, ...], list[str]] = {("nene", "hilario"): ["nene"], ("n", "hilario"): ["nene"]}
 UNDECOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "ð": "d", "ё": "e"})
+WORD = re.compile(r"[^\W\d_]+")
 MIN_LIKENESS_OF_A_SLIP = 0.82
 SOUNDS = {"ph": "f", "h": "", "[cq]": "k", "z": "s", "y|ie$|ee$|ey$": "i", r"(\D)\1+": r"\1"}
 
@@ -42,6 +43,14 @@ def parse(name: str) -> Name:
 def tidy(name: str) -> str:
     """A name on one line, and free of the bar that separates players."""
     return " ".join(name.replace("|", "/").split())
+
+
+def with_accents(name: str, other: str) -> str:
+    """The name, with the accents that another spelling has for any of its words that lack them."""
+    if other.isascii():
+        return name
+    accented = {parse(word).letters: word for word in WORD.findall(other) if not word.isascii()}
+    return WORD.sub(lambda word: accented.get(word[0].lower(), word[0]), name)
 
 
 def id_from_name(name: str, team: str, within_team: bool = False) -> str:
