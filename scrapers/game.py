@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 MAX_PERIODS = 20
 MAX_EVENTS = 5000
+MAX_GAMES_LISTED = 20
 LEAGUE_OF_PREFIX = {"00": "nba", "10": "wnba", "20": "g-league"} | dict.fromkeys(("13", "14", "15", "16"), "summer")
 GAME_TYPES = ("regular", "playoffs", "preseason", "other")
 
@@ -124,6 +125,11 @@ class Stint:
     possessions_against: int | None = None
     reason: str = ""
 
+    def mark(self, reason: str, applies: bool = True) -> None:
+        """Add one reason to those that it has or, if that no longer applies, take it away."""
+        others = [other for other in self.reason.split("; ") if other not in ("", reason)]
+        self.reason = "; ".join([*others, reason] if applies else others)
+
 
 class Play(NamedTuple):
     """A score, a possession's end or both, with the numbers of the two teams' stints that it counts for."""
@@ -174,6 +180,7 @@ class Game:
     box: "list[BoxLine]" = field(default_factory=list)  # the file's own box score
     team_names: dict[str, str] = field(default_factory=dict)  # by code, where the feed gives them
     records_breaks: bool = False  # whether the feed has the substitutions between periods
+    whole_minutes: bool = False  # whether the feed's clock has no seconds
     unfinished: bool = False
     origin: object = None  # one object for all the games of one file, or of one stored season
 
@@ -273,6 +280,14 @@ def game_type_of(game_id: str) -> str:
     if kind == "5" and league == "nba":
         return "playoffs"  # the play-in, where the other leagues have a cup
     return {"1": "preseason", "2": "regular", "4": "playoffs"}.get(kind, "other")
+
+
+def listed(game_ids: list[str]) -> str:
+    """Some games for a sentence, such as "game 7" or "2 games: 7, 9". Of many, only the first are named."""
+    if len(game_ids) == 1:
+        return f"game {game_ids[0]}"
+    more = " and more" if len(game_ids) > MAX_GAMES_LISTED else ""
+    return f"{len(game_ids):,} games: {', '.join(game_ids[:MAX_GAMES_LISTED])}{more}"
 
 
 def rename_players(game: Game, new_ids: dict[str, str]) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from scrapers.clock import has_whole_minutes
 from scrapers.court import check_evidence, reconstruct
 from scrapers.files import File, Progress, Source, walk
+from scrapers.formats import plain_example
 from scrapers.formats.interface import Context
 from scrapers.formats.plain_clock import Lengths
-from scrapers.game import Box, Fixture, Found, Game, Note, Part, Refusal, Refused, is_league_id
+from scrapers.game import Box, Fixture, Found, Game, Note, Part, Refusal, Refused, is_league_id, listed
 from scrapers.leagues import is_showpiece
 from scrapers.recognise import read_file
 
@@ -64,8 +66,19 @@ def read(
             reading.notes.append(f"In {name}, {found.text}.")
         elif isinstance(found, Refused):
             reading.refused.append(found._replace(name=", ".join(filter(None, (name, found.name)))))
-    reading.notes = list(dict.fromkeys(reading.notes))
+    reading.notes = list(dict.fromkeys(reading.notes)) + _clock_notes(reading.games)
     return reading
+
+
+def _clock_notes(games: list[Game]) -> list[str]:
+    """Sentences that name the games whose clock has only whole minutes, and those that ended with time left."""
+    coarse = [game.game_id for game in games if game.whole_minutes]
+    early = [game.game_id for game in games if game.stints[-1].end < game.rules.end(game.stints[-1].period)]
+    sentences = (
+        (coarse, "The feed has only whole minutes, so each substitution may be up to a minute off, in {}."),
+        (early, "Play ended before 0:00, as by sudden death or a target score, and the stints end there, in {}."),
+    )
+    return [sentence.format(listed(ids)) for ids, sentence in sentences if ids]
 
 
 def read_unfinished(source: Source, lengths: Lengths | None = None, day_first: bool | None = None) -> Game:
@@ -110,13 +123,15 @@ def _everything(sources: Iterable[Source], context: Context, progress: Progress)
 
 
 def _contents(file: File, context: Context) -> Iterator[Found]:
-    empty = True
+    empty, cause = True, "it has a header but no rows"
     try:
         for found in read_file(file.data, context):
             empty = empty and isinstance(found, Note)
+            if found == plain_example.LEFT_OUT:
+                cause = f"{plain_example.LEFT_OUT.text}, and it has no other; type your own games in its place"
             yield found
         if empty:
-            raise Refusal("it has a header but no rows")
+            raise Refusal(cause)
     except Refusal as refusal:
         yield Refused("", str(refusal))
 
@@ -128,6 +143,7 @@ def _finished(game: Game) -> Game:
         return game
     if game.game_type != "preseason" and not is_league_id(game.game_id) and is_showpiece(game):
         game.game_type = "other"
+    game.whole_minutes |= has_whole_minutes(event.clock for event in game.events)
     game = reconstruct(game, game.box)
     check_evidence(game)
     # A box score may still come, but only a game in doubt needs its events for that.

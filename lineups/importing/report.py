@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 from lineups import quality
 from lineups.season import Season
 from lineups.season.games import HOW_TO_DATE
+from scrapers.clock import STUCK_CLOCK
 from scrapers.formats import plain_table
-from scrapers.game import Box, Fixture, Game, Refused
+from scrapers.game import Box, Fixture, Game, Refused, listed
+from scrapers.merging.box_scores import OFF_THE_BOX
 from scrapers.merging.copies import Copy
 from scrapers.merging.differences import differences, title
 
@@ -116,6 +118,9 @@ def season_notes(season: Season) -> list[str]:
             f"Checked against {count(len(gaps), 'box score')}: {(gaps <= 1).sum():,} agree within a second for "
             f"every player, and the largest difference is {gaps.max():g} s."
         )
+    for reason in (OFF_THE_BOX, STUCK_CLOCK):
+        if ids := stints.loc[stints["reason"].str.contains(reason, regex=False), "game_id"].unique().tolist():
+            notes.append(f"Stints are marked as inferred because {reason}, in {listed(ids)}.")
     if upcoming := len(season.schedule):
         notes.append(f"The season keeps the dates of {count(upcoming, 'scheduled game')} that it lacks.")
     return notes

@@ -4,11 +4,13 @@ from collections import defaultdict
 from itertools import groupby, islice, pairwise
 from operator import attrgetter
 
-from scrapers.game import MAX_EVENTS, MAX_PERIODS, Event, Game, Kind, Refusal
+from scrapers.game import FREE_THROWS, MAX_EVENTS, MAX_PERIODS, Event, Game, Kind, Refusal
 
 # More than a play or two between the events and the scoreboard means that rows are lost.
 MAX_POINTS_UNEXPLAINED = 6
 MAX_PERIOD_SECONDS = 3600
+# No shot clock lets this many seconds pass without a play.
+LONGEST_SILENCE = 60
 PLAY = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER, Kind.ON_COURT}
 
 Score = tuple[int, int]
@@ -47,6 +49,23 @@ def periods_so_far(game: Game) -> tuple[dict[int, list[Event]], Score | None]:
     if score is None and any(event.counts for event in game.events):
         score = (0, 0)
     return ordered, score
+
+
+def clock_at_end(game: Game, events: list[Event], score: Score | None) -> int:
+    """The seconds left when a game ended, given its last period: 0, but for sudden death or a target score.
+
+    Those end on the winner's points. The feed then closes the period with time left, or has no play in its last minute.
+    """
+    period = events[0].period
+    shots = [event for event in events if event.kind in (Kind.SHOT, Kind.TURNOVER, *FREE_THROWS)]
+    if not (score and shots) or score[0] == score[1] or period < game.rules.periods:
+        return 0
+    if not shots[-1].points or shots[-1].team != (game.away if score[0] > score[1] else game.home):
+        return 0
+    last_play = min(event.clock for event in events if event.kind in PLAY or event.kind is Kind.FOUL or event.points)
+    closed_at = max(event.clock for event in events if event.kind is Kind.END)
+    left = int(last_play if last_play > LONGEST_SILENCE else min(closed_at, last_play))
+    return left if left < game.rules.length(period) else 0
 
 
 def _was_played(events: list[Event]) -> bool:

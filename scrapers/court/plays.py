@@ -18,13 +18,16 @@ class Gain(NamedTuple):
     possession: int
 
 
-def gains(game: Game, events: list[Event], in_play: bool) -> list[Gain]:
-    """One period's gains. A possession is a run of shots, free throws and turnovers by one team."""
+def gains(game: Game, events: list[Event], ran_out: bool) -> list[Gain]:
+    """One period's gains. A possession is a run of shots, free throws and turnovers by one team.
+
+    `ran_out` says whether the period's clock reached 0:00.
+    """
     teams = (game.away, game.home)
     attacks = [at for at, event in enumerate(events) if event.kind in ATTACKS and event.team in teams]
     ends = {at for at, following in pairwise(attacks) if events[at].team != events[following].team}
     # While the period goes on, a team that has only missed may yet get the rebound.
-    if attacks and (not in_play or events[attacks[-1]].points or events[attacks[-1]].kind is Kind.TURNOVER):
+    if attacks and (ran_out or events[attacks[-1]].points or events[attacks[-1]].kind is Kind.TURNOVER):
         ends.add(attacks[-1])
     found = [
         Gain(counted_at(events, at), event.team, event.points, int(at in ends))
@@ -32,7 +35,7 @@ def gains(game: Game, events: list[Event], in_play: bool) -> list[Gain]:
         if at in ends or (event.points and event.team in teams)
     ]
     # A team that gets the ball and runs out the period has had a possession too.
-    if attacks and not in_play and (last := events[attacks[-1]]).clock > 0:
+    if attacks and ran_out and (last := events[attacks[-1]]).clock > 0:
         other = game.opponent(last.team)
         rebound = next((event for event in reversed(events[attacks[-1] :]) if event.kind is Kind.ON_COURT), last)
         turned_over = last.points or last.kind is Kind.TURNOVER

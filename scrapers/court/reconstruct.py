@@ -4,11 +4,13 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import repeat
 
+from scrapers.clock import STUCK_CLOCK
 from scrapers.court.credits import credits
 from scrapers.court.evidence import Doubt
 from scrapers.court.fives import Period, team_fives
-from scrapers.court.periods import periods_so_far, whole_periods
+from scrapers.court.periods import clock_at_end, periods_so_far, whole_periods
 from scrapers.court.plays import Gain, gains
+from scrapers.court.trust import clock_is_stuck
 from scrapers.game import BoxLine, Event, Game, Kind, Play, Stint
 from scrapers.leagues import foul_limit
 
@@ -24,6 +26,8 @@ def reconstruct(game: Game, box: list[BoxLine] | None = None, so_far: bool = Fal
     now = int(periods[last][-1].clock) if in_play else 0
     if so_far:
         game = replace(game, unfinished=not game.rules.is_over(last, game.rules.end(last) - now, score))
+    if not in_play and (now := clock_at_end(game, periods[last], score)):
+        periods[last] = [event._replace(clock=max(event.clock, now)) for event in periods[last]]
     teams = (game.away, game.home)
     final_box = box if box and not game.unfinished else []
     fives = {team: team_fives(game, team, periods, final_box) for team in teams}
@@ -32,7 +36,10 @@ def reconstruct(game: Game, box: list[BoxLine] | None = None, so_far: bool = Fal
     for number, events in periods.items():
         end = game.rules.end(number)
         stop = now if number == last else 0
-        found = gains(game, events, in_play=stop > 0)
+        found = gains(game, events, ran_out=not stop)
+        if clock_is_stuck(events):
+            for team in teams:
+                fives[team][number].doubts.append(Doubt(game.rules.length(number), 0.0, STUCK_CLOCK))
         stint_at = {
             team: _add_stints(stints[team], game, team, events, fives[team][number], found, stop) for team in teams
         }
@@ -61,7 +68,7 @@ def _add_stints(
     clock = [game.rules.length(number), *(int(events[at].clock) for at in starts[1:]), stop]
     stint_of = []
     for index, (change, since, until) in enumerate(zip(period.changes, clock, clock[1:], strict=False)):
-        on_court_now = stop > 0 and index == len(starts) - 1
+        on_court_now = game.unfinished and stop > 0 and index == len(starts) - 1
         if since > until or index in scored_in or on_court_now:
             if len(stints) == first or stints[-1].five != change.five:
                 stints.append(Stint(team, number, end - since, 0, change.five))

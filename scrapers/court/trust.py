@@ -1,8 +1,18 @@
 """Whether a feed says enough about who was on court for its game to be kept."""
 
-from scrapers.game import Game, Kind, Refusal
+from scrapers.clock import is_crowded
+from scrapers.game import Event, Game, Kind, Refusal
 
 MAX_SHARE_INFERRED = 0.5
+# A real game has four or five shots and turnovers a minute, and a few more in a scramble or in its last seconds.
+CROWD_OF_PLAYS, FEWEST_PLAYS, SECONDS_A_PLAY = 15, 6, 2
+
+
+def clock_is_stuck(events: list[Event]) -> bool:
+    """Whether a run of a period's shots and turnovers, or all of them if they are few, took impossibly little time."""
+    times = [event.clock for event in events if event.kind in (Kind.SHOT, Kind.TURNOVER)]
+    count = max(min(len(times), CROWD_OF_PLAYS), FEWEST_PLAYS)
+    return is_crowded(times, count, count * SECONDS_A_PLAY)
 
 
 def check_evidence(game: Game) -> None:

@@ -1,13 +1,16 @@
 """One team's rows of a plain table, as its stints with their points and possessions."""
 
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from scrapers.clock import STUCK_CLOCK, is_crowded
 from scrapers.game import Refusal, Rules, Stint
 
 NO_OPENING_ROW = "no row gives the five that started the period"
 
 USUAL_POSSESSIONS_A_MINUTE = 1.75
+# No team goes through this many fives in this many seconds, and through no other in the period.
+CROWD_OF_FIVES, CROWDED_SECONDS = 4, 60
 
 Pair = tuple[int, int]  # the team's, then its opponent's
 
@@ -31,6 +34,7 @@ def team_stints(rules: Rules, team: str, entries: list[Entry], last: int, until:
     if entries[0].time or not entries[0].five:
         raise Refusal(f"no row gives the starters of {team}")
     score_at, possessions_at = _scores(team, entries), _possessions(entries, until)
+    stuck = _stuck_periods(entries)
     opened = {entry.period for entry in entries if entry.five and entry.time == rules.end(entry.period - 1)}
     unopened = [Entry(number, rules.end(number - 1)) for number in range(1, last + 1) if number not in opened]
     entries = [*sorted([*unopened, *entries], key=lambda entry: entry.moment), Entry(last + 1, until)]
@@ -48,11 +52,22 @@ def team_stints(rules: Rules, team: str, entries: list[Entry], last: int, until:
             stints.append(Stint(team, entry.period, entry.time, entry.time, five, reason=reason))
         stints[-1].end = following.time
     for stint in stints:
+        stint.mark(STUCK_CLOCK, stint.period in stuck)
         if (start := score_at.get(stint.start)) and (end := score_at.get(stint.end)):
             stint.points_for, stint.points_against = end[0] - start[0], end[1] - start[1]
         if (start := possessions_at.get(stint.start)) and (end := possessions_at.get(stint.end)):
             stint.possessions_for, stint.possessions_against = end[0] - start[0], end[1] - start[1]
     return stints
+
+
+def _stuck_periods(entries: list[Entry]) -> set[int]:
+    """The periods whose several fives all come on at nearly one time."""
+    stuck = set()
+    for period, rows in groupby((entry for entry in entries if entry.five), lambda entry: entry.period):
+        times = [next(same).time for _, same in groupby(rows, lambda entry: entry.five)]
+        if is_crowded(times, max(len(times), CROWD_OF_FIVES), CROWDED_SECONDS):
+            stuck.add(period)
+    return stuck
 
 
 def _scores(team: str, entries: list[Entry]) -> dict[float, Pair]:

@@ -10,8 +10,9 @@ from scrapers.formats.common import commonest, each_game, running_score
 from scrapers.formats.interface import Context, Format
 from scrapers.formats.plain_clock import Timing, timing
 from scrapers.formats.plain_columns import Row, standard
+from scrapers.formats.plain_example import LEFT_OUT, without_example
 from scrapers.formats.plain_stints import Entry, team_stints
-from scrapers.game import Found, Game, Note, Player, Refusal
+from scrapers.game import Found, Game, Note, Player, Refusal, Rules
 from scrapers.teams import team_key
 from scrapers.text.names import id_from_name, tidy
 from scrapers.text.tables import Table, key, records, required
@@ -49,7 +50,10 @@ def read(document: Document, context: Context) -> Iterable[Found] | None:
 
 def _read(table: Table, context: Context) -> Iterator[Found]:
     keys = standard(table.keys)
-    rows = _filled_down(records(Table(keys, table.rows), Row))
+    written = _filled_down(records(Table(keys, table.rows), Row))
+    rows = without_example(written)
+    if len(rows) < len(written):
+        yield LEFT_OUT
     if "game" not in keys:
         rows = [row._replace(game=context.part) for row in rows]
     if "half" in table.keys:
@@ -150,7 +154,7 @@ def _game_type(text: str) -> str:
 
 def _add_stints(game: Game, entries: dict[str, list[Entry]]) -> None:
     last = max(own[-1].period for own in entries.values())
-    end, periods = game.rules.end(last), game.rules.periods
+    end, periods = _end(game.rules, last, [own[-1] for own in entries.values()]), game.rules.periods
     for team, own in entries.items():
         game.stints += team_stints(game.rules, team, own, last, end)
         if missing := set(range(periods, max(last, periods) + 1)) - {entry.period for entry in own}:
@@ -160,6 +164,13 @@ def _add_stints(game: Game, entries: dict[str, list[Entry]]) -> None:
             if game.final_score not in (None, score):
                 raise Refusal("its two teams' rows end on different scores; each row gives its own team's points first")
             game.final_score = score
+
+
+def _end(rules: Rules, period: int, last_rows: list[Entry]) -> float:
+    """When the game ended: with its last period, or at a last row that has a clock, a winner and no five."""
+    row = max(last_rows, key=lambda entry: (entry.moment, not entry.five))
+    decided = row.score and row.score[0] != row.score[1]
+    return row.time if decided and not row.five and row.time > rules.end(period - 1) else rules.end(period)
 
 
 def _add_stints_so_far(game: Game, entries: dict[str, list[Entry]]) -> None:

@@ -123,7 +123,8 @@ def _rules(stints: list[Stint], regulation: int | None, so_far: bool) -> Rules:
 
 def _check_whole(game: Game, teams: list[str], so_far: bool) -> None:
     last = max(stint.period for stint in game.stints)
-    end = max(stint.end for stint in game.stints) if so_far else game.rules.end(last)
+    # Two teams' stints that stop together are of a game that ended before 0:00. A file that is cut off stops in one's.
+    end = max(stint.end for stint in game.stints) if so_far or len(teams) == 2 else game.rules.end(last)
     for team in teams:
         stints = [stint for stint in game.stints if stint.team == team]
         inside = all(game.rules.end(s.period - 1) <= s.start <= s.end <= game.rules.end(s.period) for s in stints)

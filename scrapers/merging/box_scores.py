@@ -7,7 +7,11 @@ from dataclasses import replace
 from scrapers.court import reconstruct
 from scrapers.game import Box, BoxLine, Game, Player, Result, rename_players
 from scrapers.teams import team_code
-from scrapers.text.names import is_better_id, pair_up
+from scrapers.text.names import is_better_id, pair_up, with_accents
+
+OFF_THE_BOX = "the team's minutes are far from the box score's"
+# Past rounding, a scorer's slips and a feed of whole minutes, and short of a wrong player for a whole overtime.
+FAR_SECONDS = 180
 
 
 def seconds_by_player(game: Game) -> dict[str, float]:
@@ -44,11 +48,11 @@ def with_box(game: Game, box: Box) -> Game:
     for line in lines:
         known = players.get(line.player_id)
         if not known or len(line.name) > len(known.name):
-            players[line.player_id] = Player(line.name, line.team)
+            players[line.player_id] = Player(with_accents(line.name, known.name if known else ""), line.team)
     game = replace(game, players=players, date=game.date or box.date)
     if game.events:
         game = reconstruct(game, lines)
-    game.box_gap = _gap(game, lines) if lines else game.box_gap
+    _check(game, lines)
     better = {key: box_id for key, box_id in box_id_of.items() if is_better_id(box_id, key)}
     rename_players(game, better)
     return game
@@ -63,16 +67,35 @@ def _under_own_codes(box: Box, game: Game) -> Box:
     return box._replace(lines=[line._replace(team=teams[line.team]) for line in box.lines])
 
 
-def _gap(game: Game, lines: list[BoxLine]) -> float | None:
-    """The most by which a player's seconds differ from the box score's. Whole minutes are too coarse to tell."""
-    played, official = seconds_by_player(game), {line.player_id: line.seconds for line in lines}
-    if not any(seconds % 60 for seconds in official.values()):
-        return None
-    return round(max(abs(played[key] - official.get(key, 0)) for key in {*played, *official}), 1)
+def _check(game: Game, lines: list[BoxLine]) -> None:
+    """Set the game's `box_gap`, and mark all the stints of a team that has a player far from the box score."""
+    official = {line.player_id: line for line in lines if line.seconds}
+    if not official:
+        return
+    played, gaps = seconds_by_player(game), {line.team: 0.0 for line in official.values()}
+    for key in {*played, *official}:
+        team, seconds = (official[key].team, official[key].seconds) if key in official else (game.players[key].team, 0)
+        if team in gaps and team in game.recorded:
+            gaps[team] = max(gaps[team], abs(played[key] - seconds))
+    for stint in game.stints:
+        if stint.team in gaps:
+            stint.mark(OFF_THE_BOX, gaps[stint.team] > FAR_SECONDS)
+    # Whole minutes are too coarse to show a small gap.
+    gap, has_seconds = max(gaps.values()), any(line.seconds % 60 for line in official.values())
+    game.box_gap = round(gap, 1) if has_seconds or gap > FAR_SECONDS else None
 
 
 def result_of(game: Game) -> Result | None:
     return Result(game.away, game.home, game.final_score) if game.final_score else None
+
+
+def doubleheaders(games: list[Game]) -> set[tuple[str, frozenset[str]]]:
+    """The dates and teams that have several final scores, and so don't name one game."""
+    scores = defaultdict(set)
+    for game in games:
+        if game.date and game.final_score:
+            scores[game.date, frozenset((game.away, game.home))].add(game.score_for(min(game.away, game.home)))
+    return {day for day, found in scores.items() if len(found) > 1}
 
 
 def apply_headings(games: list[Game], boxes: Iterable[Box]) -> None:
@@ -90,13 +113,13 @@ def apply_boxes(games: list[Game], boxes: list[Box]) -> tuple[list[Game], list[B
     """The games, each settled by its box score if there is one, and the box scores that fit no game."""
     filed = {_key(box): box for box in boxes}
     by_day = {(box.date, frozenset(line.team for line in box.lines)): box for box in filed.values() if box.date}
-    settled, used = [], set[Hashable]()
+    settled, used, twice = [], set[Hashable](), doubleheaders(games)
     for game in games:
         teams, result = frozenset((game.away, game.home)), result_of(game)
-        box = filed.get(game.game_id) or filed.get((result, True)) or by_day.get((game.date or "", teams))
+        day = game.date or "", teams
+        box = filed.get(game.game_id) or filed.get((result, True)) or (None if day in twice else by_day.get(day))
         used |= {(result, False), _key(box) if box else None}
-        if game.box:
-            game.box_gap = _gap(game, game.box)
+        _check(game, game.box)
         settled.append(with_box(game, box) if box else game)
     return settled, [box for key, box in filed.items() if key not in used]
 

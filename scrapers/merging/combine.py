@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scrapers.formats import game_rotation
 from scrapers.game import Box, Fixture, Game, game_type_of, is_league_id
-from scrapers.merging.box_scores import apply_boxes, box_from_stints, result_of
+from scrapers.merging.box_scores import apply_boxes, box_from_stints, doubleheaders, result_of
 from scrapers.merging.copies import Copy, Distinct, dates_tell_apart, each_once, filed_under, sought_under
 from scrapers.merging.identity import TYPED_SOURCES
 from scrapers.teams import team_code
@@ -54,9 +54,15 @@ def apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
     for game in games:
         if game.game_id in by_id:
             game.date = by_id[game.game_id].date
-        elif not is_league_id(game.game_id) and game.source not in TYPED_SOURCES:
+    twice = doubleheaders(games)
+    for game in games:
+        if game.game_id not in by_id and not is_league_id(game.game_id) and game.source not in TYPED_SOURCES:
             fixture = by_day.get((game.league, game.date or "", _teams(game, game.league)))
-            if fixture and is_league_id(fixture.game_id):
+            if (
+                fixture
+                and is_league_id(fixture.game_id)
+                and (game.date, frozenset((game.away, game.home))) not in twice
+            ):
                 game.game_id, game.game_type = fixture.game_id, game_type_of(fixture.game_id)
 
 

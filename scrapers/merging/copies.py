@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scrapers.game import Game, game_type_of, is_league_id, rename_players
 from scrapers.merging import typed_copies
-from scrapers.merging.box_scores import lines_of
+from scrapers.merging.box_scores import OFF_THE_BOX, lines_of
 from scrapers.merging.identity import Key
 from scrapers.text.names import is_better_id, pair_up
 
@@ -163,7 +163,10 @@ def _typed(first: Game, second: Game) -> bool:
 
 
 def _alike(first: Game, second: Game) -> bool:
-    return _typed(first, second) and typed_copies.alike(first, second)
+    """Whether two games that are not the same are near enough to ask the user about."""
+    if _typed(first, second):
+        return typed_copies.alike(first, second)
+    return bool(first.date) and first.date == second.date and {first.away, first.home} == {second.away, second.home}
 
 
 def _same(first: Game, second: Game) -> bool:
@@ -173,12 +176,16 @@ def _same(first: Game, second: Game) -> bool:
         return typed_copies.same(first, second)
     if first.recorded.isdisjoint(second.recorded) or dates_tell_apart(first, second):
         return False
+    if typed_copies.mostly_shared(_times(first), _times(second)):
+        return True
+    team = min(first.recorded & second.recorded)
+    scores, same_id = (first.score_for(team), second.score_for(team)), first.game_id == second.game_id
     if first.league == second.league in NAMED_BY_FILE:
-        return typed_copies.mostly_shared(_times(first), _times(second))
+        return same_id and scores[0] == scores[1]
     if first.date and second.date:
-        # With one id and two dates they may still be two, since some stats crews give several games one id.
-        return first.date == second.date or typed_copies.mostly_shared(_times(first), _times(second))
-    return first.game_id == second.game_id or typed_copies.mostly_shared(_times(first), _times(second))
+        # Some stats crews give several games one id, and two teams can meet twice in a day.
+        return first.date == second.date and (same_id or None in scores or scores[0] == scores[1])
+    return same_id
 
 
 def _times(game: Game) -> set[tuple[str, int]]:
@@ -190,8 +197,11 @@ def _times(game: Game) -> set[tuple[str, int]]:
 def _inherit(game: Game, earlier: Game) -> list[tuple[Key, str]]:
     """Let a later copy keep what only the earlier one knew: the date, the league's id and its players' ids."""
     game.date = game.date or earlier.date
-    if game.box_gap is None and earlier.box_gap is not None and _fives(game) == _fives(earlier):
+    if game.box_gap is None and not game.box and earlier.box_gap is not None and _fives(game) == _fives(earlier):
         game.box_gap = earlier.box_gap
+        far = {stint.team for stint in earlier.stints if OFF_THE_BOX in stint.reason}
+        for stint in game.stints:
+            stint.mark(OFF_THE_BOX, stint.team in far)
     if game.game_id == typed_copies.unnumbered(earlier.game_id):
         game.game_id = earlier.game_id
     if game.league == earlier.league in NAMED_BY_FILE:

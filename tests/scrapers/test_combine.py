@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
 
 from lineups import export
+from scrapers.formats import common
 from scrapers.text.names import could_be, same_name
 from tests import render, simulator
 from tests.reading import imported, season_of
@@ -32,6 +34,43 @@ def test_a_later_copy_replaces_the_earlier_but_keeps_its_league_ids():
     season = season_of(render.v2_csv(game), render.stats_page(game))
     assert season.games[["game_id", "source", "date"]].to_numpy().tolist() == [[game.game_id, "STATS page", game.date]]
     assert season.players.player_id.str.isdecimal().all()
+
+
+@pytest.mark.parametrize("sources", [("espn_json", "espn_json"), ("v2_csv", "stats_page"), ("stats_page", "hoopr_csv")])
+@pytest.mark.parametrize("scheduled", [False, True])
+def test_two_games_of_one_day_and_teams_stay_two(sources, scheduled):
+    first, second = simulator.simulate(1), simulator.simulate(2, number=2)
+    second.date = first.date
+    texts = [render.FORMATS[source](game) for source, game in zip(sources, (first, second), strict=True)]
+    schedule = [render.schedule_csv([first])] if scheduled or "v2_csv" in sources else []
+    result = imported(texts[1], *schedule, into=season_of(texts[0], *schedule))
+    assert (len(result.season.games), result.changes) == (2, [])
+    assert any("is kept beside" in note for note in result.notes)
+    assert len(season_of(*texts, *schedule, into=result.season).games) == 2
+
+
+def test_copies_that_differ_only_in_the_score_or_only_in_the_times_are_one():
+    game = simulator.simulate()
+    held = season_of(render.espn_json(game))
+    last = max(at for at, row in enumerate(game.rows) if row.points)
+    rescored = replace(game, rows=[*game.rows[:last], game.rows[-1]._replace(score=game.rows[last - 1].score)])
+    late = replace(game, rows=[row._replace(clock=max(row.clock - 2, 0)) for row in game.rows])
+    for copy in (rescored, late):
+        assert len(season_of(render.stats_page(copy), into=held).games) == 1
+
+
+@pytest.mark.parametrize("render_", [render.v3_csv, render.live_json])
+def test_the_feeds_accents_outlast_a_list_of_names_without_them(render_, monkeypatch):
+    game = simulator.simulate(rosters=rosters(BOS={"last": "Žulū"}))
+    monkeypatch.setattr(common, "_league_names", lambda: {game.rosters["BOS"][-1].id: "Wing Zulu"})
+    assert "Wing Žulū" in set(season_of(render_(game)).players.name)
+
+
+def test_accents_outlast_a_fuller_name_without_them():
+    short, full = (simulator.simulate(rosters=rosters(BOS={"last": last})) for last in ("Žulū", "Zulu"))
+    later = simulator.simulate(2, number=2, rosters=full.rosters)
+    for other in (render.box_json(full), render.v2_csv(later)):
+        assert "Wing Žulū" in set(season_of(render.v3_csv(short), other).players.name)
 
 
 def test_a_rotation_table_beside_the_play_by_play_does_not_cost_the_points():

@@ -93,9 +93,47 @@ def test_a_damaged_container_is_refused(how):
         assert result.season or result.refused
 
 
+def template_rows(form):
+    path = library.DATA_FOLDER / f"plain-table-template.{form}"
+    if form == "csv":
+        return [line.split(",") for line in path.read_text().splitlines()]
+    return [list(row) for row in openpyxl.load_workbook(path).worksheets[0].values]
+
+
 def test_the_two_templates_are_one():
-    csv, xlsx = ((library.DATA_FOLDER / f"plain-table-template.{form}").read_bytes() for form in ("csv", "xlsx"))
-    assert same(season_of(xlsx), season_of(csv))
+    def own_game(form):
+        header, *rows = template_rows(form)
+        return [header, *([*row[:-1], int(row[-1]) * 2] for row in rows)]
+
+    assert same(season_of(saved_as("xlsx", own_game("xlsx"))), season_of(saved_as("csv", own_game("csv"))))
+
+
+def saved_as(form, rows):
+    if form == "csv":
+        return "\n".join(",".join(map(str, row)) for row in rows)
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_the_templates_example_alone_is_refused(form):
+    assert "example game was left out" in refusal((library.DATA_FOLDER / f"plain-table-template.{form}").read_bytes())
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+@pytest.mark.parametrize("label", [1, 2])
+@pytest.mark.parametrize("team", ["Our team", "Reds"])
+def test_the_templates_example_is_left_out_from_above_ones_own_games(form, label, team):
+    header, *example = template_rows(form)
+    five = [f"Player {number}" for number in range(1, 6)]
+    own = [[label, "2031-02-03", team, "Blues", "home", n, "10:00", *five, 9 * n - 9, 8 * n - 8] for n in range(1, 5)]
+    result = imported(saved_as(form, [header, *([*row[:2], team, *row[3:]] for row in example), *own]))
+    assert (result.refused, result.season.games.game_id.tolist()) == ([], [str(label)])
+    assert (result.season.games.date[0], len(result.season.stints)) == ("2031-02-03", 4)
+    assert "example game was left out" in result.notes[0]
 
 
 def test_what_nba_api_users_save():
