@@ -14,7 +14,7 @@ from scrapers.text.tables import Table, key
 # Two of these tell that a row was meant as the header of a table of ours.
 HINTS = {
     *("gameid", "period", "clock", "eventnum", "lineup", "player1", "team", "game", "date", "description"),
-    *("teamid", "personid", "periodnumber"),
+    *("teamid", "personid", "periodnumber", "playtype", "markertime"),
 }
 MAX_WRAPPING = 6
 MAX_COLUMNS_LACKED = 3
@@ -122,7 +122,7 @@ def _cause_for_table(keys: list[str]) -> str:
     if "remainingsecondsinperiod" in keys:
         return SAVE_BBREF_PAGE
     if "playtype" in keys and "markertime" in keys:
-        return "it is a table made from the Euroleague's feed; use each game's PlaybyPlay JSON"
+        return "it lacks some columns of euroleague_api's table; use all of it, or each game's PlaybyPlay JSON"
     present = {*keys, *plain_columns.standard(keys)}
     lacked = min((known.columns - present for known in FORMATS if known.columns), key=len)
     return f"it lacks the column {', '.join(sorted(lacked))}" if 0 < len(lacked) <= MAX_COLUMNS_LACKED else FOREIGN

@@ -5,7 +5,7 @@ from datetime import date
 from xml.sax.saxutils import quoteattr
 
 from tests import simulator
-from tests.render import mm_ss, with_help_apart
+from tests.render import as_csv, mm_ss, with_help_apart
 
 
 def _rows(game):
@@ -51,6 +51,22 @@ def euroleague_json(game):
         )
     teams = {"TeamA": _name(game.home), "TeamB": _name(game.away), "CodeTeamA": f"{game.home:10}"}
     return json.dumps(teams | {"CodeTeamB": f"{game.away:10}"} | lists)
+
+
+def euroleague_records(game, season=2030):
+    """The rows of euroleague_api's table, where every overtime is period 5."""
+    lists = [rows for rows in json.loads(euroleague_json(game)).values() if isinstance(rows, list)]
+    rows = [row | {"PERIOD": period} for period, rows in enumerate(lists, 1) for row in rows]
+    return [
+        {"Season": season, "Phase": "RS", "Gamecode": int(game.game_id[-5:]), "NUMBEROFPLAY": number}
+        | row
+        | {"TEAM": row["PLAYER"] and _name(row["CODETEAM"].strip())}
+        for number, row in enumerate(rows)
+    ]
+
+
+def euroleague_csv(game):
+    return as_csv(euroleague_records(game))
 
 
 def euroleague_header(game, phase="REGULAR SEASON"):
@@ -136,4 +152,4 @@ def college_xml(game):
     return "\n".join([*lines, "</period></plays></bbgame>"])
 
 
-FORMATS = {render.__name__: render for render in (euroleague_json, fiba_json, college_xml)}
+FORMATS = {render.__name__: render for render in (euroleague_json, euroleague_csv, fiba_json, college_xml)}

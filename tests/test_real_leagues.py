@@ -5,6 +5,7 @@ import tarfile
 
 import numpy as np
 import pandas as pd
+import pytest
 from lxml import etree
 
 from lineups import library, rotations
@@ -67,6 +68,39 @@ def test_the_euroleague_without_its_box_scores(shared_data):
         for line in team["PlayersStats"]
     ]
     assert np.all(np.array(agreement(season, official, "player_id", 1)) >= 0.99)
+
+
+@pytest.mark.parametrize(
+    ("name", "within"),
+    [("euroleague-2008", 120), ("eurocup-2012", 120), ("euroleague-2014", 20), ("euroleague-2016", 20)],
+)
+def test_older_european_seasons_without_their_box_scores(shared_data, name, within):
+    folder = shared_data / "leagues/europe" / name
+    result = import_files([path for path in folder.iterdir() if "Boxscore" not in path.name])
+    assert (result.refused, len(result.season.games)) == ([], 4)
+    assert any("only whole minutes" in note for note in result.notes) == (name == "euroleague-2008")
+    official = [
+        (game_id, f"euroleague:{line['Player_ID'].strip()}", seconds(line["Minutes"]), *[0] * len(COUNTS))
+        for game_id in result.season.games.game_id
+        for team in json.loads((folder / f"{game_id}_Boxscore.json").read_bytes())["Stats"]
+        for line in team["PlayersStats"]
+    ]
+    assert agreement(result.season, official, "player_id", within)[0] >= 0.9
+
+
+def test_fiba_without_action_numbers(shared_data):
+    path = shared_data / "games/other/fiba-without-action-numbers.json"
+    season = season_of([path])
+    ours = rotations.box_scores(season)
+    assert sorted(season.stints.groupby("team").points_for.sum()) == [41, 53]
+    # The file's box score gives the teams 206 and 147 minutes of 200, so some of its lines can't be met.
+    official = {
+        seconds(str(line["sMinutes"]))
+        for team in json.loads(path.read_text())["tm"].values()
+        for line in team["pl"].values()
+    }
+    assert (ours.seconds.isin(official).sum(), len(ours)) == (12, 18)
+    assert season.stints.reason.str.contains("far from the box score").all()
 
 
 def test_fiba(shared_data):

@@ -1,5 +1,6 @@
 """Which games belong in a season: those of its league and year."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
@@ -42,6 +43,9 @@ def competition_of_id(game_id: str) -> Competition:
 def competition_of(game: Game) -> Competition:
     if game.league in (TYPED, ANY_CALENDAR):
         return Competition(game.league, None)
+    # The Euroleague's plays have no date, but an id such as 2023_15 has the season.
+    if game.league == "euroleague" and not game.date and (named := re.fullmatch(r"[EU]?(20\d\d)_\d+", game.game_id)):
+        return Competition(game.league, int(named[1]))
     return Competition(game.league, year_of(game.league, game.game_id, game.date))
 
 

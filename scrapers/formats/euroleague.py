@@ -1,10 +1,14 @@
-"""The Euroleague's and the EuroCup's JSON: PlaybyPlay, and the Header and Boxscore that may come with it."""
+"""The Euroleague's and the EuroCup's PlaybyPlay, as JSON or as euroleague_api's table, and its Header and Boxscore."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
+from operator import itemgetter
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from scrapers.clock import has_whole_minutes
 from scrapers.containers import Document
 from scrapers.formats import counts
 from scrapers.formats.common import (
@@ -12,19 +16,23 @@ from scrapers.formats.common import (
     NO_PLAYS,
     commonest,
     date_in,
+    each_game,
     given_name_first,
     made_up_id,
     paired,
     with_technical_free_throws,
 )
-from scrapers.formats.interface import Context, Format
+from scrapers.formats.euroleague_clock import Stamp, period_clocks, spread_over_minutes
+from scrapers.formats.interface import Context, Format, is_table_with
 from scrapers.game import SHORT_QUARTERS, Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Result, Stat
 from scrapers.text.nested import Json
-from scrapers.text.tables import records
-from scrapers.text.values import dates, seconds, whole
+from scrapers.text.tables import Table, records, required
+from scrapers.text.values import clocks, dates, seconds, whole
 
 
 class Row(NamedTuple):
+    gamecode: str  # only a table has this and the season
+    season: str
     play_type: str
     code_team: str
     player_id: str
@@ -33,6 +41,10 @@ class Row(NamedTuple):
     marker_time: str
     points_a: str
     points_b: str
+    period: str = ""
+    phase: str = ""
+    team: str = ""
+    number_of_play: str = ""
 
 
 QUARTERS = ("FirstQuarter", "SecondQuarter", "ThirdQuarter", "ForthQuarter")
@@ -65,55 +77,100 @@ PLAYS: dict[str, tuple[Kind, Stat | None]] = {
     **dict.fromkeys(("EP", "EG"), (Kind.END, None)),
 }
 KIND_OF_FILE = re.compile(r"play.?by.?play|pbp|header|box.?score|\(\d+\)|\.json.*", re.IGNORECASE)
-PLAYOFFS = re.compile(r"PLAY.?OFF|PLAY.?IN|FINAL", re.IGNORECASE)
+# A Header spells the phase out, and a table has its code.
+PLAYOFFS = re.compile(r"PLAY.?OFF|PLAY.?IN|FINAL|^(PO|PI|[248F]F)$", re.IGNORECASE)
 
 
 def read(document: Document, context: Context) -> Iterable[Found] | None:
     match document:
         case Json({"FirstQuarter": _, "CodeTeamA": _}):
-            return [_game(document, context.path)]
+            return [_feed_game(document, context.path)]
         case Json({"CodeTeamA": _, "Date": _}):
             return [_header(document)]
         case Json({"Stats": [{"PlayersStats": _}, {"PlayersStats": _}]}):
             return [_box(document)]
-    return None
+    return _table_games(document) if is_table_with(document, FORMAT.columns) else None
 
 
-def _game(feed: Json, path: str) -> Game:
+def _feed_game(feed: Json, path: str) -> Game:
     home, away = feed["CodeTeamA"].text, feed["CodeTeamB"].text
-    rows = list(_rows(feed))
+    rows = [
+        row._replace(period=str(period))
+        for period, name in enumerate((*QUARTERS, "ExtraTime"), 1)
+        for row in records(feed.get(name).table(), Row)
+    ]
     if not rows:
         raise Refusal(NO_PLAYS)
-    acting = [row for _, row in rows if row.player and _player_id(row.player_id)]
-    teams = commonest((_player_id(row.player_id), row.code_team) for row in acting)
-    names = {_player_id(row.player_id): row.player for row in acting}
-    players = {key: Player(given_name_first(name), teams[key]) for key, name in names.items()}
-    game = Game("", FORMAT.name, away, home, players, date=date_in(path), league="euroleague", rules=SHORT_QUARTERS)
+    game = _game(rows, away, home, played=feed.get("Live").value is False)
     game.team_names = {home: feed.get("TeamA").text, away: feed.get("TeamB").text}
-    game.records_breaks = True
-    events: list[Event] = []
-    for period, row in rows:
-        if "-" in row.marker_time or row.play_type in ("EP", "EG"):  # a shot at the buzzer can read 00:-1
-            clock = 0.0
-        elif row.marker_time:  # a row from the period before can keep its seconds, as 10:53
-            clock = min(seconds(row.marker_time), game.rules.length(period))
-        else:  # a period's first row has no clock
-            clock = events[-1].clock if events and events[-1].period == period else game.rules.length(period)
-        events.append(_event(row, period, clock, players))
-    game.events = with_technical_free_throws(paired(events), 1)
-    game.game_id = _id_in(path) or made_up_id(game)
+    game.game_id, game.date = _id_in(path) or made_up_id(game), date_in(path)
     return game
 
 
-def _rows(feed: Json) -> Iterator[tuple[int, Row]]:
-    """Each row with its period. All overtimes share one list, where the minute of the game tells them apart."""
-    for period, quarter in enumerate(QUARTERS, 1):
-        yield from ((period, row) for row in records(feed.get(quarter).table(), Row))
-    period = len(QUARTERS) + 1
-    for row in records(feed.get("ExtraTime").table(), Row):
-        if row.play_type not in ("EP", "EG"):  # these carry the next minute
-            period = max(period, len(QUARTERS) + 1 + (whole(row.minute) - 41) // 5)
-        yield period, row
+def _table_games(table: Table) -> Iterator[Found]:
+    """Game codes count from 1 in each season, so an id is made of both, as in 2023_15."""
+    rows = (row._replace(gamecode=f"{row.season}_{row.gamecode}") for row in records(table, Row))
+    return each_game(rows, _table_game, lambda label: "_".join(str(whole(part)) for part in label.split("_")))
+
+
+def _table_game(game_id: str, rows: list[Row]) -> Game:
+    if rows[0].number_of_play:  # only a row's own number tells a repeat
+        rows = list(dict.fromkeys(rows))
+    names = commonest((row.code_team, row.team) for row in rows if row.code_team and _player_id(row.player_id))
+    # Nothing names the home team, but its baskets raise POINTS_A.
+    highest = accumulate((_score(row)[1] for row in rows), max, initial=0)
+    raised = Counter(row.code_team for row, before in zip(rows, highest, strict=False) if _score(row)[1] > before)
+    if len(names) != 2:
+        raise Refusal("it does not show two teams playing")
+    away, home = sorted(names, key=lambda team: raised[team])
+    # A table doesn't say whether a game is live. One with no row for a period's beginning is from before 2016-17.
+    game = _game(rows, away, home, played=all(row.play_type != "BP" for row in rows))
+    game.game_id, game.game_type, game.team_names = game_id, _game_type(rows[0].phase), names
+    return game
+
+
+def _game(rows: list[Row], away: str, home: str, played: bool) -> Game:
+    """`played` says that the game is known not to be going on, since some older ones lack the row for their end."""
+    acting = [row for row in rows if row.player and _player_id(row.player_id)]
+    teams = commonest((_player_id(row.player_id), row.code_team) for row in acting)
+    names = {_player_id(row.player_id): row.player for row in acting}
+    players = {key: Player(given_name_first(name), teams[key]) for key, name in names.items()}
+    game = Game("", FORMAT.name, away, home, players, league="euroleague", rules=SHORT_QUARTERS, records_breaks=True)
+    shown = clocks(row.marker_time for row in rows if row.marker_time not in ("", "ND") and "-" not in row.marker_time)
+    shown |= {row.marker_time: 0.0 for row in rows if "-" in row.marker_time}  # a shot at the buzzer can read 00:-1
+    events: list[Event] = []
+    for period, group in groupby(zip(_periods(rows), rows, strict=True), itemgetter(0)):
+        own = [(_event(row, period, players), row) for _, row in group]
+        times = period_clocks(period, [Stamp(event.kind, shown.get(row.marker_time), row.minute) for event, row in own])
+        events += [event._replace(clock=clock) for (event, _), clock in zip(own, times, strict=True)]
+    if played and events[-1].kind is not Kind.END and events[-1].clock < 60:
+        events.append(Event(events[-1].period, 0.0, Kind.END))
+    game.events = with_technical_free_throws(paired(events), 1)
+    if has_whole_minutes(event.clock for event in events):
+        game.events, game.whole_minutes = spread_over_minutes(game.events), True
+        game.source += ", in whole minutes"  # which is stored, and shown with the game
+    return game
+
+
+def _periods(rows: list[Row]) -> Iterator[int]:
+    """Each row's period. All overtimes have one number, so the minute of the game tells them apart."""
+    period = 1
+    for row in rows:
+        stated = whole(row.period or "0")
+        if 0 < stated <= len(QUARTERS):
+            period = stated
+        elif row.play_type not in ("EP", "EG"):  # these carry the next minute
+            minute = whole(row.minute) - 1
+            period = max(period, stated, 1 + (minute // 10 if minute < 40 else len(QUARTERS) + (minute - 40) // 5))
+        yield period
+
+
+def _score(row: Row) -> tuple[int, int]:
+    return whole(row.points_b or "0"), whole(row.points_a or "0")
+
+
+def _game_type(phase: str) -> str:
+    return "playoffs" if PLAYOFFS.search(phase) else "regular"
 
 
 def _id_in(path: str) -> str:
@@ -130,12 +187,13 @@ def _player_id(code: str) -> str:
     return f"euroleague:{code}" if code and "_" not in code else ""
 
 
-def _event(row: Row, period: int, clock: float, players: dict[str, Player]) -> Event:
+def _event(row: Row, period: int, players: dict[str, Player]) -> Event:
+    """The row's event, as yet without its clock."""
     player = _player_id(row.player_id)
     team = players[player].team if player in players else row.code_team
-    event = Event(period, clock, Kind.STOPPAGE, team, (player,) if player else ())
+    event = Event(period, 0.0, Kind.STOPPAGE, team, (player,) if player else ())
     if row.points_a or row.points_b:
-        event = event._replace(score=(whole(row.points_b or "0"), whole(row.points_a or "0")))
+        event = event._replace(score=_score(row))
     if row.play_type in SHOTS:
         value, made = SHOTS[row.play_type]
         return event._replace(kind=Kind.SHOT, points=value if made else 0, counts=counts.shot(player, value, made))
@@ -151,7 +209,7 @@ def _header(header: Json) -> Box:
     if not day:
         raise Refusal("it is a Header without a date")
     score = header["ScoreB"].whole, header["ScoreA"].whole
-    game_type = "playoffs" if PLAYOFFS.search(header.get("Phase").text) else "regular"
+    game_type = _game_type(header.get("Phase").text)
     home, away = header["CodeTeamA"].text, header["CodeTeamB"].text
     return Box("", [], dates([day], day_first=True)[day], Result(away, home, score), game_type)
 
@@ -170,4 +228,9 @@ def _box(box: Json) -> Box:
     return Box("", lines, result=Result(away, home, (away_points, home_points)))
 
 
-FORMAT = Format("Euroleague and EuroCup", "Each game's PlaybyPlay JSON, with or without its Header and Boxscore", read)
+FORMAT = Format(
+    "Euroleague and EuroCup",
+    "Each game's PlaybyPlay JSON or euroleague_api's table, with or without the Header and Boxscore",
+    read,
+    required(Row),
+)

@@ -66,14 +66,27 @@ def _game(feed: Json, path: str) -> Game:
     ids: dict[tuple[str, str], str] = {}
     for number, side in sides.items():
         ids |= {(number, pno): key for pno, key in _add_players(game, teams[number], side["pl"]).items()}
-    rows = list(dict.fromkeys(records(feed["pbp"].table(), Row)))
-    if whole(rows[0].action_number) > whole(rows[-1].action_number):
-        rows.reverse()
+    rows = _oldest_first(list(records(feed["pbp"].table(), Row)), game.rules)
     events = [_event(row, game.rules, teams.get(row.tno, ""), ids.get((row.tno, row.pno), "")) for row in rows]
     game.events += with_technical_free_throws(paired(events), 1)
     game.final_score = sides[AWAY]["score"].whole, sides[HOME]["score"].whole
     game.game_id = _id_in(path) or made_up_id(game)
     return game
+
+
+def _oldest_first(rows: list[Row], rules: Rules) -> list[Row]:
+    """The actions in order of play, each once. Older files don't number them, and there equal rows are two actions."""
+    if all(row.action_number for row in rows):
+        rows = list(dict.fromkeys(rows))
+        return rows[::-1] if whole(rows[0].action_number) > whole(rows[-1].action_number) else rows
+    first, last = ((_period(row, rules), -seconds(row.gt)) for row in (rows[0], rows[-1]))
+    return rows[::-1] if first >= last else rows
+
+
+def _period(row: Row, rules: Rules) -> int:
+    period = whole(row.period)
+    # Most files count overtimes from 1 again.
+    return period + rules.periods if row.period_type.upper() == "OVERTIME" and period <= rules.periods else period
 
 
 def _rules(feed: Json) -> Rules:
@@ -122,9 +135,7 @@ def _name(entry: Json) -> str:
 
 
 def _event(row: Row, rules: Rules, team: str, player: str) -> Event:
-    period = whole(row.period)
-    if row.period_type.upper() == "OVERTIME" and period <= rules.periods:  # most count from 1 again
-        period += rules.periods
+    period = _period(row, rules)
     kind, made, points = KINDS.get(row.action_type, Kind.STOPPAGE), is_true(row.success), 0
     counted: counts.Counts = ()
     if kind is Kind.SHOT:

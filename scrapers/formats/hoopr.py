@@ -9,7 +9,7 @@ from scrapers.formats.common import commonest, each_game
 from scrapers.formats.espn_plays import GAME_TYPES, Play, add_events, kind_of, player_id
 from scrapers.formats.interface import Context, Format, is_table_with
 from scrapers.game import CAN_NAME_THE_BENCH, HALVES, SHORT_QUARTERS, Box, BoxLine, Found, Game, Kind, Player, Rules
-from scrapers.teams import team_code
+from scrapers.teams import full_name, team_code
 from scrapers.text.tables import records, required
 from scrapers.text.values import clocks, date_reader, is_true, number, whole
 
@@ -39,6 +39,8 @@ class Row(NamedTuple):
     season_type: str = ""
     away_team_name: str = ""
     home_team_name: str = ""
+    away_team_mascot: str = ""
+    home_team_mascot: str = ""
     game_play_number: str = ""
 
 
@@ -64,7 +66,7 @@ NAMED = [
         r"Foul on (?P<first>.+?)\.?$",
     )
 ]
-WNBA_MONTHS = ("05", "06", "07", "08", "09", "10")
+MONTHS_WITHOUT_COLLEGE_GAMES = ("05", "06", "07", "08", "09")
 
 
 def read(document: Document, context: Context) -> Iterable[Found] | None:
@@ -83,13 +85,24 @@ def _game_id(label: str) -> str:
     return f"espn-{whole(label)}"
 
 
-def _league(date: str, rules: Rules) -> str:
-    """The tables don't name their league, but its months and the length of its periods tell."""
+def _league(row: Row, date: str, rules: Rules) -> str:
+    """The tables don't name their league, but the length of its periods and its teams tell."""
     if rules == Rules():
         return "nba"
-    if date[5:7] in WNBA_MONTHS:
+    away = _fits_the_wnba(row.away_team_abbrev, row.away_team_name, row.away_team_mascot)
+    home = _fits_the_wnba(row.home_team_abbrev, row.home_team_name, row.home_team_mascot)
+    # Colleges share codes and places with the WNBA, as Indiana does, so without its mascot one team proves nothing.
+    by_teams = (away and home) or (away and row.away_team_mascot) or (home and row.home_team_mascot)
+    # The sides of an all-star game are in no list.
+    if by_teams or date[5:7] in MONTHS_WITHOUT_COLLEGE_GAMES:
         return "wnba"
     return "college-men" if rules == HALVES else "college-women"
+
+
+def _fits_the_wnba(code: str, place: str, mascot: str) -> bool:
+    """Whether the WNBA has a team of this code, and of this place and mascot where they are given."""
+    name = full_name(code, "wnba")
+    return name is not None and name.startswith(place) and name.endswith(mascot)
 
 
 def _game(game_id: str, rows: list[Row], date_of: Callable[[str], str]) -> Game:
@@ -99,7 +112,7 @@ def _game(game_id: str, rows: list[Row], date_of: Callable[[str], str]) -> Game:
     head = rows[0]
     date, longest = date_of(head.game_date), max(clocks(row.clock_display_value for row in rows).values())
     rules = next((rules for rules in (SHORT_QUARTERS, Rules()) if longest <= rules.period_seconds), HALVES)
-    league = _league(date, rules)
+    league = _league(head, date, rules)
     away, home = team_code(head.away_team_abbrev, league), team_code(head.home_team_abbrev, league)
     game = Game(game_id, FORMAT.name, away, home, {}, date=date, league=league, rules=rules)
     game.game_type = GAME_TYPES.get(whole(head.season_type or "2"), "other")

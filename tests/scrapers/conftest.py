@@ -11,5 +11,5 @@ def short_quarters(monkeypatch):
 @pytest.fixture(autouse=True)
 def the_length_of_the_format(request):
     """A test of the format `name` simulates games as long as that format's."""
-    if hasattr(request.node, "callspec") and request.node.callspec.params.get("name") == "euroleague_json":
+    if hasattr(request.node, "callspec") and "euroleague" in str(request.node.callspec.params.get("name")):
         request.getfixturevalue("short_quarters")

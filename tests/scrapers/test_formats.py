@@ -23,6 +23,7 @@ UNDATED = {
     "live_json",
     "live_csv",
     "euroleague_json",
+    "euroleague_csv",
     "fiba_json",
     *WITHOUT_POINTS,
 }
@@ -144,16 +145,21 @@ def excel_clock(text):
     return re.sub(r"(?<=,)(\d\d?:\d\d)(?=,)", r"\1:00", text)
 
 
+def separated(text, separator):
+    """The commas within names, which a space and a word follow, stay."""
+    return re.sub(r",(?! \w)", separator, text)
+
+
 SAVED_AS = {
-    "semicolons": lambda text: text.replace(",", ";"),
-    "tabs in UTF-16": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "semicolons": lambda text: separated(text, ";"),
+    "tabs in UTF-16": lambda text: separated(text, "\t").encode("utf-16"),
     "byte-order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
     "Windows line ends": lambda text: text.replace("\n", "\r\n"),
     "other letter case": lambda text: text[: text.index("\n")].swapcase() + text[text.index("\n") :],
     "empty rows": lambda text: text.replace("\n", "\n\n,,,\n"),
     "a title": lambda text: f"Exported games, 2030\n\n{text}",
     "an index column": lambda text: "".join(f"{n or ''},{line}" for n, line in enumerate(text.splitlines(True))),
-    "tabs and an index": lambda text: "".join(f"\t{line}" for line in text.replace(",", "\t").splitlines(True)),
+    "tabs and an index": lambda text: "".join(f"\t{line}" for line in separated(text, "\t").splitlines(True)),
     "a row of totals": lambda text: text + "Total,,,5,12,99\n",
     "ids as numbers": lambda text: re.sub(r"\b(9000\d{3})\b", r"\1.0", text.replace("0023000001", "23000001")),
     "NA from R": lambda text: re.sub(r"(?<=,)(?=,|\n)", "NA", text),
@@ -180,7 +186,7 @@ def test_a_season_in_one_file_loses_only_its_bad_game(name):
     first, second, third = (FORMATS[name](game).splitlines(True) for game in simulator.season(3))
     result = imported("".join(first + second[1 : len(second) // 3] + third[1:]))
     assert len(result.season.games) == 2
-    assert [re.sub(r"game (espn-)?0*(230*)?", "", refused.name) for refused in result.refused] == ["file0, 2"]
+    assert [re.sub(r"game (espn-|2030_)?0*(230*)?", "", refused.name) for refused in result.refused] == ["file0, 2"]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,14 @@ from lineups.season import find_team
 from lineups.season.labels import team_name
 from tests import render, simulator
 from tests.reading import imported, refusal, season_of, stints_of, surname
-from tests.render_leagues import college_xml, euroleague_box, euroleague_header, euroleague_json, fiba_json
+from tests.render_leagues import (
+    college_xml,
+    euroleague_box,
+    euroleague_header,
+    euroleague_json,
+    euroleague_records,
+    fiba_json,
+)
 
 pytestmark = pytest.mark.usefixtures("short_quarters")
 
@@ -47,6 +54,89 @@ def test_the_euroleagues_overtimes_and_odd_clocks():
     stray = feed["FirstQuarter"][1] | {"PLAYTYPE": "TOUT", "POINTS_A": None, "POINTS_B": None}
     feed["FirstQuarter"].append(stray | {"MARKERTIME": "00:-1"})
     feed["SecondQuarter"].append(stray | {"MARKERTIME": "10:53", "PLAYTYPE": "O", "PLAYER_ID": ""})
+    assert stints_of(season_of(json.dumps(feed))) == game.true_stints(surname)
+
+
+def restamped(game, stamp):
+    """The game's Euroleague feed, with `stamp(row)` in place of each clock."""
+    feed = json.loads(euroleague_json(game))
+    for rows in (rows for rows in feed.values() if isinstance(rows, list)):
+        for row in (row for row in rows if row["MARKERTIME"]):
+            # The feed counts 09:00 to the first minute, and 10:00 as well.
+            row["MINUTE"] -= row["MARKERTIME"].endswith(":00") and row["MINUTE"] % 5 != 1
+            row["MINUTE"] -= row["MARKERTIME"] == "05:00" and row["MINUTE"] < 41
+            row["MARKERTIME"] = stamp(row)
+    return json.dumps(feed)
+
+
+def is_break(row):
+    return row["MARKERTIME"] == ("10:00" if row["MINUTE"] < 41 else "05:00")
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        lambda row: f"10:{row['MARKERTIME'][3:]}" if row["MINUTE"] > 10 else row["MARKERTIME"],
+        lambda row: ("09:00" if row["MINUTE"] < 41 else "04:00") if is_break(row) else row["MARKERTIME"],
+        lambda row: "ND" if row["PLAYTYPE"] in ("ST", "FV") else row["MARKERTIME"],
+    ],
+    ids=["only the seconds", "late changes between periods", "ND"],
+)
+def test_the_clocks_of_older_european_seasons(stamp):
+    game = simulator.simulate(overtimes=1)
+    season = season_of(restamped(game, stamp))
+    assert stints_of(season) == game.true_stints(surname)
+    assert not season.stints.inferred.any()
+
+
+def test_a_european_feed_of_whole_minutes_says_so_and_keeps_every_five():
+    game = simulator.simulate()
+    result = imported(restamped(game, lambda row: "09:00" if is_break(row) else f"{row['MARKERTIME'][:2]}:00"))
+    assert "only whole minutes" in result.notes[0]
+    assert "whole minutes" in result.season.games.source[0]
+    for ours, true in zip(stints_of(result.season), game.true_stints(surname), strict=True):
+        assert (ours[4:], abs(ours[2] - true[2]) < 30) == (true[4:], True)
+
+
+def test_a_european_feed_without_its_last_row_is_whole_only_if_it_is_not_live():
+    game = simulator.simulate()
+    feed = json.loads(euroleague_json(game))
+    feed["ForthQuarter"].pop()
+    assert stints_of(season_of(json.dumps(feed | {"Live": False}))) == game.true_stints(surname)
+    assert "unfinished" in refusal(json.dumps(feed | {"Live": True}))
+    assert "unfinished" in refusal(json.dumps(feed | {"Live": False, "ForthQuarter": feed["ForthQuarter"][:40]}))
+
+
+def test_euroleague_apis_table_has_ids_phases_and_seasons_and_is_the_feeds_game():
+    first, second, third = simulator.season(3)
+    playoff = [row | {"Phase": "PO"} for row in euroleague_records(second)]
+    result = imported(render.as_csv(euroleague_records(first) + playoff + euroleague_records(third, 2029)))
+    games = result.season.games[["game_id", "home", "game_type"]].to_numpy().tolist()
+    assert games == [["2030_1", first.home, "regular"], ["2030_2", second.home, "playoffs"]]
+    assert "2029-30" in result.refused[0].cause
+    season = season_of(euroleague_json(first), euroleague_header(first), into=result.season)
+    assert (len(season.games), season.games.date[0], team_name(season, "BOS")) == (2, first.date, "Boston Celtics")
+
+
+def test_euroleague_apis_table_of_an_older_game_with_no_last_row_and_a_lost_score():
+    game = simulator.simulate()
+    rows = [row for row in euroleague_records(game)[:-1] if row["PLAYTYPE"] != "BP"]
+    next(row for row in rows if row["POINTS_A"]).update(POINTS_A=None, POINTS_B=None)
+    season = season_of(render.as_csv(rows))
+    assert (season.games.home[0], stints_of(season)) == (game.home, game.true_stints(surname))
+
+
+def test_euroleague_apis_table_needs_no_period():
+    game = simulator.simulate(overtimes=2)
+    rows = [{name: cell for name, cell in row.items() if name != "PERIOD"} for row in euroleague_records(game)]
+    assert stints_of(season_of(render.as_csv(rows))) == game.true_stints(surname)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_fiba_without_action_numbers(order):
+    game = simulator.simulate(overtimes=1)
+    feed = json.loads(fiba_json(game))
+    feed["pbp"] = [{name: cell for name, cell in row.items() if name != "actionNumber"} for row in feed["pbp"][::order]]
     assert stints_of(season_of(json.dumps(feed))) == game.true_stints(surname)
 
 
@@ -155,6 +245,23 @@ def test_wehoop_takes_names_from_its_box_table():
     season = season_of(render.hoopr_csv(game).replace("BOS", "NY"), render.as_csv(box))
     assert (season.teams, season.games.league[0]) == (["DEN", "NYL"], "wnba")
     assert season.players.name.str.endswith("-Zulu").sum() == 10
+
+
+@pytest.mark.parametrize(
+    ("away", "home", "date", "league"),
+    [
+        (("ARK", "", ""), ("UGA", "", ""), "2030-10-28", "college-women"),
+        (("IND", "Indiana", "Hoosiers"), ("CONN", "UConn", "Huskies"), "2030-10-28", "college-women"),
+        (("IND", "Indiana", "Fever"), ("CONN", "Connecticut", "Sun"), "2030-10-28", "wnba"),
+        (("MIN", "", ""), ("NY", "", ""), "2030-11-02", "wnba"),
+        (("JPN", "Japan", "Japan"), ("NY", "New York", "Liberty"), "2030-04-28", "wnba"),
+    ],
+)
+def test_wehoops_league_goes_by_the_teams(away, home, date, league):
+    columns = [f"{side}_team_{what}" for side in ("away", "home") for what in ("abbrev", "name", "mascot")]
+    teams = dict(zip(columns, away + home, strict=True))
+    records = [record | teams | {"game_date": date} for record in render.hoopr_records(wnba_game())]
+    assert season_of(render.as_csv(records)).games.league[0] == league
 
 
 def test_a_basket_that_espn_entered_twice_counts_once():
