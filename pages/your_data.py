@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -65,7 +67,7 @@ def show_staged(report: Imported) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for title in ("Rotations", "Lineups", "Planner") if season else ():
             page.link(title, title, season=pick.UPLOAD)
-        st.button("Discard the upload", on_click=uploads.empty, icon=":material/delete:", type="tertiary")
+        saving.button("Discard the upload", "discard", then=uploads.empty, icon=":material/delete:", type="tertiary")
     if simulated:
         st.caption("The simulated game is only to look at. It is never saved, and your own files take its place.")
     elif server.visitor_is_owner() and (season or report.fixtures or report.spare_boxes):
@@ -109,16 +111,16 @@ with st.expander("Settings for reading"):
     pick_settings()
 
 with st.container():
+    saving.tell()
     imported = uploads.read()
     if problem := uploads.staging().problem:
         st.error(text.markdown(text.sentence(problem)), icon=":material/error:")
-    saving.tell()
 if uploads.staging().files:
     with st.container(border=True):
         show_staged(imported)
 else:
     sample = [File(SAMPLE.name, SAMPLE.read_bytes())]
-    st.button("Try a simulated game", on_click=uploads.stage, args=(sample,), kwargs={"simulated": True})
+    saving.button("Try a simulated game", "simulate", then=partial(uploads.stage, sample, simulated=True))
 if server.visitor_is_owner():
     saving.offer_undoing()
 chosen = pick.season_choice()

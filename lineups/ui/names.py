@@ -50,13 +50,24 @@ def offer_any_two(name: str, season: Season) -> None:
 def _button(
     label: str, key: str, name: str, change: Callable[[Season, str, str], Season], first: str | None, second: str | None
 ) -> None:
-    def mend() -> None:
-        if not first or not second:
-            raise ValueError("choose two names")
-        if name == pick.UPLOAD:
-            uploads.mend(lambda season: change(season, first, second))
-        else:
-            what = importing.MERGING if change is importing.merge_players else importing.TELLING_APART
-            library.update(name, lambda held: change(held or library.load(name), first, second), what)
+    staged, merging = uploads.staging(), change is importing.merge_players
 
-    st.button(label, key, on_click=saving.act, args=(mend,), disabled=not first or not second or first == second)
+    def mend() -> list[str]:
+        said = []
+
+        def changed(held: Season | None) -> Season:
+            if not first or not second:
+                raise ValueError("choose two names")
+            season = held or library.load(name)
+            one, other = (f"“{season.names.get(player, player)}”" for player in (first, second))
+            said.append(f"Merged {one} into {other}." if merging else f"{one} and {other} are two people from now on.")
+            return change(season, first, second)
+
+        if name == pick.UPLOAD:
+            uploads.mend(staged, changed)
+        else:
+            library.update(name, changed, importing.MERGING if merging else importing.TELLING_APART)
+        return said
+
+    then = uploads.share if name == pick.UPLOAD else None
+    saving.button(label, key, mend, then, disabled=not first or not second or first == second)

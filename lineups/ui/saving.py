@@ -1,6 +1,11 @@
 """Changing the library from the page. Only its owner may: see `server.visitor_is_owner`."""
 
+import threading
+import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -11,22 +16,67 @@ from lineups.ui import pick, text, uploads, url
 
 NOTES_SHOWN = 6
 SEASONS_WITH_UNDO = 5
+DOUBLE_CLICK_SECONDS = 0.5
+# A second click can redraw the page just after the first was answered, so the answer stays this long.
+TOLD_SECONDS = 2.0
 
 
-def act(change: Callable[[], list[str] | None]) -> None:
-    """Make a change for a button, and keep its sentences or its refusal for `tell`.
+@dataclass
+class Clicks:
+    """How many of a visitor's clicks were acted on, and what came of the last.
 
-    Another tab may have changed the library since the button was drawn, so any of them can be refused.
+    On a second click Streamlit starts another thread, and stops the first at its next call to Streamlit, even one that
+    only reads the session's state. So the two threads share this plain object, and take turns by its lock.
     """
-    try:
-        st.session_state["outcome"] = True, change() or []
-    except (ValueError, OSError) as error:
-        st.session_state["outcome"] = False, [text.sentence(str(error))]
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    count: int = 0
+    clicked_at: float = float("-inf")
+    worked: bool = True
+    sentences: list[str] = field(default_factory=list)
+    then: Callable[[], None] | None = None
+    told_at: float | None = None
+
+
+def button(
+    label: str, key: str, change: Callable[[], list[str]] = list, then: Callable[[], None] | None = None, **more: Any
+) -> None:
+    """A button that makes a change once, however often it is clicked. Further keywords go to Streamlit.
+
+    `change` must not call Streamlit. It returns sentences for `tell`, or refuses, as when another tab has changed the
+    library. `then` brings the visitor's state up to date after a change, and may run twice. A button with only `then`
+    is safe from the second half of a double click on another.
+    """
+    clicks = _clicks()
+    drawn_at = clicks.count
+
+    def act() -> None:
+        now = time.monotonic()
+        with clicks.lock:
+            clicks.told_at = None
+            # A second click finds the old button, or on a quick page a new one in its place.
+            if drawn_at != clicks.count or now - clicks.clicked_at < DOUBLE_CLICK_SECONDS:
+                return
+            clicks.count, clicks.clicked_at = clicks.count + 1, now
+            try:
+                clicks.worked, clicks.sentences, clicks.then = True, change(), then
+            except (ValueError, OSError) as error:
+                clicks.worked, clicks.sentences, clicks.then = False, [text.sentence(str(error))], None
+
+    st.button(label, f"{key} {drawn_at}", on_click=act, **more)
 
 
 def tell() -> None:
-    """Say once what came of the last button."""
-    worked, sentences = st.session_state.pop("outcome", (True, []))
+    """Finish the last button's work and say what came of it. Call it before reading the staging area or the library."""
+    clicks = _clicks()
+    with clicks.lock:
+        if clicks.told_at is None:
+            if clicks.then:
+                clicks.then()
+            clicks.told_at = time.monotonic()
+        elif time.monotonic() - clicks.told_at > TOLD_SECONDS:
+            return
+        worked, sentences = clicks.worked, clicks.sentences
     if sentences and worked:
         st.success(text.markdown(sentences[0]), icon=":material/check:")
         show_notes(sentences[1:])
@@ -62,30 +112,29 @@ def offer_saving() -> None:
             st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
     if plan:
         st.info(text.markdown(_intent(name, plan)), icon=":material/info:")
-        if news := _news(plan):
+        if news := _news(uploads.staging(), plan):
             st.caption("Nothing is stored yet. The report of this import will read:")
             show_notes(news)
     # Save stores all that is staged or nothing, since it then empties the staging area.
     ready = bool(plan and plan.season and not plan.refused)
-    st.button("Save", type="primary", disabled=not ready, on_click=act, args=(lambda: _save(name, plan),))
+    save = partial(_save, uploads.staging(), name, plan)
+    button("Save", "save", save, partial(_show_saved, name), type="primary", disabled=not ready)
 
 
 def offer_undoing() -> None:
-    """The last change of each season that was changed lately, removed ones included."""
-    steps = library.last_changes()[:SEASONS_WITH_UNDO]
+    """What can be undone and redone in each season that was changed lately, removed ones included."""
+    steps = [*library.last_changes("undo"), *library.last_changes("redo")]
+    latest_first = sorted(steps, key=lambda step: step.when, reverse=True)
+    seasons = list(dict.fromkeys(step.season for step in latest_first))[:SEASONS_WITH_UNDO]
     if steps:
         st.subheader("Recent changes", anchor=False)
-    for step in steps:
+    for step in (step for name in seasons for step in steps if step.season == name):
+        restore, when = (importing.undo, "") if step.direction == "undo" else (importing.redo, "undone ")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Undo",
-                f"undo {step}",
-                on_click=act,
-                args=(lambda step=step: importing.undo(step.season, step),),
-                icon=":material/undo:",
-            )
+            change = partial(restore, step.season, step)
+            button(step.direction.capitalize(), str(step), change, icon=f":material/{step.direction}:")
             title = text.markdown(pick.season_title(step.season))
-            st.markdown(f"**{title}**: {text.markdown(step.what)}, {step.when:%Y-%m-%d %H:%M}")
+            st.markdown(f"**{title}**: {text.markdown(step.what)}, {when}{step.when:%Y-%m-%d %H:%M}")
 
 
 def offer_removing(name: str, season: Season) -> None:
@@ -97,19 +146,19 @@ def offer_removing(name: str, season: Season) -> None:
             key = f"games {name} {len(names)}"
             chosen = st.multiselect("Games to remove", names, format_func=names.__getitem__, key=key, width=420)
             label = f"Remove {text.count(len(chosen), 'game')}"
-            st.button(label, disabled=not chosen, on_click=act, args=(lambda: _remove_games(name, chosen),))
+            button(label, f"remove {key}", partial(_remove_games, name, chosen), disabled=not chosen)
     if not library.is_bundled(name):
         offer_removing_season(name)
 
 
 def offer_removing_season(name: str) -> None:
-    st.button(
-        "Remove the whole season",
-        f"remove {name}",
-        on_click=act,
-        args=(lambda: _remove(name),),
-        icon=":material/delete:",
-    )
+    leave = partial(url.put, "season", [])
+    button("Remove the whole season", f"remove {name}", partial(_remove, name), leave, icon=":material/delete:")
+
+
+def _clicks() -> Clicks:
+    clicks: Clicks = st.session_state.setdefault("clicks", Clicks())
+    return clicks
 
 
 def _plan(name: str) -> Imported:
@@ -135,35 +184,38 @@ def _intent(name: str, plan: Imported) -> str:
         return "There is no game to make a season of. Choose a season that you have."
     if name not in library.season_files():
         return f"Save will make a new season, {name}, with {text.count(plan.games_added, 'game')}."
-    replaced = sum(change.outcome == "replaced" for change in plan.changes)
+    replaced = len({change.game_id for change in plan.changes if change.outcome == "replaced"})
     intent = f"Save will add {text.count(plan.games_added, 'game')} to {name} and replace {replaced:,}."
+    if importing.changed_merge_notes(pick.stored(name), plan.season):
+        intent += " It will also change what the season remembers of names."
     if library.is_bundled(name):
         intent += " That season is bundled: your copy will stand in for it on every page until you remove the copy."
     return intent
 
 
-def _news(plan: Imported) -> list[str]:
+def _news(staged: uploads.Staging, plan: Imported) -> list[str]:
     """What the staging area has not said already."""
-    told = uploads.staging().imported.notes
+    told = staged.imported.notes
     return [f"{name}: {cause}." for name, cause in plan.refused] or [note for note in plan.notes if note not in told]
 
 
-def _save(name: str, plan: Imported | None) -> list[str]:
-    staged = uploads.staging()
-
+def _save(staged: uploads.Staging, name: str, plan: Imported | None) -> list[str]:
     def add(held: Season | None) -> Imported:
         imported = importing.add_imported(staged.imported, held, mix=staged.mix)
-        effects = [(own.games_added, own.changes, own.refused) for own in (imported, plan) if own]
+        effects = [(own.games_added, own.changes, own.refused, own.notes) for own in (imported, plan) if own]
         if not imported.season or effects[0] != effects[-1]:
             raise ValueError(f"{name} has changed since, so nothing was saved. See what Save will do now")
         return imported
 
     imported = importing.store(name, add)
-    notes = [f"Saved. {name} now has {text.count(len(pick.stored(name).games), 'game')}.", *_news(imported)]
+    games = len(imported.season.games) if imported.season else 0
+    return [f"Saved. {name} now has {text.count(games, 'game')}.", *_news(staged, imported)]
+
+
+def _show_saved(name: str) -> None:
     uploads.empty()
     st.session_state.pop("save_plan", None)
     url.put("season", [name])
-    return notes
 
 
 def _remove_games(name: str, game_ids: list[str]) -> list[str]:
@@ -173,5 +225,4 @@ def _remove_games(name: str, game_ids: list[str]) -> list[str]:
 
 def _remove(name: str) -> list[str]:
     library.remove(name)
-    url.put("season", [])
     return [f"Removed {name}."]

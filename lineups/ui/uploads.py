@@ -54,11 +54,13 @@ def box() -> None:
 
 
 def stage(files: list[File], *, simulated: bool = False) -> None:
-    """Add files. Real ones take the place of the simulated game, and a file that comes again is staged once."""
+    """Add files. Real ones take the place of the simulated game, and a file that comes again is staged once, last."""
     staged = staging()
     if staged.simulated:
         empty()
-    files = list(dict.fromkeys([*staged.files, *files]))
+    # Of two copies of a game the later counts, so an earlier version of a file must move behind the others.
+    new = dict.fromkeys(files)
+    files = [*(file for file in staged.files if file not in new), *new]
     if sum(len(file.data) for file in files) > MAX_STAGED_BYTES:
         staged.problem = f"at most {MAX_STAGED_BYTES // MB:,} MB can be staged; save or drop some files first"
     else:
@@ -82,15 +84,22 @@ def set_to(**settings: object) -> None:
             staged.stale = True
 
 
-def mend(change: Callable[[Season], Season]) -> None:
-    """Merge names in the staged season, or tell them apart. That holds when it is read again, and is saved with it."""
-    staged = staging()
-    if staged.imported.season:
-        season = change(staged.imported.season)
-        staged.merges = season.merges
-        # Two that were merged can be parted only by reading their files again.
-        staged.stale = not season.merges["same"].iloc[-1]
-        _hold(replace(staged.imported, season=season))
+def mend(staged: Staging, change: Callable[[Season], Season]) -> None:
+    """Merge names in the staged season, or tell them apart. That holds when it is read again, and is saved with it.
+
+    It doesn't call Streamlit, so that a button can't be stopped halfway through it. Follow it with `share`.
+    """
+    if not staged.imported.season:
+        raise ValueError("no game is staged")
+    season = change(staged.imported.season)
+    staged.merges, staged.imported = season.merges, replace(staged.imported, season=season)
+    # Two that were merged can be parted only by reading their files again.
+    staged.stale = not season.merges["same"].iloc[-1]
+
+
+def share() -> None:
+    """Offer every page the staged season as it is now."""
+    _hold(staging().imported)
 
 
 def read() -> Imported:

@@ -120,6 +120,16 @@ class Visitor:
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
         return self.settle()
 
+    def double_click(self, text, gap_ms):
+        """Click twice on one spot, whatever has been drawn there by the second time."""
+        button = self.page.get_by_text(text, exact=True).filter(visible=True).first
+        button.hover()
+        for wait in (gap_ms, 0):
+            self.page.mouse.down()
+            self.page.mouse.up()
+            self.page.wait_for_timeout(wait)
+        return self.settle()
+
     def upload(self, files, nth=0, until=""):
         """Give `files`, a mapping of names to bytes, to an upload box, and wait `until` a text shows."""
         payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]

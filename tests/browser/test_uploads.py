@@ -9,7 +9,7 @@ from lineups import library
 from lineups.ui.page import SECTIONS
 from tests import render, simulator
 from tests.browser import driver
-from tests.importing.sheets import sheet
+from tests.importing.sheets import renamed, rows, sheet
 from tests.reading import season_of
 from tests.ui import seasons
 
@@ -51,10 +51,11 @@ def test_real_files_take_the_place_of_the_simulated_game_which_is_never_saved(ne
     assert not visitor.page.get_by_role("button", name="Save").count()
     template = visitor.click("Keep your own records in a plain table").download("Download the template as CSV")
     visitor.upload({"template.csv": template}, until="template.csv")
-    assert not visitor.problems
-    assert "one player?" not in visitor.text
+    assert "example game was left out" in visitor.problems[0]
+    assert "sample-game.csv" not in visitor.text
+    assert not visitor.click("Drop").upload({"ours.csv": sheet().encode()}, until="Read 1 game").problems
     save(visitor, "ours")
-    assert library.load("ours").teams == ["Our team"]
+    assert library.load("ours").teams == ["Reds"]
 
 
 def test_files_settings_and_merges_survive_another_page_and_are_saved(new_visitor, own_server):
@@ -192,3 +193,38 @@ def test_a_hosted_visitor_cannot_change_the_library(new_visitor, home):
         assert "Save" not in visitor.text
         assert "Remove" not in visitor.text
         assert "Undo" not in visitor.text
+
+
+def test_an_earlier_version_of_a_staged_file_counts_when_it_comes_again(new_visitor, own_server):
+    first, second = ({"ours.csv": sheet(score=(points, 60)).encode()} for points in (61, 65))
+    visitor = new_visitor(own_server).open("your_data").upload(first, until="Your upload")
+    save(visitor.upload(second, until="Replaced").upload(first), "ours")
+    assert library.load("ours").games[["away_points", "home_points"]].max(axis=None) == 61
+
+
+@pytest.mark.parametrize("gap_ms", [20, 120, 300])
+def test_a_double_click_makes_its_change_once_and_says_so(new_visitor, own_server, home, gap_ms):
+    def twice(button, said, steps):
+        assert said in visitor.double_click(button, gap_ms).text
+        assert not visitor.problems
+        assert len(list(home.glob(".undo/ours/[0-9]*"))) == steps
+
+    names = enumerate(["Gia Gold", "Gia Golf", "Flo Foxtrap", "Gia Gulf"], 2)
+    table = sheet() + "".join(rows(n, f"2030-02-0{n}", players=renamed("Gia Golf", name)) for n, name in names)
+    visitor = new_visitor(own_server).open("your_data").upload({"ours.csv": table.encode()}, until="Your upload")
+    twice("Yes, “Gia Gold”", "Merged “Gia Golf” into “Gia Gold”", 0)
+    aim_at(visitor, "ours")
+    twice("Save", "Saved. ours now has 5 games", 1)
+    assert "Your upload" not in visitor.text
+    assert visitor.selections["season"] == ["ours"]
+    visitor.click("Merge two names, or tell them apart")
+    visitor.choose("This name", "Gia Gulf").choose("Is the player spelt", "Gia Gold")
+    twice("Merge them", "Merged “Gia Gulf” into “Gia Gold”", 2)
+    visitor.click("Remove games").choose("Games to remove", "2: ")
+    twice("Remove 1 game", "Removed “2” from ours", 3)
+    twice("Undo", "Undid the removal of 1 game", 2)
+    twice("Undo", "Undid a merge of names", 1)
+    twice("Redo", "Redid a merge of names", 2)
+    if not visitor.page.get_by_text("Remove the whole season").is_visible():
+        visitor.click("Remove games")
+    twice("Remove the whole season", "Removed ours", 3)
