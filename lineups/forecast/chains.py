@@ -53,23 +53,45 @@ def repaired(chain: markov.Chain, shares: Floats) -> markov.Repair:
     return markov.repair(chain, shares / shares.sum(), cost=lambda sources, ends: _swapped(fives, sources, ends))
 
 
-def absorbing_units(own: TeamGames) -> pd.DataFrame:
-    """The units that the naive chain never leaves, as they only ever closed games.
+def closed_units(own: TeamGames) -> pd.DataFrame:
+    """The units in which the naive chain gets stuck, a row each. Empty if every unit leads to every other.
 
-    Columns: `lineup`, `players`, the `games` that it ended, the `number`, `date` and `opponent` of the last, its
-    `seconds` in them, and `naive_share`, the share of all time that the naive chain gives it in the long run.
+    A closed class is one unit that was never replaced, or several that were only replaced by one another.
+    `closed_class` numbers them from 1, by their share of the long run. The other columns are `lineup`, `players`, the
+    `games` that the unit played in, the `number`, `date` and `opponent` of the last, its `seconds` in them, and
+    `naive_share`, the share of all time that the naive chain gives it in the long run.
     """
     naive = naive_chain(own)
-    rows = own.spells[own.spells["lineup"].isin(naive.names(markov.absorbing_states(naive)))]
+    shares = markov.equilibrium(naive, starting_shares(own))
+    classes = sorted(markov.traps(naive), key=lambda states: -shares[states].sum())
+    numbers = {unit: number for number, states in enumerate(classes, 1) for unit in naive.names(states)}
+    rows = own.spells[own.spells["lineup"].isin(numbers)]
     groups = rows[rows["seconds"] > 0].merge(own.games).groupby("lineup", sort=False)
-    table = groups.agg(games=("game_id", "nunique"), seconds=("seconds", "sum")).join(
-        groups[["number", "date", "opponent"]].last()
-    )
-    long_run = pd.Series(markov.equilibrium(naive, starting_shares(own)), index=naive.states)
+    table = groups[["number", "date", "opponent"]].last()
     table = table.assign(
-        players=table.index.map(unit_names(own.season, table.index)), naive_share=long_run
+        closed_class=table.index.map(numbers),
+        players=table.index.map(unit_names(own.season, table.index)),
+        games=groups["game_id"].nunique(),
+        seconds=groups["seconds"].sum(),
+        naive_share=pd.Series(shares, naive.states).reindex(table.index),
     ).reset_index()
-    return table[["lineup", "players", "games", "number", "date", "opponent", "seconds", "naive_share"]]
+    table = table.sort_values(["closed_class", "naive_share"], ascending=[True, False], ignore_index=True)
+    return table[["closed_class", "lineup", "players", "games", "number", "date", "opponent", "seconds", "naive_share"]]
+
+
+def closed_games(own: TeamGames, closed: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `own.games` that ended in one of the `closed_units`, with the `closed_class`, in its order."""
+    played = own.spells.loc[own.spells["seconds"] > 0, ["game_id", "lineup"]].merge(closed[["lineup", "closed_class"]])
+    games = own.games.merge(played[["game_id", "closed_class"]].drop_duplicates())
+    return games.sort_values("closed_class", kind="stable", ignore_index=True)
+
+
+def freeing_first(rates: pd.DataFrame, closed: pd.DataFrame) -> pd.DataFrame:
+    """`changed_rates`, led by those that open a way out of the `closed_units`. `frees_class` says which class."""
+    numbers = dict(zip(closed["lineup"], closed["closed_class"], strict=True))
+    source, destination = (rates[end].map(numbers).astype(float) for end in ("from_lineup", "to_lineup"))
+    frees = source.where((source != destination) & (rates["after"] > rates["before"])).astype("Int64")
+    return rates.assign(frees_class=frees).sort_values("frees_class", kind="stable", ignore_index=True)
 
 
 def changed_rates(season: Season, repair: markov.Repair, game_seconds: float) -> pd.DataFrame:

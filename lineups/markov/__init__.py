@@ -1,7 +1,8 @@
 """Fit, analyse, sample and repair Markov chains: sparse, with named states, in discrete or continuous time.
 
 Build     `from_matrix`, `fit` and `invert` give a `Chain`, with `.states`, `.jumps`, `.exits` and `.matrix`.
-Analyse   `closed_classes`, `absorbing_states`, `is_irreducible`, `equilibrium`, `equilibria`, `time_in_states`.
+Analyse   `closed_classes`, `traps`, `absorbing_states`, `is_irreducible`, `equilibrium`, `equilibria`,
+          `time_in_states`.
 Passage   `hitting_times`, `absorption_probabilities`.
 Repair    `repair` gives a `Repair`, with `.chain`, `.changes`, `.total`, `.violation` and `.floor`.
 Sample    `sample` gives a `Trajectory`; `stream` never ends.
@@ -18,6 +19,7 @@ from lineups.markov.analysis import (
     equilibrium,
     is_irreducible,
     time_in_states,
+    traps,
 )
 from lineups.markov.chain import Chain, from_matrix
 from lineups.markov.fitting import fit, log_likelihood, long_term_error, observed_shares, short_term_error
@@ -50,4 +52,5 @@ __all__ = [
     "short_term_error",
     "stream",
     "time_in_states",
+    "traps",
 ]

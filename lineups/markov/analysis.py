@@ -17,6 +17,11 @@ def closed_classes(chain: Chain) -> list[Indices]:
     return sorted((members[closed] for closed in np.setdiff1d(np.arange(count), left)), key=lambda states: states[0])
 
 
+def traps(chain: Chain) -> list[Indices]:
+    """The closed classes in which a run gets stuck: all of them, unless the whole chain is one."""
+    return [states for states in closed_classes(chain) if len(states) < len(chain.states)]
+
+
 def absorbing_states(chain: Chain) -> Indices:
     """The positions of the states that are never left."""
     return np.flatnonzero(chain.exits == 0)

@@ -26,6 +26,8 @@ UNITS = {
 }
 UNITS_DRAWN = 10
 GAMES_SIMULATED = 100
+# A closed class with more units or games than this has them folded away.
+LONGEST_LIST = 8
 
 
 def show(season: Season, team: str, split: Split, name: str, prior: Season | None) -> None:
@@ -109,16 +111,26 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
     own, naive = training_games(season, team, split), naive_chain(season, team, split)
     st.markdown(
         "The **naive** chain substitutes exactly as the team did. A unit that only ever ended games was never "
-        "replaced, so once the chain reaches one it stays for good. The **fixed** chain keeps going."
+        "replaced, and some units were only ever replaced by one another. Each is a **closed class**: once the chain "
+        "is in one, it stays for good. The **fixed** chain changes a few rates, and keeps going."
     )
+    closed, repair = chains.closed_units(own), repaired(season, team, split, "fixed")
+    if len(closed):
+        loops = closed[closed["closed_class"].duplicated(keep=False)]
+        st.markdown(
+            f"{pick.team_title(season, team)}, over {text.count(len(own.games), 'game')}: "
+            f"**{text.count(closed['closed_class'].nunique() - loops['closed_class'].nunique(), 'absorbing unit')}** "
+            f"and **{text.count(loops['closed_class'].nunique(), 'closed loop')}** of several units. Loops take "
+            f"{text.percent(loops['naive_share'].sum())} of the naive chain's time in the long run."
+        )
     seed = url.number("Simulation number", "seed", 1, 9999, 1, width=160)
-    pair = {"naive": naive, "fixed": repaired(season, team, split, "fixed").chain}
+    pair = {"naive": naive, "fixed": repair.chain}
     runs = {model: long_run.simulate(own, chain, GAMES_SIMULATED, seed) for model, chain in pair.items()}
     if game := long_run.stuck_from(runs["naive"], naive):
-        unit = _short(season, team, runs["naive"]["lineup"])[runs["naive"]["lineup"].iloc[-1]]
+        number = closed.set_index("lineup").loc[runs["naive"]["lineup"].iloc[-1], "closed_class"]
         st.markdown(
             f"In this simulation the naive chain gets stuck during **simulated game {game}** of {GAMES_SIMULATED}, "
-            f"with {text.markdown(unit)}."
+            f"in closed class {number}."
         )
     both = pd.concat(run.assign(model=model) for model, run in runs.items())
     left, right = st.columns(2)
@@ -128,44 +140,68 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
         charts.show(team_chain.run_chart(both, "match", "Time so far that matches the real shares", ".0%"), "match")
     grids.download(both.rename(columns=UNITS), f"{name} simulation")
 
-    st.subheader("Absorbing units", anchor=False)
-    absorbing = chains.absorbing_units(own)
-    if absorbing.empty:
-        page.empty("Every unit of this team was replaced at some time, so none is absorbing.")
-    columns = {
-        "unit": grids.text("Unit"),
-        "naive_share": grids.share("Naive chain's share", help="Of all time, in the long run."),
-        "games": grids.count("Games ended"),
-        "date": grids.text("The last of them"),
-        "opponent": grids.text("Opponent"),
-        "minutes": grids.decimal("Minutes played"),
-    }
-    absorbing = absorbing.assign(
-        unit=absorbing["lineup"].map(_short(season, team, absorbing["lineup"])), minutes=absorbing["seconds"] / 60
-    )
-    grids.show(absorbing.sort_values("naive_share", ascending=False), f"{name} absorbing units", columns)
+    st.subheader("Closed classes", anchor=False)
+    if closed.empty:
+        page.empty("Every unit of this team leads to every other, so the naive chain never gets stuck.")
+    grids.download(closed, f"{name} closed classes")
+    rates, games = _changed_rates(own, repair, closed), chains.closed_games(own, closed)
+    closed = closed.assign(unit=closed["lineup"].map(_short(season, team, closed["lineup"])))
+    for number, units in closed.groupby("closed_class"):
+        with st.container(border=True):
+            _show_class(own, units, games[games["closed_class"] == number], rates[rates["frees_class"].isin([number])])
+
+
+def _show_class(own: TeamGames, units: pd.DataFrame, games: pd.DataFrame, rates: pd.DataFrame) -> None:
+    """One closed class: the rates that free it, its units, and links to the games that ended in it."""
+    kind = f"A loop of {len(units)} units" if len(units) > 1 else "An absorbing unit"
+    share = f"{units['naive_share'].sum():.1%} of the naive chain's time"
+    st.markdown(f"**{units['closed_class'].iloc[0]}. {kind}**, with {share}")
+    often = rates["times_a_game_after"].map("{:.3f}".format)
+    headings = {"substitution": "The fixed chain frees it by", "unit": "From the unit", "often": "Times a game"}
+    grids.plain(rates.assign(often=often), headings)
+    with st.expander("Its units and games") if max(len(units), len(games)) > LONGEST_LIST else st.container():
+        units = units.assign(minutes=units["seconds"] / 60, share=units["naive_share"].map("{:.1%}".format))
+        grids.plain(units, {"unit": "Unit", "minutes": "Minutes really played", "share": "Naive chain's share"})
+        with st.container(horizontal=True):
+            for game_id, title in labels.game_names(games, labels.team_names(own.season)).items():
+                page.link("Rotations", text.markdown(f"Game {title}"), team=own.team, rotation="game", game=game_id)
+
+
+def _changed_rates(own: TeamGames, repair: markov.Repair, closed: pd.DataFrame) -> pd.DataFrame:
+    rates = chains.freeing_first(chains.changed_rates(own.season, repair, own.game_minutes * 60), closed)
+    rates = rates.assign(unit=rates["from_lineup"].map(_short(own.season, own.team, rates["from_lineup"])))
+    return rates.drop(columns="words").rename(columns=UNITS)
 
 
 def _show_changes(season: Season, team: str, split: Split, name: str, prior: Season | None) -> None:
     own = training_games(season, team, split)
     model = _pick_model(REPAIRED)
-    changes = chains.changed_rates(season, repaired(season, team, split, model, prior), own.game_minutes * 60)
+    changes = _changed_rates(own, repaired(season, team, split, model, prior), chains.closed_units(own))
     if changes.empty:
         page.empty("The team's own substitutions already give these shares of time, so nothing was changed.")
     target = "its share of the training games" if model == "fixed" else "the time forecast for it"
     st.markdown(
         f"The least change to the team's substitutions that gives each unit {target} in the long run: "
-        f"**{text.count(len(changes), 'rate')}**, largest first."
+        f"**{text.count(len(changes), 'rate')}**."
     )
-    columns = {
-        "substitution": grids.text("Substitution"),
-        "times_a_game_after": grids.precise("Times a game", format="%.3f"),
-        "times_a_game_before": grids.precise("Before the repair", format="%.3f"),
-        "unit": grids.text("Made from the unit"),
+    grids.download(changes, f"{name} {model} changed rates", exact=True)
+    headings = {
+        "substitution": "Substitution",
+        "times_a_game_after": "Times a game",
+        "times_a_game_before": "Before the repair",
+        "unit": "Made from the unit",
     }
-    changes = changes.assign(unit=changes["from_lineup"].map(_short(season, team, changes["from_lineup"])))
-    changes = changes.drop(columns="words").rename(columns=UNITS)
-    grids.show(changes, f"{name} {model} changed rates", columns, exact=True, height=grids.tall(changes))
+    # Plain tables wrap, where a grid would cut a substitution of several players short.
+    shown = changes.assign(**{key: changes[key].map("{:.3f}".format) for key in (UNITS["before"], UNITS["after"])})
+    frees = changes["frees_class"].notna()
+    if frees.any():
+        st.subheader("Rates that free a closed class", anchor=False)
+        st.caption("The classes are numbered as under Getting stuck.")
+        grids.plain(shown[frees], {"frees_class": "Class", **headings})
+    if not frees.all():
+        st.subheader("Other rates, largest first" if frees.any() else "Largest first", anchor=False)
+        with st.container(height=grids.tall(shown[~frees]), border=False):
+            grids.plain(shown[~frees], headings)
 
 
 def _show_league(season: Season, split: Split) -> None:

@@ -22,8 +22,38 @@ def test_rates_are_jumps_over_seconds_and_a_game_does_not_lead_to_the_next():
 
 
 def test_an_absorbing_unit_has_one_row_however_many_games_it_ended():
-    absorbing = chains.absorbing_units(select(halves(ROUTINE, ROUTINE), "Us"))
+    absorbing = chains.closed_units(select(halves(ROUTINE, ROUTINE), "Us"))
     assert absorbing[["games", "number", "seconds", "naive_share"]].to_numpy().tolist() == [[2, 2, 1200, 1]]
+
+
+def test_units_that_only_replace_each_other_are_a_closed_class_and_its_way_out_comes_first():
+    loop = [(1, "20:00", "ABCDE"), (2, "20:00", "ABCDE"), (2, "3:00", "HIJKL"), (2, "2:00", "HIJKM")]
+    season = halves(ROUTINE, ROUTINE, [*loop, (2, "1:00", "HIJKL")])
+    own = select(season, "Us")
+    closed = chains.closed_units(own)
+    assert closed["lineup"].tolist() == [unit(season, five) for five in ("GBCDE", "HIJKL", "HIJKM")]
+    assert closed["closed_class"].tolist() == [1, 2, 2]
+    assert closed["naive_share"].tolist() == pytest.approx([2 / 3, 2 / 9, 1 / 9])
+    games = chains.closed_games(own, closed)
+    assert games[["closed_class", "number"]].to_numpy().tolist() == [[1, 1], [1, 2], [2, 3]]
+    rates = chains.freeing_first(chains.changed_rates(season, chains.repaired_chain(own), 2400), closed)
+    assert rates["frees_class"][:2].tolist() == [1, 2]
+
+
+def test_a_chain_that_reaches_every_unit_from_every_other_is_never_stuck():
+    own = select(halves(ROUTINE[:3]), "Us")
+    assert chains.closed_units(own).empty
+    assert chains.closed_games(own, chains.closed_units(own)).empty
+
+
+def test_portlands_closed_classes_hold_all_of_the_long_run_and_each_is_freed():
+    own = select(library.load("nba-2025-26"), "POR").first(41)
+    closed = chains.closed_units(own)
+    assert closed["naive_share"].sum() == pytest.approx(1)
+    assert closed["closed_class"].duplicated().any()
+    rates = chains.changed_rates(own.season, chains.repaired_chain(own), 2880)
+    frees = chains.freeing_first(rates, closed)["frees_class"]
+    assert set(frees[: frees.count()]) == set(closed["closed_class"])
 
 
 def test_new_jumps_swap_fewer_players_than_if_left_to_the_solver(wnba):
