@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import openpyxl
@@ -86,6 +88,37 @@ def test_an_unreadable_season_is_explained_and_never_overwritten(cli, game_files
     assert (home / "bad.season").read_bytes() == spoilt
     listing = cli("seasons")
     assert words in listing.err
+    assert "wnba-2024" in listing.out
+
+
+def flipped(data, place, bit):
+    return data[:place] + bytes([data[place] ^ 1 << bit]) + data[place + 1 :]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_flipped_bit_of_the_zip_directory_is_harmless_or_reported(tmp_path, monkeypatch, version):
+    # Equal bytes make equal tables, so each is parsed once, and the tables are compared as they are read.
+    monkeypatch.setattr(storage, "_table", cache(storage._table))
+    monkeypatch.setattr(storage, "validated", lambda tables: {name: table.shape for name, table in tables.items()})
+    stored, path = STORED / f"version-{version}.season", tmp_path / "flipped.season"
+    data, whole, games = stored.read_bytes(), storage.read_season(stored), storage.read_games(stored)
+    for place in range(data.index(b"PK\x01\x02"), len(data)):
+        for bit in range(8):
+            path.write_bytes(flipped(data, place, bit))
+            with suppress(storage.UnreadableSeason):
+                assert storage.read_season(path) == whole, (place, bit)
+            with suppress(storage.UnreadableSeason):
+                assert storage.read_games(path).shape == games.shape, (place, bit)
+
+
+def test_a_season_with_a_flipped_bit_is_named_and_the_others_are_listed(cli, home):
+    home.mkdir()
+    data = (STORED / "version-2.season").read_bytes()
+    (home / "lost.season").write_bytes(flipped(data, data.rindex(b"events.parquet"), 0))
+    (home / "packed.season").write_bytes(flipped(data, data.index(b"PK\x01\x02") + 10, 3))  # stored becomes deflated
+    listing = cli("seasons")
+    assert "lost is damaged" in listing.err
+    assert "packed is damaged" in listing.err
     assert "wnba-2024" in listing.out
 
 

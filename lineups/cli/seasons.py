@@ -1,4 +1,4 @@
-"""`lineups seasons`, `import`, `stints`, `names`, `remove`, `undo` and `fetch`."""
+"""`lineups seasons`, `import`, `stints`, `names`, `remove`, `undo`, `redo` and `fetch`."""
 
 import shlex
 import sys
@@ -103,7 +103,7 @@ def remove(
     season: Annotated[str, typer.Argument(help="One of your own seasons.")],
     game: Annotated[list[str] | None, typer.Option(help="Remove only the game with this id.")] = None,
     for_good: Annotated[
-        bool, typer.Option("--for-good", help="Also delete what `lineups undo` would restore.")
+        bool, typer.Option("--for-good", help="Also delete every copy kept for undo and redo.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
 ) -> None:
@@ -113,13 +113,12 @@ def remove(
     if not yes:
         what = f"these games from {season}" if game else season
         typer.confirm(f"Delete {what} for good?" if for_good else f"Remove {what}?", abort=True)
-    removed_before = season not in library.season_files() or library.is_bundled(season)
     if game:
         importing.remove_games(season, game)
-    elif not (for_good and removed_before and any(step.season == season for step in library.last_changes())):
-        library.remove(season)
-    if for_good:
-        library.forget(season)
+        if for_good:
+            library.forget(season)
+    else:
+        library.remove(season, for_good=for_good)
     _say("Deleted." if for_good else f"Removed. To take that back: lineups undo {shlex.quote(season)}")
 
 
@@ -128,6 +127,13 @@ def undo(season: Annotated[str, typer.Argument(help="A season that you changed o
     from lineups import importing
 
     _say(*importing.undo(season))
+
+
+def redo(season: Annotated[str, typer.Argument(help="A season in which you undid a change.")]) -> None:
+    """Take back a season's last undo. Run it again to go further forward."""
+    from lineups import importing
+
+    _say(*importing.redo(season))
 
 
 def fetch(

@@ -11,9 +11,9 @@ fetching   games from the league's services
 """
 
 from lineups.importing.adding import add_imported, add_reading, import_files, without_games
-from lineups.importing.names import keep_apart, likely_slips, merge_notes, merge_players
+from lineups.importing.names import changed_merge_notes, keep_apart, likely_slips, merge_notes, merge_players
 from lineups.importing.report import Change, Imported
-from lineups.importing.storing import MERGING, TELLING_APART, mend_names, merged, remove_games, store, undo
+from lineups.importing.storing import MERGING, TELLING_APART, mend_names, merged, redo, remove_games, store, undo
 from scrapers.files import File
 from scrapers.formats.plain_clock import Lengths
 
@@ -26,6 +26,7 @@ __all__ = [
     "Lengths",
     "add_imported",
     "add_reading",
+    "changed_merge_notes",
     "import_files",
     "keep_apart",
     "likely_slips",
@@ -33,6 +34,7 @@ __all__ = [
     "merge_notes",
     "merge_players",
     "merged",
+    "redo",
     "remove_games",
     "store",
     "undo",

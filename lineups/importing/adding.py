@@ -89,11 +89,21 @@ def add_reading(
 def add_imported(imported: Imported, into: Season | None, *, mix: bool = False) -> Imported:
     """Add all that an earlier import holds: its games, schedule, box scores and merges. It stays as it is."""
     games = tabulate.to_games(imported.season) if imported.season else []
-    result = add_reading(Reading(games, imported.fixtures, imported.spare_boxes), into, mix=mix)
-    if imported.season and result.season and len(imported.season.merges):
-        season, notes = names.with_merges(result.season, imported.season.merges)
-        return replace(result, season=season, notes=notes + result.notes)
-    return result
+    reading = Reading(games, imported.fixtures, imported.spare_boxes)
+    if not imported.season or imported.season.merges.empty:
+        return add_reading(reading, into, mix=mix)
+    if not into:
+        return add_reading(reading, None, mix=mix, merges=imported.season.merges)
+    # The merges go first, or those that they overrule would be made in the new games.
+    mended, obstacles = names.with_merges(into, imported.season.merges)
+    result = add_reading(reading, mended, mix=mix)
+    renamed = names.renamed_games(into, mended)
+    ids = {change.game_id for change in renamed}
+    changes = [change for change in result.changes if change.game_id not in ids or change.outcome != "unchanged"]
+    changes = renamed + changes
+    outdated = report.change_notes(result.changes)
+    notes = names.changed_merge_notes(into, mended) + obstacles + report.change_notes(changes)
+    return replace(result, changes=changes, notes=notes + [note for note in result.notes if note not in outdated])
 
 
 def without_games(season: Season, game_ids: Iterable[str]) -> Season:

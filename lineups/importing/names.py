@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from lineups.importing import tabulate
+from lineups.importing.report import Change
 from lineups.season import COLUMNS, Season, everyone_of, find_player, units
 from scrapers.game import Game, Player, Stint, rename_players
+from scrapers.merging.differences import title
 from scrapers.text.names import id_source, looks_like, name_key
 
 SLIP_COLUMNS = ["team", "slip_id", "slip", "keep_id", "keep"]
@@ -125,6 +127,28 @@ def merge_notes(season: Season) -> list[str]:
                 f"“{row.slip}” and “{row.keep}” are two people. If they are still one, import their games again."
             )
     return list(dict.fromkeys(notes))
+
+
+def changed_merge_notes(before: Season, after: Season) -> list[str]:
+    """A sentence for each pair of names that a season has stopped or begun to remember."""
+    notes = []
+    for heading, first, second in (("No longer remembered", before, after), ("Remembered from now on", after, before)):
+        others = {(row.slip, row.keep, row.same) for row in _rows(second.merges)}
+        rows = [row for row in _rows(first.merges) if (row.slip, row.keep, row.same) not in others]
+        notes += [f"{heading}: {note}" for note in merge_notes(replace(first, merges=_table(rows)))]
+    return notes
+
+
+def renamed_games(before: Season, after: Season) -> list[Change]:
+    """A change for each game in which merges have given a player another name or id. Both have the same games."""
+    squads, games, changes = tabulate.squads(after), tabulate.outlines(before), []
+    for game_id, squad in tabulate.squads(before).items():
+        old, new = set(squad.players.items()), set(squads[game_id].players.items())
+        if old != new:
+            gone, come = (" and ".join(sorted(f"“{own.name}”" for _, own in side)) for side in (old - new, new - old))
+            why = f"{gone} becomes {come or 'a team-mate who also played'}"
+            changes.append(Change(game_id, title(games[game_id]), "replaced", why))
+    return changes
 
 
 def told_apart(merges: pd.DataFrame) -> list[tuple[str, str]]:

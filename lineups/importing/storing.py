@@ -1,7 +1,6 @@
 """Imports and mending that reach the library. Each is one change, which `library.undo` takes back."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from lineups import library
@@ -47,26 +46,36 @@ def mend_names(name: str, merges: Sequence[tuple[str, str]], different: Sequence
 
 def undo(name: str, expected: library.Step | None = None) -> list[str]:
     """Take back a season's last change, and say in sentences what that did."""
-    before = _games(name)
-    step = library.undo(name, expected)
+    before, step = _games(name), library.undo(name, expected)
+    return [f"Undid {step.what} ({step.when:%Y-%m-%d %H:%M}).", *_restored(name, before)]
+
+
+def redo(name: str, expected: library.Step | None = None) -> list[str]:
+    """Take back a season's last undo, and say in sentences what that did."""
+    before, step = _games(name), library.redo(name, expected)
+    return [f"Redid {step.what} (undone {step.when:%Y-%m-%d %H:%M}).", *_restored(name, before)]
+
+
+def _restored(name: str, before: dict[str, None] | None) -> list[str]:
+    """Sentences on what a season holds now, and which games differ from `before`."""
     after = _games(name)
-    notes = [f"Undid {step.what} ({step.when:%Y-%m-%d %H:%M})."]
-    if name not in library.season_files():
-        notes.append(f"There is no season {name} now.")
-    else:
-        notes.append(f"{name} now has {count(len(after), 'game')}.")
+    if after is None:
+        return [f"{name} is as it was then, and can't be opened: it is damaged, or of a newer version."]
+    notes = [f"{name} now has {count(len(after), 'game')}." if after else f"There is no season {name} now."]
+    if before is None:
+        return [*notes, "The file that this replaced could not be opened. A copy of it is kept."]
     for verb, first, second in (("Gone", before, after), ("Back", after, before)):
         if games := [f"“{game_id}”" for game_id in first if game_id not in second]:
             notes.append(f"{verb}: {', '.join(games)}.")
     return notes
 
 
-def _games(name: str) -> dict[str, None]:
-    """A season's ids in order. One that is damaged has none, and may yet be restored."""
-    with suppress(UnreadableSeason):
-        if name in library.season_files():
-            return dict.fromkeys(library.load(name).games["game_id"])
-    return {}
+def _games(name: str) -> dict[str, None] | None:
+    """A season's ids in order: empty if there is no such season, and `None` if it can't be opened."""
+    try:
+        return dict.fromkeys(library.load(name).games["game_id"]) if name in library.season_files() else {}
+    except UnreadableSeason:
+        return None
 
 
 def merged(imported: Imported, merges: Sequence[tuple[str, str]]) -> Imported:

@@ -5,11 +5,14 @@ storage   the file, and its older versions
 dates     the dates of the leagues' games, which ship with Lineups
 opening   one season, or the list of all
 results   costly tables that the dashboard keeps
-changing  every change to them, and its undoing
+history   the copies that undo and redo restore
+changing  every change to them, and its undoing and redoing
+priors    the earlier season that forecasts start from
 """
 
-from lineups.library.changing import Step, forget, last_changes, remove, undo, update
+from lineups.library.changing import forget, last_changes, redo, remove, undo, update
 from lineups.library.folders import APP_FOLDER, DATA_FOLDER, default_season, home, is_bundled, own_file, season_files
+from lineups.library.history import Step
 from lineups.library.opening import catalogue, load
 
 __all__ = [
@@ -24,6 +27,7 @@ __all__ = [
     "last_changes",
     "load",
     "own_file",
+    "redo",
     "remove",
     "season_files",
     "undo",

@@ -1,34 +1,24 @@
-"""Every change to the user's seasons, and its undoing.
+"""Every change to the user's seasons, and its undoing and redoing.
 
-Before a season changes, its file is copied into `.undo/NAME/` under the change's number and description. An empty
-copy means that the user had no such file. Writers take turns.
+Whatever replaces a season's file first keeps a copy of it in the `history`. Writers take turns.
 """
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock
 
-from lineups.library import results
+from lineups.library import history, results
 from lineups.library.folders import NAME, home, own_file, season_files
+from lineups.library.history import Direction, Step
 from lineups.library.opening import load
-from lineups.library.storage import write_season
+from lineups.library.storage import UnreadableSeason, partial_file, season_bytes, write_file
 from lineups.season import Season
 
 CHANGES_KEPT = 10
-
-
-class Step(NamedTuple):
-    """A change that can be taken back. `what` reads well after "undo"."""
-
-    season: str
-    number: int
-    what: str
-    when: datetime
+OUTSIDE = "a change made outside Lineups"
 
 
 def update(
@@ -39,27 +29,34 @@ def update(
     With `continuing` it is a part of the last change, if that was of the same kind, and is undone with it.
     """
     with _turn(name) as path:
-        _refuse_twin(name)
         held = load(name) if name in season_files() else None
         season = change(held)
         if not season or (held and all(table.equals(held.tables[key]) for key, table in season.tables.items())):
             return
-        steps = _steps(name)
-        if continuing and steps and steps[-1].what == what:
-            write_season(season, path)
+        data, steps = season_bytes(season), history.steps(name, "undo")
+        # If anything else has touched the season meanwhile, this is a step of its own.
+        continuing = continuing and not history.steps(name, "redo")
+        if continuing and steps and (steps[-1].what, steps[-1].replaces) == (what, history.checksum(_content(path))):
+            write_file(path, data)
+            steps[-1].path.rename(steps[-1]._replace(replaces=history.checksum(data)).path)
         else:
-            with _step(name, what):
-                write_season(season, path)
+            _change(name, what, data)
 
 
-def remove(name: str) -> None:
-    """Remove one of the user's seasons. If it added to a bundled season, that one shows again."""
+def remove(name: str, *, for_good: bool = False) -> None:
+    """Remove one of the user's seasons. If it added to a bundled season, that one shows again.
+
+    `for_good` also deletes every copy, even of a season that was removed before. It needs no room on the disk.
+    """
     with _turn(name) as path:
-        _refuse_twin(name)
-        if not path.exists():
+        has_copies = history.folder(name).exists() or partial_file(path).exists()
+        if not path.exists() and not (for_good and has_copies):
             raise ValueError(f"{name!r} is not one of your seasons, and bundled ones can't be removed")
-        with _step(name, "the removal of the season"):
-            path.unlink()
+        if for_good:
+            _delete_copies(name)
+            path.unlink(missing_ok=True)
+        else:
+            _change(name, history.REMOVAL, None)
 
 
 def undo(name: str, expected: Step | None = None) -> Step:
@@ -67,33 +64,25 @@ def undo(name: str, expected: Step | None = None) -> Step:
 
     Someone who was shown the change that they undo passes it as `expected`, in case another has come since.
     """
-    with _turn(name) as path:
-        _refuse_twin(name)
-        if not (steps := _steps(name)):
-            raise ValueError(f"there is no change to {name!r} to undo")
-        if expected and expected != steps[-1]:
-            raise ValueError(f"{name} has changed since, so nothing was undone")
-        copy = _copy_of(steps[-1])
-        if copy.stat().st_size:
-            copy.replace(path)
-        else:
-            path.unlink(missing_ok=True)
-            copy.unlink()
-        return steps[-1]
+    return _restore(name, "undo", expected)
+
+
+def redo(name: str, expected: Step | None = None) -> Step:
+    """Restore a season as it was before the last `undo`, and return the change that this makes again."""
+    return _restore(name, "redo", expected)
 
 
 def forget(name: str) -> None:
-    """Delete the earlier states of a season for good, and with them the results that the dashboard keeps."""
+    """Delete every copy of a season for good, and with them the results that the dashboard keeps."""
     with _turn(name):
-        for step in _steps(name):
-            _copy_of(step).unlink()
-    results.clear()
+        _delete_copies(name)
 
 
-def last_changes() -> list[Step]:
-    """What `undo` would take back in each season, removed ones included. The latest comes first."""
+def last_changes(direction: Direction = "undo") -> list[Step]:
+    """What `undo`, or `redo`, would do next in each season, removed ones included. The latest comes first."""
     names = [folder.name for folder in home().glob(".undo/*") if NAME.fullmatch(folder.name)]
-    return sorted((steps[-1] for name in names if (steps := _steps(name))), key=lambda step: step.when, reverse=True)
+    last = [steps[-1] for name in names if (steps := history.steps(name, direction))]
+    return sorted(last, key=lambda step: step.when, reverse=True)
 
 
 @contextmanager
@@ -101,6 +90,7 @@ def _turn(name: str) -> Iterator[Path]:
     path = own_file(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.parent / ".lock"):
+        _refuse_twin(name)
         yield path
 
 
@@ -111,36 +101,78 @@ def _refuse_twin(name: str) -> None:
         raise ValueError(f"there is already a season {twin!r}; use that spelling or another name")
 
 
-@contextmanager
-def _step(name: str, what: str) -> Iterator[None]:
-    """Keep the season's file as it is now, around a change to it."""
-    steps, path = _steps(name), own_file(name)
-    copy = _copy_of(Step(name, steps[-1].number + 1 if steps else 1, what, datetime.now()))
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    partial = copy.with_name(".partial")
-    partial.unlink(missing_ok=True)
-    if path.exists():
-        shutil.copyfile(path, partial)
-    else:
-        partial.touch()
-    partial.replace(copy)
+def _change(name: str, what: str, data: bytes | None) -> None:
+    """Make a new change. What could be redone doesn't include it, and so is set aside."""
+    _replace(name, data, "undo", what)
+    for step in history.steps(name, "redo"):
+        if step.holds == history.NO_FILE:
+            step.path.unlink()
+        else:
+            history.set_aside(step)
+    for step in history.steps(name, "undo")[:-CHANGES_KEPT]:
+        step.path.unlink()
+
+
+def _restore(name: str, direction: Direction, expected: Step | None) -> Step:
+    """Take the next step in a direction, and leave one that leads back."""
+    with _turn(name) as path:
+        if not (steps := history.steps(name, direction)):
+            aside = history.aside_folder(name)
+            hint = f". Copies of it that were set aside are in {aside}" if aside.exists() else ""
+            raise ValueError(f"there is no change to {name!r} to {direction}{hint}")
+        step = steps[-1]
+        if expected and expected != step:
+            raise ValueError(f"{name} has changed since, so nothing was {direction}ne")
+        try:
+            data = history.read(step)
+        except UnreadableSeason as error:
+            further = f". The next {direction} goes past it" if len(steps) > 1 else ""
+            kept = _skip(steps)
+            raise ValueError(
+                f"{name} was left as it is: the copy needed to {direction} {step.what} is damaged or of a newer "
+                f"version. That copy is now {kept}{further}"
+            ) from error
+        what = step.what
+        # The file is still the one that the step holds if its change was killed halfway.
+        if step.holds and history.checksum(_content(path)) not in (step.replaces, step.holds) and OUTSIDE not in what:
+            what += f" and {OUTSIDE}" if direction == "undo" else f" over {OUTSIDE}"
+        _replace(name, data, "redo" if direction == "undo" else "undo", what)
+        step.path.unlink()
+        return step._replace(what=what)
+
+
+def _skip(steps: list[Step]) -> Path:
+    """Set the last step aside, and return where. The step before it then stands for both changes."""
+    last = steps[-1]
+    if len(steps) > 1:
+        following = steps[-2]
+        joined = following._replace(what="several changes")
+        if following.holds:
+            joined = joined._replace(replaces=last.replaces or following.replaces)
+        following.path.rename(joined.path)
+    return history.set_aside(last)
+
+
+def _replace(name: str, data: bytes | None, way_back: Direction, what: str) -> None:
+    """Replace the season's file, or with `None` remove it, once a copy is kept."""
+    path = own_file(name)
+    step = history.add(name, way_back, what, _content(path), data)
     try:
-        yield
+        if data is None:
+            path.unlink(missing_ok=True)
+        else:
+            write_file(path, data)
     except OSError:  # such as a full disk, which left the season as it was
-        copy.unlink()
+        step.path.unlink()
         raise
-    for step in steps[: 1 - CHANGES_KEPT]:
-        _copy_of(step).unlink()
 
 
-def _steps(name: str) -> list[Step]:
-    steps = []
-    for copy in (home() / ".undo" / name).glob("[0-9]* *"):
-        number, what = copy.name.split(" ", 1)
-        with suppress(FileNotFoundError):  # a reader has no lock, and the step may have just been undone
-            steps.append(Step(name, int(number), what, datetime.fromtimestamp(copy.stat().st_mtime)))
-    return sorted(steps)
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
-def _copy_of(step: Step) -> Path:
-    return home() / ".undo" / step.season / f"{step.number} {step.what}"
+def _delete_copies(name: str) -> None:
+    if history.folder(name).exists():
+        shutil.rmtree(history.folder(name))
+    partial_file(own_file(name)).unlink(missing_ok=True)
+    results.clear()

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import zipfile
+import zlib
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +14,9 @@ import pyarrow.parquet
 from lineups.season import COLUMNS, Season, validated
 
 FORMAT_VERSION = 2
+# Each must be there: a damaged zip directory can hide a table without any error.
+TABLES = {1: ("games", "players", "stints", "plays"), 2: tuple(COLUMNS)}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError)
 
 
 class UnreadableSeason(ValueError):
@@ -24,10 +28,9 @@ def read_season(path: Path) -> Season:
         with zipfile.ZipFile(path) as archive:
             version = json.loads(archive.read("format.json"))["version"]
             if version <= FORMAT_VERSION:
-                names = [name for name in COLUMNS if f"{name}.parquet" in archive.namelist()]
-                tables = {name: _table(archive.read(f"{name}.parquet")) for name in names}
+                tables = {name: _table(archive.read(f"{name}.parquet")) for name in TABLES[version]}
                 return validated(_from_version_1(tables) if version == 1 else tables)
-    except (zipfile.BadZipFile, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise UnreadableSeason(
             f"the season {path.stem} is damaged ({error}). It was left as it is: restore it, or use another name"
         ) from error
@@ -48,16 +51,35 @@ def _from_version_1(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
 
 
 def write_season(season: Season, path: Path) -> None:
-    """Write beside the file and then swap, so that a reader or a crash finds the old season or the new, whole."""
+    write_file(path, season_bytes(season))
+
+
+def season_bytes(season: Season) -> bytes:
+    """The content of a season's file."""
     members = {f"{name}.parquet": getattr(season, name).to_parquet(index=False, compression="zstd") for name in COLUMNS}
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, data in {"format.json": json.dumps({"version": FORMAT_VERSION}), **members}.items():
-                archive.writestr(zipfile.ZipInfo(name), data)  # undated, so equal seasons are equal files
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in {"format.json": json.dumps({"version": FORMAT_VERSION}), **members}.items():
+            archive.writestr(zipfile.ZipInfo(name), data)  # undated, so equal seasons are equal files
+    return file.getvalue()
+
+
+def write_file(path: Path, data: bytes, partial: Path | None = None) -> None:
+    """Write to `partial` and then swap, so that a reader or a crash finds the old file or the new, whole."""
+    partial = partial or partial_file(path)
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def partial_file(path: Path) -> Path:
+    """Where a file is written before it takes its place. A killed process leaves it behind."""
+    return path.with_name(f".{path.name}.partial")
 
 
 def read_games(path: Path) -> pd.DataFrame:
@@ -65,5 +87,5 @@ def read_games(path: Path) -> pd.DataFrame:
     try:
         with zipfile.ZipFile(path) as archive:
             return pd.read_parquet(io.BytesIO(archive.read("games.parquet")))
-    except (zipfile.BadZipFile, OSError, EOFError, LookupError, ValueError):
+    except _DAMAGE:
         return read_season(path).games  # to say what is wrong

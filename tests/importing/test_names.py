@@ -1,7 +1,7 @@
 import pytest
 
 from lineups import library
-from lineups.importing import keep_apart, likely_slips, merge_players
+from lineups.importing import Imported, add_imported, keep_apart, likely_slips, merge_players
 from lineups.library import DATA_FOLDER
 from lineups.season import find_player
 from scrapers.text.names import looks_like
@@ -100,3 +100,25 @@ def test_the_command_merges_tells_apart_and_lists(cli, tmp_path):
     assert "One player?" not in cli("import", path, "--name", "ours", "--merge", "Sophia=Sofia").out
     assert seventh(library.load("ours")) == ["Erica", "Erika", "Sofia"]
     assert "with = between" in cli("names", "ours", "--merge", "Sofia").err
+
+
+def test_an_upload_that_reverses_a_merge_reports_it_and_each_game_that_it_renames():
+    held = merge(season_of(weeks("Gia Golf", "Gee", "Gia Golf")), "Gee", "Gia Golf")
+    staged = merge(season_of(weeks("Gia Golf", "Gee")), "Gia Golf", "Gee")
+    result = add_imported(Imported(staged), held)
+    assert seventh(result.season) == ["Gee"]
+    assert [(change.game_id, change.outcome) for change in result.changes] == [(n, "replaced") for n in "123"]
+    report = " ".join(result.notes)
+    assert "unchanged" not in report
+    assert "“Gia Golf” becomes “Gee”" in report
+    assert "No longer remembered: “Gee” is merged into “Gia Golf”." in result.notes
+    again = add_imported(Imported(staged), result.season)
+    assert [change.outcome for change in again.changes] == ["unchanged"] * 2
+    assert "remembered" not in " ".join(again.notes).lower()
+
+
+def test_two_people_of_an_upload_stay_two_in_a_season_that_had_merged_them():
+    held = merge(season_of(weeks("Erica", "Erika")), "Erica", "Erika")
+    result = add_imported(Imported(keep_apart(season_of(weeks("Erica", "Erika")), "Erica", "Erika")), held)
+    assert seventh(result.season) == ["Erica", "Erika"]
+    assert "No longer remembered: “Erica” is merged into “Erika”." in result.notes
