@@ -18,8 +18,8 @@ def closed_classes(chain: Chain) -> list[Indices]:
 
 
 def traps(chain: Chain) -> list[Indices]:
-    """The closed classes in which a run gets stuck: all of them, unless the whole chain is one."""
-    return [states for states in closed_classes(chain) if len(states) < len(chain.states)]
+    """The closed classes in which a run gets stuck: all of them, unless all of several states reach each other."""
+    return [] if len(chain.states) > 1 and is_irreducible(chain) else closed_classes(chain)
 
 
 def absorbing_states(chain: Chain) -> Indices:

@@ -158,7 +158,8 @@ def _show_class(own: TeamGames, units: pd.DataFrame, games: pd.DataFrame, rates:
     st.markdown(f"**{units['closed_class'].iloc[0]}. {kind}**, with {share}")
     often = rates["times_a_game_after"].map("{:.3f}".format)
     headings = {"substitution": "The fixed chain frees it by", "unit": "From the unit", "often": "Times a game"}
-    grids.plain(rates.assign(often=often), headings)
+    if len(rates):  # a team with one unit has nowhere to go
+        grids.plain(rates.assign(often=often), headings)
     with st.expander("Its units and games") if max(len(units), len(games)) > LONGEST_LIST else st.container():
         units = units.assign(minutes=units["seconds"] / 60, share=units["naive_share"].map("{:.1%}".format))
         grids.plain(units, {"unit": "Unit", "minutes": "Minutes really played", "share": "Naive chain's share"})
