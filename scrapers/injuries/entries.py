@@ -1,7 +1,7 @@
 """What every kind of report is read into, and the words for a status."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ NOT = r"(?:not|won't|isn't|can't|will not)"
 WORDS = {
     "Out": rf"out|inactive|suspended|unavailable|{NOT} (?:be )?(?:available|active|fit|playing|play)",
     "Doubtful": rf"doubtful|(?:unlikely|{NOT} (?:expected|likely)) to play",
-    "Questionable": "questionable|gtd|game[- ]time decision|day[- ]to[- ]day",
-    "Probable": "probable|(?:expected|likely) to play",
+    "Questionable": "questionable|ques|gtd|dtd|game[- ]time decision|day[- ]to[- ]day",
+    "Probable": "probable|prob|(?:expected|likely) to play",
     "Available": r"available|active|fit|healthy|cleared|playing|will play|starting|will start|in(?=\W*$)",
 }
 STATUS = re.compile("|".join(rf"(?P<{status}>\b(?:{words})\b)" for status, words in WORDS.items()), re.IGNORECASE)
@@ -26,6 +26,7 @@ class Known(NamedTuple):
     is_player: Callable[[str], bool]  # of a whole name, given name first
     has_surname: Callable[[str], bool]  # whether some words end as a player's name does
     teams: Mapping[str, str]  # codes, by the `team_key` of each way to write a team
+    dates: Sequence[Set[str]] = ()  # the ISO dates that a report may be for, the likeliest first
 
     def team(self, text: str) -> str:
         return self.teams.get(team_key(text), "") if text else ""
@@ -40,6 +41,7 @@ class Entry(NamedTuple):
     team: str = ""
     date: str = ""
     player_id: str = ""
+    unknown: tuple[str, ...] = ()  # the words that were not understood
 
 
 class Matchup(NamedTuple):

@@ -8,6 +8,7 @@ import re
 from scrapers.injuries.entries import STATUSES, Entry, Known, Listing, Matchup, joined_suffixes
 from scrapers.injuries.plain import line_entries
 from scrapers.teams import NAMES, OTHER_NAMES, code_of_team
+from scrapers.text.names import PARTICLES
 from scrapers.text.values import dates
 
 TEAMS = {"".join(name.split()): name for name in [*OTHER_NAMES, *NAMES["nba"].values(), *NAMES["wnba"].values()]}
@@ -31,8 +32,6 @@ TITLES_AND_TIMES = re.compile(
     r"|Game\s*Date\s*Game\s*Time\s*Matchup\s*Team\s*Player\s*Name\s*Current\s*Status\s*Reason"
 )
 SIGNS = re.compile(rf"Injury\s*Report:\s*\d|NOT\s*YET\s*SUBMITTED|{STATUS}\s+(?:Injury/Illness|G\s*League|Not\s*With)")
-# What opens a surname of two words, where the season doesn't know the player.
-PARTICLES = {"da", "de", "del", "di", "dos", "el", "la", "le", "st.", "van", "von"}
 
 
 def is_official(text: str) -> bool:

@@ -3,17 +3,16 @@
 import re
 from typing import NamedTuple
 
-from scrapers.injuries.entries import STATUS, Entry, Known, Listing, joined_suffixes, status_in
+from scrapers.injuries.entries import LETTERS, STATUS, Entry, Known, Listing, joined_suffixes, status_in
+from scrapers.injuries.words import FILLERS, checked, unknown_words
 
 LONGEST_NAME = 5  # words
 BETWEEN_CELLS = r"[,;:|\t()\[\]\"]| [-–—]+ |[–—]"
 NEXT_HEADING = re.compile(rf"(?:{STATUS.pattern})\s*:\s*$", re.IGNORECASE)  # as in "Out: A. Probable: B"
-# Words that name no injury. With them and no status, a line may as well be good news.
-OF_PLAYING = re.compile(
-    r"\b(?:play\w*|return\w*|start\w*|expect\w*|(?:un)?likely|may|might|could|should|will|is|ready|go|upgraded|"
-    r"minutes|restrict\w*|limit\w*|no longer|removed|off|not|back (?:tonight|today|in|from))\b",
-    re.IGNORECASE,
-)
+# An unclear line that is not about one player, but about those under it.
+OTHER_HEADING = re.compile(r":\W*$|\b(?:start|play|lineup|return)", re.IGNORECASE)
+NUMBERING = re.compile(r"^\W*\d{1,3}[.)]")
+LONGEST_SHOWN, LONGEST_WORD = 200, 40  # characters
 WORD = re.compile(r"[^\W_][\w.'’`]*")
 
 
@@ -24,12 +23,13 @@ class _Found(NamedTuple):
 
 
 def read_plain(text: str, known: Known) -> Listing:
-    """A name alone is out. A line that is just a team, or just a status, holds for the lines under it.
+    """A name alone, or with only an injury, is out. A line that is just a team, or just a status, holds for the lines
+    under it.
 
     A team's lines end at the next empty one.
     """
     listing, team, usual, first_under = Listing(), "", None, 0
-    for line in text.splitlines():
+    for line in re.sub(" +", " ", text).splitlines():
         bare = line.strip(' \t:,;|"-*#•')
         if not bare:
             if len(listing.entries) > first_under:
@@ -41,9 +41,13 @@ def read_plain(text: str, known: Known) -> Listing:
         elif entries := line_entries(line, known, usual):
             listing.entries += [entry._replace(team=entry.team or team) for entry in entries]
         elif team and "," not in line and (status := _status(line)):
-            listing.entries.append(Entry(" ".join(line.split()), _first_cell(bare), status, team))
+            name = _first_cell(bare)
+            unknown = _unknown(line.replace(name, ","), known, has_status=True)
+            listing.entries.append(Entry(_shown(line), name, checked(status, unknown), team, unknown=tuple(unknown)))
         else:
-            listing.entries.append(Entry(" ".join(line.split()), _first_cell(bare)))
+            listing.entries.append(Entry(_shown(line), _first_cell(bare)))
+            if OTHER_HEADING.search(line) and _unknown(line, known, has_status=False):
+                usual = ""
             team = ""  # it may be the heading of a team that is spelt some other way
     return listing
 
@@ -51,23 +55,47 @@ def read_plain(text: str, known: Known) -> Listing:
 def line_entries(line: str, known: Known, usual: str | None = None) -> list[Entry]:
     """An entry for each whole name in a line, with the status after it, else the one that leads the line."""
     line = joined_suffixes(line)
-    names, shown = _names(line, known), " ".join(line.split())
-    if not names:
+    if not (names := _names(line, known)):
         return []
-    opening = line[: names[0].start]
+    opening, shown = NUMBERING.sub("", line[: names[0].start]), _shown(line)
     tails = [line[name.end : end] for name, end in zip(names, [*(name.start for name in names[1:]), None], strict=True)]
-    leading, entries = _status(opening), []
+    cells = (cell.strip() for rest in (opening, *tails) for cell in re.split(BETWEEN_CELLS, STATUS.sub(",", rest)))
+    strangers = [cell for cell in cells if known.has_surname(cell) and not known.team(cell)]
+    leading, leading_team, entries = _status(opening), _team(opening, known), []
+    has_status = bool(leading or usual)
+    unknown = _unknown(opening, known, has_status)
+    for tail in tails:
+        unknown += _unknown(tail, known, has_status or _status(tail) is not None)
     if leading is None and usual is None and any(_status(tail) not in (None, "Out") for tail in tails):
         leading = ""  # "A, B probable" may or may not speak of A
+    if leading is None and usual is None and any(FILLERS.intersection(tail.casefold().split()) for tail in tails[:-1]):
+        leading = ""  # nor does "A is out for B" say what B is
     for name, tail in zip(names, tails, strict=True):
         heading = NEXT_HEADING.search(tail)
         own = _status(tail[: heading.start()] if heading else tail)
-        otherwise = "" if OF_PLAYING.search(f"{opening} {tail}") else "Out"
-        status = next(one for one in (own, leading, usual, otherwise) if one is not None)
-        entries.append(Entry(shown, name.name, status, _team(tail, known) or _team(opening, known)))
+        status = checked(next(one for one in (own, leading, usual, "Out") if one is not None), unknown)
+        his = shown if len(line) <= LONGEST_SHOWN else _shown(name.name + tail)
+        entries.append(Entry(his, name.name, status, _team(tail, known) or leading_team, unknown=tuple(unknown[:3])))
         leading = status_in(heading[0]) if heading else leading
-    cells = (cell.strip() for rest in (opening, *tails) for cell in re.split(BETWEEN_CELLS, STATUS.sub(",", rest)))
-    return entries + [Entry(shown, cell) for cell in cells if known.has_surname(cell) and not known.team(cell)]
+    return entries + [Entry(shown if len(line) <= LONGEST_SHOWN else _shown(cell), cell) for cell in strangers]
+
+
+def _unknown(words: str, known: Known, has_status: bool) -> list[str]:
+    """The words that are not understood. A team is, as is a cell with a letter for a status or with another's name."""
+    cells = re.split(f"({BETWEEN_CELLS})", words)
+    for place, cell in enumerate(cells):
+        name = STATUS.sub("", cell).strip()
+        is_name = " " in name and name.istitle() and known.has_surname(name)
+        if is_name or known.team(cell.strip()) or cell.strip().casefold() in LETTERS:
+            cells[place] = ""
+    text = "".join(cells)
+    unknown = unknown_words(text, has_status)
+    # As in "out against Miami".
+    return [] if has_status and known.team(" ".join(unknown)) else unknown
+
+
+def _shown(line: str) -> str:
+    return " ".join(line.split())[:LONGEST_SHOWN]
 
 
 def _names(line: str, known: Known) -> list[_Found]:
@@ -91,7 +119,7 @@ def _name(line: str, start: int, end: int, is_turned: bool) -> str:
     if is_turned:
         halves = re.fullmatch(r"([^,]+),([^,]+)", part)
         # The surname opens its cell: "Walter" in "Ja'Kobe Walter, Craig" is a fragment.
-        opens = not re.search(r"[^\W\d]\s*$", re.split(BETWEEN_CELLS, line[:start])[-1])
+        opens = not re.search(r"[^\W\d]\s*$", re.split(BETWEEN_CELLS, line[max(start - LONGEST_WORD, 0) : start])[-1])
         part = f"{halves[2].strip()} {halves[1].strip()}" if halves and opens else ""
     return "" if re.search(BETWEEN_CELLS, part) else part
 

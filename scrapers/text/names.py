@@ -12,6 +12,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+# Words that open a surname, as in Van Horn, and that join two parts of one, as in Mbah a Moute.
+PARTICLES = {"da", "de", "del", "della", "delle", "der", "di", "dos", "du", "el", "la", "le", "st.", "van", "von"}
+CONNECTIVES = {"a", "e", "y"}
 # Players whom the league lists under one name, and some sites under two.
 ONE_NAME: dict[tuple[str, ...], list[str]] = {("nene", "hilario"): ["nene"], ("n", "hilario"): ["nene"]}
 UNDECOMPOSED = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "ð": "d", "ё": "e"})

@@ -9,6 +9,7 @@ from lineups import export, forecast, library
 from lineups.season.nights import Night
 from scrapers.files import File
 from scrapers.text.names import same_name
+from tests import render, simulator
 
 DAY = "2025-01-22"
 # Made up, in the league's layout.
@@ -110,7 +111,7 @@ def test_the_leagues_report_is_read_however_its_lines_break(nba, saved):
         ("Jackson, Jr., Jaren (Q)", {"Jaren Jackson Jr.": "Questionable"}),
         ("1. nikola jokic (wrist) is a game-time decision", {"Nikola Jokić": "Questionable"}),
         ("LAL: LeBron James (ankle) won’t play", {"LeBron James": "Out"}),
-        ("Chris Paul, George Hill", {"Chris Paul": "Out"}),
+        ("Chris Paul, George Williams", {"Chris Paul": "Out"}),
         ("Karl-Anthony Towns; N. Jokic", {"Karl-Anthony Towns": "Out", "Nikola Jokić": "Out"}),
         ("Jayson Tatum out, Jaylen Brown probable", {"Jayson Tatum": "Out", "Jaylen Brown": "Probable"}),
         (
@@ -229,3 +230,76 @@ def test_a_shortened_given_name_is_the_same_player_in_a_request(nba):
     assert forecast.read_news(nba, "BKN", without=["Cam Johnson"]) == forecast.read_news(
         nba, "BKN", without=["Cameron Johnson"]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Nikola Jokic - DTD", {"Nikola Jokić": "Questionable"}),
+        ("Aaron Gordon - Prob", {"Aaron Gordon": "Probable"}),
+        ("player,notes\nNikola Jokic,DTD\nAaron Gordon,calf", {"Nikola Jokić": "Questionable", "Aaron Gordon": "Out"}),
+        ("Jamal Murray is out 2-3 weeks with a sprained left ankle", {"Jamal Murray": "Out"}),
+        ("Jamal Murray out against Miami", {"Jamal Murray": "Out"}),
+        ("Injuries:\n2) Jamal Murray, PG (plantar fasciitis)", {"Jamal Murray": "Out"}),
+    ],
+)
+def test_usual_abbreviations_and_reasons_are_understood(nba, text, meant):
+    assert statuses(read(nba, text)) == meant
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nikola Jokic 50/50",
+        "Russell Westbrook in for Jamal Murray",
+        "Russell Westbrook for Jamal Murray",
+        "Nikola Jokic - ankle is fine",
+        "Nikola Jokic back",
+        "Nikola Jokic out?",
+        "Nikola Jokic out of the protocol",
+        "Chris Paul, George Hill",
+        "Starters:\nNikola Jokic",
+        "player,status\nNikola Jokic,out of the woods",
+        "player,team,chance\nNikola Jokic,DEN,50%",
+    ],
+)
+def test_a_line_with_unknown_words_rules_nobody_out(nba, text):
+    report = read(nba, text)
+    assert not statuses(report)
+    assert report.table(Night(DAY))["in_doubt"].all()
+
+
+def test_half_of_a_double_surname_is_taken_and_shown_for_checking(wnba):
+    for text in ("team,player,status\nNYL,Betnijah Laney,Out", "Betnijah Laney,Out"):
+        (line,) = read(wnba, text).lines
+        assert (line.player, line.status, line.in_doubt) == ("Betnijah Laney-Hamilton", "Out", True)
+
+
+def test_an_ambiguous_date_is_settled_by_the_night_or_else_by_the_season(nba):
+    table = "gameDate,team,player,status\n{},Denver Nuggets,Jamal Murray,Out"
+    assert read(nba, table.format("02/08/2025")).dates == ["2025-02-08"]
+    assert read(nba, table.format("02/03/2025"), date="2025-03-02").dates == ["2025-03-02"]
+    assert read(nba, table.format("02/03/2025"), date="2025-02-03").dates == ["2025-02-03"]
+    with pytest.raises(ValueError, match="day or its month first"):
+        read(nba, table.format("02/03/2025"))
+
+
+def test_one_long_line_takes_work_and_room_in_proportion(nba, monkeypatch):
+    scanned, split = [], re.split
+    monkeypatch.setattr(re, "split", lambda pattern, text: scanned.append(len(text)) or split(pattern, text))
+    text = "Jamal Murray, " * 500
+    report = read(nba, text)
+    assert sum(scanned) < 100 * len(text)
+    assert sum(len(line.line) for line in report.lines) < 2 * len(text)
+
+
+@pytest.mark.parametrize("kind", [render.v2_csv, render.plain_csv])
+def test_play_by_play_is_no_injury_report(nba, kind):
+    with pytest.raises(ValueError, match="play-by-play or box score, not an injury report"):
+        read(nba, kind(simulator.simulate(1)))
+
+
+def test_no_real_game_file_passes_for_an_injury_report(nba, shared_data):
+    for path in shared_data.glob("games/other/*"):
+        with pytest.raises(ValueError, match="injury report"):
+            forecast.read_report(nba, path)

@@ -35,6 +35,7 @@ def printable(tonight: Slate, game: Fixture, sides: list[GameForecast]) -> bytes
     title = escape(f"{game.title(tonight.season)}, {tonight.night.date or 'next game'}")
     players, fives = tonight.table(game, sides), scouting.likely_fives(sides)
     parts = [f"<h1>{title}</h1><p>Expected: {escape(outlook(game, sides[0]))}. Darker is likelier to be on court.</p>"]
+    parts.append(f"<p>{escape(tonight.report.note)}</p>")
     for side in sides:
         own, names = players[players["team"] == side.team], scouting.short_names(side)
         parts += [f"<h2>{escape(labels.team_name(side.season, side.team))}</h2>", _clock(side, own)]

@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import NamedTuple
 
 import pandas as pd
 
 from lineups.season import Season, everyone_of, labels, remembered
 from lineups.season.finding import ids_in
+from lineups.season.games import all_games
 from lineups.season.nights import Night
 from lineups.team.careers import career_before
 from scrapers import files
@@ -44,6 +46,12 @@ class Report:
     lines: tuple[ReportLine, ...] = ()
     games: tuple[Matchup, ...] = ()
     submitted: frozenset[tuple[str, str]] = frozenset()
+    sources: tuple[str, ...] = field(default=(), compare=False)  # the files' names
+
+    @property
+    def note(self) -> str:
+        """A sentence for any page or printout that rests on the report."""
+        return f"Injury report: {' and '.join(self.sources) or 'none was given'}."
 
     @property
     def dates(self) -> list[str]:
@@ -88,10 +96,14 @@ class Report:
 NO_REPORT = Report()
 
 
-def read_report(season: Season, *sources: files.Source, prior: Season | None = None) -> Report:
-    """The league's report as a PDF or as text, a table, or a list of names. Give text as a `File`."""
-    people = _People(season, prior)
-    known = Known(people.has, people.has_surname, _team_spellings(season))
+def read_report(season: Season, *sources: files.Source, prior: Season | None = None, date: str | None = None) -> Report:
+    """The league's report as a PDF or as text, a table, or a list of names. Give text as a `File`.
+
+    A date such as 02/08/2026 is read so as to be the ISO `date` or, failing that, a date on which the season has games.
+    """
+    people, names = _People(season, prior), []
+    dates = [{date or ""}, set(all_games(season)["date"].dropna())]
+    known = Known(people.has, people.has_surname, _team_spellings(season), dates)
     lines, games, submitted = [], [], set()
     for file in files.walk(sources):
         try:
@@ -104,14 +116,23 @@ def read_report(season: Season, *sources: files.Source, prior: Season | None = N
             _check_teams(season, own)
         except ValueError as error:
             raise ValueError(f"{file.name}: {error}") from error
+        names.append(PurePath(file.name).name)
         lines += own
         games += listing.games
         submitted |= listing.submitted
-    return Report(tuple(lines), tuple(dict.fromkeys(games)), frozenset(submitted))
+    return Report(tuple(lines), tuple(dict.fromkeys(games)), frozenset(submitted), tuple(names))
 
 
 def _in_words(status: str) -> str:
     return "Out" if status == "Out" else f"{status}: plays {CHANCES[status]:.0%} of the time"
+
+
+def _with_half_a_surname(name: str) -> list[tuple[str, ...]]:
+    """For a name with a hyphenated surname, its words with each half alone."""
+    words = parse(name).words
+    if len(words) != 3 or "-" not in name.partition(" ")[2]:
+        return []
+    return [(words[0], half) for half in words[1:]]
 
 
 class _People:
@@ -129,13 +150,16 @@ class _People:
             spellings += [(key, name) for key, name in earlier if key in carried or key not in self.names]
             self.names = dict(spellings) | self.names
         self.by_name, self.by_surname = defaultdict(list), defaultdict(list)
+        self.by_half: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for key, name in spellings:
+            for half in _with_half_a_surname(name):
+                self.by_half[half].add(key)
             words = parse(name).words
             self.by_name["".join(words)].append((key, name))
             self.by_surname[words[-1:]].append((key, name))
 
     def has(self, name: str) -> bool:
-        return bool(self._named(name) or self._shortened(name))
+        return bool(self._named(name) or self._shortened(name) or self._by_part_of_surname(name))
 
     def has_surname(self, words: str) -> bool:
         return bool(words) and parse(words).words[-1:] in self.by_surname
@@ -154,6 +178,9 @@ class _People:
         if not found:
             found = self._shortened(entry.name).intersection(among)
             line = line._replace(note=f"Listed as {entry.name}")
+        if not found:
+            found = self._by_part_of_surname(entry.name).intersection(among)
+            line = line._replace(in_doubt=bool(found))
         if len(found) > 1:
             return line._replace(note=f"Not taken: it could be {self._listed(found)}", in_doubt=True)
         if not found:
@@ -164,8 +191,12 @@ class _People:
             return line._replace(
                 status="", note="Not taken: he has no game this season, so name his team", in_doubt=True
             )
+        unclear = f"“{' '.join(entry.unknown)}” is not understood"
         if not entry.status:
-            return line._replace(note="Not taken: it has no one clear status", in_doubt=True)
+            note = f"Not taken: it has no one clear status{f', and {unclear}' if entry.unknown else ''}"
+            return line._replace(note=note, in_doubt=True)
+        if entry.unknown:
+            line = line._replace(note=unclear, in_doubt=True)
         if line.team and line.player_id not in own and line.player_id in self.season.names and line.status != "Out":
             team = labels.team_name(self.season, line.team)
             return line._replace(note=f"Taken to have joined {team}, for whom he has not played", in_doubt=True)
@@ -195,6 +226,14 @@ class _People:
     def _shortened(self, name: str) -> set[str]:
         """Those whose given name this one is short for, or the other way round."""
         return {key for key, known in self.by_surname.get(parse(name).words[-1:], []) if is_short_for(name, known)}
+
+    def _by_part_of_surname(self, name: str) -> set[str]:
+        """Those whose surname differs from this one only as Laney does from Laney-Hamilton."""
+        words = parse(name).words
+        shorter = _with_half_a_surname(name)
+        return self.by_half.get(words, set()).union(
+            key for half in shorter for key, _ in self.by_name.get("".join(half), [])
+        )
 
     def _listed(self, players: Iterable[str]) -> str:
         return " or ".join(sorted(self.season.names.get(key) or self.names[key] for key in players))

@@ -136,7 +136,7 @@ class Slate:
         questions = [self.league.before(team, day, own) for team, own in zip(teams, news, strict=True)]
         for question in questions:
             if so_far and question.team in so_far:
-                check_minutes(self.season, so_far[question.team], question.requests)
+                check_minutes(self.season, so_far[question.team], question.requests, rules or question.rules)
         own, *rival = (replace(question, own_rules=rules or questions[0].rules) for question in questions)
         return under_one_score(own, rival[0] if rival else None, game.venue(own.team), so_far)
 
