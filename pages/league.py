@@ -3,7 +3,7 @@ import streamlit as st
 from lineups.comparison import ZERO
 from lineups.season import labels
 from lineups.season.games import main_team
-from lineups.ui import accuracy, grids, page, pick, text
+from lineups.ui import accuracy, grids, lists, page, pick, text
 
 TEAMS_NAMED = 8
 
@@ -17,8 +17,8 @@ def lead_on() -> None:
             return
         names = {code: labels.team_name(season, code) for code in season.teams}
         codes, ask = sorted(names, key=names.__getitem__), "Go to your team"
-        code = st.selectbox(
-            ask, codes, None, names.__getitem__, placeholder=ask, label_visibility="collapsed", width=260
+        code = lists.one(
+            ask, codes, names.__getitem__, index=None, placeholder=ask, label_visibility="collapsed", width=260
         )
         if code:
             page.go("Team", team=code)

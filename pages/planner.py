@@ -5,6 +5,7 @@ import streamlit as st
 from lineups import planner
 from lineups.lab import chain_files
 from lineups.ui import choices, grids, page, pick, planning, text
+from lineups.ui import night as nights
 
 HABITS_SHOWN = 6
 
@@ -18,6 +19,8 @@ _, prior = pick.prior(season)
 against = f" against {pick.team_title(season, opponent)}" if opponent else ""
 st.markdown(f"**{pick.team_title(season, team)}**{against}, {night.date or 'next game'}.")
 with page.refusals():
+    tonight = choices.tonight(season, night, prior)
+    nights.edit_report(tonight)
     requests = planning.edit_requests(season, team, night, prior)
     asked = season, team, night, window, prior, requests
     plan, players = planning.planned(*asked)
@@ -47,7 +50,7 @@ with page.refusals(), st.spinner("Drawing up the sheet…"):
     plan, sheet, habits, units, picture, verdict = planning.drawn_up(asked, opponent, theirs, plan)
 st.markdown("  \n".join(map(text.markdown, verdict)))
 st.html(picture)
-printable = partial(planner.printable, plan, sheet)
+printable = partial(planner.printable, plan, sheet, tonight.report)
 st.download_button(
     "Printable sheet", printable, "game-sheet.html", "text/html", on_click="ignore", icon=":material/print:"
 )

@@ -28,14 +28,21 @@ def show_league(table: pd.DataFrame) -> None:
         team = url.select("Team", "of", names, format_func=names.get, width=240)
         usual = int(round(table["minutes"].max() / 10, -1))
         least = url.number("Minimum minutes", "least", 0, 100_000, usual, step=50, width=160)
-    table = table[(table["minutes"] >= least) & ((table["team"] == team) | (team == EVERYONE))]
+    if team != EVERYONE:
+        table = player_view.rated(season, until, prior, str(team))
+    table = table[table["minutes"] >= least]
     if table.empty:
         page.empty("Nobody played that long. Lower the minimum of minutes.")
     columns = {"player": grids.text("Player"), **player_view.RATING_COLUMNS}
     result_tables.show(table, f"{pick.season_name()} ratings", columns, height=grids.tall(table))
     st.caption(
         "A rating is what a player adds to the score in place of an average one, allowing for team-mates and "
-        "opponents. Players whose intervals overlap widely can't be told apart."
+        "opponents. Players whose intervals overlap widely can't be told apart. "
+        + (
+            "Each player is shown with his latest team, and with his games and minutes for all of them."
+            if team == EVERYONE
+            else "Games and minutes are those for this team. A rating is from the player's games for any team."
+        )
     )
 
 

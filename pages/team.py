@@ -5,6 +5,7 @@ import streamlit as st
 from lineups import comparison
 from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import labels
+from lineups.season.calendar import games_left
 from lineups.ui import accuracy, accuracy_charts, chain_views, charts, grids, page, pick, text
 from lineups.ui.cache import cached
 
@@ -34,7 +35,7 @@ headline = st.container()
 with st.container(horizontal=True):
     for title in ("Next game", "Rotations", "Lineups"):
         page.link(title, title, team=team)
-view, split = accuracy.pick_view(split, "Later games" if has_later else "Games to come", "chain")
+view, split = accuracy.pick_view(split, "Later games" if has_later else "Forecast", "chain")
 if view == "chain":
     chain_views.show(season, team, split, name, prior)
     st.stop()
@@ -52,8 +53,11 @@ elif has_later:
         unseen = text.percent(accuracy.errors(asked, view)["unseen_share"].iloc[0])
         words += f" Units never seen before took **{unseen}** of the time."
     headline.markdown(words)
-else:
+elif left := games_left(season, team):
     headline.markdown(f"{games} still to be played, so there is no error to show yet.")
+else:
+    over = "Its regular season is over. " if left == 0 else ""
+    headline.markdown(f"**{pick.team_title(season, team)}**. {over}This is for one more game, with no error to show.")
 
 models = accuracy.SHOWN[view]
 columns = {"unit": grids.text("Unit")} if view == "units" else {"player": grids.text("Player")}

@@ -9,7 +9,7 @@ from lineups.forecast.record import TREND_GAMES, LookBack, coverage
 from lineups.season import Season, team_games
 from lineups.season.games import main_team
 from lineups.team.history import Lists
-from lineups.ui import charts, grids, page, pick, text, track_record, url
+from lineups.ui import charts, file_box, grids, page, pick, text, track_record, url
 from lineups.ui.cache import cached, kept
 from scrapers.files import File
 
@@ -147,7 +147,10 @@ def show_player() -> None:
     headings = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High", "last_five": "Last five"}
     columns |= {f"{time}_minutes": grids.decimal(heading) for time, heading in headings.items()}
     grids.show(rows[::-1], f"{name} {rows['player'].iloc[0]} track record", columns)
-    st.caption("The forecast is the median. A player's first game after missing five or more is shown, but not scored.")
+    st.caption(
+        "The forecast is the median. Without a file of who could play, a player's first game for the team, or after "
+        "missing five or more, is shown but not scored."
+    )
 
 
 def show_during() -> None:
@@ -193,11 +196,11 @@ teams = sorted(team_games(season, playoffs=True)["team"].unique())
 team = pick.team(season, teams)
 _, prior = pick.prior(season)
 with st.sidebar:
-    upload = st.file_uploader(
-        "Who could play (optional)", help="A CSV file with game_id, team and player_id, for each game."
+    file = file_box.hold(
+        "Who could play (optional)",
+        f"available {pick.season_name()}",
+        help="A CSV file with game_id, team and player_id, for each game.",
     )
-file = File(upload.name, upload.getvalue()) if upload else None
-
 with st.container(horizontal=True, gap="medium"):
     view = url.switch("Show", "past", VIEWS, format_func=lambda key: VIEWS[key].title, label_visibility="collapsed")
     whole = len(teams) > 1 and not main_team(season) and view != "player"

@@ -53,7 +53,7 @@ def forecast(
     from lineups.team.reading import read_lines
 
     loaded, earlier = options.load(season, prior)
-    news = typed.read(loaded, team, earlier)
+    news = typed.read(loaded, team, earlier, options.day_after(loaded, team, train_games))
     games: dict[str, Any] = {"train_games": train_games, "regulation_only": regulation_only, "playoffs": playoffs}
     lines = read_lines(loaded, team, line or ())
     table = forecast(loaded, team, model=model, by=by, horizon=horizon, news=news, prior=earlier, line=lines, **games)
@@ -133,14 +133,11 @@ def _say_who_is_doubtful(doubts: "pd.DataFrame", *, briefly: bool) -> None:
 
 def _say_what_is_lacking(season: "Season", table: "pd.DataFrame", *, whole_league: bool) -> None:
     from lineups.forecast.one_game import lacking
-    from lineups.season import team_games
     from lineups.season.games import HOW_TO_DATE
+    from lineups.team.selection import playoff_teams
 
-    playoff_teams = set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"])
-    if whole_league and playoff_teams:
-        typer.echo(
-            f"Left out for having only playoff games: {', '.join(sorted(playoff_teams))}. --playoffs includes them."
-        )
+    if whole_league and (left_out := sorted(playoff_teams(season))):
+        typer.echo(f"Left out for having only playoff games: {', '.join(left_out)}. --playoffs includes them.")
     if undated := season.games["date"].isna().sum():
         typer.echo(f"Games without a date, taken in order of id: {undated:,}. {HOW_TO_DATE}")
     if "games" not in table or (table["games"] == 1).any():

@@ -27,7 +27,7 @@ def simulate(
     from lineups.forecast.one_game import lacking
 
     loaded, earlier = options.load(season, prior)
-    news = typed.read(loaded, team, earlier)
+    news = typed.read(loaded, team, earlier, options.day_after(loaded, team, train_games))
     table = forecast.simulate(
         loaded, team, games, seed, train_games=train_games, news=news, prior=earlier, playoffs=playoffs
     )
@@ -53,7 +53,7 @@ def matchups(
     from lineups import export, forecast
 
     loaded, earlier = options.load(season, prior)
-    news = typed.read(loaded, team, earlier)
+    news = typed.read(loaded, team, earlier, options.day_after(loaded, team, train_games))
     own, rival = forecast.forecast_game(loaded, team, train_games=train_games, news=news, prior=earlier)
     table = forecast.facing(own, rival, by)
     export.write(out, export.rounded(table))

@@ -49,9 +49,12 @@ class TypedRequests:
     opponent: Annotated[str | None, typer.Option(help="The opponent in one game. By default, an average team.")] = None
     margin: Annotated[float | None, typer.Option(help="By how much the team is expected to win that game.")] = None
 
-    def read(self, season: "Season", team: str | None, prior: "Season | None") -> "Requests":
-        """Anyone taken for a new signing is named on the terminal, since the name might be a slip."""
+    def read(self, season: "Season", team: str | None, prior: "Season | None", day: int | None = None) -> "Requests":
+        """Anyone who is signed or moved is named on the terminal, since the name might be a slip."""
+        from lineups.season import find_team
+        from lineups.season.nights import Night
         from lineups.team import read_news
+        from lineups.team.roster import moves
 
         news = read_news(
             season,
@@ -67,6 +70,9 @@ class TypedRequests:
         )
         if news.signings:
             typer.echo(f"Taken as new to this season: {', '.join(news.signings.values())}.")
+        if team:
+            for sentence in moves(season, find_team(season, team), news, day or Night().day(season)):
+                typer.echo(sentence)
         return news
 
 
@@ -86,6 +92,16 @@ def takes_requests(command: Callable[..., None]) -> Callable[..., None]:
     added = [one for name, one in shared.items() if name not in own]
     run.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
     return run
+
+
+def day_after(season: "Season", team: str | None, train_games: int | None) -> int | None:
+    """The day of `game_days` that follows a team's training games."""
+    from lineups.season.calendar import game_days
+    from lineups.team import select
+
+    if not (team and train_games):
+        return None
+    return game_days(season)[select(season, team).games["game_id"].iloc[:train_games].iloc[-1]] + 1
 
 
 def load(season: str, prior: str | None) -> tuple["Season", "Season | None"]:

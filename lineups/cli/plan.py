@@ -39,7 +39,7 @@ def plan(
     from lineups.lab import chain_files
 
     games, earlier = options.load(season, prior)
-    news = typed.read(games, team, earlier)
+    news = typed.read(games, team, earlier, options.day_after(games, team, train_games))
     requests = planner.with_rules(
         games, team, news, apart=apart or (), stagger=stagger or (), closers=closer or (), longest=longest or ()
     )

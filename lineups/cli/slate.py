@@ -44,19 +44,20 @@ def slate(
     from lineups.team.reading import read_lines
 
     loaded, earlier = options.load(season, prior)
-    listed = night.read_report(loaded, *report or (), prior=earlier)
+    listed = night.read_report(loaded, *report or (), prior=earlier, date=date)
     tonight = night.open_slate(loaded, date, listed, earlier)
     if by == "report":
         table = listed.table(tonight.night)
     else:
         opponent = _game_of(tonight, game, team, typed.opponent)[1] if team else typed.opponent
-        news = replace(typed, opponent=opponent).read(loaded, team, earlier)
+        news = replace(typed, opponent=opponent).read(loaded, team, earlier, tonight.night.day(loaded))
         lines = read_lines(loaded, team, line or (), news.opponent)
         table = night.slate(
             loaded, date, report=listed, games=game or (), team=team, news=news, by=by, line=lines, prior=earlier
         )
     export.write(out, export.rounded(table))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
+    typer.echo(listed.note)
     if report:
         _say_what_was_read(tonight, [] if by == "report" else table["team"].unique().tolist())
 
@@ -85,9 +86,9 @@ def scout(
 
     loaded, earlier = options.load(season, prior)
     team = find_team(loaded, team)
-    usual = night.open_slate(loaded, date, night.read_report(loaded, *report or (), prior=earlier), earlier)
+    usual = night.open_slate(loaded, date, night.read_report(loaded, *report or (), prior=earlier, date=date), earlier)
     fixture, opponent = _game_of(usual, game, team, typed.opponent)
-    news = replace(typed, opponent=opponent).read(loaded, team, earlier)
+    news = replace(typed, opponent=opponent).read(loaded, team, earlier, usual.night.day(loaded))
     tonight = usual.shared_out(news, [fixture], team)
     sides = sorted(tonight.forecast(fixture), key=lambda side: side.team != team)
     require_games(sides)
@@ -106,6 +107,7 @@ def scout(
         }
         export.write(out, export.rounded(tables[table](sides)))
     typer.echo(f"Wrote {fixture.name} to {out}.")
+    typer.echo(tonight.report.note)
     if report:
         _say_what_was_read(tonight, tonight.teams(fixture))
 

@@ -144,7 +144,7 @@ def _questions(
     league, teams = open_league(season, team, regulation_only=regulation_only, playoffs=playoffs, prior=prior)
     questions = []
     for own, played in zip(teams, training_counts(teams, train_games), strict=True):
-        games = (len(own.games) - played or games_left(season, own.team)) if horizon is None else horizon
+        games = (len(own.games) - played or games_left(season, own.team) or 1) if horizon is None else horizon
         questions.append(league.after(own.team, played, horizon=games))
     if len(questions) == 1:
         return [both_sides(questions[0], news)]

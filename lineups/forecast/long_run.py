@@ -37,8 +37,9 @@ def simulate(own: TeamGames, chain: markov.Chain, games: int, seed: int) -> pd.D
 
 
 def stuck_from(run: pd.DataFrame, chain: markov.Chain) -> int | None:
-    """The game in which a `simulate` run entered a unit that is never left, if it did."""
-    games = run.loc[run["lineup"].isin(chain.names(markov.absorbing_states(chain))), "game"]
+    """The game in which a `simulate` run entered a closed class, if it did."""
+    trapped = [unit for states in markov.traps(chain) for unit in chain.names(states)]
+    games = run.loc[run["lineup"].isin(trapped), "game"]
     return int(games.iloc[0]) if len(games) else None
 
 

@@ -10,8 +10,10 @@ from lineups.forecast.asking import open_league
 from lineups.forecast.backtests import PastGame, Progress, past_games
 from lineups.forecast.models import MODELS
 from lineups.forecast.one_game import GameForecast
+from lineups.forecast.rows import table_of
 from lineups.season import Season
 from lineups.season.units import members
+from lineups.team.careers import career_before
 from lineups.team.history import Lists
 
 BASELINES = ("halved", "fixed")
@@ -228,11 +230,18 @@ def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Pl
         last_five[key] = sum(played[question.team, moment, row].get(key, 0) for row in games) / max(len(games), 1) / 60
         if not listed and history.shares[games, column].any():
             scored.add(key)
+    with_team = {history.players[column] for column in np.flatnonzero(history.listed[: question.played].any(axis=0))}
+    for key in (scored | actual.keys()) - with_team:
+        # Before his first game for the team, his last five were for another. Without any, there is no baseline.
+        last_five[key] = _last_five_elsewhere(game, key)
+        if np.isnan(last_five[key]):
+            scored.discard(key)
     lines = {key: np.floor(minutes) + 0.5 for key, minutes in last_five.items()}
     columns = forecast.columns("player", lines)
+    forecasts = table_of(columns, "player", {"actual_seconds": actual}).to_dict("records")
     starters = members(history.units[history.openers[game.row]])
-    for place, key in enumerate(columns["player_id"]):
-        if key in scored or key in actual:
+    for row in forecasts:
+        if (key := row["player_id"]) in scored or key in actual:
             yield {
                 **about,
                 "moment": moment,
@@ -243,6 +252,14 @@ def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Pl
                 "last_five_minutes": last_five[key],
                 "line_minutes": lines[key],
                 "started": key in starters,
-                **{f"{time}_minutes": columns[f"{time}_seconds"][place] / 60 for time in TIMES},
-                **{name: columns[name][place] for name in ("play_chance", "start_chance", "over_chance")},
+                **{f"{time}_minutes": row[f"{time}_seconds"] / 60 for time in TIMES},
+                **{name: row[name] for name in ("play_chance", "start_chance", "over_chance")},
             }
+
+
+def _last_five_elsewhere(game: PastGame, player: str) -> float:
+    """His mean minutes in his last five games, of this season or the one before, for the time that remains."""
+    question = game.question
+    careers = (question.league.prior_career(player), career_before(question.league.season, player, question.day))
+    shares = np.concatenate([career.shares for career in careers])[-5:]
+    return float(shares.mean() * (question.game_seconds - game.setting.so_far.time) / 60) if len(shares) else np.nan

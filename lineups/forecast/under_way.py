@@ -7,24 +7,27 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from lineups.forecast.game.clock import period_at
 from lineups.forecast.game.outcomes import Line
 from lineups.forecast.game.state import SoFar, record_from, record_of, so_far
 from lineups.forecast.one_game import GameForecast
 from lineups.forecast.tonight import forecast_game
 from lineups.library.dates import shipped_dates
 from lineups.season import Season, everyone_of, find_player, find_team, team_games
-from lineups.season.calendar import game_days
+from lineups.season.calendar import UNKNOWN_YEAR, game_days, opening_year, year_of
 from lineups.season.games import rules_of
 from lineups.season.units import members, unit_of
 from lineups.team import NO_REQUESTS, Requests
 from lineups.team.reading import read_limit
 from scrapers.files import Source
 from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, is_league_id, rename_players
+from scrapers.leagues import foul_limit
 from scrapers.reading import read_unfinished
 from scrapers.text.names import could_be, id_source, same_name
 from scrapers.text.values import seconds
 
-BOX_LINE = re.compile(r"(?P<name>[^=]+?)[\s=,;:]+(?P<minutes>\d+(?::\d\d|\.\d+)?)(?:(?:\s+|\s*[;,]\s*)(?P<fouls>\d))?")
+LARGEST_LEAD = 200
+BOX_LINE = re.compile(r"(?P<name>[^=]+?)[\s=,;:]+(?P<minutes>\d+(?::\d\d|\.\d+)?)(?:(?:\s+|\s*[;,]\s*)(?P<fouls>\d+))?")
 
 
 class LiveGame(NamedTuple):
@@ -92,11 +95,9 @@ def forecast_rest(
     """Each side's forecast. If the season has the game, or its date is known, only games of earlier dates count."""
     team = next(iter(game.sides))
     news = replace(news, opponent=game.opponent, signings={**news.signings, **game.names})
-    for side in game.sides.values():
-        check_minutes(season, side, news)
     # A label such as "1" may stand for another game in the season, so its date counts first. A league's id is sure.
     is_stored = game.game_id in game_days(season) and (game.date is None or is_league_id(game.game_id or ""))
-    return forecast_game(
+    sides = forecast_game(
         season,
         team,
         news=news,
@@ -107,6 +108,9 @@ def forecast_rest(
         date=game.date,
         game_id=game.game_id if is_stored else None,
     )
+    for side in sides:
+        check_minutes(season, side.setting.so_far, side.question.requests, game.rules)
+    return sides
 
 
 def read_game(season: Season, source: Source, first: str | None = None) -> LiveGame:
@@ -114,6 +118,7 @@ def read_game(season: Season, source: Source, first: str | None = None) -> LiveG
     game = read_unfinished(source)
     if not game.unfinished:
         raise ValueError(f"game {game.game_id} is over, so nothing is left to forecast. Import it to keep it")
+    _check_season(season, game)
     codes = {team.casefold(): team for team in season.teams}
     teams = {side: codes[side.casefold()] for side in (game.home, game.away) if side.casefold() in codes}
     recorded = sorted(teams.keys() & game.recorded, key=lambda side: (teams[side] != first, side != game.home))
@@ -170,7 +175,9 @@ def typed_game(
             f"after {time / 60:g} minutes the players have {5 * time / 60:g} between them, and none more than "
             f"{time / 60:g}, but these come to {sum(times.values()) / 60:g}"
         )
-    counts = None if fouls is None else {key: int(count) for key, count in _by_player(season, team, fouls).items()}
+    if lead is not None and not (abs(lead) <= LARGEST_LEAD and float(lead).is_integer()):
+        raise ValueError(f"a lead is a whole number of points, at most {LARGEST_LEAD} either way, and not {lead:g}")
+    counts = None if fouls is None else _read_fouls(season, team, fouls, games.iloc[-1])
     side = SoFar(time, lead, five if time else frozenset(), times, counts)
     return LiveGame({team: side}, rules, date=date, opponent=opponent and find_team(season, opponent))
 
@@ -200,6 +207,32 @@ def _by_player(season: Season, team: str, texts: Iterable[str]) -> dict[str, flo
             raise ValueError(f"give each player once, as PLAYER=NUMBER, not as {text!r}")
         values[key] = value
     return values
+
+
+def _read_fouls(season: Season, team: str, texts: Iterable[str], last_game: pd.Series) -> dict[str, int]:
+    limit = foul_limit(last_game["league"]) if pd.isna(last_game["foul_limit"]) else last_game["foul_limit"]
+    if last_game["league"] == "other":  # typed records may be of any rules
+        limit = max(limit, foul_limit("nba"))
+    counts = _by_player(season, team, texts)
+    for key, count in counts.items():
+        if count > limit or not count.is_integer():
+            raise ValueError(f"{season.names[key]} can have from 0 to {limit} whole fouls, and not {count:g}")
+    return {key: int(count) for key, count in counts.items()}
+
+
+def _check_season(season: Season, game: Game) -> None:
+    """Refuse a game of another league or year. Typed records belong to none."""
+    stored = season.games[season.games["league"] == game.league]
+    if "other" in (game.league, *season.games["league"]):
+        return
+    if stored.empty:
+        raise ValueError(f"game {game.game_id} is of another league than this season. Choose its own season")
+    year, years = year_of(game.league, game.game_id, game.date), {opening_year(stored.iloc[at]) for at in (0, -1)}
+    if year and game.league != "fiba" and UNKNOWN_YEAR not in years and not min(years) <= year <= max(years):
+        raise ValueError(
+            f"game {game.game_id} is of the season that began in {year}, and this one began in {max(years)}. "
+            "Choose its own season"
+        )
 
 
 def _so_far(game: Game, team: str) -> SoFar:
@@ -239,11 +272,20 @@ def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, s
     return {key: new for key, new in ids.items() if key in game.players}
 
 
-def check_minutes(season: Season, side: SoFar, news: Requests) -> None:
-    """Raise `ValueError` if a player is asked to end on fewer minutes than he has played."""
-    for key, minutes in news.pins.items():
-        if minutes and side.played.get(key, 0) > minutes * 60:
-            name = season.names.get(key) or news.signings[key]
-            raise ValueError(
-                f"{name} has already played {side.played[key] / 60:.1f} minutes, so he can't end on {minutes:g}"
-            )
+def check_minutes(season: Season, side: SoFar, news: Requests, rules: Rules) -> None:
+    """Raise `ValueError` if the minutes asked for are fewer than have been played, or more than the time left holds."""
+    names, left = (
+        {**news.signings, **season.names},
+        rules.end(max(period_at(rules, side.time), rules.periods)) - side.time,
+    )
+    needed = {key: news.limits(key)[0] * 60 - side.played.get(key, 0) for key in sorted(news.must_play)}
+    for key, seconds_needed in needed.items():
+        played, least = f"{names[key]} has played {side.played.get(key, 0) / 60:.1f} minutes", news.limits(key)[0]
+        if seconds_needed < 0 and key in news.pins:
+            raise ValueError(f"{played.replace(' has ', ' has already ')}, so he can't end on {least:g}")
+        if seconds_needed > left + 1:
+            raise ValueError(f"{played} and {left / 60:.1f} are left, so he can't reach {least:g}")
+    if (total := sum(max(value, 0) for value in needed.values())) > 5 * left + 1:
+        raise ValueError(
+            f"the requests need {total / 60:.1f} more minutes, and five players have {5 * left / 60:.1f} left"
+        )

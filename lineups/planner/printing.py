@@ -4,6 +4,7 @@ from html import escape
 
 import pandas as pd
 
+from lineups.forecast.night import NO_REPORT, Report
 from lineups.planner.planning import Plan
 from lineups.planner.reports import absent, notes, requested
 from lineups.planner.sheet import spell_table, verdict
@@ -60,7 +61,7 @@ def picture(plan: Plan) -> str:
     return f'<style>{PICTURE_STYLE}</style><table class="rotation">{"".join(rows)}</table>{key}'
 
 
-def printable(plan: Plan, sheet: pd.DataFrame) -> bytes:
+def printable(plan: Plan, sheet: pd.DataFrame, report: Report = NO_REPORT) -> bytes:
     """One web page: the date, the requests, who is out, the picture, and the instructions of `game_sheet`."""
     question = plan.baseline.question
     title = labels.team_name(question.league.season, question.team)
@@ -71,7 +72,7 @@ def printable(plan: Plan, sheet: pd.DataFrame) -> bytes:
     title = escape(f"{title}: game sheet, {plan.date or after}")
     facts = {"Requests": "; ".join(requested(plan)) or "none", "Out": ", ".join(absent(plan)) or "nobody"}
     top = "".join(f"<p><b>{label}:</b> {escape(words)}</p>" for label, words in facts.items())
-    top += f"<p>{escape(' '.join([*verdict(plan, sheet), *notes(plan)]))}</p>"
+    top += f"<p>{escape(' '.join([report.note, *verdict(plan, sheet), *notes(plan)]))}</p>"
     rows = ["<tr><th>Clock<th>Substitutions" + ("<th>Likely against" if plan.opponent else "")]
     for row, opens in zip(sheet.to_dict("records"), sheet["period"].diff() != 0, strict=True):
         moment, _, words = row["instruction"].partition(": ")

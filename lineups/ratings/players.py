@@ -155,22 +155,24 @@ def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
     return ratings.reindex([*map(same.get, season.players["player_id"]), None]).fillna(0.0) if same else None
 
 
-def player_ratings(season: Season, ratings: Ratings) -> pd.DataFrame:
+def player_ratings(season: Season, ratings: Ratings, team: str | None = None) -> pd.DataFrame:
     """A row for each player who had played, best first, in `ratings.unit` and with 95% intervals.
 
-    `team` is his latest. Where possessions were not recorded they are missing.
+    `team` is his latest. Given a `team`, the rows are everyone who played for it, and the games, minutes and
+    possessions are only those for it. Where possessions were not recorded they are missing.
     """
-    known = evidence(season)
-    seen = known.appearances[known.appearances["day"] < ratings.day].groupby("player")["team"].last()
-    players = ratings.players.iloc[seen.index].reset_index()
+    rows = evidence(season).appearances
+    games = rows[(rows["day"] < ratings.day) & ((rows["team"] == team) | (team is None))].groupby("player")
+    played = games[["games", "seconds", "possessions"]].sum()
+    players = ratings.players.iloc[played.index].reset_index()
     table = pd.DataFrame(
         {
             "player_id": players["player_id"],
             "player": players["player_id"].map(season.names),
-            "team": seen.array,
-            "games": players["games"].astype(int),
-            "minutes": players["seconds"] / 60,
-            "possessions": players["possessions"].round().astype("Int64") if ratings.counted else pd.NA,
+            "team": games["team"].last().array,
+            "games": played["games"].astype(int).array,
+            "minutes": played["seconds"].to_numpy() / 60,
+            "possessions": played["possessions"].round().astype("Int64").array if ratings.counted else pd.NA,
         }
     )
     ends = ("offence", "defence", "net")

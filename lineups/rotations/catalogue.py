@@ -54,8 +54,9 @@ class Question:
         return self.season
 
     def ids(self, names: Sequence[str]) -> list[str]:
-        team = find_team(self.season, self.team) if self.team else None
-        return [find_player(self.season, name, team) for name in names]
+        team = find_team(self.season, self.team) if self.team else main_team(self.season)
+        opponents = self.filter.opponents
+        return [find_player(self.season, name, team, opponents[0] if len(opponents) == 1 else None) for name in names]
 
     def player(self) -> str:
         if len(self.players) != 1:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lineups.rotations import one_game
 from lineups.season import Season, remembered
 from lineups.season.situations import event_batches, event_positions
-from lineups.season.units import on_court
+from lineups.season.units import fits, on_court
 from lineups.team.selection import TeamGames
 
 NO_EVENTS = f"these games have no events. {one_game.NO_EVENTS.rstrip('.')}"
@@ -25,7 +25,7 @@ TRIPS_A_FREE_THROW = 0.44
 def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.integer]:
     """The `COUNTS` in the time kept, in a row for each of the season's stints."""
     season = teams[0].season
-    if not teams[0].keep.by_score:
+    if not teams[0].keep.cuts_stints:
         return _whole_stints(season)
     events = pd.concat([own.events for own in teams], ignore_index=True)
     sides = (events[events["ours"]], events[~events["ours"]])
@@ -68,19 +68,21 @@ def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
 def player_rates(selection: TeamGames, on: Sequence[str] = (), off: Sequence[str] = ()) -> pd.DataFrame:
     """Each player's numbers per 36 minutes while all of `on` are on court and all of `off` are off it, by id.
 
-    `usage_pct` is his part of the team's shots, trips to the line and turnovers. Only games with events count.
+    Those may be the team's players or opposing ones. `usage_pct` is his part of the team's shots, trips to the line and
+    turnovers. Only games with events count.
     """
     if both := set(on) & set(off):
         raise ValueError(f"{selection.season.names[both.pop()]} can't be both on and off the court")
-    events = selection.events
-    if events.empty:
+    if selection.events.empty:
         raise ValueError(NO_EVENTS)
-    spells = selection.spells[selection.spells["game_id"].isin(events["game_id"].unique())]
+    opposing = set(selection.opposing_players)
+    part = selection.against([key for key in on if key in opposing], [key for key in off if key in opposing])
+    spells, events = (part.spells, part.events) if part else (selection.spells[:0], selection.events[:0])
+    spells = spells[spells["game_id"].isin(selection.events["game_id"].unique())]
     units = spells.groupby("lineup")["seconds"].sum().reset_index()
     present = on_court(units)
-    fits = present.reindex(columns=list(on), fill_value=False).all(axis=1)
-    fits &= ~present.reindex(columns=list(off), fill_value=False).any(axis=1)
-    units, present = units[fits], present[fits].astype(float)
+    wanted = fits(present, [key for key in on if key not in opposing], [key for key in off if key not in opposing])
+    units, present = units[wanted], present[wanted].astype(float)
     events = events[events["ours"] & events["lineup"].isin(units["lineup"])]
 
     def box_by(key: str, rows: pd.Index) -> pd.DataFrame:

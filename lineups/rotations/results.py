@@ -10,6 +10,7 @@ from lineups.ratings import Ratings, expected_net, stint_edges
 from lineups.ratings.players import Z_95
 from lineups.rotations import factors
 from lineups.season import Season, labels, remembered
+from lineups.season.games import of_games
 from lineups.season.units import each_player, members, on_court, unit_of
 from lineups.team.selection import COUNTS, TeamGames
 
@@ -47,16 +48,25 @@ def on_off(selection: TeamGames, min_minutes: float = 0, ratings: Ratings | None
     """A row for each player: the team with him on court, the same with `_off`, and the `swing` in net rating.
 
     Time off court is all the rest of the selection, with the games that he missed. `ratings` add his `adjusted_net`.
+    Where no possessions were recorded, the swing is in `plus_minus_rate`.
     """
     return on_off_table([selection], min_minutes, ratings).drop(columns="team")
 
 
 def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataFrame:
-    """A row for each way that these players were `on` and `off` the court, from all of them on to none."""
+    """A row for each way that these players were `on` and `off` the court, from all of them on to none.
+
+    They may be the team's own players, or opposing ones.
+    """
     if not player_ids or not set(player_ids) <= set(selection.season.names):
         raise ValueError("give the ids of one or more players of this season")
-    units = _by_stint([selection])
-    present = on_court(units).reindex(columns=list(player_ids), fill_value=False).to_numpy(bool)
+    opposing, parts = [key for key in player_ids if key in selection.opposing_players], []
+    for on in _together(selection, opposing):
+        if part := selection.against(on, [key for key in opposing if key not in on]):
+            units = _by_stint([part])
+            parts.append((units, on_court(units).assign(**dict.fromkeys(on, True))))
+    units = pd.concat([units for units, _ in parts], ignore_index=True)
+    present = np.vstack([on.reindex(columns=list(player_ids), fill_value=False).to_numpy(bool) for _, on in parts])
     patterns, units["pattern"] = np.unique(present, axis=0, return_inverse=True)
     table = _rated(_totals(units, "pattern"), [selection])
     short = labels.short_names(selection.season, selection.team)
@@ -64,6 +74,12 @@ def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataF
     table.insert(0, "on", [", ".join(names[pattern]) for pattern in patterns])
     table.insert(1, "off", [", ".join(names[~pattern]) for pattern in patterns])
     return table.iloc[np.argsort(patterns.sum(axis=1), kind="stable")[::-1]].reset_index(drop=True)
+
+
+def _together(selection: TeamGames, players: Sequence[str]) -> set[tuple[str, ...]]:
+    """Each group of these players that was on court without the others in the selection's games, and the empty one."""
+    units = of_games(selection.season, "stints", selection.games)["lineup"].unique().tolist() if players else []
+    return {(), *(tuple(key for key in players if key in members(unit)) for unit in units)}
 
 
 def team_table(teams: Sequence[TeamGames]) -> pd.DataFrame:
@@ -106,6 +122,13 @@ def on_off_table(teams: Sequence[TeamGames], min_minutes: float, ratings: Rating
     table = _rated(on, teams).join(_rated(off, teams).drop(columns="games").add_suffix("_off"))
     swing = table["net_rating"] - table["net_rating_off"]
     spread = np.hypot(table["net_high"] - table["net_rating"], table["net_high_off"] - table["net_rating_off"])
+    # A team without possessions is compared by its plus-minus per game length.
+    by_time = table["net_rating"].isna().groupby("team").transform("all")
+    if by_time.any():
+        inverse = (1 / table[["scored_minutes", "scored_minutes_off"]].replace(0, np.nan)).sum(axis=1, skipna=False)
+        luck = Z_95 * _game_minutes(table, teams) * np.sqrt(_variance_a_minute(teams[0].season) * inverse)
+        swing = swing.mask(by_time, table["plus_minus_rate"] - table["plus_minus_rate_off"])
+        spread = np.where(by_time, luck, spread)
     table = table.assign(swing=swing, swing_low=swing - spread, swing_high=swing + spread).reset_index()
     table.insert(2, "player", table["player_id"].map(teams[0].season.names))
     if ratings:
@@ -144,9 +167,7 @@ def _totals(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
 
 
 def _rated(totals: pd.DataFrame, teams: Sequence[TeamGames]) -> pd.DataFrame:
-    game_minutes = (
-        totals.index.get_level_values("team").map({own.team: own.game_minutes for own in teams}).to_numpy(float)
-    )
+    game_minutes = _game_minutes(totals, teams)
     attacks, defences = (totals[name].where(totals[name] > 0) for name in ("possessions_for", "possessions_against"))
     offensive, defensive = 100 * totals["points_for"] / attacks, 100 * totals["points_against"] / defences
     net = offensive - defensive
@@ -170,6 +191,18 @@ def _rated(totals: pd.DataFrame, teams: Sequence[TeamGames]) -> pd.DataFrame:
             **factors.four_factors(totals),
         }
     )
+
+
+def _game_minutes(totals: pd.DataFrame, teams: Sequence[TeamGames]) -> np.ndarray:
+    return totals.index.get_level_values("team").map({own.team: own.game_minutes for own in teams}).to_numpy(float)
+
+
+@remembered
+def _variance_a_minute(season: Season) -> float:
+    """The variance of the margin gained in one minute, from the stints that have a score."""
+    stints = season.stints.dropna(subset=["points_for", "points_against"])
+    minutes = (stints["end"] - stints["start"]).sum() / 60
+    return float(((stints["points_for"] - stints["points_against"]) ** 2).sum() / minutes) if minutes else np.nan
 
 
 @remembered

@@ -22,13 +22,14 @@ def season_length(game: pd.Series) -> int | None:
     return lengths[max(since for since in lengths if since <= opening_year(game))] if lengths else None
 
 
-def games_left(season: Season, team: str) -> int:
-    """What remains of the team's regular season after the data ends, or 1 if it is over or of unknown length."""
+def games_left(season: Season, team: str) -> int | None:
+    """The games that remain of the team's regular season after the data ends, or None if its length is not known."""
     games = season.games[(season.games["home"] == team) | (season.games["away"] == team)]
     regular = games[games["game_type"] == "regular"]
-    if regular.empty or (games["game_type"] == "playoffs").any():
-        return 1
-    return max((season_length(regular.iloc[-1]) or 0) - len(regular), 1)
+    if (games["game_type"] == "playoffs").any():
+        return 0
+    length = season_length(regular.iloc[-1]) if len(regular) else None
+    return max(length - len(regular), 0) if length else None
 
 
 def opening_year(game: pd.Series) -> int:

@@ -37,23 +37,31 @@ def has_player(season: Season, text: str) -> bool:
 
 
 def find_player(season: Season, text: str, team: str | None = None, opponent: str | None = None) -> str:
-    """The id that a user means by an id, a name, a surname or a given name. These teams' players are tried first."""
+    """The id that a user means by an id, a whole name, a surname or a given name.
+
+    A part of a name is looked for in `team` and `opponent` before the rest of the league. If it fits several players
+    there, `ValueError` lists them.
+    """
     text = text.strip()
-    shown = {key: name for key, name in season.names.items() if text in (key, name)}
-    names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
-    exact = [key for key, name in names.items() if parse(name)[:2] == parse(text)[:2]]
-    same = [key for key, name in names.items() if same_name(name, text)]
-    close = [key for key, name in names.items() if could_be(text, name)]
+    names: dict[str, str] = dict(zip(season.players["player_id"], season.players["name"], strict=True))
     own = {key for side in (team, opponent) if side for key in everyone_of(season, side)}
-    # A given name counts only within a team: across a league, "Orlando" is more likely the city.
-    given = [key for key in sorted(names if len(season.teams) == 1 else own) if is_given_name(text, names[key])]
-    shortened = [key for key in sorted(own or names) if is_short_for(text, names[key])]
-    for found in (list(shown), exact, same, close, given, shortened):
-        found = [key for key in found if key in own] or found
+    shown = {key for key, name in season.names.items() if text in (key, name)}
+    exact = {key for key, name in names.items() if parse(name)[:3] == parse(text)[:3]}
+    same = {key for key, name in names.items() if same_name(name, text)}
+    close = {key for key, name in names.items() if could_be(text, name)}
+    given = {key for key, name in names.items() if is_given_name(text, name)}
+    shortened = {key for key, name in names.items() if is_short_for(text, name)}
+    whole = [shown, exact, same]
+    in_team = [*(players & own for players in whole), (close | given) & own, shortened & own]
+    # Across a league a given name alone is not enough: "Orlando" is more likely the city.
+    in_league = [*whole, close | given if close or len(season.teams) == 1 else close, shortened]
+    is_whole = text in names or len(parse(text).words) > 1
+    by_whole_name = [players & own or players for players in whole] if is_whole else []
+    for found in by_whole_name + in_team + in_league:
         if len(found) == 1:
-            return found[0]
+            return min(found)
         if found:
-            options = ", ".join(f"{names[key]} (id {key})" for key in found[:8])
+            options = ", ".join(f"{names[key]} (id {key})" for key in sorted(found, key=names.__getitem__)[:8])
             raise ValueError(f"{text!r} could be {options}; give the full name or the id")
     raise NoSuchPlayer(f"there is no player {text!r} in this season")
 

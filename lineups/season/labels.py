@@ -9,6 +9,7 @@ import pandas as pd
 from lineups.season import units
 from lineups.season.schema import Season, remembered
 from scrapers.teams import full_name
+from scrapers.text.names import CONNECTIVES, PARTICLES, parse
 
 
 def team_name(season: Season, code: str) -> str:
@@ -66,9 +67,13 @@ def short_units(season: Season, team: str, lineups: Iterable[str], separator: st
 
 def _forms(name: str) -> tuple[str, ...]:
     """A name from shortest to longest. Labels such as "Player 1" have no surname."""
-    first, _, rest = name.partition(" ")
-    has_surname = rest[:2].isalpha() or rest[1:2] in ("'", "’")
-    return (rest, f"{first[0]}. {rest}", name) if has_surname else (name,)
+    words = name.split()
+    first = len(words) - (2 if parse(name).suffix else 1)  # where the surname begins
+    while first > 1 and words[first - 1].lower() in PARTICLES | CONNECTIVES:
+        first -= 2 if first > 2 and words[first - 1] in CONNECTIVES else 1
+    surname = " ".join(words[first:])
+    has_surname = first > 0 and (surname[:2].isalpha() or surname[1:2] in ("'", "’"))
+    return (surname, f"{name[0]}. {surname}", name) if has_surname else (name,)
 
 
 def period_name(period: int, regulation_periods: int) -> str:

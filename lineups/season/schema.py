@@ -210,6 +210,8 @@ def validated(tables: dict[str, pd.DataFrame]) -> Season:
     length = games["regulation_periods"] * games["period_seconds"] + overtimes * games["overtime_seconds"]
     first = stints["stint"] == 0
     last = first.shift(-1, fill_value=True)
+    # Sudden death or a target score can end a game before 0:00, so its stints need only end together.
+    ends = stints.loc[last, ["game_id", "period", "end"]].drop_duplicates()
     lineups = stints["lineup"].unique().tolist()
     rules = {
         "there is a game": len(games) > 0,
@@ -217,8 +219,9 @@ def validated(tables: dict[str, pd.DataFrame]) -> Season:
         "each game has stints": set(games.index) == set(stints["game_id"].unique()),
         "stints follow one another": (stints["start"] == stints["end"].shift().mask(first, 0)).all(),
         "stints end after they start": (stints["start"] <= stints["end"]).all(),
-        "stints reach the end of the game": stints["end"][last].tolist()
-        == length.reindex(stints["game_id"][last]).tolist(),
+        "stints reach the end of the game": ends["game_id"].is_unique
+        and ends["period"].tolist() == games["periods"].reindex(ends["game_id"]).tolist()
+        and (ends["end"].to_numpy() <= length.reindex(ends["game_id"]).to_numpy()).all(),
         "a unit has five players": all(len(set(units.members(lineup))) == 5 for lineup in lineups),
         "each player has a name": set(units.players_in(lineups)) <= set(season.players["player_id"]),
     }

@@ -113,14 +113,15 @@ def _judged(season: Season, team: str, games: pd.DataFrame, pieces: pd.DataFrame
     stints = _numbered(of_games(season, "stints", games), games)
     ours, starters = stints["team"] == team, _starters_on_court(season)
     own = starters[_positions(stints[ours], pieces["game"], pieces["stint"])]
-    other = starters[_positions(stints[~ours], pieces["game"], pieces["other_stint"])]
+    opposing = _positions(stints[~ours], pieces["game"], pieces["other_stint"])
     lengths = games[["regulation_periods", "period_seconds", "overtime_seconds"]].take(pieces["game"].to_numpy())
     lengths, period = lengths.set_axis(pieces.index), pieces["period"]
     left, lead = period_ends(lengths, period) - pieces["start"], pieces["margin"].abs()
     last, overtime = period == lengths["regulation_periods"], period > lengths["regulation_periods"]
     return pieces.drop(columns="game").assign(
         clutch=(overtime | (last & (left <= CLUTCH_SECONDS))) & (lead <= CLUTCH_MARGIN),
-        garbage=last & is_garbage(left, lead, own + other),
+        garbage=last & is_garbage(left, lead, own + starters[opposing]),
+        opponent_lineup=season.stints["lineup"].array.take(opposing),
     )
 
 

@@ -44,3 +44,9 @@ def on_court(rows: pd.DataFrame) -> pd.DataFrame:
     member = np.zeros((len(lineups), len(players)), dtype=bool)
     np.put_along_axis(member, fives, True, axis=1)
     return pd.DataFrame(member[codes], rows.index, pd.Index(players, name="player_id"))
+
+
+def fits(present: pd.DataFrame, on: Sequence[str], off: Sequence[str]) -> pd.Series:
+    """For each row of `on_court`, whether all of `on` are on court and all of `off` are off it."""
+    all_on = present.reindex(columns=list(on), fill_value=False).all(axis=1)
+    return all_on & ~present.reindex(columns=list(off), fill_value=False).any(axis=1)

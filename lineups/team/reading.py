@@ -94,10 +94,20 @@ def read_lines(
 ) -> float | dict[str, float] | None:
     """Minutes for a player to pass: one number for everyone, or "PLAYER=28.5" for each of some."""
     texts = list(texts)
-    if len(texts) == 1 and "=" not in texts[0]:
-        return number(texts[0])
-    team = team and find_team(season, team)
-    return {find_player(season, name, team, opponent): minutes for name, _, minutes in map(read_limit, texts)} or None
+    if len(texts) == 1 and not re.search("[<>=]", texts[0]):
+        if (minutes := number(texts[0])) < 0:
+            raise ValueError(f"a line is a number of minutes, and not {texts[0]}")
+        return minutes
+    team, lines = team and find_team(season, team), {}
+    for name, sign, minutes in map(read_limit, texts):
+        if sign == "<=":
+            raise ValueError(
+                f'a line gives the chance of going over. Write "{name}={minutes:g}": the rest is that of staying under'
+            )
+        if (player := find_player(season, name, team, opponent)) in lines:
+            raise ValueError(f"the line of {season.names[player]} is given twice")
+        lines[player] = minutes
+    return lines or None
 
 
 def _read_chance(text: str) -> tuple[str, float]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups.season import Season, find_team, situations, team_games, team_stints
-from lineups.season.games import games_with_plays
-from lineups.season.units import on_court
+from lineups.season import Season, find_team, remembered, situations, team_games, team_stints
+from lineups.season.games import games_with_plays, of_games
+from lineups.season.units import fits, on_court, players_in
 
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
 
@@ -36,16 +36,24 @@ class Filter(NamedTuple):
     only_garbage: bool = False
     margin_from: int | None = None  # the team's lead, negative when it trails; both ends are included
     margin_to: int | None = None
+    opposing_on: tuple[str, ...] = ()  # ids of players who are on court for the other team
+    opposing_off: tuple[str, ...] = ()  # and of players who are not
 
     @property
-    def by_score(self) -> bool:
-        margin = self.margin_from is not None or self.margin_to is not None
-        return self.clutch or self.without_garbage or self.only_garbage or margin
+    def cuts_stints(self) -> bool:
+        """Whether a condition can begin or end inside a stint."""
+        return self.whole_games() != self._replace(periods=())
 
     def whole_games(self) -> "Filter":
         """The same games, without the conditions that keep only a part of each."""
-        return self._replace(
-            periods=(), clutch=False, without_garbage=False, only_garbage=False, margin_from=None, margin_to=None
+        return Filter(
+            self.since,
+            self.until,
+            self.last_games,
+            self.venue,
+            self.opponents,
+            playoffs=self.playoffs,
+            regulation_only=self.regulation_only,
         )
 
 
@@ -64,7 +72,7 @@ class TeamGames:
     def events(self) -> pd.DataFrame:
         """Both teams' shots, rebounds and so on in the time kept: see `situations.team_events`."""
         events = situations.team_events(self.season, self.stints)
-        if self.keep.by_score and len(events):
+        if self.keep.cuts_stints and len(events):
             events = situations.judge_events(self.season, self.team, self.games, events)
         return _kept(events, self.games, self.keep) if len(events) else events
 
@@ -94,6 +102,23 @@ class TeamGames:
         (count,) = training_counts([self], count)
         return self.part(self.games.iloc[:count])
 
+    @cached_property
+    def opposing_players(self) -> list[str]:
+        """The ids of those who played against the team in these games, and in none of them for it."""
+        stints = of_games(self.season, "stints", self.games)
+        everyone, own = (players_in(rows["lineup"].unique().tolist()) for rows in (stints, self.stints))
+        return sorted(set(everyone) - set(own))
+
+    def against(self, on: Sequence[str], off: Sequence[str]) -> "TeamGames | None":
+        """The part of this time with the opposing players `on` on court and those `off` off it, or None if none."""
+        if not (on or off):
+            return self
+        games = self.games[self.games["game_id"].isin(games_with_plays(self.season))]
+        if games.empty:
+            raise ValueError("it takes play-by-play to split a team's time by the opposing players")
+        keep = self.keep._replace(opposing_on=tuple(on), opposing_off=tuple(off))
+        return _time_kept(self.season, self.team, games, keep)
+
     def unrecorded_share(self, count: str) -> float:
         """The share of the time kept for which one of `COUNTS` was not recorded."""
         seconds = self.spells["seconds"]
@@ -101,17 +126,32 @@ class TeamGames:
 
 
 def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
-    """A team's games and time under a filter. Raises `ValueError` if it leaves nothing."""
+    """A team's games and time under a filter. Raises `ValueError` if it leaves nothing.
+
+    A team that has only playoff games gets those, whether or not the filter asks for them.
+    """
     team, keep = find_team(season, team), keep or Filter()
+    if team in playoff_teams(season):
+        keep = keep._replace(playoffs=True)
     games = _games(season, team, keep)
-    if games.empty:
-        raise NothingKept(_why_nothing(season, team, keep))
+    if games.empty or not (selection := _time_kept(season, team, games, keep)):
+        raise NothingKept(_why_nothing(team, keep))
+    return selection
+
+
+@remembered
+def playoff_teams(season: Season) -> set[str]:
+    """The teams that have playoff games, but none in the regular season."""
+    return set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"])
+
+
+def _time_kept(season: Season, team: str, games: pd.DataFrame, keep: Filter) -> TeamGames | None:
     stints = team_stints(season, games)
-    spells = _kept(situations.cut(season, team, games) if keep.by_score else stints, games, keep)
+    spells = _kept(situations.cut(season, team, games) if keep.cuts_stints else stints, games, keep)
     spells = spells[["game_id", "stint", "period", "start", "end", "lineup", *COUNTS]].reset_index(drop=True)
     spells["seconds"] = spells["end"] - spells["start"]
     if not spells["seconds"].any():
-        raise NothingKept(_why_nothing(season, team, keep))
+        return None
     if spells["game_id"].nunique() < len(games):
         games = games[games["game_id"].isin(spells["game_id"].unique())]
         stints = team_stints(season, games)
@@ -130,6 +170,9 @@ def _kept(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataFrame
         rows = rows[rows["margin"] >= keep.margin_from]
     if keep.margin_to is not None:
         rows = rows[rows["margin"] <= keep.margin_to]
+    if keep.opposing_on or keep.opposing_off:
+        opposing = on_court(rows[["opponent_lineup"]].set_axis(["lineup"], axis=1))
+        rows = rows[fits(opposing, keep.opposing_on, keep.opposing_off)]
     if keep.periods:
         first_overtime = rows["game_id"].map(games.set_index("game_id")["regulation_periods"]) + 1
         rows = rows[rows["period"].clip(upper=first_overtime).isin(keep.periods)]
@@ -146,7 +189,7 @@ def each_team(season: Season, team: str | None = None, keep: Filter | None = Non
         with suppress(NothingKept):
             teams.append(select(season, each, keep))
     if not teams:
-        raise NothingKept(_why_nothing(season, "this season", keep))
+        raise NothingKept(_why_nothing("this season", keep))
     return teams
 
 
@@ -154,7 +197,7 @@ def teams_under(season: Season, keep: Filter) -> list[str]:
     """The teams that have a game under the filter. There must be one."""
     teams = sorted(_games(season, None, keep)["team"].unique())
     if not teams:
-        raise NothingKept(_why_nothing(season, "this season", keep))
+        raise NothingKept(_why_nothing("this season", keep))
     return teams
 
 
@@ -171,9 +214,7 @@ def training_counts(teams: Sequence[TeamGames], train_games: int | None) -> list
     return [min(count, train_games) for count in counts]
 
 
-def _why_nothing(season: Season, team: str, keep: Filter) -> str:
-    if team in set(team_games(season, playoffs=True)["team"]) - set(team_games(season, playoffs=keep.playoffs)["team"]):
-        return f"{team} has only playoff games; --playoffs includes them"
+def _why_nothing(team: str, keep: Filter) -> str:
     if keep.regulation_only:
         return f"{team} has no game that ended without overtime"
     return f"{team} played no time that fits these filters"
@@ -195,6 +236,6 @@ def _games(season: Season, team: str | None, keep: Filter) -> pd.DataFrame:
         games = games[games["venue"] == keep.venue]
     if keep.opponents:
         games = games[games["opponent"].isin(keep.opponents)]
-    if keep.by_score:
+    if keep.cuts_stints:
         games = games.loc[[game in games_with_plays(season) for game in games["game_id"].tolist()]]
     return games.groupby("team").tail(keep.last_games) if keep.last_games else games

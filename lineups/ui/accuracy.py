@@ -9,6 +9,7 @@ import streamlit as st
 from lineups import comparison, forecast
 from lineups.comparison import ZERO, Split
 from lineups.season import Season, labels, team_games
+from lineups.team.selection import playoff_teams
 from lineups.ui import accuracy_charts, charts, grids, page, pick, text, url
 from lineups.ui.cache import cached, kept
 
@@ -18,7 +19,7 @@ GLOSSES = {
     "forecast": "Lineups' own model.",
     "halved": "The baseline to beat: half of each unit's share so far.",
     "fixed": "The paper's Markov chain: shares stay as they were.",
-    "naive": "That chain before its repair: it gets stuck in one unit.",
+    "naive": "That chain before its repair: it gets stuck in one unit, or a loop of a few.",
     ZERO: "No time for any unit.",
 }
 # Halving leaves each player's time as it was, so for players it is the fixed chain again.
@@ -34,13 +35,13 @@ class Asked(NamedTuple):
     team: str | None
 
 
-def pick_split(season: Season) -> Split:
+def pick_split(season: Season, only_playoffs: bool = False) -> Split:
     """The training games, in the sidebar."""
     overtime, playoffs = _choices(season)
     with st.sidebar:
         place = st.container()
         regulation_only = overtime and not url.toggle("Count overtime games", "overtime", default=True)
-        playoffs = playoffs and url.toggle("Count playoff games", "playoffs")
+        playoffs = only_playoffs or (playoffs and url.toggle("Count playoff games", "playoffs"))
     counts = games_played(season, regulation_only, playoffs)
     with place:
         half = default_split(counts).train_games
@@ -51,9 +52,10 @@ def pick_split(season: Season) -> Split:
 
 def pick_team_and_split(season: Season) -> tuple[str, Split]:
     """The team and its training games. A team with no game among those that count ends the page."""
-    team, split = pick.team(season), pick_split(season)
+    team = pick.team(season)
+    split = pick_split(season, only_playoffs=team in playoff_teams(season))
     if team not in games_played(season, split.regulation_only, split.playoffs):
-        page.empty(f"{pick.team_title(season, team)} has no regular-season game that counts with these settings.")
+        page.empty(f"{pick.team_title(season, team)} has no game that counts with these settings.")
     count = games_played(season, split.regulation_only, split.playoffs)[team]
     return team, split._replace(train_games=min(split.train_games, int(count)))
 

@@ -18,7 +18,8 @@ from lineups.season import Season, labels
 from lineups.season.nights import Night, date_range, opening_night
 from lineups.team import Filter, Requests, read_news
 from lineups.team.chosen import LIMITS, Choice, as_requests, read_choice, settled
-from lineups.ui import injuries, text, url
+from lineups.team.roster import moves
+from lineups.ui import injuries, lists, text, url
 from lineups.ui.cache import cached
 
 KEY = "chose"
@@ -82,7 +83,7 @@ def edit(season: Season, team: str, night: Night, prior: Season | None = None) -
             _replace(team, night, (kind,), [*unknown, *(Choice(team, night.name, kind, one) for one in players)])
 
         offered = list(dict.fromkeys([*options, *chosen]))
-        st.multiselect(
+        lists.several(
             label,
             offered,
             format_func=names.__getitem__,
@@ -113,6 +114,8 @@ def edit(season: Season, team: str, night: Night, prior: Season | None = None) -
         several("Newcomers", "joins", others, "From another team", "He leaves his old team for that night.")
         about = "The chance that a player can play."
         typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
+    for sentence in moves(season, team, as_requests(own, team), night.day(season)):
+        st.info(text.markdown(sentence), icon=":material/swap_horiz:")
     return slate.news(team)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from lineups.ui import text
 from scrapers.files import File
 
 
@@ -19,3 +20,13 @@ def draw(label: str, key: str, take: Callable[[File], object], **more: Any) -> N
             take(File(upload.name, upload.getvalue()))
 
     st.file_uploader(label, key=widget, on_change=hand_over, **more)
+
+
+def hold(label: str, key: str, **more: Any) -> File | None:
+    """The file last given under this key, which stays from page to page until the visitor removes it."""
+    held: dict[str, File | None] = st.session_state.setdefault("files_held", {})
+    draw(label, key, lambda file: held.update({key: file}), **more)
+    if file := held.get(key):
+        label = f"Remove {text.markdown(file.name)}"
+        st.button(label, on_click=held.update, args=({key: None},), icon=":material/close:")
+    return file

@@ -13,6 +13,7 @@ from lineups.ui.cache import cached
 from scrapers.files import MB, File
 from scrapers.injuries.reading import MAX_BYTES, MAX_CHARACTERS
 
+IN_LINK = "reported"
 PASTED = "the pasted text"
 EXAMPLE = "Murray, Jamal Questionable\nPaul George - Probable\nJayson Tatum"
 
@@ -21,9 +22,21 @@ def report(season: Season, night: Night, prior: Season | None) -> Report:
     """What the visitor has given for a night: a file, and then pasted text, which prevails over it."""
     files = tuple(file for kind in ("file", "text") if (file := _given().get((night.name, kind))))
     try:
-        return _read(season, files, prior) if files else NO_REPORT
+        return _read(season, files, prior, night.date) if files else NO_REPORT
     except ValueError:  # it was read for another season, and `edit` says why it fails for this one
         return NO_REPORT
+
+
+def say_which(used: Report, night: Night) -> None:
+    """Say which report the page rests on. The link notes that there was one, so that a reload tells of its loss."""
+    noted = url.held(IN_LINK)
+    given = sorted({name for name, _ in _given()})
+    url.put(IN_LINK, sorted({*noted, *given}))
+    if night.name in noted and night.name not in given:
+        lost = "The injury report for this date is gone, since it is kept only until the page is reloaded."
+        st.warning(f"{lost} **This uses none.** Give it again under *Injury report*.", icon=":material/warning:")
+    else:
+        st.caption(text.markdown(used.note))
 
 
 def edit(season: Season, night: Night, prior: Season | None) -> None:
@@ -51,7 +64,7 @@ def edit(season: Season, night: Night, prior: Season | None) -> None:
     if problem := state.pop("report_problem", None):
         st.error(text.markdown(problem), icon=":material/error:")
     try:
-        _show_lines(_read(season, tuple(filter(None, (file, pasted))), prior), night)
+        _show_lines(_read(season, tuple(filter(None, (file, pasted))), prior, night.date), night)
     except ValueError as error:
         st.error(text.markdown(text.sentence(f"the report is not used: {error}")), icon=":material/error:")
 
@@ -83,7 +96,7 @@ def _take(season: Season, night: Night, prior: Season | None, kind: str, file: F
     """Keep a report for the dates that it names, or else for this night, and go to its first if this is not one."""
     given = _given()
     try:
-        dates = _read(season, (file,), prior).dates if file else []
+        dates = _read(season, (file,), prior, night.date).dates if file else []
     except ValueError as error:
         st.session_state["report_problem"] = text.sentence(f"could not read {error}")
         return
@@ -93,6 +106,7 @@ def _take(season: Season, night: Night, prior: Season | None, kind: str, file: F
     if night.name in nights_named and (old := given.get((night.name, kind))):
         for key in [key for key, held in given.items() if held is old]:
             del given[key]
+            url.put(IN_LINK, [name for name in url.held(IN_LINK) if name != key[0]])
     if file:
         given.update({(name, kind): file for name in nights_named})
     if night.name not in nights_named:
@@ -111,5 +125,5 @@ def _given() -> dict[tuple[str, str], File]:
 
 
 @cached(entries=32)
-def _read(season: Season, files: tuple[File, ...], prior: Season | None) -> Report:
-    return nights.read_report(season, *files, prior=prior)
+def _read(season: Season, files: tuple[File, ...], prior: Season | None, date: str | None) -> Report:
+    return nights.read_report(season, *files, prior=prior, date=date)

@@ -112,7 +112,13 @@ def on_off(chosen: Chosen) -> None:
             **{key: result_tables.RATINGS[key] for key in ("offensive_rating", "defensive_rating")},
         }
     elif table["plus_minus_rate_off"].notna().any():
-        columns = {"plus_minus_rate_off": grids.signed(f"{_rate_heading(chosen)}, off court")}
+        about = f"{_rate_heading(chosen)} with the player on court, minus that without."
+        columns = {
+            "swing": grids.signed("On/off", help=about),
+            "swing_low": grids.signed("On/off low", help="The low end of the difference's 95% interval."),
+            "swing_high": grids.signed("On/off high", help="The high end of the difference's 95% interval."),
+            "plus_minus_rate_off": grids.signed(f"{_rate_heading(chosen)}, off court"),
+        }
     if "adjusted_net" in table:
         about = (
             "The player's rating for the whole season, which allows for team-mates and opponents. See the Players page."
@@ -120,7 +126,7 @@ def on_off(chosen: Chosen) -> None:
         columns["adjusted_net"] = grids.signed("Adjusted", help=about)
     _show_splits(chosen, table, "on and off", {"player": grids.text("Player")}, columns)
     names = table["player_id"].map(labels.short_names(chosen.season, team))
-    _show_intervals(names, table["swing"], table["swing_high"], "On/off net rating, with 95% interval")
+    _show_intervals(names, table["swing"], table["swing_high"], "On/off, with 95% interval")
 
 
 def with_or_without(chosen: Chosen) -> None:
@@ -128,7 +134,8 @@ def with_or_without(chosen: Chosen) -> None:
     players = url.several("Players", "player", names, list(names)[:2], format_func=names.get)
     if not players:
         page.empty("Choose one or more players to see the team with and without each of them.")
-    ways = rotations.with_or_without(chosen.selection, players)
+    with page.refusals():
+        ways = rotations.with_or_without(chosen.selection, players)
     sides = {"on": grids.text("On court"), "off": grids.text("Off court")}
     _show_splits(chosen, ways, "with or without", sides, _rating_columns(ways))
     _show_intervals(
@@ -162,7 +169,11 @@ def player_rates(chosen: Chosen) -> None:
 
 
 def _roster(chosen: Chosen) -> dict[str, str]:
-    return {player: chosen.season.names[player] for player in labels.short_names(chosen.season, str(chosen.team))}
+    """The team's players, busiest first, and then those who played against it in the chosen games."""
+    names = chosen.season.names
+    own = {player: names[player] for player in labels.short_names(chosen.season, str(chosen.team))}
+    opposing = sorted(chosen.selection.opposing_players, key=names.__getitem__)
+    return own | {player: f"{names[player]}, opposing" for player in opposing}
 
 
 def _pick_minimum(chosen: Chosen) -> int:

@@ -1,5 +1,6 @@
 """The Game page during a game: where the game so far comes from, and the forecast of the rest."""
 
+import math
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -15,7 +16,21 @@ from lineups.importing import fetching
 from lineups.season import Season, labels
 from lineups.season.games import all_games, rules_of
 from lineups.season.nights import Night
-from lineups.ui import charts, choices, file_box, game_charts, grids, night, page, pick, server, slate_view, text, url
+from lineups.ui import (
+    charts,
+    choices,
+    file_box,
+    game_charts,
+    grids,
+    lists,
+    night,
+    page,
+    pick,
+    server,
+    slate_view,
+    text,
+    url,
+)
 from lineups.ui.cache import cached
 from scrapers.files import File
 from scrapers.game import Rules, is_league_id
@@ -91,7 +106,8 @@ def _replayed(tonight: Slate, game: Fixture, team: str) -> Moment:
     season = tonight.season
     stored = season.games[season.games["game_id"] == game.game_id].iloc[0]
     rules = rules_of(stored)
-    end = rules.end(int(stored["periods"]))
+    stints = season.stints[season.stints["game_id"] == game.game_id]
+    end = math.ceil(stints["end"].max())
 
     def read(texts: list[str]) -> int:
         if not 0 <= int(texts[-1]) < end:
@@ -104,8 +120,7 @@ def _replayed(tonight: Slate, game: Fixture, team: str) -> Moment:
 
     half = min(rules.end(rules.periods) // 2, end - 1)
     time = url.bind("Moment", "at", half, read=read, write=lambda time: [str(time)], draw=draw)
-    recorded = set(season.stints.loc[season.stints["game_id"] == game.game_id, "team"])
-    teams = [side for side in tonight.teams(game) if side in recorded]
+    teams = [side for side in tonight.teams(game) if side in set(stints["team"])]
     return Moment(tonight, game, under_way.stored_game(season, game.game_id, teams, rules, time), rules)
 
 
@@ -177,7 +192,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
         about = "A line for each who has played: his name, his minutes and, if you like, his fouls."
         st.text_area("Minutes and fouls", key=keys["box"], placeholder=example, help=about, height=200, max_chars=3000)
         about = "Not needed at a break."
-        st.multiselect("On court", names, key=keys["five"], format_func=names.__getitem__, placeholder=about)
+        lists.several("On court", names, key=keys["five"], format_func=names.__getitem__, placeholder=about)
         st.form_submit_button("Forecast the rest", type="primary", on_click=keep)
     if not held["box"]:
         page.empty(f"Type in the game so far for {pick.team_title(tonight.season, team)}.")

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lineups import importing, library
 from lineups.season import Season, labels
-from lineups.ui import pick, saving, text, uploads
+from lineups.ui import lists, pick, saving, text, uploads
 from lineups.ui.cache import cached
 
 SLIPS_SHOWN = 10
@@ -34,8 +34,8 @@ def offer_any_two(name: str, season: Season) -> None:
     shown = {key: f"{own} ({key.partition('@')[2]})" if "@" in key else own for key, own in season.names.items()}
     players, key = sorted(shown, key=shown.__getitem__), f"{name} {len(shown)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        slip = st.selectbox("This name", players, None, shown.__getitem__, key=f"slip {key}", width=260)
-        keep = st.selectbox("Is the player spelt", players, None, shown.__getitem__, key=f"keep {key}", width=260)
+        slip = lists.one("This name", players, shown.__getitem__, index=None, key=f"slip {key}", width=260)
+        keep = lists.one("Is the player spelt", players, shown.__getitem__, index=None, key=f"keep {key}", width=260)
         _button("Merge them", f"merge {key}", name, importing.merge_players, slip, keep)
         _button("They are two people", f"apart {key}", name, importing.keep_apart, slip, keep)
     st.caption("If a name is misspelt in every game, correct it in your files and import them again.")

@@ -12,7 +12,7 @@ from lineups.forecast.game.state import SoFar
 from lineups.forecast.night import Fixture, Slate
 from lineups.forecast.night.slates import AVERAGE_TEAM, Sides
 from lineups.season import Season, labels
-from lineups.ui import choices, grids, injuries, page, pick, text, url
+from lineups.ui import choices, grids, injuries, lists, page, pick, text, url
 from lineups.ui.cache import cached
 from scrapers.game import Rules
 
@@ -50,7 +50,7 @@ def pick_games(tonight: Slate) -> list[Fixture]:
 
     def draw(**binding: Any) -> None:
         if held := st.session_state[binding["key"]]:
-            st.multiselect("Games added", held, format_func=title, **binding)
+            lists.several("Games added", held, format_func=title, **binding)
 
     with st.expander("Add a game", expanded=not usual):
         added = url.bind("Games added", key, list[str](), read=read, write=list, draw=draw, is_list=True)
@@ -59,9 +59,9 @@ def pick_games(tonight: Slate) -> list[Fixture]:
         free = [team for team in teams if team not in busy and ("", team) not in map(_sides, added)]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             names = {"": AVERAGE_TEAM.capitalize()} | labels.team_names(tonight.season)
-            away = st.selectbox("Away", free, format_func=names.__getitem__, width=240)
+            away = lists.one("Away", free, format_func=names.__getitem__, width=240)
             others = [team for team in free if team not in ("", away)]
-            home = st.selectbox("Home", others, format_func=names.__getitem__, width=240)
+            home = lists.one("Home", others, format_func=names.__getitem__, width=240)
             st.button("Add", on_click=url.put, args=(key, [*added, f"{away}|{home}"]), disabled=not home)
     return games
 
@@ -78,6 +78,7 @@ def pick_team(tonight: Slate, games: list[Fixture]) -> str:
 
 
 def edit_report(tonight: Slate) -> None:
+    injuries.say_which(tonight.report, tonight.night)
     with st.expander("Injury report", expanded=False, key="injury-report"):
         injuries.edit(tonight.season, tonight.night, tonight.league.prior)
 

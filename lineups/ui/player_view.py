@@ -26,10 +26,10 @@ RATING_COLUMNS = {
 
 
 @kept(entries=16, spinner="Rating the players…")
-def rated(season: Season, until: str | None, prior: Season | None) -> pd.DataFrame:
+def rated(season: Season, until: str | None, prior: Season | None, team: str | None = None) -> pd.DataFrame:
     """`ratings.player_ratings`. Its `attrs` have the `basis`, with a place for the prior's name."""
     found = ratings.rate(season, until, prior)
-    table = ratings.player_ratings(season, found)
+    table = ratings.player_ratings(season, found, team)
     table["team_name"] = table["team"].map(labels.team_names(season))
     table.attrs["basis"] = ratings.basis(found, "{prior}")
     return table

@@ -37,6 +37,8 @@ def game_map(selection: TeamGames, minutes: pd.DataFrame) -> go.Figure:
             (len(minutes), 1),
         ),
         "hovertemplate": "%{y}: %{z:.1f} min<br>Game %{text}",
+        # The fewest minutes must still be told from the gap of a game missed.
+        "colorscale": [[0, "rgba(31, 131, 196, 0.22)"], charts.SHADES[1]],
         "xgap": 1 if len(games) < 120 else 0,
     }
     axis = _game_axis(games["date"], games["number"])

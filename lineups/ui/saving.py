@@ -12,7 +12,7 @@ import streamlit as st
 from lineups import importing, library
 from lineups.importing import Imported
 from lineups.season import Season, labels
-from lineups.ui import pick, text, uploads, url
+from lineups.ui import lists, pick, text, uploads, url
 
 NOTES_SHOWN = 6
 SEASONS_WITH_UNDO = 5
@@ -144,7 +144,7 @@ def offer_removing(name: str, season: Season) -> None:
     if len(names) > 1:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             key = f"games {name} {len(names)}"
-            chosen = st.multiselect("Games to remove", names, format_func=names.__getitem__, key=key, width=420)
+            chosen = lists.several("Games to remove", names, format_func=names.__getitem__, key=key, width=420)
             label = f"Remove {text.count(len(chosen), 'game')}"
             button(label, f"remove {key}", partial(_remove_games, name, chosen), disabled=not chosen)
     if not library.is_bundled(name):

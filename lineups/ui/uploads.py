@@ -12,7 +12,7 @@ import streamlit as st
 from lineups import importing
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
-from lineups.ui import text, url
+from lineups.ui import lists, text, url
 from lineups.ui.pick import UPLOAD
 from scrapers.files import MB
 
@@ -144,7 +144,7 @@ def list_files() -> None:
     if len(files) > FILES_LISTED:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             places = range(len(files))
-            chosen = st.multiselect(
+            chosen = lists.several(
                 text.count(len(files), "file"), places, format_func=labels.__getitem__, key=key, width=420
             )
             dropped = [files[place] for place in chosen]

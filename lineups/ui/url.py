@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lineups.ui import text
+from lineups.ui import lists, text
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ def begin(page: str, notices: DeltaGenerator) -> None:
 
 def select(label: str, key: str, options: Iterable[T], default: T | None = None, **more: Any) -> T:
     """One of `options`, from a list. The default is the first unless given. Options show as plain text."""
-    return _one(st.selectbox, label, key, list(options), default, more)
+    return _one(lists.one, label, key, list(options), default, more)
 
 
 def switch(label: str, key: str, options: Iterable[T], default: T | None = None, **more: Any) -> T:
@@ -52,7 +52,7 @@ def several(label: str, key: str, options: Iterable[T], default: Iterable[T] = (
         list(default),
         read=read,
         write=lambda chosen: [str(item) for item in chosen] or [""],
-        draw=lambda **binding: st.multiselect(label, list(offered.values()), **binding, **more),
+        draw=lambda **binding: lists.several(label, list(offered.values()), **binding, **more),
         is_list=True,
     )
     # Once an item is no longer on offer, only this knows what it was called.

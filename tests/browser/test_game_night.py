@@ -157,3 +157,25 @@ def test_the_track_record_shows_the_librarys_figures(visitor):
     hers = forecast.player_errors(record.players[record.players["player"] == COLLIER]).iloc[0]
     visitor.click("One player").choose("Player", COLLIER)
     assert visitor.metric("Miss in a game") == f"{hers['mae_minutes']:.1f} min"
+
+
+def test_names_are_found_without_accents_and_enter_takes_one(visitor):
+    visitor.open("game", season="nba-2024-25", date="2025-01-23", team="DEN", when="during", so_far="file")
+    visitor.click("Your choices")
+    for label, typed in (("Out", "Jokic"), ("Newcomers", "Curry")):
+        box = visitor.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(typed)
+        box.press("Enter")
+        visitor.settle()
+        box.press("Escape")
+    out, joins = visitor.selections["chose"]
+    assert out.endswith("out 203999")
+    assert "joins" in joins
+    assert "Curry moves from" in visitor.text
+
+
+def test_the_track_record_keeps_its_file_from_page_to_page(visitor):
+    visitor.open("track_record", season="wnba-2024", team="NYL")
+    visitor.upload({"fit.csv": b"game_id,team\n"}, until="needs a header")
+    assert "needs a header" in visitor.go("Players").go("Track record").text

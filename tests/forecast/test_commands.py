@@ -119,4 +119,4 @@ def test_a_team_with_only_playoff_games_is_pointed_to_the_option(cli, tmp_path, 
         assert "only playoff games: NEW. --playoffs" in cli(command, *out).out
     assert "only playoff games" not in cli("forecast", *out, "--playoffs").out
     assert "NEW" in set(read(tmp_path / "f.csv")["team"])
-    assert "NEW has only playoff games; --playoffs" in cli("plan", *out, "--team", "NEW").err
+    assert "NEW, from 1 of its games" in cli("plan", *out, "--team", "NEW").out

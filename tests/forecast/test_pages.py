@@ -1,6 +1,11 @@
+import re
+from dataclasses import replace
+
 import pytest
 
+from lineups import rotations
 from lineups.season import find_player
+from lineups.ui import rotation_charts
 from tests.reading import season_of
 from tests.ui import seasons
 from tests.ui.test_views import run
@@ -96,3 +101,44 @@ def test_a_stored_game_replays_from_any_second_and_with_a_debut(wnba):
     for second, clock in {0: "Q1 10:00", 1237: "Q3 9:23", 2400: "End of Q4, level", 2699: "OT 0:01"}.items():
         assert clock in words(run("Game", **view, at=str(second)))
     assert "End of Q2" in words(run("Game", **NIGHT, when="during"))
+
+
+@pytest.mark.parametrize("title", ["Next game", "Game", "Planner"])
+def test_a_page_says_which_report_it_used_and_that_a_reload_lost_it(title):
+    app = run(title, **NIGHT)
+    assert "Injury report: none was given" in captions(app)
+    app.text_area("report-text").input("Wilson, A'ja Out").run()
+    assert "Injury report: the pasted text" in captions(app)
+    reloaded = run(title, **{key: app.query_params[key] for key in app.query_params})
+    assert "injury report for this date is gone" in reloaded.warning[0].value
+
+
+def captions(app):
+    return " ".join(part.value for part in app.caption).replace("\\", "").replace("\u2060", "")
+
+
+def test_a_printout_says_which_report_it_used(cli, tmp_path):
+    (tmp_path / "news.txt").write_text("A'ja Wilson")
+    scout = ["scout", "wnba-2024", "--date", "2024-07-02", "--team", "LVA", "--out", tmp_path / "out.html"]
+    for more, said in (([], "none was given"), (["--report", tmp_path / "news.txt"], "news.txt")):
+        assert f"Injury report: {said}" in cli(*scout, *more).out
+        assert f"Injury report: {said}" in (tmp_path / "out.html").read_text()
+
+
+def test_a_finished_season_has_no_game_still_to_be_played():
+    said = words(run("Team", season="wnba-2024", team="NYL", train="40"))
+    assert "still to be played" not in said
+    assert "regular season is over" in said
+
+
+@pytest.mark.parametrize("title", ["Team", "Rotations", "Lineups"])
+def test_a_team_with_only_playoff_games_opens(wnba, title):
+    theirs = (wnba.games[["away", "home"]] == "NYL").any(axis=1)
+    season = replace(wnba, games=wnba.games.assign(game_type=wnba.games["game_type"].mask(theirs, "playoffs")))
+    assert re.search(r"New York Liberty\*\*(: 40| over 2\d) games", words(run(title, season, team="NYL")))
+
+
+def test_the_fewest_minutes_are_not_drawn_as_a_game_missed(wnba):
+    selection = rotations.select(wnba, "NYL")
+    (cells,) = rotation_charts.game_map(selection, rotations.by_game(selection)).data
+    assert float(re.findall(r"[\d.]+", cells.colorscale[0][1])[-1]) >= 0.2

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from lineups import forecast
+from lineups import forecast, rotations
 from lineups.forecast.record import coverage
 from lineups.library.storage import write_season
-from lineups.season import everyone_of
+from lineups.season import everyone_of, find_player
 from tests.forecast.seasons import ROUTINE, halves, only
 
 
@@ -75,3 +75,14 @@ def test_the_command_writes_the_pages_tables(cli, home):
     assert table("--table", "in-game")["moment"].tolist() == ["Half-time", "After three quarters"]
     assert "Winning" not in set(table("--table", "calibration")["chance_of"])
     assert "--player goes with" in cli("record", "ours", "--player", "G", "--out", home / "out.csv").err
+
+
+def test_a_first_game_for_a_team_is_set_beside_the_last_five_elsewhere(wnba):
+    traded = only(wnba, wnba.games["date"].between("2024-07-01", "2024-08-19"))
+    mabrey = find_player(traded, "Mabrey")
+    before = rotations.player_games(traded, mabrey).query("team == 'CHI'")["minutes"].tail(5).mean()
+    games = rotations.select(traded, "CON").games["game_id"]
+    for lists in (None, {(games.iloc[-2], "CON"): frozenset(everyone_of(traded, "CON"))}):
+        first = forecast.look_back(traded, "CON", available=lists).players.query("player_id == @mabrey").iloc[0]
+        assert first["game_id"] == games.iloc[-2]
+        assert first["last_five_minutes"] == pytest.approx(before)

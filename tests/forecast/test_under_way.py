@@ -124,3 +124,31 @@ def test_the_command_stores_nothing_and_refuses_a_finished_game(cli, tmp_path, g
     assert len(library.load("made-up").games) == 4
     (tmp_path / "whole.csv").write_text(render.v2_csv(games[4]))
     assert "is over" in cli("live", "made-up", tmp_path / "whole.csv", "--out", tmp_path / "rest.csv").err
+
+
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        ({"fouls": ["Jokic=60"]}, "Jokić can have from 0 to 6 whole fouls, and not 60"),
+        ({"fouls": ["Jokic=5.9"]}, "whole fouls, and not 5.9"),
+        ({"lead": float("nan")}, "a lead is a whole number of points"),
+        ({"news": {"minutes": ["Jokic=45"]}}, "18.0 minutes and 24.0 are left, so he can't reach 45"),
+        ({"news": {"minutes": [*(f"{name}>=40" for name in FIVE), "Westbrook=30"]}}, "five players have 120.0 left"),
+    ],
+)
+def test_an_impossible_game_is_refused_by_name(nba, state, cause):
+    with pytest.raises(ValueError, match=cause):
+        rest(nba, **state)
+
+
+def test_a_game_of_another_season_is_refused(wnba, nba):
+    so_far = File("so-far.csv", "\n".join(render.v2_csv(simulator.simulate(1)).splitlines()[:150]).encode())
+    with pytest.raises(ValueError, match="and this one began in 2024"):
+        forecast.live(nba, so_far)
+    with pytest.raises(ValueError, match="of another league"):
+        forecast.live(wnba, so_far)
+
+
+def test_a_line_to_stay_under_is_not_answered_for_over(cli, tmp_path):
+    outcome = cli("forecast", "wnba-2024", "--team", "NYL", "--line", "Stewart<=28", "--out", tmp_path / "out.csv")
+    assert "chance of going over" in outcome.err

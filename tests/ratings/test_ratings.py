@@ -176,3 +176,15 @@ def test_the_command_writes_the_table_and_names_its_prior(cli, tmp_path):
 def test_a_player_is_found_in_a_season_whose_ids_differ():
     table = ratings.player_seasons(library.load("nba-2015-16"), "201939").set_index("season")
     assert table.loc[["nba-2014-15", "nba-2015-16"], "games"].tolist() == [80, 79]
+
+
+def test_a_traded_player_has_only_his_own_games_under_each_team():
+    season = library.load("nba-2024-25")
+    rated = ratings.rate(season)
+    whole, dallas, lakers = (
+        ratings.player_ratings(season, rated, team).set_index("player").loc["Luka Dončić"]
+        for team in (None, "DAL", "LAL")
+    )
+    assert (dallas["games"], lakers["games"], whole["games"]) == (22, 28, 50)
+    assert dallas["minutes"] + lakers["minutes"] == pytest.approx(whole["minutes"])
+    assert dallas["net"] == whole["net"]

@@ -6,6 +6,7 @@ import pytest
 
 from lineups import rotations
 from lineups.rotations import Filter, select
+from lineups.season import find_player
 from tests import render, simulator
 from tests.reading import season_of
 
@@ -106,3 +107,30 @@ def test_minutes_and_plus_minus_agree_with_the_box_scores(nba, shared_data):
     some = nba.games["game_id"][::10]
     scores = pd.concat({game_id: rotations.box_score(nba, game_id).set_index("player_id") for game_id in some})
     assert (scores["plus_minus"] == box["plus_minus"].swaplevel().reindex(scores.index)).mean() >= 0.99
+
+
+def test_opposing_players_split_a_teams_time(nba):
+    gobert, jokic = (find_player(nba, name) for name in ("Gobert", "Jokic"))
+    wolves, nuggets = (
+        rotations.select(nba, team, rotations.Filter(opponents=(other,)))
+        for team, other in (("MIN", "DEN"), ("DEN", "MIN"))
+    )
+    ways = rotations.with_or_without(wolves, [gobert, jokic]).set_index("on")
+    his = rotations.on_off(nuggets).set_index("player_id").loc[jokic]
+    facing = ways.loc[["Gobert, Nikola Jokić", "Nikola Jokić"]]
+    assert facing["minutes"].sum() == pytest.approx(his["minutes"])
+    assert facing["plus_minus"].sum() == -his["plus_minus"]
+    assert ways["minutes"].sum() == pytest.approx(wolves.spells["seconds"].sum() / 60)
+    alone = rotations.with_or_without(wolves, [jokic]).iloc[0]
+    assert alone["efg_pct"] == pytest.approx(his["opponent_efg_pct"])
+    rates = rotations.player_rates(wolves, off=[jokic])
+    assert rates["minutes"].sum() == pytest.approx(5 * his["minutes_off"])
+    assert rotations.player_rates(wolves, on=[jokic, *wolves.opposing_players[:6]]).empty
+
+
+def test_without_possessions_the_swing_is_in_plus_minus_per_game(games):
+    season = season_of(*(render.plain_csv(game, ["BOS"]) for game in games))
+    table = rotations.on_off(rotations.select(season, "BOS"))
+    assert table["net_rating"].isna().all()
+    assert table["swing"].tolist() == pytest.approx((table["plus_minus_rate"] - table["plus_minus_rate_off"]).tolist())
+    assert (table["swing_low"] < table["swing"]).all()
