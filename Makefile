@@ -43,8 +43,8 @@ parameters: .venv/installed-dev
 	for name in $(FITTED_ON); do \
 		$(BIN)/lineups import "$(DATA)/seasons/$$name-v2.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
 	done
-	$(BIN)/python -m lineups.forecast.refit $(FITTED_ON) --available "$(DATA)/available" --seed 1
-	$(BIN)/python -m lineups.ratings.refit $(FITTED_ON)
+	$(BIN)/python -m lineups.fitting $(FITTED_ON) --available "$(DATA)/available" --seed 1
+	$(BIN)/python -m lineups.fitting.ratings $(FITTED_ON)
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

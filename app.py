@@ -1,5 +1,6 @@
 """The dashboard. Open it with `lineups`, or host it with `streamlit run app.py`."""
 
-from lineups.ui import page
+from lineups.ui import cache, page
 
-page.navigation().run()
+with cache.releasing_memory():
+    page.navigation().run()

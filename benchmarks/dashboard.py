@@ -16,7 +16,6 @@ from statistics import median
 
 from benchmarks import leagues
 from lineups import forecast, library
-from lineups.library.priors import prior_season
 from lineups.library.storage import write_season
 from tests.browser import driver
 
@@ -181,7 +180,7 @@ def memory(browser, folder):
                 visitor.ask_for(title)
         for visitor, (name, team, train) in zip(visitors, asked, strict=True):
             took(visitor)
-            units = forecast.forecast(library.load(name), team, train_games=train, prior=prior_season(name))
+            units = forecast.forecast(library.load(name), team, train_games=train)
             assert f"RMSE {forecast.scores(units)['rmse']:,.0f} s" in visitor.text, (name, team, train)
         print(
             f"Ten visitors on five pages each had the right figure, and no error: peak {peak_megabytes(process):.0f} MB"

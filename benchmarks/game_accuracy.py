@@ -15,8 +15,8 @@ import typer
 from lineups import export, forecast, library
 from lineups.forecast.asking import open_league
 from lineups.forecast.backtests import PastGame, past_games
-from lineups.forecast.game.state import so_far
 from lineups.forecast.rows import table_of
+from lineups.game.state import so_far
 from lineups.library.priors import prior_season
 from lineups.season.units import on_court
 
@@ -49,7 +49,7 @@ def both_looks(game: PastGame, side: forecast.GameForecast) -> dict[str, dict[st
     outcomes, record = side.outcomes, game.record
     games, limit = outcomes.games, outcomes.squad.foul_limit
     real = record.stints[record.stints["end"] > record.stints["start"]]
-    whole = so_far(record, game.question.rules, real["end"].max())
+    whole = so_far(record, game.context.rules, real["end"].max())
     fouled_out = np.array([sum(count >= limit for count in (whole.fouls or {}).values())])
     stints = np.zeros(len(real), int), real["start"].to_numpy(), real["end"].to_numpy(), on_court(real).to_numpy()
     ending = outcomes.weights, outcomes.scores.final, (games.fouls >= limit).sum(axis=1)
@@ -67,23 +67,23 @@ def squared_error(units, actual: dict[str, float]) -> float:
 def main(season: str, out: Path, available: Path | None = None, every: int = 1, tip_only: bool = False) -> None:
     loaded = library.load(season)
     lists = forecast.read_available(loaded, available) if available else None
-    league, teams = open_league(loaded, None, prior=prior_season(season), lists=lists)
+    league, teams = open_league(loaded, None, prior=prior_season(loaded), lists=lists)
     tables, sums, chances = defaultdict(list), defaultdict(list), defaultdict(list)
     squares: dict[str, float] = defaultdict(float)
     for game in past_games(league, teams[::every]):
         if game.row + 1 < FIRST_SCORED_GAME:
             continue
-        labels = {"game_id": game.game_id, "team": game.question.team}
+        labels = {"game_id": game.game_id, "team": game.context.team}
         for moment, share in ({"tip": 0} if tip_only else MOMENTS).items():
-            now = game.at(share * game.question.game_seconds)
-            side = forecast.GameForecast(now.question, now.setting)
+            now = game.at(share * game.context.game_seconds)
+            side = forecast.GameForecast(now.context, now.setting)
             for by in ("player",) if share else ("player", "lineup", "minute"):
                 rows = table_of(side.columns(by), by, {"actual_seconds": now.actual_seconds(by)})
                 tables[f"{moment}-{by}"].append(rows.assign(**labels))
             outcomes, actual = side.outcomes, now.actual_seconds("player")
             known = np.array(outcomes.squad.players) != ""
             real = np.array([actual.get(key, 0) for key in outcomes.squad.players])
-            for line in LINES * 60 * game.question.game_seconds / 2880:
+            for line in LINES * 60 * game.context.game_seconds / 2880:
                 passing = outcomes.weights @ (outcomes.seconds + outcomes.played > line)
                 chances[f"Passing a line, {moment}"].append(np.c_[passing, real + outcomes.played > line][known])
             if not share:
@@ -94,7 +94,7 @@ def main(season: str, out: Path, available: Path | None = None, every: int = 1, 
                         units = (
                             side.columns("lineup")
                             if model.knows_the_game
-                            else model.predict(now.question, "lineup", now.setting)
+                            else model.predict(now.context, "lineup", now.setting)
                         )
                         squares[name] += squared_error(units, now.actual_seconds("lineup"))
                 for kind, figures in both_looks(game, side).items():

@@ -2,6 +2,8 @@
 
 import os
 
+__version__ = "0.3.0"
+
 
 def use_one_thread() -> None:
     """The matrices are small, so further threads would only spin. It takes effect if NumPy has not yet loaded."""

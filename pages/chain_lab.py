@@ -3,7 +3,8 @@ import streamlit as st
 
 from lineups import markov
 from lineups.lab import cases, chain_files
-from lineups.ui import chain_lab, charts, grids, page, text, url
+from lineups.ui import charts, grids, page, text, url
+from lineups.ui.lab import chain_lab
 
 SOURCES = {
     "example": "An example",

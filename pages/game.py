@@ -7,7 +7,9 @@ from lineups.forecast.night import scouting
 from lineups.forecast.night.printing import require_games
 from lineups.forecast.night.slates import AVERAGE_TEAM, Sides
 from lineups.season import labels
-from lineups.ui import charts, game_charts, game_view, grids, live, night, page, pick, slate_view, text, url
+from lineups.ui import charts, grids, page, pick, text, url
+from lineups.ui.analysis import game_view
+from lineups.ui.game_night import game_charts, live, night, slate_view
 
 
 def named(code: str) -> str:

@@ -3,7 +3,8 @@ import streamlit as st
 from lineups.comparison import ZERO
 from lineups.season import labels
 from lineups.season.games import main_team
-from lineups.ui import accuracy, grids, lists, page, pick, text
+from lineups.ui import grids, lists, page, pick, text
+from lineups.ui.evaluation import accuracy
 
 TEAMS_NAMED = 8
 
@@ -54,8 +55,8 @@ untested = played.index[played <= split.train_games]
 headline = st.container()
 lead_on()
 view, split = accuracy.pick_view(split, "Later games" if len(untested) < len(played) else None)
-asked = accuracy.Asked(season, prior, split, own)
-with headline, page.refusals(), st.spinner("Forecasting…", show_time=True):
+asked = accuracy.ask(season, prior, split, own)
+with headline, page.refusals():
     verdict = accuracy.verdict(asked, view)
 games = text.count(split.train_games, "game")
 learnt = f"the first {games} of {pick.team_title(season, own)}" if own else f"each team's first {games}"

@@ -2,11 +2,12 @@ import pandas as pd
 import streamlit as st
 
 from lineups import rotations
+from lineups.cache import memoize
 from lineups.rotations import Filter
 from lineups.season import Season
 from lineups.season.games import main_team
-from lineups.ui import filters, lineup_views, page, pick, text, url
-from lineups.ui.cache import cached
+from lineups.ui import page, pick, text, url
+from lineups.ui.analysis import filters, lineup_views
 
 TEAM_VIEWS = {
     "units": page.View("Units and groups", lineup_views.groups),
@@ -20,7 +21,7 @@ LEAGUE_VIEWS = {
 }
 
 
-@cached(entries=64)
+@memoize(64)
 def team_rating(season: Season, team: str, keep: Filter) -> pd.Series:
     return rotations.team_rating(filters.selected(season, team, keep)).iloc[0]
 

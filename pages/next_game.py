@@ -3,7 +3,8 @@ import streamlit as st
 
 from lineups.forecast.night import Fixture
 from lineups.forecast.night.slates import AVERAGE_TEAM
-from lineups.ui import grids, night, page, pick, slate_view, text, url
+from lineups.ui import grids, page, pick, text, url
+from lineups.ui.game_night import night, slate_view
 
 VIEWS = {"games": "By game", "players": "All players"}
 SHEETS = {"Players": "player", "Games": "game", "Units": "lineup"}

@@ -4,8 +4,9 @@ import streamlit as st
 
 from lineups import planner
 from lineups.lab import chain_files
-from lineups.ui import choices, grids, page, pick, planning, text
-from lineups.ui import night as nights
+from lineups.ui import grids, page, pick, text
+from lineups.ui.game_night import choices, planning
+from lineups.ui.game_night import night as nights
 
 HABITS_SHOWN = 6
 
@@ -45,7 +46,7 @@ grids.show(
 )
 
 st.subheader("Game sheet", anchor=False)
-with page.refusals(), st.spinner("Drawing up the sheet…"):
+with page.refusals():
     theirs = choices.requests(season, opponent, night, prior) if opponent else None
     plan, sheet, habits, units, picture, verdict = planning.drawn_up(asked, opponent, theirs, plan)
 st.markdown("  \n".join(map(text.markdown, verdict)))

@@ -6,7 +6,8 @@ import streamlit as st
 from lineups import ratings
 from lineups.season import labels
 from lineups.season.games import main_team
-from lineups.ui import grids, page, pick, player_view, result_tables, text, url
+from lineups.ui import grids, page, pick, text, url
+from lineups.ui.analysis import player_view, result_tables
 
 EVERYONE = "everyone"
 

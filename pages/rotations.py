@@ -3,26 +3,27 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import rotations
+from lineups.cache import memoize
 from lineups.rotations import Filter
 from lineups.rotations.catalogue import by_name, with_units
 from lineups.rotations.fives import CLOSE_ENDING
 from lineups.rotations.fouls import FOUL_TROUBLE
 from lineups.season import Season, labels, team_games
-from lineups.ui import charts, filters, game_view, grids, page, pick, result_tables, rotation_charts, text, url
-from lineups.ui.cache import cached
+from lineups.ui import charts, grids, page, pick, text, url
+from lineups.ui.analysis import filters, game_view, result_tables, rotation_charts
 
 WHOLE_GAME_VIEWS = ("game", "fives", "fouls")
 SUBSTITUTIONS_DRAWN = 14
 
 
-@cached(entries=32)
+@memoize(32)
 def by_minute(season: Season, team: str, keep: Filter, played: bool) -> tuple[pd.DataFrame, go.Figure]:
     selection = filters.selected(season, team, keep)
     shares = rotations.by_minute(selection, played)
     return by_name(season, shares.round(2)), rotation_charts.minute_map(selection, shares)
 
 
-@cached(entries=32)
+@memoize(32)
 def by_game(season: Season, team: str, keep: Filter) -> tuple[pd.DataFrame, go.Figure]:
     selection = filters.selected(season, team, keep)
     minutes = rotations.by_game(selection)
@@ -30,7 +31,7 @@ def by_game(season: Season, team: str, keep: Filter) -> tuple[pd.DataFrame, go.F
     return table, rotation_charts.game_map(selection, minutes)
 
 
-@cached(entries=32)
+@memoize(32)
 def closing(season: Season, team: str, keep: Filter) -> tuple[pd.DataFrame, pd.DataFrame]:
     selection = filters.selected(season, team, keep)
     return rotations.closers(selection), rotations.closing_fives(selection)

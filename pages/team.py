@@ -3,21 +3,22 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import comparison
+from lineups.cache import memoize
 from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import labels
 from lineups.season.calendar import games_left
-from lineups.ui import accuracy, accuracy_charts, chain_views, charts, grids, page, pick, text
-from lineups.ui.cache import cached
+from lineups.ui import charts, grids, page, pick, text
+from lineups.ui.evaluation import accuracy, accuracy_charts, chain_views
 
 
-@cached(entries=64)
+@memoize(64)
 def unit_table(asked: accuracy.Asked) -> pd.DataFrame:
     units = comparison.per_game(accuracy.compared(asked, "units"))
     names = labels.short_units(asked.season, str(asked.team), units["lineup"].tolist()) | {"": OTHER_UNITS}
     return units.assign(unit=units["lineup"].map(names))
 
 
-@cached(entries=64)
+@memoize(64)
 def player_table(asked: accuracy.Asked) -> tuple[pd.DataFrame, go.Figure]:
     players = comparison.per_game(accuracy.compared(asked, "players"))
     names = labels.short_names(asked.season, str(asked.team))
@@ -39,7 +40,7 @@ view, split = accuracy.pick_view(split, "Later games" if has_later else "Forecas
 if view == "chain":
     chain_views.show(season, team, split, name, prior)
     st.stop()
-asked = accuracy.Asked(season, prior, split, team)
+asked = accuracy.ask(season, prior, split, team)
 with page.refusals():
     table, chart = (unit_table(asked), None) if view == "units" else player_table(asked)
 scored = table["scored"].any()

@@ -5,29 +5,31 @@ import pandas as pd
 import streamlit as st
 
 from lineups import forecast
+from lineups.cache import memoize
 from lineups.forecast.record import TREND_GAMES, LookBack, coverage
 from lineups.season import Season, team_games
 from lineups.season.games import main_team
 from lineups.team.history import Lists
-from lineups.ui import charts, file_box, grids, page, pick, text, track_record, url
-from lineups.ui.cache import cached, kept
+from lineups.ui import charts, file_box, grids, page, pick, text, url
+from lineups.ui.cache import disk_cached
+from lineups.ui.evaluation import record_charts
 from scrapers.files import File
 
 BLUE = charts.MODELS["forecast"]
 T = TypeVar("T")
 
 
-@cached(entries=4)
+@memoize(4)
 def lists(season: Season, file: File | None) -> Lists | None:
     return forecast.read_available(season, file) if file else None
 
 
-@cached(entries=4, spinner="Forecasting each game from the games before it…")
+@memoize(4)
 def look_back(season: Season, team: str, file: File | None, prior: Season | None) -> LookBack:
     return forecast.look_back(season, team, available=lists(season, file), playoffs=True, prior=prior)
 
 
-@kept(entries=256)
+@disk_cached(256)
 def part_of_record(season: Season, team: str, file: File | None, prior: Season | None, part: int) -> pd.DataFrame:
     return look_back(season, team, file, prior)[part]
 
@@ -36,7 +38,7 @@ def team_record(season: Season, team: str, file: File | None, prior: Season | No
     return LookBack(*(part_of_record(season, team, file, prior, part) for part in range(2)))
 
 
-@kept(entries=128, spinner="Forecasting the rest of each game from half-time, and from three quarters…")
+@disk_cached(128)
 def in_game_record(season: Season, team: str, file: File | None, prior: Season | None) -> pd.DataFrame:
     return forecast.in_game_record(season, team, available=lists(season, file), playoffs=True, prior=prior)
 
@@ -100,7 +102,7 @@ def show_before() -> None:
         st.caption(against(summary["players_over_last_five"], "by the mean of the last five games"))
         lines = {"mae_minutes": ("Forecast", BLUE), "mae_last_five_minutes": ("Last five games", charts.BASELINE)}
         charts.show(
-            track_record.trend_chart(trend, lines, "Minutes", ".1f"),
+            record_charts.trend_chart(trend, lines, "Minutes", ".1f"),
             "players",
             "The error for players through the season",
         )
@@ -121,12 +123,12 @@ def show_before() -> None:
             "units_fixed_minutes": ("Fixed", charts.MODELS["fixed"]),
         }
         charts.show(
-            track_record.trend_chart(trend, lines, "Minutes", ".1f"), "units", "The error for units through the season"
+            record_charts.trend_chart(trend, lines, "Minutes", ".1f"), "units", "The error for units through the season"
         )
     with intervals:
         st.metric("80% intervals that held", text.percent(summary["coverage"]))
         st.caption(f"**{text.minutes(60 * summary['width_minutes'])}** wide on average")
-        chart = track_record.trend_chart(trend, {"coverage": ("Held", BLUE)}, "Share of players", ".0%", mark=0.8)
+        chart = record_charts.trend_chart(trend, {"coverage": ("Held", BLUE)}, "Share of players", ".0%", mark=0.8)
         charts.show(chart, "intervals", "How often the intervals held through the season")
     st.caption(
         f"Each point covers the last {TREND_GAMES} games. "
@@ -142,7 +144,7 @@ def show_player() -> None:
     names = dict(busiest.index.tolist())
     rows = rows[rows["player_id"] == url.select("Player", "whose", names, format_func=names.get, width=300)]
     show_misses(forecast.player_errors(rows).iloc[0])
-    charts.show(track_record.player_chart(rows), "player", "One player's forecast and actual minutes, by game")
+    charts.show(record_charts.player_chart(rows), "player", "One player's forecast and actual minutes, by game")
     columns = {"date": grids.text("Date", pinned=True), "opponent": grids.text("Opponent")}
     headings = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High", "last_five": "Last five"}
     columns |= {f"{time}_minutes": grids.decimal(heading) for time, heading in headings.items()}
@@ -168,7 +170,9 @@ def show_chances() -> None:
     table = forecast.calibration(looked_back())
     left, right = st.columns(2)
     with left:
-        charts.show(track_record.calibration_chart(table), "chances", "Chances given, against how often they came true")
+        charts.show(
+            record_charts.calibration_chart(table), "chances", "Chances given, against how often they came true"
+        )
         st.caption(
             "Chances that are right lie on the diagonal. Each player's line is the half-minute nearest to the mean of "
             "his last five games. A point with few forecasts strays by luck."

@@ -6,7 +6,9 @@ import streamlit as st
 from lineups import library
 from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
-from lineups.ui import data_quality, game_view, grids, names, page, pick, saving, server, text, uploads
+from lineups.ui import grids, page, pick, server, text
+from lineups.ui.analysis import game_view
+from lineups.ui.data import data_quality, names, saving, uploads
 from scrapers.formats import FORMATS
 
 SAMPLE = library.DATA_FOLDER / "sample-game.csv"

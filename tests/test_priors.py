@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from lineups import library
@@ -6,11 +8,11 @@ from lineups.library.priors import prior_name
 
 
 def test_a_few_games_of_last_year_do_not_displace_it_but_a_second_copy_does():
-    games, last = library.load("nba-2025-26").games, library.load("nba-2024-25")
+    season, last = library.load("nba-2025-26"), library.load("nba-2024-25")
     library.update("a few", lambda _: without_games(last, last.games["game_id"][20:].tolist()))
-    assert prior_name(games) == "nba-2024-25"
+    assert prior_name(season) == "nba-2024-25"
     library.update("a copy", lambda _: last)
-    assert prior_name(games) is None
+    assert prior_name(season) is None
 
 
 def of_denver(games):
@@ -24,6 +26,6 @@ def test_one_teams_games_are_never_the_leagues_prior(count, for_denver, monkeypa
     library.update("denver", lambda _: without_games(last, others))
     monkeypatch.setattr(library, "season_files", lambda: {"denver": library.own_file("denver")})
     games = last.games.assign(game_id=last.games["game_id"].str.replace("00225", "00226"))
-    assert prior_name(games) is None
-    assert prior_name(games[:15]) is None
-    assert prior_name(of_denver(games)) == for_denver
+    assert prior_name(replace(last, games=games)) is None
+    assert prior_name(replace(last, games=games[:15])) is None
+    assert prior_name(replace(last, games=of_denver(games))) == for_denver

@@ -52,7 +52,7 @@ class TypedRequests:
     def read(self, season: "Season", team: str | None, prior: "Season | None", day: int | None = None) -> "Requests":
         """Anyone who is signed or moved is named on the terminal, since the name might be a slip."""
         from lineups.season import find_team
-        from lineups.season.nights import Night
+        from lineups.season.nights import When
         from lineups.team import read_news
         from lineups.team.roster import moves
 
@@ -71,7 +71,7 @@ class TypedRequests:
         if news.signings:
             typer.echo(f"Taken as new to this season: {', '.join(news.signings.values())}.")
         if team:
-            for sentence in moves(season, find_team(season, team), news, day or Night().day(season)):
+            for sentence in moves(season, find_team(season, team), news, day or When().day(season)):
                 typer.echo(sentence)
         return news
 
@@ -107,6 +107,7 @@ def day_after(season: "Season", team: str | None, train_games: int | None) -> in
 def load(season: str, prior: str | None) -> tuple["Season", "Season | None"]:
     """The season of this name, and the one that `--prior` means."""
     from lineups import library
-    from lineups.library.priors import prior_season
+    from lineups.library.priors import USUAL, prior_season
 
-    return library.load(season), prior_season(season, prior)
+    loaded = library.shared(season)
+    return loaded, prior_season(loaded, prior or USUAL)

@@ -71,7 +71,7 @@ def paper(
         if not starts:
             typer.echo("The hidden Markov model is left out. It needs the extra: pip install 'lineups[hmm]'")
     if "figures" in chosen:
-        from lineups.ui.paper_figures import figures_page
+        from lineups.ui.lab.paper_figures import figures_page
 
         points = nba.figure_points(games, _bar("Figures"))
         errors = nba.figure_errors(points)

@@ -15,11 +15,11 @@ def ratings(
 ) -> None:
     """Rate every player's offence and defence by adjusted plus-minus, with 95% intervals."""
     from lineups import export, library
-    from lineups.library.priors import prior_name, prior_season
+    from lineups.library.priors import USUAL, prior_name
     from lineups.ratings import basis, player_ratings, rate
 
-    loaded = library.load(season)
-    rated = rate(loaded, until, prior_season(season, prior))
+    loaded = library.shared(season)
+    rated = rate(loaded, until, prior or USUAL)
     table = player_ratings(loaded, rated)
     export.write(out, export.rounded(table))
-    typer.echo(f"Wrote {len(table):,} players to {out}. {basis(rated, prior_name(loaded.games, prior))}")
+    typer.echo(f"Wrote {len(table):,} players to {out}. {basis(rated, prior_name(loaded, prior or USUAL))}")

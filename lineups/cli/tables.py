@@ -60,7 +60,7 @@ def table(
 ) -> None:
     """Export a table of rotations, lineups or one player."""
     from lineups import export, library
-    from lineups.library.priors import prior_season
+    from lineups.library.priors import USUAL
     from lineups.rotations import Filter
     from lineups.rotations.catalogue import Question, named_table
 
@@ -79,7 +79,7 @@ def table(
         playoffs=playoffs,
     )
     question = Question(
-        library.load(season),
+        library.shared(season),
         keep,
         team=team,
         players=player or [],
@@ -89,7 +89,7 @@ def table(
         size=size,
         min_minutes=min_minutes,
         games_played_only=games_played,
-        prior=prior_season(season, prior) if name in ("groups", "on-off") else None,
+        prior=prior or USUAL,
     )
     rows = named_table(name, question)
     export.write(out, rows)

@@ -1,11 +1,11 @@
-"""From what a user asks to each team's question."""
+"""From what a user asks to each team's context."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from lineups.forecast.game.state import SoFar
 from lineups.forecast.models import MODELS, Model
-from lineups.forecast.question import League, Question
+from lineups.game.state import GameState
+from lineups.minutes.context import ForecastContext, League
 from lineups.season import Season, find_team
 from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames
 from lineups.team.history import Lists
@@ -38,36 +38,36 @@ def find_model(name: str, by: str, *, about_the_game: bool) -> Model:
     return MODELS[name]
 
 
-def with_the_team(question: Question) -> frozenset[str]:
+def with_the_team(context: ForecastContext) -> frozenset[str]:
     """Those who have played for the team, and not since for another."""
-    return frozenset(key for key, moved in zip(question.players, question.moved, strict=True) if not moved)
+    return frozenset(key for key, moved in zip(context.players, context.moved, strict=True) if not moved)
 
 
-def shared_out(questions: list[Question], requests: Requests) -> list[Question]:
-    """Each team's question with its part of a league's requests. A player is taken to be where he last played."""
+def shared_out(contexts: list[ForecastContext], requests: Requests) -> list[ForecastContext]:
+    """Each team's context with its part of a league's requests. A player is taken to be where he last played."""
     if requests == NO_REQUESTS:
-        return questions
-    teams = [with_the_team(question) for question in questions]
+        return contexts
+    teams = [with_the_team(context) for context in contexts]
     if homeless := requests.named_in.difference(*teams):
-        name = questions[0].league.season.names.get(min(homeless)) or requests.signings[min(homeless)]
+        name = contexts[0].league.season.names.get(min(homeless)) or requests.signings[min(homeless)]
         raise ValueError(f"{name} played in no team's earlier games, so name his team")
-    return [question.given(requests.about(own)) for question, own in zip(questions, teams, strict=True)]
+    return [context.given(requests.about(own)) for context, own in zip(contexts, teams, strict=True)]
 
 
 def both_sides(
-    question: Question, requests: Requests, so_far: Mapping[str, SoFar] | None = None
-) -> tuple[Question, Question | None]:
-    """One team's question and its opponent's, if it names one. The opponent gets the requests about its players."""
+    context: ForecastContext, requests: Requests, so_far: Mapping[str, GameState] | None = None
+) -> tuple[ForecastContext, ForecastContext | None]:
+    """One team's context and its opponent's, if it names one. The opponent gets the requests about its players."""
     if requests.opponent is None:
-        return question.given(requests), None
-    rival = replace(question.league.before(requests.opponent, question.day), own_rules=question.rules)
+        return context.given(requests), None
+    rival = replace(context.league.before(requests.opponent, context.day), own_rules=context.rules)
     tonight = {team: side.seen for team, side in (so_far or {}).items()}
-    theirs = with_the_team(rival).union(tonight.get(rival.team, ())).difference(tonight.get(question.team, ()))
+    theirs = with_the_team(rival).union(tonight.get(rival.team, ())).difference(tonight.get(context.team, ()))
     # A complete list of one team's players says nothing of the other's.
     own, others = requests.about(requests.named - theirs), requests.about(theirs)
     own, others = (replace(side, complete=side.complete and len(side.named_in) >= 5) for side in (own, others))
     margin = None if requests.margin is None else -requests.margin
     return (
-        question.given(own),
-        rival.given(replace(others, opponent=question.team, margin=margin)),
+        context.given(own),
+        rival.given(replace(others, opponent=context.team, margin=margin)),
     )

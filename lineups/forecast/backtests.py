@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from lineups.forecast.asking import find_model, open_league
-from lineups.forecast.game.outcomes import Line
-from lineups.forecast.game.start import BEFORE_THE_TIP
-from lineups.forecast.game.state import Record, record_of, so_far
 from lineups.forecast.models import DEFAULT_MODEL
 from lineups.forecast.one_game import GameForecast, Setting
-from lineups.forecast.question import League, Question
 from lineups.forecast.rows import named, table_of
+from lineups.game.outcomes import Line
+from lineups.game.start import BEFORE_THE_TIP
+from lineups.game.state import Record, record_of, so_far
+from lineups.minutes.context import ForecastContext, League
 from lineups.season import Season
 from lineups.season.calendar import game_days
 from lineups.season.units import members
@@ -31,17 +31,17 @@ class PastGame(NamedTuple):
     game_id: str
     date: str | None
     row: int  # its place among the team's games, from 0
-    question: Question
+    context: ForecastContext
     setting: Setting
 
     @property
     def record(self) -> Record:
-        return record_of(self.question.league.season, self.game_id, self.question.team)
+        return record_of(self.context.league.season, self.game_id, self.context.team)
 
     @property
     def listing(self) -> pd.Series:
         """Its row of `team_games`."""
-        return self.question.league.games(self.question.team).games.iloc[self.row]
+        return self.context.league.games(self.context.team).games.iloc[self.row]
 
     @property
     def actual_margin(self) -> float:
@@ -52,14 +52,14 @@ class PastGame(NamedTuple):
 
     def at(self, time: float) -> "PastGame":
         """The same, knowing the game up to this second."""
-        known = so_far(self.record, self.question.rules, time) if time else BEFORE_THE_TIP
+        known = so_far(self.record, self.context.rules, time) if time else BEFORE_THE_TIP
         return self._replace(setting=self.setting._replace(so_far=known))
 
     def actual_seconds(self, by: str) -> dict[str, float]:
         """What each unit or player really played of what remained."""
         time = self.setting.so_far.time
         if not time:
-            return self.question.league.history(self.question.team).seconds(by, slice(self.row, self.row + 1))
+            return self.context.league.history(self.context.team).seconds(by, slice(self.row, self.row + 1))
         seconds: dict[str, float] = {}
         for start, end, lineup in self.record.stints[["start", "end", "lineup"]].to_numpy():
             for key in [lineup] if by == "lineup" else members(lineup):
@@ -99,9 +99,9 @@ def backtest(
         return _margins(games)
     parts = []
     for game in games:
-        columns = chosen.predict(game.question, by, game.setting._replace(line=line))
+        columns = chosen.predict(game.context, by, game.setting._replace(line=line))
         rows = table_of(columns, by, {"actual_seconds": game.actual_seconds(by)})
-        parts.append(rows.assign(game_id=game.game_id, date=game.date, team=game.question.team))
+        parts.append(rows.assign(game_id=game.game_id, date=game.date, team=game.context.team))
     return named(season, parts, ["game_id", "date", "team"]).sort_values("team", kind="stable", ignore_index=True)
 
 
@@ -110,9 +110,9 @@ def past_games(league: League, teams: list[TeamGames], progress: Progress = lamb
     days = game_days(league.season)
     rows = pd.concat(own.games.assign(row=np.arange(len(own.games))) for own in teams)
     rows = rows.assign(day=rows["game_id"].map(days)).sort_values(["day", "game_id", "team"])
-    asked: dict[tuple[str, str], Question] = {}
+    asked: dict[tuple[str, str], ForecastContext] = {}
 
-    def question(game_id: str, team: str) -> Question:
+    def context(game_id: str, team: str) -> ForecastContext:
         if (game_id, team) not in asked:
             asked[game_id, team] = league.before(team, days[game_id], league.listed(game_id, team))
         return asked[game_id, team]
@@ -120,16 +120,16 @@ def past_games(league: League, teams: list[TeamGames], progress: Progress = lamb
     columns = ["game_id", "date", "row", "team", "opponent", "venue"]
     for done, (game_id, date, row, team, opponent, venue) in enumerate(rows[columns].to_numpy()):
         asked = {key: known for key, known in asked.items() if key[0] == game_id}
-        rival = question(game_id, opponent) if opponent in league.teams else None
+        rival = context(game_id, opponent) if opponent in league.teams else None
         setting = Setting(rival, venue, simulations=SIMULATIONS, seed=zlib.crc32(game_id.encode()))
-        yield PastGame(game_id, date, row, question(game_id, team), setting)
+        yield PastGame(game_id, date, row, context(game_id, team), setting)
         progress((done + 1) / len(rows))
 
 
 def _margins(games: Iterator[PastGame]) -> pd.DataFrame:
     rows = []
     for game in games:
-        forecast = GameForecast(game.question, game.setting)
+        forecast = GameForecast(game.context, game.setting)
         rows.append(
             {
                 **game.listing[["game_id", "date", "team", "opponent", "venue"]].to_dict(),

@@ -10,8 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from lineups import markov
+from lineups.arrays import Floats, Indices
 from lineups.forecast.rows import OTHER_UNITS
-from lineups.markov.chain import Floats, Indices, off_diagonal
+from lineups.markov.chain import off_diagonal
 from lineups.season import Season, unit_names
 from lineups.season.units import fives_of, members
 from lineups.team import Filter, TeamGames, each_team, training_counts

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lineups.arrays import Floats
 from lineups.forecast.one_game import GameForecast
 from lineups.forecast.rows import named
-from lineups.markov.chain import Floats
 
 ROUNDS = 30
 LEAST_SECONDS = 0.05
@@ -18,7 +18,7 @@ def facing(own: GameForecast, rival: GameForecast, by: str = "player") -> pd.Dat
     By "player" the columns are `player_id`, `player`, `opponent_player_id` and `opponent_player`. By "lineup" they are
     `lineup`, `players`, `opponent_lineup` and `opponent_players`.
     """
-    if not (own.question.players and rival.question.players):
+    if not (own.context.players and rival.context.players):
         raise ValueError("both teams must have played before, to say who will face whom")
     key = "player_id" if by == "player" else "lineup"
     (ids, ours), (rival_ids, theirs) = (_stints_by_id(side, by) for side in (own, rival))
@@ -37,7 +37,7 @@ def facing(own: GameForecast, rival: GameForecast, by: str = "player") -> pd.Dat
             side.season,
             [pd.DataFrame({key: np.array(names, dtype=object)[places[order]], "team": side.team})],
             ["team"],
-            side.question.requests.signings,
+            side.context.requests.signings,
         )
         for side, names, places in ((own, ids, seconds.row), (rival, rival_ids, seconds.col))
     ]

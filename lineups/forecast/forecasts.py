@@ -8,12 +8,12 @@ import pandas as pd
 from lineups import markov
 from lineups.forecast.asking import both_sides, find_model, open_league, shared_out
 from lineups.forecast.chains import repaired_chain
-from lineups.forecast.game.outcomes import Line
-from lineups.forecast.margins import worth
 from lineups.forecast.models import DEFAULT_MODEL
 from lineups.forecast.one_game import Setting
-from lineups.forecast.question import Question
 from lineups.forecast.rows import named, table_of
+from lineups.game.outcomes import Line
+from lineups.minutes.context import ForecastContext
+from lineups.minutes.margins import worth
 from lineups.season import Season
 from lineups.season.calendar import games_left
 from lineups.team import NO_REQUESTS, Requests, roster, training_counts
@@ -49,19 +49,19 @@ def forecast(
     if (by == "minute" or line is not None) and horizon != 1:
         raise ValueError("a line, or a forecast by minute, is for one game, so the horizon must be 1")
     parts = []
-    for question, rival in _questions(season, team, train_games, horizon, regulation_only, playoffs, news, prior):
-        history, played = question.league.history(question.team), question.played
+    for context, rival in _contexts(season, team, train_games, horizon, regulation_only, playoffs, news, prior):
+        history, played = context.league.history(context.team), context.played
         if on_training:
-            question = replace(question, horizon=played)
-        games = slice(0, played) if on_training else slice(played, played + question.horizon)
-        scale = history.lengths[games].sum() / question.game_seconds if on_training else question.horizon
+            context = replace(context, horizon=played)
+        games = slice(0, played) if on_training else slice(played, played + context.horizon)
+        scale = history.lengths[games].sum() / context.game_seconds if on_training else context.horizon
         known = {
             "actual_seconds": history.seconds(by, games) if games.stop <= len(history.days) else None,
-            "training_seconds": question.training_seconds(by),
+            "training_seconds": context.training_seconds(by),
         }
         for each in models:
-            rows = table_of(each.predict(question, by, Setting(rival, line=line)), by, known, scale)
-            parts.append(rows.assign(model=each.name, team=question.team, games=question.horizon))
+            rows = table_of(each.predict(context, by, Setting(rival, line=line)), by, known, scale)
+            parts.append(rows.assign(model=each.name, team=context.team, games=context.horizon))
     table = named(season, parts, ["model", "team"], news.signings)
     return table.drop(columns="model") if isinstance(model, str) else table
 
@@ -80,9 +80,9 @@ def model_chain(
 ) -> markov.Repair:
     """The paper's program, with a model's forecast as its target. The empty id is one state for all units not named."""
     chosen = find_model(model, "lineup", about_the_game=news != NO_REQUESTS)
-    ((question, rival),) = _questions(season, team, train_games, horizon, regulation_only, playoffs, news, prior)
-    units = chosen.predict(question, "lineup", Setting(rival))
-    return repaired_chain(question.games, dict(zip(units["lineup"], units["predicted_seconds"], strict=True)))
+    ((context, rival),) = _contexts(season, team, train_games, horizon, regulation_only, playoffs, news, prior)
+    units = chosen.predict(context, "lineup", Setting(rival))
+    return repaired_chain(context.games, dict(zip(units["lineup"], units["predicted_seconds"], strict=True)))
 
 
 def request_worth(
@@ -101,9 +101,9 @@ def request_worth(
     A cost is negative. Raises `ratings.CannotRate` if the games can't say.
     """
     horizon = horizon or (1 if news.for_one_game else None)
-    asked = _questions(season, team, train_games, horizon, regulation_only, playoffs, news, prior)
-    concerned = [question for sides in asked for question in sides if question and question.requests.named]
-    rows = [(question.team, *worth(question)) for question in concerned]
+    asked = _contexts(season, team, train_games, horizon, regulation_only, playoffs, news, prior)
+    concerned = [context for sides in asked for context in sides if context and context.requests.named]
+    rows = [(context.team, *worth(context)) for context in concerned]
     return pd.DataFrame(rows, columns=["team", "points", "points_low", "points_high"])
 
 
@@ -130,7 +130,7 @@ def doubtful(
     return table[["team", "player_id", "player", "games_missed"]]
 
 
-def _questions(
+def _contexts(
     season: Season,
     team: str | None,
     train_games: int | None,
@@ -139,13 +139,13 @@ def _questions(
     playoffs: bool,
     news: Requests,
     prior: Season | None,
-) -> list[tuple[Question, Question | None]]:
-    """Each team's question, and its opponent's. The horizon is by default the later games, else the season's rest."""
+) -> list[tuple[ForecastContext, ForecastContext | None]]:
+    """Each team's context, and its opponent's. The horizon is by default the later games, else the season's rest."""
     league, teams = open_league(season, team, regulation_only=regulation_only, playoffs=playoffs, prior=prior)
-    questions = []
+    contexts = []
     for own, played in zip(teams, training_counts(teams, train_games), strict=True):
         games = (len(own.games) - played or games_left(season, own.team) or 1) if horizon is None else horizon
-        questions.append(league.after(own.team, played, horizon=games))
-    if len(questions) == 1:
-        return [both_sides(questions[0], news)]
-    return [(question, None) for question in shared_out(questions, news)]
+        contexts.append(league.after(own.team, played, horizon=games))
+    if len(contexts) == 1:
+        return [both_sides(contexts[0], news)]
+    return [(context, None) for context in shared_out(contexts, news)]

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
+from lineups.arrays import Floats
 from lineups.forecast.chains import naive_chain, starting_shares, time_shares
-from lineups.markov.chain import Floats
 from lineups.team import TeamGames
 
 

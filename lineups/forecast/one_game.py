@@ -8,19 +8,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups.forecast.game import parameters as chain_parameters
-from lineups.forecast.game.drive import drive, drive_to
-from lineups.forecast.game.outcomes import ByPlayer, Line, Outcomes
-from lineups.forecast.game.play import play
-from lineups.forecast.game.score import Scores, close_scores, play_scores
-from lineups.forecast.game.squad import Squad, squad_of
-from lineups.forecast.game.start import BEFORE_THE_TIP, first_state
-from lineups.forecast.game.state import SoFar, State
-from lineups.forecast.game_units import unit_seconds
-from lineups.forecast.margins import Margin, expected_margin
-from lineups.forecast.networks.estimates import player_estimates
-from lineups.forecast.question import Question
 from lineups.forecast.rows import Columns, named, player_columns, table_of
+from lineups.game import parameters as chain_parameters
+from lineups.game.drive import drive, drive_to
+from lineups.game.outcomes import ByPlayer, Line, Outcomes
+from lineups.game.play import play
+from lineups.game.score import Scores, close_scores, play_scores
+from lineups.game.squad import Squad, squad_of
+from lineups.game.start import BEFORE_THE_TIP, first_state
+from lineups.game.state import GameState, State
+from lineups.game.units import unit_seconds
+from lineups.minutes.context import ForecastContext
+from lineups.minutes.margins import Margin, expected_margin
+from lineups.minutes.players import player_estimates
 from lineups.ratings import win_chance
 from lineups.season import Season
 from lineups.team import Requests
@@ -31,9 +31,9 @@ SIMULATIONS = 1000
 class Setting(NamedTuple):
     """The circumstances of one game."""
 
-    rival: Question | None = None  # none for an average opponent
+    rival: ForecastContext | None = None  # none for an average opponent
     venue: str | None = None  # home, away or neutral
-    so_far: SoFar = BEFORE_THE_TIP
+    so_far: GameState = BEFORE_THE_TIP
     simulations: int = SIMULATIONS
     seed: int = 0
     line: Line = None  # the minutes that each player is asked to pass
@@ -44,21 +44,21 @@ class Setting(NamedTuple):
 class GameForecast:
     """One team's side of a game, or of what remains of it. Times are means with overtime included."""
 
-    question: Question
+    context: ForecastContext
     setting: Setting
 
     @property
     def team(self) -> str:
-        return self.question.team
+        return self.context.team
 
     @property
     def season(self) -> Season:
-        return self.question.league.season
+        return self.context.league.season
 
     @cached_property
     def margin(self) -> Margin:
         """By how much the team was expected to win, before the tip."""
-        return expected_margin(self.question, self.setting.rival, self.setting.venue)
+        return expected_margin(self.context, self.setting.rival, self.setting.venue)
 
     @property
     def final_margin(self) -> float:
@@ -68,13 +68,13 @@ class GameForecast:
     @property
     def win_chance(self) -> float:
         if not self.setting.so_far.time:
-            return win_chance(self.margin.points, self.question.game_seconds / 60)
+            return win_chance(self.margin.points, self.context.game_seconds / 60)
         return float(np.mean(self.scores.final > 0))
 
     @cached_property
     def scores(self) -> Scores:
         """The same games from either team's side."""
-        setting, rules = self.setting, self.question.rules
+        setting, rules = self.setting, self.context.rules
         if setting.close:
             return close_scores(rules, setting.simulations)
         side = -1 if setting.rival and setting.rival.team < self.team else 1
@@ -109,16 +109,18 @@ class GameForecast:
 
     def table(self, by: str, line: Line = None) -> pd.DataFrame:
         rows = table_of(self.columns(by, line), by).assign(team=self.team)
-        return named(self.season, [rows], ["team"], self.question.requests.signings)
+        return named(self.season, [rows], ["team"], self.context.requests.signings)
 
     def simulated(self, games: int, seed: int) -> pd.DataFrame:
         """Stints of games that count alike, and whose mean minutes are this forecast's but for luck."""
         if not self._asked.players:
             raise ValueError(f"{self.team} has no earlier game to simulate from")
         chain, (squad, first) = chain_parameters.shipped(), self._start
-        pulls = drive_to(chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds)
-        fresh = GameForecast(self.question, self.setting._replace(simulations=games, seed=seed))
-        played = play(chain, squad, fresh.scores, fresh._start[1], pulls, fresh._seed)
+        logit_offsets = drive_to(
+            chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds
+        )
+        fresh = GameForecast(self.context, self.setting._replace(simulations=games, seed=seed))
+        played = play(chain, squad, fresh.scores, fresh._start[1], logit_offsets, fresh._seed)
         stints = replace(self.outcomes, scores=fresh.scores, games=played).stints()
         stints.insert(1, "team", self.team)
         return stints
@@ -126,7 +128,7 @@ class GameForecast:
     @property
     def lacks(self) -> list[str]:
         """What the records don't tell the chain, as sentences."""
-        notes, so_far = lacking(self.question.league.games(self.team).games), self.setting.so_far
+        notes, so_far = lacking(self.context.league.games(self.team).games), self.setting.so_far
         if so_far.time and so_far.lead is None:
             notes.append("The score so far is not known, so it is drawn as in any game.")
         if so_far.time and so_far.fouls is None:
@@ -156,11 +158,11 @@ class GameForecast:
     def _unit_columns(self) -> Columns:
         seconds = {"": self._seconds_left}
         if self._asked.players:
-            seconds = unit_seconds(self.outcomes, self.question if self._is_usual_game else None)
+            seconds = unit_seconds(self.outcomes, self.context if self._is_usual_game else None)
         return {"lineup": list(seconds), "predicted_seconds": np.array(list(seconds.values()))}
 
     def _minute_columns(self) -> Columns:
-        count, first = -(-self.question.game_seconds // 60), int(self.setting.so_far.time // 60)
+        count, first = -(-self.context.game_seconds // 60), int(self.setting.so_far.time // 60)
         players, shares = [""], np.full((1, count), 5.0)
         if self._asked.players:
             players, shares = self.outcomes.squad.players, self.outcomes.by_minute()
@@ -172,17 +174,17 @@ class GameForecast:
         }
 
     @cached_property
-    def _asked(self) -> Question:
-        """The question that the networks get."""
+    def _asked(self) -> ForecastContext:
+        """The context that the networks get."""
         so_far = self.setting.so_far
-        return self.question.given(_before_the_tip(self.question.requests, so_far)) if so_far.time else self.question
+        return self.context.given(_before_the_tip(self.context.requests, so_far)) if so_far.time else self.context
 
     @cached_property
     def _start(self) -> tuple[Squad, State]:
-        question, so_far = self._asked, self.setting.so_far
-        squad = squad_of(question, player_estimates(question), chain_parameters.shipped().fouling.rate, so_far.seen)
+        context, so_far = self._asked, self.setting.so_far
+        squad = squad_of(context, player_estimates(context), chain_parameters.shipped().fouling.rate, so_far.seen)
         random = np.random.default_rng([self._seed, 1])
-        ruled_out = self.question.requests.named_out
+        ruled_out = self.context.requests.named_out
         return squad, first_state(squad, so_far, ruled_out, self.setting.simulations, random)
 
     @property
@@ -196,7 +198,7 @@ class GameForecast:
 
     @property
     def _seconds_left(self) -> float:
-        return max(self.question.game_seconds - self.setting.so_far.time, 0.0)
+        return max(self.context.game_seconds - self.setting.so_far.time, 0.0)
 
 
 def lacking(games: pd.DataFrame) -> list[str]:
@@ -209,7 +211,7 @@ def lacking(games: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _before_the_tip(requests: Requests, so_far: SoFar) -> Requests:
+def _before_the_tip(requests: Requests, so_far: GameState) -> Requests:
     """The requests as the networks take them in a game under way: whoever has been on court was able to play."""
     seen = so_far.seen
     left_alone = (requests.named - seen) | (seen - requests.named_out)

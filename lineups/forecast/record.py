@@ -63,9 +63,9 @@ def look_back(
     games, players = [], []
     played: Played = {}
     for game in past_games(league, teams, progress):
-        forecast = GameForecast(game.question, game.setting)
+        forecast = GameForecast(game.context, game.setting)
         own = list(_player_rows(game, forecast, BEFORE_THE_TIP, played))
-        if game.question.played:
+        if game.context.played:
             games.append(_about(game) | _unit_errors(game, forecast) | _player_errors(own) | _result(game, forecast))
             players += own
     return LookBack(_table(games, GAME_COLUMNS), _table(players, PLAYER_COLUMNS))
@@ -86,8 +86,8 @@ def in_game_record(
     played: Played = {}
     for whole in past_games(league, teams, progress):
         for moment, share in MOMENTS.items():
-            game = whole.at(share * whole.question.game_seconds)
-            players += _player_rows(game, GameForecast(game.question, game.setting), moment, played)
+            game = whole.at(share * whole.context.game_seconds)
+            players += _player_rows(game, GameForecast(game.context, game.setting), moment, played)
     return _table(players, PLAYER_COLUMNS).drop(columns=["line_minutes", "over_chance", "start_chance"])
 
 
@@ -182,15 +182,15 @@ def _table(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
 
 
 def _about(game: PastGame) -> dict[str, Any]:
-    question = game.question
-    about = {"team": question.team, "game_id": game.game_id, "date": game.date, "number": game.row + 1}
-    return about | {"opponent": game.listing["opponent"], "listed": question.requests.complete, "games": 1}
+    context = game.context
+    about = {"team": context.team, "game_id": game.game_id, "date": game.date, "number": game.row + 1}
+    return about | {"opponent": game.listing["opponent"], "listed": context.requests.complete, "games": 1}
 
 
 def _unit_errors(game: PastGame, forecast: GameForecast) -> dict[str, float]:
     actual = game.actual_seconds("lineup")
     errors = {"units_zero_squared_seconds": float(np.square(list(actual.values())).sum())}
-    answers = {name: MODELS[name].predict(game.question, "lineup", game.setting) for name in BASELINES}
+    answers = {name: MODELS[name].predict(game.context, "lineup", game.setting) for name in BASELINES}
     for name, units in (answers | {"forecast": forecast.columns("lineup")}).items():
         predicted = dict(zip(units["lineup"], units["predicted_seconds"], strict=True))
         misses = [predicted.get(unit, 0) - actual.get(unit, 0) for unit in predicted | actual if unit]
@@ -218,19 +218,19 @@ def _result(game: PastGame, forecast: GameForecast) -> dict[str, float]:
 
 def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Played) -> Iterator[dict[str, Any]]:
     """A row for each player who is scored or who played. The game is added to `played`, for those that follow it."""
-    question, about = game.question, _about(game)
-    actual = played[question.team, moment, game.row] = game.actual_seconds("player")
-    if not question.played:
+    context, about = game.context, _about(game)
+    actual = played[context.team, moment, game.row] = game.actual_seconds("player")
+    if not context.played:
         return
-    history, listed = question.league.history(question.team), question.requests.playing
+    history, listed = context.league.history(context.team), context.requests.playing
     last_five, scored = {}, set(listed)
     for column, key in enumerate(history.players):
-        could_play = np.flatnonzero(history.listed[: question.played, column]) if listed else np.arange(question.played)
+        could_play = np.flatnonzero(history.listed[: context.played, column]) if listed else np.arange(context.played)
         games = could_play[-5:]
-        last_five[key] = sum(played[question.team, moment, row].get(key, 0) for row in games) / max(len(games), 1) / 60
+        last_five[key] = sum(played[context.team, moment, row].get(key, 0) for row in games) / max(len(games), 1) / 60
         if not listed and history.shares[games, column].any():
             scored.add(key)
-    with_team = {history.players[column] for column in np.flatnonzero(history.listed[: question.played].any(axis=0))}
+    with_team = {history.players[column] for column in np.flatnonzero(history.listed[: context.played].any(axis=0))}
     for key in (scored | actual.keys()) - with_team:
         # Before his first game for the team, his last five were for another. Without any, there is no baseline.
         last_five[key] = _last_five_elsewhere(game, key)
@@ -259,7 +259,7 @@ def _player_rows(game: PastGame, forecast: GameForecast, moment: str, played: Pl
 
 def _last_five_elsewhere(game: PastGame, player: str) -> float:
     """His mean minutes in his last five games, of this season or the one before, for the time that remains."""
-    question = game.question
-    careers = (question.league.prior_career(player), career_before(question.league.season, player, question.day))
+    context = game.context
+    careers = (context.league.prior_career(player), career_before(context.league.season, player, context.day))
     shares = np.concatenate([career.shares for career in careers])[-5:]
-    return float(shares.mean() * (question.game_seconds - game.setting.so_far.time) / 60) if len(shares) else np.nan
+    return float(shares.mean() * (context.game_seconds - game.setting.so_far.time) / 60) if len(shares) else np.nan

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lineups.markov.chain import Floats
+from lineups.arrays import Floats
 from lineups.season import Season
 from lineups.season.units import members
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from lineups.forecast.asking import both_sides, open_league
-from lineups.forecast.game.start import BEFORE_THE_TIP
-from lineups.forecast.game.state import SoFar
-from lineups.forecast.networks.estimates import expected_shares
 from lineups.forecast.one_game import SIMULATIONS, GameForecast, Setting
-from lineups.forecast.question import Question
 from lineups.forecast.rows import named, table_of
+from lineups.game.start import BEFORE_THE_TIP
+from lineups.game.state import GameState
+from lineups.minutes.context import ForecastContext
+from lineups.minutes.players import expected_shares
 from lineups.season import Season
-from lineups.season.nights import Night
+from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Requests, training_counts
 from lineups.team.roster import GONE
 from scrapers.game import Rules
@@ -43,7 +43,7 @@ def forecast_game(
     train_games: int | None = None,
     news: Requests = NO_REQUESTS,
     venue: str | None = None,
-    so_far: Mapping[str, SoFar] | None = None,
+    so_far: Mapping[str, GameState] | None = None,
     rules: Rules | None = None,
     prior: Season | None = None,
     playoffs: bool = True,
@@ -57,24 +57,24 @@ def forecast_game(
     """
     league, (own,) = open_league(season, team, playoffs=playoffs, prior=prior)
     if train_games is not None:
-        question = league.after(own.team, training_counts([own], train_games)[0])
+        context = league.after(own.team, training_counts([own], train_games)[0])
     else:
-        question = league.before(own.team, Night(None if game_id else date, game_id).day(season))
-    question, rival = both_sides(replace(question, own_rules=rules), news, so_far)
-    return under_one_score(question, rival, venue, so_far, simulations)
+        context = league.before(own.team, When(None if game_id else date, game_id).day(season))
+    context, rival = both_sides(replace(context, own_rules=rules), news, so_far)
+    return under_one_score(context, rival, venue, so_far, simulations)
 
 
 def under_one_score(
-    question: Question,
-    rival: Question | None,
+    context: ForecastContext,
+    rival: ForecastContext | None,
     venue: str | None,
-    so_far: Mapping[str, SoFar] | None = None,
+    so_far: Mapping[str, GameState] | None = None,
     simulations: int = SIMULATIONS,
 ) -> list[GameForecast]:
     """The team's side of a game, and its rival's unless that is missing from a game under way."""
-    sides = [(question, rival, venue)]
+    sides = [(context, rival, venue)]
     if rival and (not so_far or rival.team in so_far):
-        sides.append((rival, question, OTHER_VENUE.get(str(venue))))
+        sides.append((rival, context, OTHER_VENUE.get(str(venue))))
     return [
         GameForecast(side, Setting(other, place, (so_far or {}).get(side.team, BEFORE_THE_TIP), simulations))
         for side, other, place in sides
@@ -99,8 +99,8 @@ def simulate(
     if not 1 <= games <= MAX_GAMES:
         raise ValueError(f"from 1 to {MAX_GAMES:,} games can be simulated at once, not {games:,}")
     league, (own,) = open_league(season, team, playoffs=playoffs, prior=prior)
-    question, rival = both_sides(league.after(own.team, training_counts([own], train_games)[0]), news)
-    sides = under_one_score(question, rival, venue=None)
+    context, rival = both_sides(league.after(own.team, training_counts([own], train_games)[0]), news)
+    sides = under_one_score(context, rival, venue=None)
     stints = pd.concat(side.simulated(games, seed) for side in sides)
     return stints.sort_values("game_id", kind="stable", ignore_index=True)
 
@@ -116,35 +116,35 @@ def next_game(
 ) -> NextGame:
     """The forecast for a team's first game on or after the date of `game_id`, or for one after the end of the data."""
     game, *_ = forecast_game(season, team, game_id=game_id, news=news, prior=prior, playoffs=playoffs)
-    question = game.question
-    if not question.played:
-        raise ValueError(f"{question.team} had not played before that date")
-    history, games = question.league.history(question.team), question.league.games(question.team).games
-    coming = slice(question.played, question.played + 1)
-    labels: dict[str, str | None] = {"team": question.team}
-    is_past = question.played < len(games)
-    labels |= {key: games[key].iloc[question.played] if is_past else None for key in ("game_id", "date")}
+    context = game.context
+    if not context.played:
+        raise ValueError(f"{context.team} had not played before that date")
+    history, games = context.league.history(context.team), context.league.games(context.team).games
+    coming = slice(context.played, context.played + 1)
+    labels: dict[str, str | None] = {"team": context.team}
+    is_past = context.played < len(games)
+    labels |= {key: games[key].iloc[context.played] if is_past else None for key in ("game_id", "date")}
     players, units = (
         table_of(game.columns(by), by, {"actual_seconds": history.seconds(by, coming) if is_past else None})
         for by in ("player", "lineup")
     )
-    able = [key for key, out in zip(question.players, question.out, strict=True) if not out]
-    gains = pd.Series(gain_seconds(question))
+    able = [key for key, out in zip(context.players, context.out, strict=True) if not out]
+    gains = pd.Series(gain_seconds(context))
     players = players.assign(
         gain_seconds=players["player_id"].map(gains).fillna(0), can_play=players["player_id"].isin(able)
     )
-    units = units.assign(seen=units["lineup"].isin(question.past.units))
+    units = units.assign(seen=units["lineup"].isin(context.past.units))
     tables = (with_minutes(rows).assign(**labels) for rows in (players, units))
     return NextGame(*(named(season, [rows], list(labels), news.signings) for rows in tables))
 
 
-def gain_seconds(question: Question) -> dict[str, float]:
+def gain_seconds(context: ForecastContext) -> dict[str, float]:
     """Each player's time beyond what he would get if everyone who lately played were fit, and nothing were asked."""
-    known = question.league.roster(question.team, question.day)
+    known = context.league.roster(context.team, context.day)
     recent = frozenset(known.loc[~known["moved"] & (known["games_missed"] < GONE), "player_id"])
-    fit = Requests(playing=recent | question.requests.named_in, complete=True)
-    tonight, full = expected_shares(question), expected_shares(replace(question, requests=fit))
-    return {key: (share - full.get(key, 0)) * question.game_seconds for key, share in tonight.items()}
+    fit = Requests(playing=recent | context.requests.named_in, complete=True)
+    tonight, full = expected_shares(context), expected_shares(replace(context, requests=fit))
+    return {key: (share - full.get(key, 0)) * context.game_seconds for key, share in tonight.items()}
 
 
 def with_minutes(rows: pd.DataFrame) -> pd.DataFrame:

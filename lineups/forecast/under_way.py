@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lineups.forecast.game.clock import period_at
-from lineups.forecast.game.outcomes import Line
-from lineups.forecast.game.state import SoFar, record_from, record_of, so_far
 from lineups.forecast.one_game import GameForecast
 from lineups.forecast.tonight import forecast_game
+from lineups.game.clock import period_at
+from lineups.game.outcomes import Line
+from lineups.game.state import GameState, record_from, record_of, so_far
 from lineups.library.dates import shipped_dates
 from lineups.season import Season, everyone_of, find_player, find_team, team_games
 from lineups.season.calendar import UNKNOWN_YEAR, game_days, opening_year, year_of
@@ -33,7 +33,7 @@ BOX_LINE = re.compile(r"(?P<name>[^=]+?)[\s=,;:]+(?P<minutes>\d+(?::\d\d|\.\d+)?
 class LiveGame(NamedTuple):
     """A game so far, in the season's own teams and ids. `sides` has the teams that the season knows."""
 
-    sides: dict[str, SoFar]
+    sides: dict[str, GameState]
     rules: Rules
     game_id: str | None = None
     date: str | None = None
@@ -84,7 +84,7 @@ def final_minutes(sides: list[GameForecast], line: Line = None) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def stored_game(season: Season, game_id: str, teams: Iterable[str], rules: Rules, time: float) -> dict[str, SoFar]:
+def stored_game(season: Season, game_id: str, teams: Iterable[str], rules: Rules, time: float) -> dict[str, GameState]:
     """What was known of these sides of one of the season's games at a second of it."""
     return {team: so_far(record_of(season, game_id, team), rules, time) for team in teams}
 
@@ -109,7 +109,7 @@ def forecast_rest(
         game_id=game.game_id if is_stored else None,
     )
     for side in sides:
-        check_minutes(season, side.setting.so_far, side.question.requests, game.rules)
+        check_minutes(season, side.setting.so_far, side.context.requests, game.rules)
     return sides
 
 
@@ -178,7 +178,7 @@ def typed_game(
     if lead is not None and not (abs(lead) <= LARGEST_LEAD and float(lead).is_integer()):
         raise ValueError(f"a lead is a whole number of points, at most {LARGEST_LEAD} either way, and not {lead:g}")
     counts = None if fouls is None else _read_fouls(season, team, fouls, games.iloc[-1])
-    side = SoFar(time, lead, five if time else frozenset(), times, counts)
+    side = GameState(time, lead, five if time else frozenset(), times, counts)
     return LiveGame({team: side}, rules, date=date, opponent=opponent and find_team(season, opponent))
 
 
@@ -235,7 +235,7 @@ def _check_season(season: Season, game: Game) -> None:
         )
 
 
-def _so_far(game: Game, team: str) -> SoFar:
+def _so_far(game: Game, team: str) -> GameState:
     rows = [
         (stint.team, stint.period, stint.start, stint.end, unit_of(stint.five), stint.points_for, stint.points_against)
         for stint in game.stints
@@ -272,7 +272,7 @@ def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, s
     return {key: new for key, new in ids.items() if key in game.players}
 
 
-def check_minutes(season: Season, side: SoFar, news: Requests, rules: Rules) -> None:
+def check_minutes(season: Season, side: GameState, news: Requests, rules: Rules) -> None:
     """Raise `ValueError` if the minutes asked for are fewer than have been played, or more than the time left holds."""
     names, left = (
         {**news.signings, **season.names},

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
+from lineups.arrays import Floats
 from lineups.lab import chain_files
-from lineups.markov.chain import Floats, listed
+from lineups.markov.chain import listed
 from scrapers.files import File
 
 MAX_STATES = 30

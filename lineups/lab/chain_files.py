@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
-from lineups.markov.chain import Floats, listed, state_names
+from lineups.arrays import Floats
+from lineups.markov.chain import listed, state_names
 from scrapers.files import File
 from scrapers.text import sheets
 from scrapers.text.tables import Table, decode, key

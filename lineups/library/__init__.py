@@ -13,7 +13,7 @@ priors    the earlier season that forecasts start from
 from lineups.library.changing import forget, last_changes, redo, remove, undo, update
 from lineups.library.folders import APP_FOLDER, DATA_FOLDER, default_season, home, is_bundled, own_file, season_files
 from lineups.library.history import Step
-from lineups.library.opening import catalogue, load
+from lineups.library.opening import catalogue, is_shared, load, shared, version
 
 __all__ = [
     "APP_FOLDER",
@@ -24,12 +24,15 @@ __all__ = [
     "forget",
     "home",
     "is_bundled",
+    "is_shared",
     "last_changes",
     "load",
     "own_file",
     "redo",
     "remove",
     "season_files",
+    "shared",
     "undo",
     "update",
+    "version",
 ]

@@ -1,5 +1,9 @@
 """Opening the library's seasons."""
 
+import gc
+import threading
+from pathlib import Path
+
 import pandas as pd
 
 from lineups.library.dates import with_shipped_dates
@@ -7,12 +11,39 @@ from lineups.library.folders import is_bundled, season_files
 from lineups.library.storage import UnreadableSeason, read_season
 from lineups.season import Season
 
+# A season of the NBA's has 33 MB of tables, and what is computed from it about as much again.
+MOST_SHARED_BYTES = 200 * 2**20
+FileVersion = tuple[str, int, int]
+_shared: dict[FileVersion, Season] = {}
+_lock = threading.Lock()
+
 
 def load(name: str) -> Season:
-    files = season_files()
-    if name not in files:
-        raise ValueError(f"there is no season {name!r}; there are {', '.join(files)}")
-    return with_shipped_dates(read_season(files[name]))
+    """The bundled or imported season of this name, read from its file."""
+    return with_shipped_dates(read_season(_path(name)))
+
+
+def shared(name: str) -> Season:
+    """As `load`, but one copy serves every caller until the file changes, and so do the results cached on it."""
+    with _lock:
+        key = _version(_path(name))
+        if key not in _shared:
+            season = load(name)
+            if sum(map(_bytes, [season, *_shared.values()])) > MOST_SHARED_BYTES and len(_shared) > 1:
+                _shared.clear()
+                gc.collect()  # cached results refer back to their seasons
+            _shared[key] = season
+        return _shared[key]
+
+
+def is_shared(season: Season) -> bool:
+    """Whether `shared` gave this season, which is therefore no visitor's upload."""
+    return season in list(_shared.values())
+
+
+def version() -> tuple[FileVersion, ...]:
+    """A value that changes when any season of the library does, for the keys of results that read them all."""
+    return tuple(map(_version, season_files().values()))
 
 
 def catalogue() -> pd.DataFrame:
@@ -30,3 +61,19 @@ def catalogue() -> pd.DataFrame:
         rows.append(row)
     columns = ["season", "origin", "games", "teams", "first", "last", "problem"]
     return pd.DataFrame(rows, columns=columns).astype({"games": "Int64", "teams": "Int64"})
+
+
+def _path(name: str) -> Path:
+    files = season_files()
+    if name not in files:
+        raise ValueError(f"there is no season {name!r}; there are {', '.join(files)}")
+    return files[name]
+
+
+def _version(path: Path) -> FileVersion:
+    status = path.stat()
+    return str(path), status.st_mtime_ns, status.st_size
+
+
+def _bytes(season: Season) -> int:
+    return sum(int(table.memory_usage().sum()) for table in season.tables.values())

@@ -1,10 +1,12 @@
 """The earlier season that forecasts and ratings start from."""
 
 from contextlib import suppress
+from enum import Enum
 
 import pandas as pd
 
 from lineups import library
+from lineups.cache import memoize
 from lineups.library.storage import UnreadableSeason, read_games
 from lineups.season import Season
 from lineups.season.calendar import UNKNOWN_YEAR, opening_year
@@ -14,22 +16,39 @@ NONE = "none"
 FEWEST_TEAM_GAMES = 10
 
 
-def prior_season(name: str, choice: str | None = None) -> Season | None:
-    """What `--prior` means for one of the library's seasons: a season's name, "none", or by default the year before."""
-    if choice == name:
+class Usual(Enum):
+    PRIOR = "the league's year before"
+
+
+# What every `prior` argument takes: a season, its name in the library, "none" or None, or by default the usual one.
+Prior = Season | str | Usual | None
+USUAL = Usual.PRIOR
+
+
+def prior_season(season: Season, prior: Prior = USUAL) -> Season | None:
+    """The season that a `prior` argument means for this one."""
+    if isinstance(prior, Season):
+        return prior
+    name = prior_name(season, prior)
+    earlier = library.shared(name) if name else None
+    if earlier is season:
         raise ValueError(f"{name} can't be its own prior: it would know the games that it forecasts")
-    files = library.season_files()
-    prior = prior_name(read_games(files[name]) if name in files else library.load(name).games, choice)
-    return library.load(prior) if prior else None
+    return earlier
 
 
-def prior_name(games: pd.DataFrame, choice: str | None = None) -> str | None:
-    """The season chosen, or else the library's only one of the same league and the year before these games.
+def prior_name(season: Season, prior: str | Usual | None = USUAL) -> str | None:
+    """The name chosen, or else that of the library's only season of the same league and the year before.
 
-    It must cover the teams of these games. A few games of that year, stored beside the whole of it, are no second one.
+    It must cover this season's teams. A few games of that year, stored beside the whole of it, are no second one.
     """
-    if choice is not None:
-        return None if choice.casefold() == NONE else choice
+    if prior is USUAL:
+        return _year_before(season, library.version())
+    return None if prior is None or prior.casefold() == NONE else prior
+
+
+@memoize(1)
+def _year_before(season: Season, library_version: object) -> str | None:
+    games = season.games
     league, year = _league_and_year(games)
     if league == "other" or year == UNKNOWN_YEAR:
         return None

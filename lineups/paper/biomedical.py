@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lineups import markov
-from lineups.markov.chain import Floats
+from lineups.arrays import Floats
 from lineups.paper import printed
 from lineups.paper.simulated import Progress
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import pandas as pd
 
 from lineups.forecast.asking import both_sides
-from lineups.forecast.question import League, Question
+from lineups.minutes.context import ForecastContext, League
 from lineups.planner import program
 from lineups.planner.rotation import Rotation
 from lineups.planner.rules import conflict, counted_on, ruled_out
@@ -29,11 +29,11 @@ TRIAL_SIMULATIONS, OPPONENT_SIMULATIONS = 100, 200
 class Baseline:
     """A team's close game with no requests."""
 
-    question: Question
+    context: ForecastContext
 
     @cached_property
     def roster(self) -> pd.DataFrame:
-        return roster(self.question.games, self.question.day)
+        return roster(self.context.games, self.context.day)
 
     @cached_property
     def rotation(self) -> Rotation:
@@ -42,7 +42,7 @@ class Baseline:
     @cached_property
     def ratings(self) -> Ratings | None:
         try:
-            return self.question.league.ratings(self.question.day)
+            return self.context.league.ratings(self.context.day)
         except CannotRate:
             return None
 
@@ -57,13 +57,13 @@ class Plan:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return {**self.requests.signings, **self.baseline.question.league.season.names}
+        return {**self.requests.signings, **self.baseline.context.league.season.names}
 
     @cached_property
     def short_names(self) -> dict[str, str]:
         """For the team's players and newcomers, the busiest under the plan first."""
-        question = self.baseline.question
-        short = labels.short_names(question.league.season, question.team)
+        context = self.baseline.context
+        short = labels.short_names(context.league.season, context.team)
         order = [*self.rotation.minutes.sort_values(ascending=False).index, *short, *sorted(self.requests.named)]
         return {key: short.get(key) or self.names[key] for key in order}
 
@@ -94,14 +94,14 @@ def recent(
 
 def baseline(games: TeamGames, *, prior: Season | None = None, day: int | None = None) -> Baseline:
     """The game after these, which are a team's first under their filter. `day` is its place in `game_days`."""
-    question = League(games.season, games.keep, prior).after(games.team, len(games.games))
-    return Baseline(question if day is None else replace(question, day=day))
+    context = League(games.season, games.keep, prior).after(games.team, len(games.games))
+    return Baseline(context if day is None else replace(context, day=day))
 
 
 def plan(base: Baseline, requests: Requests, date: str | None = None) -> Plan:
     """The close game under the requests. If they can't all hold, `ValueError` names the fewest that conflict."""
     if requests.opponent:
-        own, rival = both_sides(base.question, requests)
+        own, rival = both_sides(base.context, requests)
         assert rival
         return against(plan(base, replace(own.requests, opponent=None), date), rival.team, rival.requests)
     rotation = Rotation(_close_game(base, requests), base.rotation) if requests.named else base.rotation
@@ -110,26 +110,26 @@ def plan(base: Baseline, requests: Requests, date: str | None = None) -> Plan:
 
 def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan:
     """The same plan, beside an opponent's close game under the requests about that team's players."""
-    own = plan.baseline.question
+    own = plan.baseline.context
     rival = replace(own.league.before(opponent, own.day), own_rules=own.rules)
     if not rival.played:
         raise ValueError(f"{opponent} has no earlier game to tell its rotation from")
     return replace(plan, opponent=Rotation(_close_game(Baseline(rival), requests), simulations=OPPONENT_SIMULATIONS))
 
 
-def _close_game(base: Baseline, asked: Requests) -> Question:
-    """The question with a complete list of those who play, and with no doubts, opponent or margin."""
+def _close_game(base: Baseline, asked: Requests) -> ForecastContext:
+    """The context with a complete list of those who play, and with no doubts, opponent or margin."""
     out = asked.out | (ruled_out(asked) & asked.chances.keys())
     requests = replace(asked, out=out, playing=frozenset(), chances={}, opponent=None, margin=None)
 
-    def among(players: frozenset[str]) -> Question:
-        return base.question.given(replace(requests, playing=players, complete=True))
+    def among(players: frozenset[str]) -> ForecastContext:
+        return base.context.given(replace(requests, playing=players, complete=True))
 
     squad = _squad(base, asked, requests)
-    base.question.given(asked)  # refuses what contradicts itself, such as a player both out and in
+    base.context.given(asked)  # refuses what contradicts itself, such as a player both out and in
     trial = Rotation(among(squad), simulations=TRIAL_SIMULATIONS).minutes
-    rotation = requests.named_in.union(trial.index[trial >= CAMEO * base.question.game_seconds / 60])
-    return among(rotation if program.can_hold(Clock(base.question.rules), sorted(rotation), requests) else squad)
+    rotation = requests.named_in.union(trial.index[trial >= CAMEO * base.context.game_seconds / 60])
+    return among(rotation if program.can_hold(Clock(base.context.rules), sorted(rotation), requests) else squad)
 
 
 def _squad(base: Baseline, asked: Requests, requests: Requests) -> frozenset[str]:
@@ -143,16 +143,16 @@ def _squad(base: Baseline, asked: Requests, requests: Requests) -> frozenset[str
     reserves = [key for key in spare["player_id"] if key not in fit]
     first_called = [key for key in reserves if key not in out][: max(DEPTH - len(fit - out), 0)]
     for called in (first_called, reserves):
-        if program.can_hold(Clock(base.question.rules), sorted(squad := fit.union(called) - out), requests):
+        if program.can_hold(Clock(base.context.rules), sorted(squad := fit.union(called) - out), requests):
             return squad
     raise ValueError(_why_not(base, requests, sorted(fit.union(reserves, asked.named_in))))
 
 
 def _why_not(base: Baseline, requests: Requests, players: list[str]) -> str:
-    known, question = base.roster, base.question
-    names = {**requests.signings, **question.league.season.names}
-    needed = conflict(requests, names, partial(program.can_hold, Clock(question.rules), players))
-    message = f"{question.team} lacks five players"
+    known, context = base.roster, base.context
+    names = {**requests.signings, **context.league.season.names}
+    needed = conflict(requests, names, partial(program.can_hold, Clock(context.rules), players))
+    message = f"{context.team} lacks five players"
     if needed:
         message = f"this request can't hold: {needed[0]}"
     if len(needed) > 1:

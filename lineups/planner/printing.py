@@ -63,11 +63,11 @@ def picture(plan: Plan) -> str:
 
 def printable(plan: Plan, sheet: pd.DataFrame, report: Report = NO_REPORT) -> bytes:
     """One web page: the date, the requests, who is out, the picture, and the instructions of `game_sheet`."""
-    question = plan.baseline.question
-    title = labels.team_name(question.league.season, question.team)
+    context = plan.baseline.context
+    title = labels.team_name(context.league.season, context.team)
     if plan.opponent:
-        title += f" v {labels.team_name(question.league.season, plan.opponent.question.team)}"
-    last = question.games.games.iloc[-1]
+        title += f" v {labels.team_name(context.league.season, plan.opponent.context.team)}"
+    last = context.games.games.iloc[-1]
     after = f"after the game of {last['date']}" if pd.notna(last["date"]) else f"after game {last['number']}"
     title = escape(f"{title}: game sheet, {plan.date or after}")
     facts = {"Requests": "; ".join(requested(plan)) or "none", "Out": ", ".join(absent(plan)) or "nobody"}

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups.forecast.game.rules import CLOSING
-from lineups.markov.chain import Floats, Indices
+from lineups.arrays import Floats, Indices
+from lineups.game.rules import CLOSING
 from lineups.planner.solver import Program
 from lineups.planner.timetable import Clock, spells
 from lineups.season.units import on_court as members_of

@@ -38,7 +38,7 @@ def unit_table(plan: Plan) -> pd.DataFrame:
     columns = {"seconds_before": before["seconds"], "seconds_planned": after["seconds"]}
     table = pd.DataFrame(columns | {"start_share": after["start_share"]}).fillna(0.0).sort_index()
     table = table.sort_values(["seconds_planned", "seconds_before"], ascending=False).rename_axis("lineup")
-    return named(plan.baseline.question.league.season, [table.reset_index()], [], plan.requests.signings)
+    return named(plan.baseline.context.league.season, [table.reset_index()], [], plan.requests.signings)
 
 
 def worth(plan: Plan) -> ratings.Difference | None:

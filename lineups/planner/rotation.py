@@ -9,11 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from lineups import markov
+from lineups.arrays import Floats
 from lineups.forecast.chains import repaired
-from lineups.forecast.game.outcomes import Outcomes
 from lineups.forecast.one_game import GameForecast, Setting
-from lineups.forecast.question import Question
-from lineups.markov.chain import Floats, off_diagonal
+from lineups.game.outcomes import Outcomes
+from lineups.markov.chain import off_diagonal
+from lineups.minutes.context import ForecastContext
 from lineups.planner import program
 from lineups.planner.timetable import Clock, as_stints, spells
 from lineups.season.units import members
@@ -36,19 +37,19 @@ LEADERS, ALL_RESTING = 4, 0.1
 
 @dataclass(frozen=True, eq=False)
 class Rotation:
-    """Times are of regulation. The question's requests list everyone who plays."""
+    """Times are of regulation. The context's requests list everyone who plays."""
 
-    question: Question
+    context: ForecastContext
     usual: "Rotation | None" = None
     simulations: int = SIMULATIONS
 
     @property
     def clock(self) -> Clock:
-        return Clock(self.question.rules)
+        return Clock(self.context.rules)
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return GameForecast(self.question, Setting(close=True, simulations=self.simulations)).outcomes
+        return GameForecast(self.context, Setting(close=True, simulations=self.simulations)).outcomes
 
     @cached_property
     def minutes(self) -> "pd.Series[float]":
@@ -88,7 +89,7 @@ class Rotation:
         if self.usual and self._changes_nothing(self.usual):
             return self.usual.timetable
         clock, players, games = self.clock, self.minutes.index.tolist(), self.outcomes.games
-        chances = self.outcomes.presence(np.linspace(0, clock.seconds, clock.slots + 1))
+        chances = self.outcomes.on_court_shares(np.linspace(0, clock.seconds, clock.slots + 1))
         shares = (games.end - games.start) * self.outcomes.weights[games.game] / clock.seconds
         staggered = _avoided(~games.on_court, shares, 1 - chances, sizes=[2, 3])
         leaders = np.argsort(-self.minutes.to_numpy(), kind="stable")[:LEADERS].tolist()
@@ -101,13 +102,13 @@ class Rotation:
             apart=_avoided(games.on_court, shares, chances, sizes=[2]),
             staggered=staggered,
         )
-        return pd.DataFrame(program.best_sheet(clock, players, self.question.requests, wishes), players)
+        return pd.DataFrame(program.best_sheet(clock, players, self.context.requests, wishes), players)
 
     @cached_property
     def sheet(self) -> pd.DataFrame:
         """The sheet as one game's stints."""
         stints = as_stints(self.clock, self.timetable.index.tolist(), self.timetable.to_numpy()).assign(game_id="")
-        return program.to_the_second(self.clock, stints, self.question.requests, self.minutes)
+        return program.to_the_second(self.clock, stints, self.context.requests, self.minutes)
 
     @property
     def starters(self) -> set[str]:
@@ -122,7 +123,7 @@ class Rotation:
     @cached_property
     def latest(self) -> pd.DataFrame:
         """The stints of the team's latest real games."""
-        own = self.question.games
+        own = self.context.games
         return own.part(own.games.tail(LATELY)).stints
 
     def _gains_from(self, usual: "Rotation") -> Floats:
@@ -139,12 +140,12 @@ class Rotation:
 
     def _changes_nothing(self, usual: "Rotation") -> bool:
         """Whether the only requests are caps and floors that the usual game and its sheet already meet."""
-        requests = self.question.requests
-        if replace(requests, caps={}, floors={}) != usual.question.requests or not self.minutes.equals(usual.minutes):
+        requests = self.context.requests
+        if replace(requests, caps={}, floors={}) != usual.context.requests or not self.minutes.equals(usual.minutes):
             return False
         on_sheet = usual.timetable.sum(axis=1) * self.clock.slot_seconds / 60
         bounds = ((requests.floors.get(key, 0), requests.caps.get(key, np.inf)) for key in on_sheet.index)
-        return all(least <= minutes <= most for minutes, (least, most) in zip(on_sheet, bounds, strict=True))
+        return all(lower <= minutes <= upper for minutes, (lower, upper) in zip(on_sheet, bounds, strict=True))
 
 
 def _avoided(marked: np.ndarray, shares: Floats, chances: Floats, sizes: list[int]) -> list[list[int]]:

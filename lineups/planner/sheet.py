@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lineups import ratings
-from lineups.markov.chain import Floats
+from lineups.arrays import Floats
 from lineups.planner.planning import Plan
 from lineups.planner.reports import worth
 from lineups.planner.rotation import Rotation
@@ -72,19 +72,19 @@ def verdict(plan: Plan, sheet: pd.DataFrame) -> list[str]:
     seconds = spells(plan.rotation.clock, plan.rotation.sheet).groupby("player_id")["minutes"].sum() * 60
     sentences = _worth(plan, sheet)
     for key in sorted(plan.requests.must_play):
-        least, most = plan.requests.limits(key)
-        if not least * 60 - 1 < seconds[key] < most * 60 + 1:
+        lower, upper = plan.requests.limits(key)
+        if not lower * 60 - 1 < seconds[key] < upper * 60 + 1:
             sentences.append(f"{plan.names[key]} has {labels.clock(seconds[key])}: the seconds asked for don't fit.")
     return sentences
 
 
 def _likeliest_fives(rotation: Rotation, edges: Floats) -> list[str]:
     """For each span between these seconds, the five players likeliest to be on court, the busiest first."""
-    question = rotation.question
-    season = question.league.season
-    names = {**question.requests.signings, **season.names, **labels.short_names(season, question.team)}
-    presence = pd.DataFrame(rotation.outcomes.presence(edges), rotation.minutes.index)
-    fives = (rotation.minutes[presence[span].nlargest(5).index] for span in presence.columns)
+    context = rotation.context
+    season = context.league.season
+    names = {**context.requests.signings, **season.names, **labels.short_names(season, context.team)}
+    on_court_shares = pd.DataFrame(rotation.outcomes.on_court_shares(edges), rotation.minutes.index)
+    fives = (rotation.minutes[on_court_shares[span].nlargest(5).index] for span in on_court_shares.columns)
     return [", ".join(five.sort_values(ascending=False).index.map(names)) for five in fives]
 
 

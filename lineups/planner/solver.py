@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from lineups.markov.chain import Floats, Indices
+from lineups.arrays import Floats, Indices
 
 # The search ends this near the best answer, or after some nodes. A limit of time would not repeat.
 GAP = 0.02

@@ -8,12 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from lineups.arrays import Floats
+from lineups.cache import memoize
 from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, usable_stints
-from lineups.season import Season, remembered
+from lineups.season import Season
 from lineups.season.games import games_with_events, main_team, stint_positions
 from scrapers.game import Stat
-
-Floats = NDArray[np.float64]
 
 # The unknowns are these three, then each player's offence, then each player's defence.
 SHARED = ("average", "home", "lead")
@@ -78,7 +78,7 @@ class Evidence:
         )
 
 
-@remembered
+@memoize()
 def evidence(season: Season) -> Evidence:
     if season.stints["points_for"].isna().all():
         raise CannotRate("points were not recorded, so nothing tells what players are worth")

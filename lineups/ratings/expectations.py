@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from lineups.arrays import Floats
 from lineups.library import DATA_FOLDER
-from lineups.ratings.evidence import STATS, Floats
+from lineups.ratings.evidence import STATS
 
 FILE = DATA_FOLDER / "ratings-parameters.json"
 # A role is averaged as if he had sat out this many more games, and a rate as if he were average for these possessions.

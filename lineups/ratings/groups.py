@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lineups.ratings.evidence import Floats
+from lineups.arrays import Floats
 from lineups.ratings.matchups import SECONDS_A_POSSESSION, on_court_matrix
 from lineups.ratings.players import Ratings
 from lineups.season import Season

@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import exprel
 
+from lineups.arrays import Floats
+from lineups.cache import memoize
+from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.ratings import expectations
-from lineups.ratings.evidence import SHARED, CannotRate, Floats, Sums, evidence
+from lineups.ratings.evidence import SHARED, CannotRate, Sums, evidence
 from lineups.ratings.regression import regress
-from lineups.season import Season, remembered
+from lineups.season import Season
 from lineups.season.calendar import day_of
 from lineups.season.finding import ids_in
 
@@ -64,10 +67,15 @@ class Ratings:
         return "points per 100 possessions" if self.counted else f"points per {self.game_minutes:g} minutes"
 
 
-def rate(season: Season, until: str | None = None, prior: Season | None = None) -> Ratings:
-    """Ratings from the games up to and including an ISO date, or from all. `prior` is an earlier season."""
+def rate(season: Season, until: str | None = None, prior: Prior = USUAL) -> Ratings:
+    """Every player's RAPM: his regularised adjusted plus-minus. Raises `CannotRate` with the reason.
+
+    season: the games to rate.
+    until: the ISO date of the last games that count. By default, all do.
+    prior: the season that players start from, its name, or None. By default, the league's year before.
+    """
     if until is None:
-        return _whole_season(season, prior)
+        return _whole_season(season, prior_season(season, prior))
     try:
         next_day = date.fromisoformat(until) + timedelta(days=1)
     except (ValueError, OverflowError) as error:
@@ -77,15 +85,15 @@ def rate(season: Season, until: str | None = None, prior: Season | None = None) 
     return rate_before(season, day_of(season, next_day.isoformat()), prior)
 
 
-@remembered
+@memoize()
 def _whole_season(season: Season, prior: Season | None) -> Ratings:
     return rate_before(season, np.inf, prior)
 
 
-def rate_before(season: Season, day: float, prior: Season | None = None) -> Ratings:
+def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     """Ratings from the games before a day of `calendar.game_days`. A season's sums are made once, for all days."""
-    known = evidence(season)
-    sums, last = known.sums(day), _last_season(season, prior) if prior else None
+    known, earlier = evidence(season), prior_season(season, prior)
+    sums, last = known.sums(day), _last_season(season, earlier) if earlier else None
     games, teams = sums.games["game_id"].nunique(), sums.games["team"].nunique()
     if not sums.totals["possessions"].any():
         raise CannotRate("no game had been played by then")
@@ -142,13 +150,13 @@ def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
     return pace, damping, float(2 * home * damping * pace / 100)
 
 
-@remembered
+@memoize()
 def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
     """The prior's ratings in the order of this season's players, and a last row. Zeros stand for those not in it."""
     if prior.digest == season.digest:
         raise ValueError("a season can't be its own prior: it would know the games that it forecasts")
     try:
-        ratings = rate(prior).players[["offence", "defence", "possessions"]]
+        ratings = rate(prior, prior=None).players[["offence", "defence", "possessions"]]
     except CannotRate:
         return None
     same = ids_in(prior, season)

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import block_diag, cho_solve, cholesky
 from scipy.linalg.lapack import dtrtri
 
-from lineups.ratings.evidence import SHARED, Floats, Sums
+from lineups.arrays import Floats
+from lineups.ratings.evidence import SHARED, Sums
 
 # What is expected of a player counts for as much as this many possessions, in offence and in defence.
 PENALTIES = (4000.0, 3000.0)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from lineups.ratings.evidence import Floats
+from lineups.arrays import Floats
 from lineups.ratings.players import Z_95, Ratings
 
 # Each player's share of the game by id: 0.75 is 36 of 48 minutes, and a team's add up to 5.

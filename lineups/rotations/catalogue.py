@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lineups import export
+from lineups.library.priors import USUAL, Prior
 from lineups.ratings import CannotRate, Ratings, player_seasons, rate
 from lineups.rotations import factors, fives, fouls, league, one_game, patterns, results, swaps
 from lineups.season import Season, find_player, find_team, labels
@@ -27,7 +28,7 @@ class Question:
     size: int = 5
     min_minutes: float = 0
     games_played_only: bool = False
-    prior: Season | None = None
+    prior: Prior = USUAL
 
     @property
     def filter(self) -> Filter:

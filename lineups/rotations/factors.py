@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lineups.cache import memoize
 from lineups.rotations import one_game
-from lineups.season import Season, remembered
+from lineups.season import Season
 from lineups.season.situations import event_batches, event_positions
 from lineups.season.units import fits, on_court
 from lineups.team.selection import TeamGames
@@ -32,7 +33,7 @@ def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.integer]:
     return np.hstack([_box(side, side["position"].to_numpy(), len(season.stints)) for side in sides])
 
 
-@remembered
+@memoize()
 def _whole_stints(season: Season) -> NDArray[np.int16]:
     counts = np.zeros((len(season.stints), len(COUNTS)), np.int16)
     for rows in event_batches(season):

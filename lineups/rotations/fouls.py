@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.rotations.factors import NO_EVENTS
-from lineups.season import Season, labels, remembered, team_games, team_stints
+from lineups.season import Season, labels, team_games, team_stints
 from lineups.season.games import fouls_of, games_with_events
 from lineups.season.units import members
 from lineups.team.selection import TeamGames
@@ -48,7 +49,7 @@ def _habits(trouble: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-@remembered
+@memoize()
 def _league_trouble(season: Season, playoffs: bool) -> pd.DataFrame:
     games = team_games(season, playoffs=playoffs)
     parts = [games[first : first + GAMES_AT_ONCE] for first in range(0, len(games), GAMES_AT_ONCE)]

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.ratings import Ratings, expected_net, stint_edges
 from lineups.ratings.players import Z_95
 from lineups.rotations import factors
-from lineups.season import Season, labels, remembered
+from lineups.season import Season, labels
 from lineups.season.games import of_games
 from lineups.season.units import each_player, members, on_court, unit_of
 from lineups.team.selection import COUNTS, TeamGames
@@ -197,7 +198,7 @@ def _game_minutes(totals: pd.DataFrame, teams: Sequence[TeamGames]) -> np.ndarra
     return totals.index.get_level_values("team").map({own.team: own.game_minutes for own in teams}).to_numpy(float)
 
 
-@remembered
+@memoize()
 def _variance_a_minute(season: Season) -> float:
     """The variance of the margin gained in one minute, from the stints that have a score."""
     stints = season.stints.dropna(subset=["points_for", "points_against"])
@@ -205,7 +206,7 @@ def _variance_a_minute(season: Season) -> float:
     return float(((stints["points_for"] - stints["points_against"]) ** 2).sum() / minutes) if minutes else np.nan
 
 
-@remembered
+@memoize()
 def _variance(season: Season) -> float:
     """The variance of the points of one possession, from how far stints stray from the average, at both ends."""
     counts = season.stints[COUNTS].dropna().to_numpy(float)

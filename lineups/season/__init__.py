@@ -14,7 +14,7 @@ situations  clutch time and garbage time
 from lineups.season.finding import everyone_of, find_player, find_team, has_player
 from lineups.season.games import team_games, team_stints, with_sides
 from lineups.season.labels import unit_names
-from lineups.season.schema import COLUMNS, Season, remembered, validated
+from lineups.season.schema import COLUMNS, Season, validated
 
 __all__ = [
     "COLUMNS",
@@ -23,7 +23,6 @@ __all__ = [
     "find_player",
     "find_team",
     "has_player",
-    "remembered",
     "team_games",
     "team_stints",
     "unit_names",

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from lineups.season.schema import Season, remembered
+from lineups.cache import memoize
+from lineups.season.schema import Season
 from scrapers.game import is_league_id, year_in_id
 
 UNKNOWN_YEAR = 9999
@@ -50,7 +51,7 @@ def year_of(league: str, game_id: str, date: str | None) -> int | None:
     return year - 1
 
 
-@remembered
+@memoize()
 def game_days(season: Season) -> dict[str, int]:
     """Each game's place in time, from 1, by id. Games of one date share a place, and an undated game has its own."""
     dates = season.games["date"]

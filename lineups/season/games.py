@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lineups.season.schema import Season, as_text, remembered
+from lineups.cache import memoize
+from lineups.season.schema import Season, as_text
 from scrapers.game import Rules, Stat
 
 HOW_TO_DATE = (
@@ -26,7 +27,7 @@ def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool 
     return _team_games(season, playoffs, regulation_only).copy(deep=False)
 
 
-@remembered
+@memoize()
 def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.DataFrame:
     games = season.games
     choices = (["regular", "playoffs"] if playoffs else ["regular"], ["playoffs"], ["preseason", "other"])
@@ -70,7 +71,7 @@ def all_games(season: Season) -> pd.DataFrame:
     return pd.concat([played, to_come]).sort_values("date", kind="stable", ignore_index=True)
 
 
-@remembered
+@memoize()
 def main_team(season: Season) -> str | None:
     """The team whose season this is: the only one that plays in most of its games. A league has none."""
     counts = season.stints.loc[season.stints["stint"] == 0, "team"].value_counts()
@@ -85,7 +86,7 @@ def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
     return season.stints.take(np.array([row for key in keys for row in rows[key]], dtype=np.intp))
 
 
-@remembered
+@memoize()
 def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
     firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
     spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
@@ -99,24 +100,24 @@ def of_games(season: Season, table: str, games: pd.DataFrame) -> pd.DataFrame:
     return season.tables[table].take(np.sort(np.concatenate([np.zeros(0, np.intp), *chosen])))
 
 
-@remembered
+@memoize()
 def _game_rows(season: Season, table: str) -> dict[Any, Any]:
     return season.tables[table].groupby("game_id").indices
 
 
-@remembered
+@memoize()
 def games_with_plays(season: Season) -> frozenset[str]:
     """The ids of the games whose score is known play by play."""
     return frozenset(season.plays["game_id"].unique().tolist())
 
 
-@remembered
+@memoize()
 def games_with_events(season: Season) -> frozenset[str]:
     """The ids of the games whose shots, rebounds, fouls and so on are known."""
     return frozenset(season.events["game_id"].unique().tolist())
 
 
-@remembered
+@memoize()
 def fouls_of(season: Season) -> pd.DataFrame:
     """The rows of `events` that are a player's fouls, with plain text."""
     events = season.events

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.season import units
-from lineups.season.schema import Season, remembered
+from lineups.season.schema import Season
 from scrapers.teams import full_name
 from scrapers.text.names import CONNECTIVES, PARTICLES, parse
 
@@ -17,7 +18,7 @@ def team_name(season: Season, code: str) -> str:
     return team_names(season).get(code, code)
 
 
-@remembered
+@memoize()
 def team_names(season: Season) -> dict[str, str]:
     """Every team's `team_name` by code. Two teams of one name have their codes added."""
     games = season.games[["away", "home", "league", "date"]].fillna("").to_numpy().tolist()
@@ -33,7 +34,7 @@ def unit_names(season: Season, lineups: Iterable[str], separator: str = " | ") -
     return {unit: separator.join(season.names[key] for key in units.members(unit)) for unit in set(lineups)}
 
 
-@remembered
+@memoize()
 def short_names(season: Season, team: str) -> dict[str, str]:
     """The team's players by id, busiest first, each by the shortest name that no team-mate shares."""
     stints = season.stints[["lineup", "start", "end"]].take(_team_rows(season).get(team, []))
@@ -47,7 +48,7 @@ def short_names(season: Season, team: str) -> dict[str, str]:
     return {player: next((form for form in own if uses[form] == 1), own[-1]) for player, own in forms.items()}
 
 
-@remembered
+@memoize()
 def _team_rows(season: Season) -> dict[Any, Any]:
     return season.stints.groupby("team").indices
 

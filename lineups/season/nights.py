@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.season.calendar import day_of, game_days, season_length
 from lineups.season.games import all_games, team_games
-from lineups.season.schema import Season, remembered
+from lineups.season.schema import Season
 
 DAYS_AHEAD = 120
 
 
-class Night(NamedTuple):
+class When(NamedTuple):
     """An ISO date or, where games have no dates, the day of one game. With neither, it follows the whole season."""
 
     date: str | None = None
@@ -34,35 +35,35 @@ class Night(NamedTuple):
         return days[self.game_id]
 
 
-@remembered
-def games_on(season: Season, night: Night) -> pd.DataFrame:
+@memoize()
+def games_on(season: Season, night: When) -> pd.DataFrame:
     """The night's rows of `all_games`."""
     games = all_games(season)
     return games[games["date"] == night.date] if night.date else games[games["game_id"] == night.game_id]
 
 
-@remembered
+@memoize()
 def date_range(season: Season) -> tuple[date, date]:
     """The dates that can be asked about: from the first game to `DAYS_AHEAD` after the last. Some game has a date."""
     dates = all_games(season)["date"].dropna()
     return date.fromisoformat(dates.min()), date.fromisoformat(dates.max()) + timedelta(days=DAYS_AHEAD)
 
 
-@remembered
-def opening_night(season: Season, today: date) -> Night:
+@memoize()
+def opening_night(season: Season, today: date) -> When:
     """The next date with games; for a finished season, a full night in its middle; else the day after the last game."""
     games = all_games(season).dropna(subset="date")
     if not games["played"].any():
-        return Night()
+        return When()
     last = games.loc[games["played"], "date"].max()
     coming = games.loc[~games["played"] & (games["date"] >= last), "date"]
     if len(coming):
         ahead = coming[coming >= today.isoformat()]
-        return Night(str(ahead.min() if len(ahead) else coming.min()))
+        return When(str(ahead.min() if len(ahead) else coming.min()))
     if _is_finished(season):
         counts = games["date"].value_counts().sort_index()
-        return Night(str(counts.iloc[len(counts) * 2 // 5 : len(counts) * 3 // 5 + 1].idxmax()))
-    return Night((date.fromisoformat(last) + timedelta(days=1)).isoformat())
+        return When(str(counts.iloc[len(counts) * 2 // 5 : len(counts) * 3 // 5 + 1].idxmax()))
+    return When((date.fromisoformat(last) + timedelta(days=1)).isoformat())
 
 
 def _is_finished(season: Season) -> bool:

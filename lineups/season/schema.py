@@ -1,13 +1,9 @@
 """A season's tables, and the rules that they keep."""
 
 import hashlib
-import threading
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import Any, TypeVar, cast
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -140,29 +136,6 @@ class Season:
         games, recorded = self.games, set(self.stints["team"].unique())
         real = games[~((games["game_type"] == "other") & games["league"].isin(["nba", "wnba"]))]
         return sorted(recorded & {*real["away"], *real["home"]} or recorded)
-
-
-Question = TypeVar("Question", bound=Callable[..., Any])
-
-
-def remembered(question: Question) -> Question:
-    """Keep a function's small answers about a season for as long as that season lives. Never change one in place.
-
-    Threads that ask the same at once wait for one computation.
-    """
-    answers: WeakKeyDictionary[Season, dict[tuple[Any, ...], Any]] = WeakKeyDictionary()
-    locks: WeakKeyDictionary[Season, dict[tuple[Any, ...], threading.Lock]] = WeakKeyDictionary()
-
-    @wraps(question)
-    def ask(season: Season, *arguments: Any, **keywords: Any) -> Any:
-        known, key = answers.setdefault(season, {}), (*arguments, *keywords.items())
-        if key not in known:
-            with locks.setdefault(season, {}).setdefault(key, threading.Lock()):
-                if key not in known:
-                    known[key] = question(season, *arguments, **keywords)
-        return known[key]
-
-    return cast(Question, ask)
 
 
 def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from lineups.cache import memoize
 from lineups.season import units
 from lineups.season.games import of_games, stint_positions
 from lineups.season.labels import period_ends
-from lineups.season.schema import Season, as_text, remembered
+from lineups.season.schema import Season, as_text
 from scrapers.game import Stat
 
 CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
@@ -66,7 +67,7 @@ def team_events(season: Season, stints: pd.DataFrame) -> pd.DataFrame:
     return events.join(counted_for.reset_index(names="position")).assign(ours=ours, other_stint=other_stint)
 
 
-@remembered
+@memoize()
 def event_positions(season: Season) -> NDArray[np.int32]:
     """Two arrays, with the rows of `season.stints` that each event counts for: its team's and the opponent's."""
     positions = np.empty((2, len(season.events)), np.int32)
@@ -125,7 +126,7 @@ def _judged(season: Season, team: str, games: pd.DataFrame, pieces: pd.DataFrame
     )
 
 
-@remembered
+@memoize()
 def _starters_on_court(season: Season) -> NDArray[np.int64]:
     """For each of the season's stints, how many of its five began the game."""
     stints = season.stints

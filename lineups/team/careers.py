@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lineups.markov.chain import Floats, Indices
-from lineups.season import Season, remembered, team_games
+from lineups.arrays import Floats, Indices
+from lineups.cache import memoize
+from lineups.season import Season, team_games
 from lineups.season.calendar import game_days
 from lineups.season.units import fives_of
 
@@ -27,7 +28,7 @@ class Career(NamedTuple):
 NO_CAREER = Career(np.zeros(0, np.intp), np.zeros(0, object), np.zeros(0), np.zeros(0))
 
 
-@remembered
+@memoize()
 def careers(season: Season) -> dict[str, Career]:
     """By player id. All-star and preseason games don't count, unless there are no others."""
     games = team_games(season, playoffs=True)[["game_id", "team"]]

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lineups.markov.chain import Floats, Indices
+from lineups.arrays import Floats, Indices
 from lineups.season.calendar import game_days, season_length
 from lineups.season.situations import is_garbage
 from lineups.season.units import fives_of, players_in

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lineups.season import Season, find_team, remembered, situations, team_games, team_stints
+from lineups.cache import memoize
+from lineups.season import Season, find_team, situations, team_games, team_stints
 from lineups.season.games import games_with_plays, of_games
 from lineups.season.units import fits, on_court, players_in
 
@@ -139,7 +140,7 @@ def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
     return selection
 
 
-@remembered
+@memoize()
 def playoff_teams(season: Season) -> set[str]:
     """The teams that have playoff games, but none in the regular season."""
     return set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"])

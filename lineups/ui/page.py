@@ -100,9 +100,10 @@ def empty(message: str) -> NoReturn:
 
 @contextmanager
 def refusals() -> Iterator[None]:
-    """End the page with the message of a `ValueError`, which is how the library refuses a request."""
+    """Around a page's work: show a spinner if it is slow, and end the page with the message of a `ValueError`."""
     try:
-        yield
+        with st.spinner("Working it out…", show_time=True):
+            yield
     except ValueError as error:
         st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
         st.stop()

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 
 import streamlit as st
 
@@ -10,8 +9,7 @@ from lineups import library
 from lineups.library.priors import NONE, prior_name
 from lineups.season import Season, labels
 from lineups.season.games import main_team
-from lineups.ui import cache, page, text, url
-from lineups.ui.cache import cached
+from lineups.ui import page, text, url
 
 # No stored season can have this name, which is also the upload's key in the visitor's own state.
 UPLOAD = "(your upload)"
@@ -35,7 +33,7 @@ def season_choice() -> str:
 
 def opened(name: str) -> Season:
     """The upload or a stored season, by its name in the list of seasons."""
-    season: Season = st.session_state[UPLOAD] if name == UPLOAD else stored(name)
+    season: Season = st.session_state[UPLOAD] if name == UPLOAD else library.shared(name)
     st.session_state["team_names"] = labels.team_names(season)  # for `grids`
     return season
 
@@ -85,38 +83,10 @@ def teams_in_order(season: Season, among: list[str] | None = None) -> list[str]:
 def prior(season: Season) -> tuple[str | None, Season | None]:
     """The earlier season to start from, and its name. By default it is the league's year before, if there is one."""
     names = [NONE, *(name for name in library.season_files() if name != st.session_state["season_name"])]
-    usual = _usual_prior(season, library_version())
+    usual = prior_name(season)
     with st.sidebar:
         about = "Players start from what they did in this season."
         default = usual if usual in names else NONE
         name = url.select("Start from", "prior", names, default, format_func=_titles(names).get, help=about)
     with page.refusals():
-        return (None, None) if name == NONE else (name, stored(name))
-
-
-def stored(name: str) -> Season:
-    """A season of the library, read again only when its file changes."""
-    if not (path := library.season_files().get(name)):
-        raise ValueError(f"the season {name} has been removed")
-    return _load(name, _version(path))
-
-
-def library_version() -> tuple[tuple[str, int, int], ...]:
-    """Changes when any season of the library does. It is for the keys of results that read them all."""
-    return tuple(map(_version, library.season_files().values()))
-
-
-def _version(path: Path) -> tuple[str, int, int]:
-    status = path.stat()
-    return str(path), status.st_mtime_ns, status.st_size
-
-
-@cached(entries=32)
-def _usual_prior(season: Season, library_version: object) -> str | None:
-    """Finding it opens every season's file, so it is found again only when one of them changes."""
-    return prior_name(season.games)
-
-
-@cached(entries=12)
-def _load(name: str, version: tuple[str, int, int]) -> Season:
-    return cache.admit(library.load(name))
+        return (None, None) if name == NONE else (name, library.shared(name))

@@ -10,9 +10,9 @@ import streamlit as st
 from streamlit.web import cli
 
 from lineups import library
-from lineups.library.priors import prior_name
+from lineups.library.priors import prior_season
 from lineups.library.storage import UnreadableSeason
-from lineups.ui import accuracy, pick
+from lineups.ui.evaluation import accuracy
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 STARTED_BY_OWNER = "LINEUPS_STARTED_BY_OWNER"
@@ -28,10 +28,9 @@ def serve() -> None:
 def _prepare_first_view() -> None:
     """Fill the League page's caches while the server starts and the browser opens."""
     with suppress(UnreadableSeason):  # the page will tell of it
-        season = pick.stored(library.default_season())
-        prior = prior_name(season.games)
+        season = library.shared(library.default_season())
         split = accuracy.default_split(accuracy.games_played(season, False, False))
-        asked = accuracy.Asked(season, pick.stored(prior) if prior else None, split, None)
+        asked = accuracy.ask(season, prior_season(season), split, None)
         for model in accuracy.SHOWN["units"][:2]:
             accuracy.scatter(asked, "units", model)
     # The modules live as long as the server. Searching them for garbage would stall a click now and then.

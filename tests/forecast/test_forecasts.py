@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from lineups import forecast, library
-from lineups.forecast.game import parameters as chain_parameters
-from lineups.forecast.networks import parameters
+from lineups.game import parameters as chain_parameters
+from lineups.minutes import parameters
 from lineups.ratings import rate_before
 from lineups.season import team_games
 from tests.forecast.seasons import ROUTINE, halves, only, unit
@@ -165,7 +165,7 @@ def test_the_forecast_beats_the_fixed_model_and_zero(name, games):
 
 
 def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data, monkeypatch):
-    monkeypatch.setattr("lineups.forecast.question.rate_before", cache(rate_before))  # the teams share most days
+    monkeypatch.setattr("lineups.minutes.context.rate_before", cache(rate_before))  # the teams share most days
     lists = forecast.read_available(nba, shared_data / "available/nba-2024-25.csv.gz")
     record = pd.concat(forecast.track_record(nba, team, available=lists) for team in nba.teams[::6])
     summary = forecast.record_summary(record[record["number"] > 20])

@@ -6,7 +6,7 @@ import pytest
 
 from lineups import forecast
 from lineups.forecast.one_game import GameForecast, Setting
-from lineups.forecast.question import League
+from lineups.minutes.context import League
 from lineups.season import find_player
 from lineups.season.units import each_player, members
 from lineups.team import Requests

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from lineups.forecast.game import jump
-from lineups.forecast.game.drive import tilt
+from lineups.game import jump
+from lineups.game.drive import tilt
 
 WEIGHTS = np.array([0.3, 2.0, 0.0, 1.1, 5.0, 0.7, 0.05])
 

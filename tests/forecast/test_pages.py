@@ -5,7 +5,7 @@ import pytest
 
 from lineups import rotations
 from lineups.season import find_player
-from lineups.ui import rotation_charts
+from lineups.ui.analysis import rotation_charts
 from tests.reading import season_of
 from tests.ui import seasons
 from tests.ui.test_views import run

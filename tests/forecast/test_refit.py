@@ -2,12 +2,12 @@ import jax
 import numpy as np
 import pytest
 
-from lineups.forecast.game import parameters as chain_parameters
-from lineups.forecast.networks import parameters
-from lineups.forecast.networks.players import player_shares
-from lineups.forecast.question import League
-from lineups.forecast.refit.game import fit_game_chain
-from lineups.forecast.refit.networks import fit_networks
+from lineups.fitting.game import fit_game_chain
+from lineups.fitting.networks import fit_networks
+from lineups.game import parameters as chain_parameters
+from lineups.minutes import parameters
+from lineups.minutes.context import League
+from lineups.minutes.players import player_shares
 from tests import render, simulator
 from tests.reading import season_of
 
@@ -28,7 +28,7 @@ def shapes(weights):
 
 def test_a_fit_is_stored_as_json_and_forecasts(tmp_path, monkeypatch):
     # Most of so short a fit is compiling, and the unit networks differ only in their luck.
-    monkeypatch.setattr("lineups.forecast.refit.networks.UNIT_NETWORKS", 1)
+    monkeypatch.setattr("lineups.fitting.networks.UNIT_NETWORKS", 1)
     jax.config.update("jax_disable_most_optimizations", True)
     leagues = {"one": made_up(1), "two": made_up(2)}
     fitted = fit_networks(leagues, seed=1, effort=0.02)
@@ -38,8 +38,8 @@ def test_a_fit_is_stored_as_json_and_forecasts(tmp_path, monkeypatch):
     for kind in ("players", "units"):
         assert shapes(getattr(stored, kind)[0]) == shapes(getattr(parameters.shipped(), kind)[0])
     league = made_up(3)
-    question = league.after("BOS", 5, league.listed(league.season.games["game_id"].iloc[5], "BOS"))
-    before, after = (player_shares(each.players, question).shares for each in (fitted, stored))
+    context = league.after("BOS", 5, league.listed(league.season.games["game_id"].iloc[5], "BOS"))
+    before, after = (player_shares(each.players, context).shares for each in (fitted, stored))
     assert after == pytest.approx(before, abs=0.01)
     assert after == pytest.approx(league.history("BOS").shares[5, :-1], abs=0.4)
 

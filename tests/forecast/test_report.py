@@ -6,7 +6,7 @@ import pypdf
 import pytest
 
 from lineups import export, forecast, library
-from lineups.season.nights import Night
+from lineups.season.nights import When
 from scrapers.files import File
 from scrapers.text.names import same_name
 from tests import render, simulator
@@ -46,7 +46,7 @@ def read(season, text, **more):
 
 
 def statuses(report, date=DAY):
-    return {line.player: line.status for line in report.taken(Night(date)).values()}
+    return {line.player: line.status for line in report.taken(When(date)).values()}
 
 
 def pdf(text):
@@ -79,13 +79,13 @@ def pdf(text):
     ],
 )
 def test_the_leagues_report_is_read_however_its_lines_break(nba, saved):
-    report, night = read(nba, saved(OFFICIAL)), Night(DAY)
+    report, night = read(nba, saved(OFFICIAL)), When(DAY)
     assert statuses(report) == STATUSES
     assert statuses(report, "2025-01-23") == {"Jaren Jackson Jr.": "Out"}
     assert [line.team for line in report.taken(night).values()] == ["MEM", "OKC", "OKC", "OKC", "ORL", "ORL", "LAC"]
     # Denver has no rows, and so nobody to report. Washington's may have been cut off.
     assert {team for team in nba.teams if report.is_in_hand(team, night)} == {"MEM", "OKC", "DEN", "ORL", "LAC"}
-    assert not report.is_in_hand("WAS", Night("2025-01-23"))
+    assert not report.is_in_hand("WAS", When("2025-01-23"))
     lines = report.table(night)
     assert len(lines) == 9
     assert lines.loc[lines["in_doubt"], "player"].tolist() == ["Jamal Murray"]  # who has not played for that team
@@ -144,7 +144,7 @@ def test_a_plain_list_gives_each_whole_name_its_own_status(nba, text, meant):
 def test_nobody_is_guessed_and_the_line_says_why(nba, text, why):
     report = read(nba, text)
     assert not statuses(report)
-    lines = report.table(Night(DAY))
+    lines = report.table(When(DAY))
     assert lines["in_doubt"].all()
     assert why in lines["meaning"].iloc[0]
 
@@ -266,7 +266,7 @@ def test_usual_abbreviations_and_reasons_are_understood(nba, text, meant):
 def test_a_line_with_unknown_words_rules_nobody_out(nba, text):
     report = read(nba, text)
     assert not statuses(report)
-    assert report.table(Night(DAY))["in_doubt"].all()
+    assert report.table(When(DAY))["in_doubt"].all()
 
 
 def test_half_of_a_double_surname_is_taken_and_shown_for_checking(wnba):

@@ -7,7 +7,7 @@ import pytest
 from lineups import forecast
 from lineups.forecast import night
 from lineups.season import find_player
-from lineups.season.nights import Night, opening_night
+from lineups.season.nights import When, opening_night
 from lineups.team import Requests
 from tests.forecast.seasons import ROUTINE, halves, only
 from tests.forecast.test_report import read
@@ -92,13 +92,13 @@ def test_the_opening_night(wnba):
     today, early = date(2024, 6, 20), wnba.games["date"] < "2024-06-10"
     so_far = only(wnba, early)
     scheduled = replace(so_far, schedule=wnba.games.loc[~early, list(wnba.schedule.columns)])
-    assert opening_night(scheduled, today) == Night("2024-06-20")
-    assert opening_night(scheduled, date(2030, 1, 1)) == Night("2024-06-10")
-    assert opening_night(so_far, today) == Night("2024-06-10")
+    assert opening_night(scheduled, today) == When("2024-06-20")
+    assert opening_night(scheduled, date(2030, 1, 1)) == When("2024-06-10")
+    assert opening_night(so_far, today) == When("2024-06-10")
     middle = opening_night(wnba, today).date
     assert "2024-06-20" < middle < "2024-08-20"
     assert (wnba.games["date"] == middle).sum() >= 4
-    assert opening_night(halves(ROUTINE), today) == Night()
+    assert opening_night(halves(ROUTINE), today) == When()
     assert len(forecast.slate(scheduled, "2024-06-10", by="game")) == 2 * (wnba.games["date"] == "2024-06-10").sum()
 
 

@@ -56,7 +56,7 @@ def test_a_cap_that_does_not_bind_changes_nothing():
 @pytest.mark.parametrize("without", [[], ["Jamal Murray"]])
 def test_a_star_with_fewer_minutes_still_closes_and_his_backup_gains(without):
     plan = jokic_at_30(*without)
-    figures = judge(plan, checked_sheet(plan), JOKIC, real_games(plan.baseline.question.games))
+    figures = judge(plan, checked_sheet(plan), JOKIC, real_games(plan.baseline.context.games))
     assert figures["he closes"] == 1
     assert figures["largest miss"] <= 1
     assert not figures["spell over 20"]
@@ -257,7 +257,7 @@ def sheet_or_conflict(base, seed):
         sheet = checked_sheet(plan)
         minutes = by_second(sheet["lineup"], sheet["minutes"] * 60).sum() / 60
         return minutes.sub(plan.rotation.minutes, fill_value=0).abs().max()
-    names = base.question.league.season.names
+    names = base.context.league.season.names
     items = [item for item in items if planner.rules.each_request(together([item]), names)[0].words in named]
     assert len(items) == len(named)
     with pytest.raises(ValueError, match="hold: "):

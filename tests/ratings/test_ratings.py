@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from lineups import forecast, library, ratings, rotations
-from lineups.ratings import expectations, refit
+from lineups.fitting import ratings as refit
+from lineups.ratings import expectations
 from lineups.ratings.evidence import evidence
 from lineups.season import units, validated
 from lineups.team import Requests

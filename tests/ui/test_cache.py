@@ -1,13 +1,15 @@
+import pickle
 import subprocess
 import sys
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-import streamlit as st
 
-from lineups.library import results
+from lineups import library
+from lineups.library import opening, results
 from lineups.ui import cache
 from scrapers.files import File
 from tests.reading import season_of
@@ -16,13 +18,12 @@ from tests.ui import seasons
 
 @pytest.fixture
 def asked():
-    st.cache_resource.clear()
     return []
 
 
 @pytest.fixture
 def costly(asked):
-    @cache.kept(entries=4)
+    @cache.disk_cached(4)
     def costly(season, setting=None):
         asked.append(setting)
         time.sleep(0.05)
@@ -32,12 +33,13 @@ def costly(asked):
 
 
 @pytest.fixture
-def stored():
-    return cache.admit(season_of(seasons.partly_scored()))
+def stored(home):
+    library.update("ours", lambda _: season_of(seasons.partly_scored()))
+    return library.shared("ours")
 
 
 def restart():
-    st.cache_resource.clear()
+    vars(library.shared("ours")).pop("_caches")
 
 
 def test_a_crowd_waits_for_one_computation_which_outlives_the_server(costly, asked, stored):
@@ -53,7 +55,7 @@ def test_a_crowd_waits_for_one_computation_which_outlives_the_server(costly, ask
 def test_an_upload_never_reaches_the_disk(costly, stored, home):
     costly(season_of(seasons.no_substitutions()))
     costly(stored, File("available.csv", b"game_id,team,player_id"))
-    assert not home.exists()
+    assert not (home / ".results").exists()
 
 
 def test_another_version_of_the_models_computes_anew(costly, asked, stored, monkeypatch):
@@ -75,7 +77,7 @@ def test_a_damaged_result_is_computed_anew_and_mended(costly, asked, stored, hom
 
 
 def test_a_folder_that_cannot_be_written_costs_only_time(costly, stored, home):
-    home.write_text("a file in the folder's place")
+    (home / ".results").write_text("a file in the folder's place")
     assert costly(stored).equals(stored.stints)
 
 
@@ -89,13 +91,20 @@ def test_the_disk_is_bounded_and_the_oldest_go(costly, asked, stored, home, monk
     assert not file.exists()
 
 
-def test_memory_is_emptied_when_the_open_seasons_grow_too_large(costly, asked, stored, monkeypatch):
-    upload, second = season_of(seasons.no_substitutions()), cache.admit(season_of(seasons.partly_scored()))
-    costly(upload)
-    monkeypatch.setattr(cache, "MOST_SEASON_BYTES", 1)
-    cache.admit(second)
-    costly(upload)
-    assert len(asked) == 2
+def test_memory_is_freed_when_the_open_seasons_grow_too_large(costly, monkeypatch):
+    for name in "abc":
+        library.update(name, lambda _: season_of(seasons.partly_scored()))
+    first = weakref.ref(library.shared("a"))
+    costly(first(), first())
+    library.shared("b")
+    monkeypatch.setattr(opening, "MOST_SHARED_BYTES", 1)
+    library.shared("c")
+    assert first() is None
+
+
+def test_a_season_with_cached_results_can_be_pickled(costly, stored):
+    costly(stored)
+    assert pickle.loads(pickle.dumps(stored)).digest == stored.digest
 
 
 def test_a_hosted_dashboard_asks_for_one_thread_before_numpy_loads(monkeypatch):

@@ -15,7 +15,8 @@ def wnba():
 def script():
     import streamlit as st
 
-    from lineups.ui import choices, page, pick, url
+    from lineups.ui import page, pick, url
+    from lineups.ui.game_night import choices
 
     page.start("Choices", "")
     season = pick.season()

@@ -8,7 +8,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lineups import forecast, importing, library, rotations
-from lineups.ui import grids, pick, uploads
+from lineups.ui import grids, pick
+from lineups.ui.data import uploads
 from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
 from tests.ui import seasons

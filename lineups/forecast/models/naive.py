@@ -4,17 +4,17 @@ from lineups import markov
 from lineups.forecast.chains import naive_chain, starting_shares
 from lineups.forecast.models.interface import Model, from_units
 from lineups.forecast.one_game import Setting
-from lineups.forecast.question import Question
 from lineups.forecast.rows import Columns
+from lineups.minutes.context import ForecastContext
 
 
-def predict(question: Question, by: str, _: Setting) -> Columns:
+def predict(context: ForecastContext, by: str, _: Setting) -> Columns:
     """It has several equilibria. This is the one reached from the team's starting units."""
-    if not question.played:
-        return from_units({"": 1.0}, question, by)
-    chain = naive_chain(question.games)
-    shares = markov.equilibrium(chain, starting_shares(question.games))
-    return from_units(dict(zip(chain.states, shares.tolist(), strict=True)), question, by)
+    if not context.played:
+        return from_units({"": 1.0}, context, by)
+    chain = naive_chain(context.games)
+    shares = markov.equilibrium(chain, starting_shares(context.games))
+    return from_units(dict(zip(chain.states, shares.tolist(), strict=True)), context, by)
 
 
 MODEL = Model(

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from lineups.cache import memoize
 from lineups.forecast.night.report import CHANCES, Report, ReportLine
-from lineups.forecast.question import League
-from lineups.season import remembered
-from lineups.season.nights import Night
+from lineups.minutes.context import League
+from lineups.season.nights import When
 from lineups.team import Requests
 from lineups.team.roster import GONE
 
@@ -23,8 +23,8 @@ class Attendance(NamedTuple):
     missed: Mapping[str, int] = {}  # games in a row, for those of them who seem to be absent
 
 
-@remembered
-def attendance(league: League, team: str, night: Night) -> Attendance:
+@memoize()
+def attendance(league: League, team: str, night: When) -> Attendance:
     day = night.day(league.season)
     if not league.history(team).played_before(day):
         return Attendance()
@@ -37,19 +37,19 @@ def attendance(league: League, team: str, night: Night) -> Attendance:
     )
 
 
-def listed_under(league: League, team: str, night: Night, report: Report) -> dict[str, ReportLine]:
+def listed_under(league: League, team: str, night: When, report: Report) -> dict[str, ReportLine]:
     """The team's lines, by player. One that names no team goes to the team that he last played for."""
     present, lines = attendance(league, team, night).present, report.taken(night).items()
     return {key: line for key, line in lines if line.team == team or (not line.team and key in present)}
 
 
-def with_team(league: League, team: str, night: Night, report: Report) -> set[str]:
+def with_team(league: League, team: str, night: When, report: Report) -> set[str]:
     """Those listed under the team, and those who last played for it and are listed under no other."""
     unlisted = set(attendance(league, team, night).present) - report.taken(night).keys()
     return unlisted.union(listed_under(league, team, night, report))
 
 
-def team_news(league: League, team: str, night: Night, report: Report, chosen: Requests) -> Requests:
+def team_news(league: League, team: str, night: When, report: Report, chosen: Requests) -> Requests:
     """With the team's report in hand, those not on it are fit. Without it, their last games give them a chance."""
     squad, listed = attendance(league, team, night), listed_under(league, team, night, report)
     decided = chosen.named_in | chosen.named_out
@@ -71,7 +71,7 @@ def team_news(league: League, team: str, night: Night, report: Report, chosen: R
     return news if squad.known or len(news.named_in) >= 5 else Requests(margin=chosen.margin)
 
 
-def statuses(league: League, team: str, night: Night, report: Report, chosen: Requests) -> dict[str, str]:
+def statuses(league: League, team: str, night: When, report: Report, chosen: Requests) -> dict[str, str]:
     """A word or two on each player of whom something is known: the user's choice, else the report's, else a guess."""
     squad = attendance(league, team, night)
     if report.is_in_hand(team, night):

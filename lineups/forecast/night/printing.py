@@ -57,13 +57,13 @@ def printable(tonight: Slate, game: Fixture, sides: list[GameForecast]) -> bytes
 
 def require_games(sides: list[GameForecast]) -> None:
     for side in sides:
-        if not side.question.players:
+        if not side.context.players:
             raise ValueError(f"{side.team} has no earlier game in this season to forecast from")
 
 
 def _clock(side: GameForecast, players: pd.DataFrame) -> str:
     shares, minutes = scouting.on_court(side), players.set_index("player_id")
-    starts = labels.period_starts(scouting.periods(side), side.question.game_seconds)
+    starts = labels.period_starts(scouting.periods(side), side.context.game_seconds)
     firsts = [start // 60 + 1 for start in starts.values()]
     spans = [later - first for first, later in zip(firsts, [*firsts[1:], len(shares.columns) + 1], strict=True)]
     heads = "".join(f'<th class="opens" colspan="{span}">{name}</th>' for name, span in zip(starts, spans, strict=True))

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lineups.season import Season, everyone_of, labels, remembered
+from lineups.cache import memoize
+from lineups.season import Season, everyone_of, labels
 from lineups.season.finding import ids_in
 from lineups.season.games import all_games
-from lineups.season.nights import Night
+from lineups.season.nights import When
 from lineups.team.careers import career_before
 from scrapers import files
 from scrapers.game import Refusal, Refused
@@ -57,7 +58,7 @@ class Report:
     def dates(self) -> list[str]:
         return sorted(({line.date for line in self.lines} | {game.date for game in self.games}) - {""})
 
-    def taken(self, night: Night) -> dict[str, ReportLine]:
+    def taken(self, night: When) -> dict[str, ReportLine]:
         """The lines that count that night, by player. Of two about one player, the later counts.
 
         But a player who was just traded can be out for his old team, and listed under his new one as well.
@@ -70,11 +71,11 @@ class Report:
                     taken[line.player_id] = line
         return taken
 
-    def is_in_hand(self, team: str, night: Night) -> bool:
+    def is_in_hand(self, team: str, night: When) -> bool:
         """Whether it has the team's whole report, so that anyone who is not on it is fit."""
         return ("", team) in self.submitted or (night.date, team) in self.submitted
 
-    def table(self, night: Night) -> pd.DataFrame:
+    def table(self, night: When) -> pd.DataFrame:
         """Every line, with its `chance` of playing and its `meaning` that night. Those `in_doubt` come first."""
         taken, rows = self.taken(night), []
         for line in self.lines:
@@ -239,12 +240,12 @@ class _People:
         return " or ".join(sorted(self.season.names.get(key) or self.names[key] for key in players))
 
 
-@remembered
+@memoize()
 def _everyone_of(season: Season, team: str) -> frozenset[str]:
     return frozenset(everyone_of(season, team))
 
 
-@remembered
+@memoize()
 def _team_spellings(season: Season) -> dict[str, str]:
     """Each team by its code and name, and by its city or nickname where no other team shares that."""
     league = str(season.games["league"].mode().iloc[0])
@@ -266,7 +267,7 @@ def _team_spellings(season: Season) -> dict[str, str]:
 
 def _check_teams(season: Season, lines: list[ReportLine]) -> None:
     """Text copied from a PDF can come out of order, which would trade half the league."""
-    pairs, days = [], {date: Night(date or None).day(season) for date in {line.date for line in lines}}
+    pairs, days = [], {date: When(date or None).day(season) for date in {line.date for line in lines}}
     for line in lines:
         if line.team and line.player_id:
             teams = career_before(season, line.player_id, days[line.date]).teams

@@ -10,10 +10,10 @@ import pandas as pd
 
 from lineups import rotations
 from lineups.forecast.facing import facing
-from lineups.forecast.margins import worth
 from lineups.forecast.night.news import NOT_LISTED
 from lineups.forecast.night.slates import Fixture, Sides, Slate
 from lineups.forecast.one_game import GameForecast
+from lineups.minutes.margins import worth
 from lineups.ratings import CannotRate, Difference
 from lineups.season import labels
 from lineups.season.units import members
@@ -29,16 +29,16 @@ BLOWOUT = 20  # points in 48 minutes
 
 def short_names(side: GameForecast) -> dict[str, str]:
     """Each player by the shortest name that tells him from his team-mates. A newcomer has his whole name."""
-    whole = {**side.question.requests.signings, **side.season.names}
+    whole = {**side.context.requests.signings, **side.season.names}
     short = labels.short_names(side.season, side.team)
     now = side.setting.so_far
-    players = now.on_court.union(side.question.players, now.played)
+    players = now.on_court.union(side.context.players, now.played)
     return {key: short.get(key) or whole.get(key, key) for key in players}
 
 
 def periods(side: GameForecast) -> pd.Series:
     """The lengths of the game's periods, as `labels` takes them."""
-    rules = side.question.rules
+    rules = side.context.rules
     lengths = {"period_seconds": rules.length(1), "overtime_seconds": rules.length(rules.periods + 1)}
     return pd.Series({"regulation_periods": rules.periods, **lengths})
 
@@ -53,7 +53,7 @@ def on_court(side: GameForecast) -> pd.DataFrame:
 def lead_range(side: GameForecast) -> pd.DataFrame:
     """The team's lead from now until regulation, or this overtime, ends: `time`, `low`, `median` and `high` (80%)."""
     now, scores = side.setting.so_far, side.scores
-    kept = scores.steps.period <= max(side.question.rules.periods, scores.steps.period[0])
+    kept = scores.steps.period <= max(side.context.rules.periods, scores.steps.period[0])
     low, median, high = np.quantile(scores.leads[kept], [0.1, 0.5, 0.9], axis=1)
     table = pd.DataFrame({"time": scores.steps.end[kept], "low": low, "median": median, "high": high})
     known = pd.DataFrame([[now.time, now.lead, now.lead, now.lead]], columns=table.columns)
@@ -150,7 +150,7 @@ def _change(before: GameForecast, after: GameForecast) -> pd.DataFrame:
     table = table[table.any(axis=1)].assign(change_minutes=table["minutes_after"] - table["minutes_before"])
     points = Difference(np.nan, np.nan, np.nan)
     with suppress(CannotRate):
-        points = worth(after.question, before.question.requests)
+        points = worth(after.context, before.context.requests)
     table = table.assign(worth_points=points.points, worth_low_points=points.low, worth_high_points=points.high)
     return table.sort_values("change_minutes", key=abs, ascending=False).reset_index()
 
@@ -158,16 +158,16 @@ def _change(before: GameForecast, after: GameForecast) -> pd.DataFrame:
 def _net_ratings(side: GameForecast) -> pd.Series | None:
     """On the scale on which five players' add up to what is expected of their unit."""
     try:
-        ratings = side.question.league.ratings(side.question.day)
+        ratings = side.context.league.ratings(side.context.day)
     except CannotRate:
         return None
-    net = ratings.players["net"].reindex(side.question.players).fillna(ratings.replacement)
+    net = ratings.players["net"].reindex(side.context.players).fillna(ratings.replacement)
     return net * ratings.damping * ratings.shown
 
 
 def _stars(side: GameForecast) -> pd.DataFrame:
     players, net = side.players().query("player_id != ''"), _net_ratings(side)
-    players = players[players["predicted_seconds"] >= STAR_SHARE * side.question.game_seconds * players["play_chance"]]
+    players = players[players["predicted_seconds"] >= STAR_SHARE * side.context.game_seconds * players["play_chance"]]
     players = players[players["play_chance"] >= 0.5]
     value = players["predicted_seconds"] * (1 if net is None else players["player_id"].map(net - net.min()))
     return players.loc[value.astype(float).nlargest(STARS).index]
@@ -200,15 +200,15 @@ def _runs(resting: pd.Series) -> Iterator[list[int]]:
 
 def _end_of(side: GameForecast, minute: int) -> str:
     """The clock as a minute ends, counted from 1."""
-    rules = side.question.rules
+    rules = side.context.rules
     period = min(int((minute * 60 - 1) // rules.length(1)) + 1, rules.periods)
     return f"{labels.period_name(period, rules.periods)} {labels.clock(max(rules.end(period) - minute * 60, 0))}"
 
 
 def _in_foul_trouble(side: GameForecast) -> str:
-    if not side.question.played or side.question.games.games["foul_limit"].isna().all():
+    if not side.context.played or side.context.games.games["foul_limit"].isna().all():
         return "The records have no fouls."
-    cases = rotations.foul_trouble(side.question.games).query("starter")
+    cases = rotations.foul_trouble(side.context.games).query("starter")
     if cases.empty:
         return "No starter has been in foul trouble."
     counts = cases.groupby(["period", "fouls", "situation"])["taken_out"].agg(["sum", "size"])
@@ -221,16 +221,16 @@ def _in_foul_trouble(side: GameForecast) -> str:
 
 
 def _in_blowouts(side: GameForecast) -> str:
-    question, past = side.question, side.question.past
-    if not question.played or question.games.games["home_points"].isna().all():
+    context, past = side.context, side.context.past
+    if not context.played or context.games.games["home_points"].isna().all():
         return "The records have no scores."
-    points = round(BLOWOUT * question.game_seconds / 2880)
+    points = round(BLOWOUT * context.game_seconds / 2880)
     tonight = f"Tonight's chance of one is {np.mean(np.abs(side.scores.final).round() >= points):.0%}."
     lopsided = np.abs(past.margins * past.lengths / 60).round() >= points
     if lopsided.all() or not lopsided.any():
         return f"{'Every' if lopsided.any() else 'No'} game has been decided by {points} or more. {tonight}"
     starters = (past.shares * past.on_court[:, :, 0]).sum(axis=1) * past.lengths / 60 / 5
-    in_garbage, names = np.einsum("gpm,gm->p", past.on_court, past.garbage) * ~question.out, short_names(side)
+    in_garbage, names = np.einsum("gpm,gm->p", past.on_court, past.garbage) * ~context.out, short_names(side)
     bench = [names[past.players[place]] for place in np.argsort(-in_garbage, kind="stable")[:3] if in_garbage[place]]
     sentences = [
         f"{lopsided.sum()} of {len(lopsided)} games were decided by {points} or more.",

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lineups.forecast.game.outcomes import Line
-from lineups.forecast.game.state import SoFar
 from lineups.forecast.night.news import statuses, team_news, with_team
 from lineups.forecast.night.report import NO_REPORT, Report
 from lineups.forecast.one_game import GameForecast
-from lineups.forecast.question import League
 from lineups.forecast.rows import named, table_of
 from lineups.forecast.tonight import gain_seconds, under_one_score, with_minutes
 from lineups.forecast.under_way import check_minutes
+from lineups.game.outcomes import Line
+from lineups.game.state import GameState
+from lineups.minutes.context import League
 from lineups.season import Season, find_team
 from lineups.season.games import main_team
 from lineups.season.labels import team_name
-from lineups.season.nights import Night, games_on
+from lineups.season.nights import When, games_on
 from lineups.season.units import each_player
 from lineups.team import NO_REQUESTS, Filter, Requests
 from scrapers.game import Rules
@@ -69,7 +69,7 @@ class Slate:
     """A night, with all that is known of it. `chosen` has the user's requests by team."""
 
     league: League
-    night: Night
+    night: When
     report: Report = NO_REPORT
     chosen: Mapping[str, Requests] = field(default_factory=dict)
 
@@ -125,7 +125,9 @@ class Slate:
     def statuses(self, team: str) -> dict[str, str]:
         return statuses(self.league, team, self.night, self.report, self.chosen.get(team, NO_REQUESTS))
 
-    def forecast(self, game: Fixture, so_far: Mapping[str, SoFar] | None = None, rules: Rules | None = None) -> Sides:
+    def forecast(
+        self, game: Fixture, so_far: Mapping[str, GameState] | None = None, rules: Rules | None = None
+    ) -> Sides:
         """Each side of a game: before the tip, or those of `so_far` from there on."""
         teams = sorted(self.teams(game), key=lambda team: team not in (so_far or {}))
         day, news = self.night.day(self.season), [self.news(team) for team in teams]
@@ -133,11 +135,11 @@ class Slate:
         if len(news) == 2 and margins != [None, None]:
             margin = margins[0] if margins[0] is not None else -(margins[1] or 0)
             news = [replace(news[0], margin=margin), replace(news[1], margin=-margin)]
-        questions = [self.league.before(team, day, own) for team, own in zip(teams, news, strict=True)]
-        for question in questions:
-            if so_far and question.team in so_far:
-                check_minutes(self.season, so_far[question.team], question.requests, rules or question.rules)
-        own, *rival = (replace(question, own_rules=rules or questions[0].rules) for question in questions)
+        contexts = [self.league.before(team, day, own) for team, own in zip(teams, news, strict=True)]
+        for context in contexts:
+            if so_far and context.team in so_far:
+                check_minutes(self.season, so_far[context.team], context.requests, rules or context.rules)
+        own, *rival = (replace(context, own_rules=rules or contexts[0].rules) for context in contexts)
         return under_one_score(own, rival[0] if rival else None, game.venue(own.team), so_far)
 
     def table(self, game: Fixture, sides: Sides, by: str = "player", line: Line = None) -> pd.DataFrame:
@@ -169,14 +171,14 @@ class Slate:
         rows = table_of(side.columns(by, line), by, {"actual_seconds": self._actual(game, side.team, by)})
         if by == "player":
             rows = self._with_statuses(rows, side)
-        rows = named(self.season, [with_minutes(rows)], [], side.question.requests.signings)
+        rows = named(self.season, [with_minutes(rows)], [], side.context.requests.signings)
         front = [*rows.columns[:2], *rows.filter(FIRST_COLUMNS)]
         return rows[[*front, *rows.columns.drop(front)]]
 
     def _with_statuses(self, rows: pd.DataFrame, side: GameForecast) -> pd.DataFrame:
         """The players' rows with their statuses. One with no forecast time, no actual time and no status is dropped."""
         words = self.statuses(side.team)
-        gains = gain_seconds(side.question) if side.question.played else {}
+        gains = gain_seconds(side.context) if side.context.played else {}
         starts = rows.get("start_chance", pd.Series(float("nan"), rows.index))
         plays = rows.get("play_chance", starts)
         rows = rows.assign(
@@ -215,7 +217,7 @@ class Slate:
 def open_slate(season: Season, date: str, report: Report = NO_REPORT, prior: Season | None = None) -> Slate:
     """The night of an ISO date. Playoffs count."""
     try:
-        night = Night(calendar_date.fromisoformat(date).isoformat())
+        night = When(calendar_date.fromisoformat(date).isoformat())
     except ValueError as error:
         raise ValueError(f"{date!r} is not a date such as 2025-01-31") from error
     if season.games["date"].isna().all():

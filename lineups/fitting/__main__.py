@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lineups import library
+from lineups.fitting.game import fit_game_chain
+from lineups.fitting.networks import fit_networks
+from lineups.forecast.availability import read_available
+from lineups.game import parameters as chain_parameters
+from lineups.library.priors import prior_name
+from lineups.minutes import parameters as network_parameters
+from lineups.minutes.context import League
+
+
+def refit(
+    seasons: Annotated[list[str], typer.Argument(help="Two or more imported seasons.")],
+    available: Annotated[Path, typer.Option(help="A folder with SEASON.csv.gz for each: who could play.")],
+    seed: int = 1,
+    chain_only: Annotated[bool, typer.Option("--chain-only", help="Keep the networks as they are.")] = False,
+) -> None:
+    """Fit the networks, and then the game chain on what they forecast."""
+    loaded = {name: library.load(name) for name in seasons}
+    leagues = {
+        # Only one of these seasons may be a prior, so that no bundled one has a part in the fit.
+        name: League(
+            season,
+            prior=loaded.get(prior_name(season) or ""),
+            lists=read_available(season, available / f"{name}.csv.gz"),
+        )
+        for name, season in loaded.items()
+    }
+    if not chain_only:
+        network_parameters.write(fit_networks(leagues, seed), network_parameters.FILE)
+    networks = network_parameters.read(network_parameters.FILE)
+    chain_parameters.write(fit_game_chain(leagues, networks, seed), chain_parameters.FILE)
+    typer.echo(f"Wrote the parameters to {network_parameters.FILE.parent}.")
+
+
+typer.run(refit)

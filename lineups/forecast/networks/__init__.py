@@ -1,1 +1,0 @@
-"""The small neural networks that forecast each player's share of the time, and then each unit's."""

@@ -1,0 +1,9 @@
+"""Who is available, and each player's and unit's expected share of the time.
+
+context          `League` and `ForecastContext`: all that a model may know
+features         named features, and the stored weights that were fitted on them
+player_features  what the player network is told; `unit_features`, the unit network
+layers           both networks, for NumPy and JAX alike; `parameters` loads their weights
+players, units   their shares, under the user's requests
+margins          the expected margin that those shares give
+"""

@@ -1,0 +1,110 @@
+"""The layers of the two networks: one for players, one for units.
+
+They are written against the array API, so the same lines forecast with NumPy and are fitted with JAX.
+Features may have leading batch axes. Times are shares of a game.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from lineups.minutes.player_features import PlayerFeatures
+
+Array = Any
+Weights = Mapping[str, Array]
+ROUNDS = 2
+FURTHEST = 6  # standard units
+HEADS = 7  # the outputs for a player, beside his rotation
+
+
+class PlayerOutputs(NamedTuple):
+    shares: Array
+    newcomers: Array  # [1] the share of players not yet seen, which brings the total to five
+    low: Array
+    median: Array
+    high: Array
+    p_available: Array  # the share of the games in which he can play
+    p_plays: Array  # the share of the games in which he plays
+    rotation: Array  # [player, mark] the chance that he is on court
+
+
+def player_network(weights: Weights, inputs: PlayerFeatures) -> PlayerOutputs:
+    xp = inputs.features.__array_namespace__()
+    state = swish(dense(weights, "input", standard(weights, inputs.features)))
+    for step in range(ROUNDS):
+        # Each player hears from those he substitutes for, from those who play his position, and from the whole team.
+        said = dense(weights, f"say{step}", state)
+        heard = [inputs.links[..., kind, :, :] @ said for kind in range(inputs.links.shape[-3])]
+        state = state + swish(dense(weights, f"hear{step}", xp.concat([state, *heard], axis=-1)))
+    outputs = dense(weights, "output", state)
+    claim, below, skew, above, p_available, p_plays, vacancy = (outputs[..., column] for column in range(HEADS))
+
+    vacancy = xp.sum(vacancy * inputs.links[..., -1, 0, :], axis=-1, keepdims=True)
+    newcomers = 3 * sigmoid(vacancy - 4) * inputs.open_roster
+    shares = _fit_to_total(claim + logit(0.03 + 0.9 * inputs.role), inputs.able, 5 - newcomers)
+    return PlayerOutputs(
+        shares,
+        newcomers,
+        low=shares * (1 - 1.2 * sigmoid(below - 1)),
+        median=sigmoid(logit(0.001 + 0.998 * shares) + skew) * inputs.able,
+        high=shares + (1 - shares) * sigmoid(above - 1.2) * inputs.able,
+        p_available=sigmoid(p_available + 2) * inputs.able,
+        p_plays=sigmoid(p_available + 2) * sigmoid(p_plays + 2) * inputs.able,
+        rotation=sigmoid(outputs[..., HEADS:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)) * inputs.able[..., None],
+    )
+
+
+def unit_network(weights: Weights, features: Array, first_guess: Array) -> Array:
+    """The log of each unit's share, before it is reconciled with the players'."""
+    hidden = swish(dense(weights, "input", standard(weights, features)))
+    return first_guess + dense(weights, "output", swish(dense(weights, "hidden", hidden)))[..., 0]
+
+
+def reconcile(guesses: Array, members: Array, unnamed: Array, shares: Array, steps: int) -> tuple[Array, Array]:
+    """Scale each player's units, and his `unnamed` time, until together they make his share.
+
+    The result is the nearest such one in relative entropy, by Newton's method. Returns the units' shares, and the
+    log of each player's factor.
+    """
+    xp = guesses.__array_namespace__()
+    diagonal, log_factors = xp.eye(shares.shape[-1], dtype=shares.dtype), xp.zeros_like(shares)
+    for _ in range(steps):
+        hessian = members.mT @ (members * guesses[..., None] * xp.exp(members @ log_factors[..., None]))
+        hessian = hessian + diagonal * (unnamed * xp.exp(log_factors) + 1e-7)[..., None]
+        so_far = xp.sum(hessian * diagonal, axis=-1)
+        miss = so_far * xp.log((shares + 1e-7) / so_far)
+        # Damping keeps a step from far away safe, and vanishes with the miss.
+        damping = so_far * xp.max(xp.abs(shares - so_far), axis=-1, keepdims=True)
+        step = xp.linalg.solve(hessian + diagonal * damping[..., None], miss[..., None])[..., 0]
+        log_factors = log_factors + xp.clip(step, -3, 1.5)
+    return guesses * xp.exp(members @ log_factors[..., None])[..., 0], log_factors
+
+
+def sigmoid(values: Array) -> Array:
+    return 0.5 + 0.5 * values.__array_namespace__().tanh(0.5 * values)
+
+
+def logit(chances: Array) -> Array:
+    return chances.__array_namespace__().log(chances / (1 - chances))
+
+
+def _fit_to_total(claims: Array, able: Array, total: Array) -> Array:
+    """Shift everyone's log-odds alike, by Newton's method, until their shares add up."""
+    xp = claims.__array_namespace__()
+    for _ in range(5):
+        shares = sigmoid(claims) * able
+        gradient = xp.sum(shares * (1 - shares), axis=-1, keepdims=True) + 0.02
+        claims = claims + xp.clip((total - xp.sum(shares, axis=-1, keepdims=True)) / gradient, -1.5, 1.5)
+    return sigmoid(claims) * able
+
+
+def standard(weights: Weights, features: Array) -> Array:
+    """Features in standard units, held near the range that the network was fitted on."""
+    return features.__array_namespace__().clip((features - weights["mean"]) / weights["spread"], -FURTHEST, FURTHEST)
+
+
+def dense(weights: Weights, layer: str, values: Array) -> Array:
+    return values @ weights[layer][1:] + weights[layer][0]
+
+
+def swish(values: Array) -> Array:
+    return values * sigmoid(values)

@@ -1,0 +1,1 @@
+"""The Rotations, Lineups and Players pages: what a team did."""

@@ -1,0 +1,1 @@
+"""The League, Team and Track record pages: how wrong the forecasts were."""

@@ -1,0 +1,1 @@
+"""The Next game, Game and Planner pages."""

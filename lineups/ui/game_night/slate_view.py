@@ -1,0 +1,95 @@
+"""One game of the slate as a card, and the whole night as a table."""
+
+import html
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lineups.forecast.night import Fixture, Slate
+from lineups.forecast.night.news import NOT_LISTED
+from lineups.forecast.night.printing import outlook
+from lineups.season import labels
+from lineups.ui import grids, text, url
+from lineups.ui.game_night import night
+
+LEAST_MINUTES = 3  # for a row on a card
+OUTS_SHOWN = 8
+IN_DOUBT = 0.8  # a starter less likely to play than this also shows his minutes if he does
+
+
+def pick_line(tonight: Slate) -> float:
+    """The minutes that each player is asked to pass. The usual line is that of a starter."""
+    last = tonight.season.games.iloc[-1]
+    minutes = last["regulation_periods"] * last["period_seconds"] / 60
+    about = "Each player gets his chance of playing more minutes than this."
+    return url.decimal("Line", "line", 0.0, 99.5, int(minutes * 0.6) + 0.5, step=1.0, help=about, width=150)
+
+
+def headline(tonight: Slate, game: Fixture) -> str:
+    """Markdown with the expected margin, and the final score if there is one."""
+    first, side = night.table(tonight, game, "game").iloc[0], night.forecast(tonight, game)[0]
+    words = f"Expected: {outlook(game, side)}."
+    if pd.notna(first["actual_margin"]):
+        own, other = first["actual_points"], first["actual_points"] - first["actual_margin"]
+        winner = side.team if own > other else game.opponent(side.team) or "the opponent"
+        words += f" Final: {labels.team_name(tonight.season, winner)} won {max(own, other):.0f}–{min(own, other):.0f}."
+    return text.markdown(words)
+
+
+def show_sides(tonight: Slate, players: pd.DataFrame, line: float) -> None:
+    """Each team's players from `Slate.table`, side by side where there is room."""
+    sides = (_side(tonight, str(team), rows, line) for team, rows in players.groupby("team", sort=False))
+    st.html(f'<div class="sides">{"".join(sides)}</div>')
+
+
+def player_columns(players: pd.DataFrame, line: float) -> dict[str, Any]:
+    columns = {
+        "player": grids.text("Player", pinned=True),
+        "predicted_minutes": grids.decimal("Minutes", help="The mean, with overtime and the chance that he sits out."),
+        "status": grids.text("Status"),
+        "team": grids.text("Team"),
+        "opponent": grids.text("Opponent"),
+        "low_minutes": grids.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
+        "high_minutes": grids.decimal("High"),
+        "if_playing_minutes": grids.decimal("If playing", help="The mean of the games in which he gets on court."),
+        "over_chance": grids.share(f"Over {line:g}"),
+        "start_chance": grids.share("Starts"),
+        "gain_minutes": grids.signed("Extra minutes", help="Over a night with every recent player fit and no limits."),
+        "actual_minutes": grids.decimal("Actual"),
+    }
+    return {name: column for name, column in columns.items() if name in players and players[name].notna().any()}
+
+
+def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
+    name = f"<b>{html.escape(labels.team_name(tonight.season, team))}</b>"
+    if "over_chance" not in players or players["over_chance"].isna().all():
+        return f"<div>{name}<p>It has no earlier game in this season to forecast from.</p></div>"
+    players = players[players["player_id"] != ""]
+    is_shown = players[["predicted_minutes", "actual_minutes"]].max(axis=1) >= LEAST_MINUTES
+    rows = players[is_shown | (players["status"].str.endswith("chosen") & (players["predicted_minutes"] > 0))]
+    news = rows["status"].replace(NOT_LISTED, "")
+    in_doubt = (news != "") & rows["play_chance"].between(0.1, IN_DOUBT) & (rows["start_chance"] > 0.1)
+    news = news.mask(in_doubt, news + rows["if_playing_minutes"].map(" ({:.0f} min if playing)".format).astype(str))
+    table = rows.assign(
+        player=rows["player"].where(news == "", rows["player"] + " · " + news),
+        range=[f"{low:.0f}–{high:.0f}" for low, high in rows[["low_minutes", "high_minutes"]].to_numpy()],
+        over=rows["over_chance"].map(text.percent),
+    )
+    headings = {"player": "Player", "predicted_minutes": "Min", "range": "Range", "over": f"Over {line:g}"}
+    if players["actual_minutes"].notna().any():
+        headings["actual_minutes"] = "Actual"
+    rest = players.drop(rows.index).sort_values("gain_minutes")
+    notes = [
+        f"{status}: {_some(group['player'].tolist())}."
+        for status, group in rest[~rest["status"].isin(["", NOT_LISTED, "Available"])].groupby("status", sort=False)
+    ]
+    if not tonight.report.is_in_hand(team, tonight.night) and tonight.report.lines:
+        notes.append("The report given is not this team's whole report, so recent absentees stay in doubt.")
+    grid = grids.plain_html(table, headings, table["likely_starter"])
+    return f"<div>{name}{grid}<p>{html.escape(' '.join(notes))}</p></div>"
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - OUTS_SHOWN
+    return ", ".join(names[:OUTS_SHOWN]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,1 @@
+"""The Chain lab, and the paper's figures."""
