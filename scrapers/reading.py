@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from scrapers.clock import has_whole_minutes
-from scrapers.court import check_evidence, reconstruct
+from scrapers.court import reconstruct
 from scrapers.files import File, Progress, Source, walk
-from scrapers.formats import plain_example
+from scrapers.formats import plain_rows
 from scrapers.formats.interface import Context
 from scrapers.formats.plain_clock import Lengths
 from scrapers.game import Box, Fixture, Found, Game, Note, Part, Refusal, Refused, is_league_id, listed
 from scrapers.leagues import is_showpiece
 from scrapers.recognise import read_file
+from scrapers.trust import check_evidence, has_whole_minutes
 
 USUAL_THRESHOLDS = gc.get_threshold()
 
@@ -88,6 +88,10 @@ def read_unfinished(source: Source, lengths: Lengths | None = None, day_first: b
     five now on court, and has no length if they have only just come on. Of several games, the last is taken.
     Players have the file's own ids, which can be made from names: a V3 substitute has one until he does something.
     `unfinished` is false if the game turns out to be over. Raises `Refusal` with the cause if it can't be read.
+
+    source: a path, or a `File` in memory.
+    lengths: a plain table's number of periods, and their minutes. By default, the table shows them.
+    day_first: whether 2/5/2026 is in May. By default, the file's other dates must show it.
     """
     context = Context(lengths or Lengths(), day_first, unfinished=True)
     found = [item for item in _everything([source], context, lambda done: None) if isinstance(item[2], Game | Refused)]
@@ -127,8 +131,8 @@ def _contents(file: File, context: Context) -> Iterator[Found]:
     try:
         for found in read_file(file.data, context):
             empty = empty and isinstance(found, Note)
-            if found == plain_example.LEFT_OUT:
-                cause = f"{plain_example.LEFT_OUT.text}, and it has no other; type your own games in its place"
+            if found == plain_rows.LEFT_OUT:
+                cause = f"{plain_rows.LEFT_OUT.text}, and it has no other; type your own games in its place"
             yield found
         if empty:
             raise Refusal(cause)

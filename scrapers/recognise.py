@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from scrapers.containers import Document, Markup, Sheet, inside, opened
-from scrapers.formats import FORMATS, plain_columns
+from scrapers.formats import FORMATS, plain_rows
 from scrapers.formats.interface import Context
 from scrapers.game import Found, Note, Refusal, Refused
 from scrapers.text.nested import Json
@@ -48,7 +48,7 @@ def read_file(data: bytes, context: Context) -> Iterable[Found]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return len(HINTS.intersection(plain_columns.standard([key(cell) for cell in cells]))) >= 2
+    return len(HINTS.intersection(plain_rows.standard([key(cell) for cell in cells]))) >= 2
 
 
 def _read(document: Document, context: Context, causes: list[str], depth: int) -> Iterable[Found] | None:
@@ -123,6 +123,6 @@ def _cause_for_table(keys: list[str]) -> str:
         return SAVE_BBREF_PAGE
     if "playtype" in keys and "markertime" in keys:
         return "it lacks some columns of euroleague_api's table; use all of it, or each game's PlaybyPlay JSON"
-    present = {*keys, *plain_columns.standard(keys)}
+    present = {*keys, *plain_rows.standard(keys)}
     lacked = min((known.columns - present for known in FORMATS if known.columns), key=len)
     return f"it lacks the column {', '.join(sorted(lacked))}" if 0 < len(lacked) <= MAX_COLUMNS_LACKED else FOREIGN

@@ -151,14 +151,14 @@ def fetch(
 ) -> None:
     """Download the finished games that a season lacks from the league, and the dates of those to come."""
     from lineups import library
-    from lineups.importing import fetching, listing
+    from lineups.importing import fetching
     from scrapers.network import Service
 
-    chosen = listing.choose_season(league.lower(), season, game, date.today())
+    chosen = fetching.choose_season(league.lower(), season, game, date.today())
     name = name or str(chosen).lower().replace(" ", "-")
     library.own_file(name)  # a bad name fails before any request
     service = Service(pause, timeout)
-    games = listing.list_games(service, chosen, team=team, game_id=game, playoffs=playoffs)
+    games = fetching.list_games(service, chosen, team=team, game_id=game, playoffs=playoffs)
     with progress_bar("Fetching") as progress:
         fetched = fetching.fetch(service, name, games, progress, mix=mix)
     _say(*(f"Did not get {what}: {cause}." for what, cause in fetched.refused), err=True)

@@ -2,17 +2,16 @@
 
 adding     games added to a season and taken from it
 belonging  which games are of a season's league and year
-names      merges, which a season remembers, and the slips that may need one
+names      merges, which a season stores, and the slips that may need one
 report     what an import did
 tabulate   between games and tables
 storing    the same changes, made in the library
-listing    the games that the league lists
-fetching   games from the league's services
+fetching   the games that the league lists, from its services
 """
 
-from lineups.importing.adding import add_imported, add_reading, import_files, without_games
+from lineups.importing.adding import add_imported, add_reading, import_files
 from lineups.importing.names import changed_merge_notes, keep_apart, likely_slips, merge_notes, merge_players
-from lineups.importing.report import Change, Imported
+from lineups.importing.report import Imported
 from lineups.importing.storing import MERGING, TELLING_APART, mend_names, merged, redo, remove_games, store, undo
 from scrapers.files import File
 from scrapers.formats.plain_clock import Lengths
@@ -20,7 +19,6 @@ from scrapers.formats.plain_clock import Lengths
 __all__ = [
     "MERGING",
     "TELLING_APART",
-    "Change",
     "File",
     "Imported",
     "Lengths",
@@ -38,5 +36,4 @@ __all__ = [
     "remove_games",
     "store",
     "undo",
-    "without_games",
 ]

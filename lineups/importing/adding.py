@@ -8,7 +8,7 @@ import pandas as pd
 from lineups.importing import names, report, tabulate
 from lineups.importing.belonging import belonging, fixtures_of
 from lineups.importing.report import Imported
-from lineups.library.dates import shipped_dates
+from lineups.library.opening import shipped_dates
 from lineups.season import COLUMNS, Season, everyone_of
 from lineups.season.schema import empty_table
 from scrapers.court.contradictions import UNCLEAR_NAME
@@ -34,10 +34,15 @@ def import_files(
     mix: bool = False,
     merges: pd.DataFrame | None = None,
 ) -> Imported:
-    """Read paths or `File`s into a new season, or into a copy of `into`.
+    """The new `.season`, with a report of what was read, changed and refused. Nothing is stored.
 
-    `day_first` says how to read a date such as 2/5/2026, and `mix` lets in other leagues and years. `merges` is a
-    table of them to remember in place of that of `into`.
+    sources: paths of files, folders and archives, or `File`s in memory.
+    into: a season to add to, which stays as it is.
+    lengths: a plain table's number of periods, and their minutes. By default, the table shows them.
+    progress: is called with the share done, from 0 to 1.
+    day_first: whether 2/5/2026 is in May. By default, the file's other dates must show it.
+    mix: whether to let in games of other leagues and years.
+    merges: a table of merged names, in place of that of `into`.
     """
     return add_reading(read(sources, lengths, progress, day_first), into, mix=mix, merges=merges)
 
@@ -133,7 +138,7 @@ def _date(held: dict[str, Game], new: list[Game], given: list[Fixture], schedule
 
 
 def _to_come(games: list[Game], fixtures: list[Fixture]) -> pd.DataFrame:
-    """The schedule's table: the last word on each game that is not among `games`."""
+    """The `schedule` table: the latest fixture for each game that is not among `games`."""
     latest: dict[str, Fixture] = {}
     for fixture in fixtures:
         known = latest.get(fixture.game_id, fixture)

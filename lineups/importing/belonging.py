@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from lineups.importing.report import title
 from lineups.season.calendar import SUMMER_LEAGUES, year_of
 from scrapers.game import Fixture, Game, Refused, is_league_id, league_of
-from scrapers.merging.differences import title
 
 TYPED = "other"
 # FIBA's files come from leagues of every calendar, so there a season is the games within this many days of its middle.

@@ -1,4 +1,4 @@
-"""The user's word on names: which two are one player, and which two are not. A season remembers both."""
+"""Merging two names into one player, and marking two as different people. A season stores both in `merges`."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from lineups.importing import tabulate
-from lineups.importing.report import Change
+from lineups.importing.report import Change, title
 from lineups.season import COLUMNS, Season, everyone_of, find_player, units
 from scrapers.game import Game, Player, Stint, rename_players
-from scrapers.merging.differences import title
 from scrapers.text.names import id_source, looks_like, name_key
 
 SLIP_COLUMNS = ["team", "slip_id", "slip", "keep_id", "keep"]
@@ -83,7 +82,7 @@ def keep_apart(season: Season, first: str, second: str) -> Season:
     if ids[0] == ids[1] and name_key(spelt[0]) == name_key(spelt[1]):
         raise ValueError(f"{first!r} and {second!r} are one name; spell one of them otherwise in your files")
     rows = [Merge(_teams_of(season, ids[0])[0], ids[0], spelt[0], ids[1], spelt[1], False)]
-    return replace(season, merges=_table(_remembered(_rows(season.merges), rows)))
+    return replace(season, merges=_table(_combined_merges(_rows(season.merges), rows)))
 
 
 def with_merges(season: Season, merges: pd.DataFrame) -> tuple[Season, list[str]]:
@@ -94,7 +93,7 @@ def with_merges(season: Season, merges: pd.DataFrame) -> tuple[Season, list[str]
     game_ids = {key for key, squad in tabulate.squads(season).items() if not ids.isdisjoint(squad.players)}
     games = tabulate.to_games(season, game_ids)
     notes = apply_merges(merges, games)
-    return tabulate.spliced(season, game_ids, games, merges=_table(_remembered(_rows(season.merges), rows))), notes
+    return tabulate.spliced(season, game_ids, games, merges=_table(_combined_merges(_rows(season.merges), rows))), notes
 
 
 def apply_merges(merges: pd.DataFrame, games: list[Game]) -> list[str]:
@@ -186,16 +185,16 @@ def _unbroken(stints: list[Stint]) -> list[Stint]:
     return joined
 
 
-def _remembered(earlier: list[Merge], later: list[Merge]) -> list[Merge]:
-    """The later word on a pair stands, and a name merged into one that is merged in turn follows it."""
+def _combined_merges(earlier: list[Merge], later: list[Merge]) -> list[Merge]:
+    """Both lists as one. A later row on a pair overrides an earlier, and a chain of merges leads to its last name."""
     pairs = [{name_key(row.slip), name_key(row.keep)} for row in later]
     onward = {key: row for row in later if row.same for key in (row.slip_id, row.keep_id)}
-    kept = []
+    standing = []
     for row in earlier:
         if {name_key(row.slip), name_key(row.keep)} not in pairs:
             last = onward.get(row.keep_id, row) if row.same else row
-            kept.append(row._replace(keep_id=last.keep_id, keep=last.keep))
-    return kept + later
+            standing.append(row._replace(keep_id=last.keep_id, keep=last.keep))
+    return standing + later
 
 
 def _names(season: Season) -> dict[str, str]:

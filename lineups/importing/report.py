@@ -1,18 +1,18 @@
 """What an import did, for the user to read."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from lineups import quality
 from lineups.season import Season
 from lineups.season.games import HOW_TO_DATE
-from scrapers.clock import STUCK_CLOCK
 from scrapers.formats import plain_table
-from scrapers.game import Box, Fixture, Game, Refused, listed
+from scrapers.game import Box, Fixture, Game, Refused, Stint, listed
 from scrapers.merging.box_scores import OFF_THE_BOX
 from scrapers.merging.copies import Copy
-from scrapers.merging.differences import differences, title
+from scrapers.trust import STUCK_CLOCK
 
 LOOKALIKES_NAMED = 10
 # Past this many games with one fate, a sentence gives only their ids, and of those that did not change, the first.
@@ -50,7 +50,7 @@ def change_of(copy: Copy) -> Change:
     earlier, later, ignored = copy
     if ignored:
         return Change(earlier.game_id, title(earlier), "ignored", ignored)
-    changed = differences(earlier, later)
+    changed = _differences(earlier, later)
     return Change(earlier.game_id, title(earlier), "replaced" if changed else "unchanged", "; ".join(changed))
 
 
@@ -64,8 +64,8 @@ def change_notes(changes: list[Change]) -> list[str]:
         few = len(group) <= TITLES_IN_A_SENTENCE
         names = [change.game if few else change.game_id for change in group]
         if outcome == "unchanged":
-            listed = ", ".join(names if few else [*names[:TITLES_IN_A_SENTENCE], "and more"])
-            notes.append(f"{count(len(group), 'game')} came again unchanged: {listed}.")
+            shown = ", ".join(names if few else [*names[:TITLES_IN_A_SENTENCE], "and more"])
+            notes.append(f"{count(len(group), 'game')} came again unchanged: {shown}.")
         else:
             verb = "Replaced" if outcome == "replaced" else "Ignored the new copy of"
             games = f"game {names[0]}" if len(group) == 1 else f"{len(group):,} games, {', '.join(names)}"
@@ -124,3 +124,59 @@ def season_notes(season: Season) -> list[str]:
     if upcoming := len(season.schedule):
         notes.append(f"The season keeps the dates of {count(upcoming, 'scheduled game')} that it lacks.")
     return notes
+
+
+def title(game: Game) -> str:
+    """Such as “7” (Reds v Blues, 2026-01-20)."""
+    return f"“{game.game_id}” ({', '.join(filter(None, (_teams(game), game.date)))})"
+
+
+def _differences(earlier: Game, later: Game) -> list[str]:
+    """What a later record of a game changes, in the user's words. Empty if it says nothing new."""
+    old, new = _facts(earlier), _facts(later)
+    changes = [f"its {name} was {old[name]} and is now {new[name]}" for name in old if old[name] != new[name]]
+    before, after = _on_court(earlier), _on_court(later)
+    if gone := before - after:
+        changes.append(f"it no longer has {_names(earlier, gone)}")
+    if come := after - before:
+        changes.append(f"it now has {_names(later, come)}")
+    rows = [set(map(_row, game.stints)) for game in (earlier, later)]
+    if changed := max(len(rows[0] - rows[1]), len(rows[1] - rows[0])):
+        changes.append("1 stint differs" if changed == 1 else f"{changed} stints differ")
+    for what, was, now in (("plays", earlier.plays, later.plays), ("events", earlier.credits, later.credits)):
+        if was and not now:
+            changes.append(f"it loses its {what}")
+        elif now and not was:
+            changes.append(f"it gains its {what}")
+        elif was != now and not changed:
+            changes.append(f"its {what} differ")
+    return changes
+
+
+def _facts(game: Game) -> dict[str, str]:
+    return {
+        "id": f"“{game.game_id}”",
+        "date": game.date or "unknown",
+        "match-up": _teams(game),
+        "score": "{}-{}".format(*game.final_score) if game.final_score else "unknown",
+        "type": game.game_type,
+        "length": f"{game.rules.periods} periods of {game.rules.period_seconds / 60:g} minutes",
+        "source": game.source,
+    }
+
+
+def _teams(game: Game) -> str:
+    return (" at " if game.venue_known else " v ").join(filter(None, (game.away, game.home)))
+
+
+def _on_court(game: Game) -> frozenset[str]:
+    return frozenset().union(*(stint.five for stint in game.stints))
+
+
+def _names(game: Game, ids: Iterable[str]) -> str:
+    return ", ".join(sorted(game.players[key].name for key in ids))
+
+
+def _row(stint: Stint) -> tuple[object, ...]:
+    counts = stint.points_for, stint.points_against, stint.possessions_for, stint.possessions_against
+    return stint.team, stint.period, stint.start, stint.end, stint.five, *counts

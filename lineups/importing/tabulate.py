@@ -80,12 +80,12 @@ def squads(season: Season) -> dict[str, Squad]:
 def spliced(season: Season | None, out: Collection[str], games: list[Game], **others: pd.DataFrame) -> Season:
     """The season without the games whose ids are `out`, with `games`, and with any `others` of its tables changed."""
     held = season.tables if season else {}
-    kept = {name: _without(held[name], out) for name in GAME_TABLES if name in held}
+    untouched = {name: _without(held[name], out) for name in GAME_TABLES if name in held}
     new = _tables(games)
-    tables = held | new | {name: joined(table, new[name]) for name, table in kept.items()} | others
+    tables = held | new | {name: joined(table, new[name]) for name, table in untouched.items()} | others
     spellings = [(key, player.name) for game in games for key, player in game.players.items()]
     if season:
-        staying = set(players_in(kept["stints"]["lineup"].unique().tolist()))
+        staying = set(players_in(untouched["stints"]["lineup"].unique().tolist()))
         spellings = [*(row for row in _rows(season.players) if row[0] in staying), *spellings]
     tables |= {"players": _players(tables, spellings), "team_names": _team_names(tables, games)}
     return validated(in_order(tables))

@@ -2,9 +2,8 @@
 
 folders   where they live
 storage   the file, and its older versions
-dates     the dates of the leagues' games, which ship with Lineups
-opening   one season, or the list of all
-results   costly tables that the dashboard keeps
+opening   one season, or the list of all, with the shipped game dates
+results   the dashboard's disk cache of costly tables
 history   the copies that undo and redo restore
 changing  every change to them, and its undoing and redoing
 priors    the earlier season that forecasts start from

@@ -1,6 +1,6 @@
 """Every change to the user's seasons, and its undoing and redoing.
 
-Whatever replaces a season's file first keeps a copy of it in the `history`. Writers take turns.
+Whatever replaces a season's file first keeps a copy of it in the `history`. Writers hold a lock.
 """
 
 import shutil
@@ -17,7 +17,7 @@ from lineups.library.opening import load
 from lineups.library.storage import UnreadableSeason, partial_file, season_bytes, write_file
 from lineups.season import Season
 
-CHANGES_KEPT = 10
+MAX_UNDO_STEPS = 10
 OUTSIDE = "a change made outside Lineups"
 
 
@@ -28,7 +28,7 @@ def update(
 
     With `continuing` it is a part of the last change, if that was of the same kind, and is undone with it.
     """
-    with _turn(name) as path:
+    with _locked(name) as path:
         held = load(name) if name in season_files() else None
         season = change(held)
         if not season or (held and all(table.equals(held.tables[key]) for key, table in season.tables.items())):
@@ -48,7 +48,7 @@ def remove(name: str, *, for_good: bool = False) -> None:
 
     `for_good` also deletes every copy, even of a season that was removed before. It needs no room on the disk.
     """
-    with _turn(name) as path:
+    with _locked(name) as path:
         has_copies = history.folder(name).exists() or partial_file(path).exists()
         if not path.exists() and not (for_good and has_copies):
             raise ValueError(f"{name!r} is not one of your seasons, and bundled ones can't be removed")
@@ -73,8 +73,8 @@ def redo(name: str, expected: Step | None = None) -> Step:
 
 
 def forget(name: str) -> None:
-    """Delete every copy of a season for good, and with them the results that the dashboard keeps."""
-    with _turn(name):
+    """Delete every copy of a season for good, and with them the dashboard's disk cache."""
+    with _locked(name):
         _delete_copies(name)
 
 
@@ -86,7 +86,7 @@ def last_changes(direction: Direction = "undo") -> list[Step]:
 
 
 @contextmanager
-def _turn(name: str) -> Iterator[Path]:
+def _locked(name: str) -> Iterator[Path]:
     path = own_file(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.parent / ".lock"):
@@ -109,13 +109,13 @@ def _change(name: str, what: str, data: bytes | None) -> None:
             step.path.unlink()
         else:
             history.set_aside(step)
-    for step in history.steps(name, "undo")[:-CHANGES_KEPT]:
+    for step in history.steps(name, "undo")[:-MAX_UNDO_STEPS]:
         step.path.unlink()
 
 
 def _restore(name: str, direction: Direction, expected: Step | None) -> Step:
     """Take the next step in a direction, and leave one that leads back."""
-    with _turn(name) as path:
+    with _locked(name) as path:
         if not (steps := history.steps(name, direction)):
             aside = history.aside_folder(name)
             hint = f". Copies of it that were set aside are in {aside}" if aside.exists() else ""
@@ -127,10 +127,10 @@ def _restore(name: str, direction: Direction, expected: Step | None) -> Step:
             data = history.read(step)
         except UnreadableSeason as error:
             further = f". The next {direction} goes past it" if len(steps) > 1 else ""
-            kept = _skip(steps)
+            moved = _skip(steps)
             raise ValueError(
                 f"{name} was left as it is: the copy needed to {direction} {step.what} is damaged or of a newer "
-                f"version. That copy is now {kept}{further}"
+                f"version. That copy is now {moved}{further}"
             ) from error
         what = step.what
         # The file is still the one that the step holds if its change was killed halfway.

@@ -1,26 +1,31 @@
-"""Opening the library's seasons."""
+"""Opening the library's seasons, with the game dates that ship with Lineups. `make dates` rebuilds those."""
 
 import gc
 import threading
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from lineups.library.dates import with_shipped_dates
-from lineups.library.folders import is_bundled, season_files
+from lineups.library.folders import DATA_FOLDER, is_bundled, season_files
 from lineups.library.storage import UnreadableSeason, read_season
 from lineups.season import Season
+from lineups.season.order import in_order
 
 # A season of the NBA's has 33 MB of tables, and what is computed from it about as much again.
-MOST_SHARED_BYTES = 200 * 2**20
+MAX_SHARED_BYTES = 200 * 2**20
 FileVersion = tuple[str, int, int]
 _shared: dict[FileVersion, Season] = {}
 _lock = threading.Lock()
+DATES_FILE = DATA_FOLDER / "game-dates.csv"
 
 
 def load(name: str) -> Season:
-    """The bundled or imported season of this name, read from its file."""
-    return with_shipped_dates(read_season(_path(name)))
+    """A bundled or imported season, read from its file.
+
+    name: one that `lineups seasons` lists, such as "nba-2024-25".
+    """
+    return _with_shipped_dates(read_season(_path(name)))
 
 
 def shared(name: str) -> Season:
@@ -29,7 +34,7 @@ def shared(name: str) -> Season:
         key = _version(_path(name))
         if key not in _shared:
             season = load(name)
-            if sum(map(_bytes, [season, *_shared.values()])) > MOST_SHARED_BYTES and len(_shared) > 1:
+            if sum(map(_bytes, [season, *_shared.values()])) > MAX_SHARED_BYTES and len(_shared) > 1:
                 _shared.clear()
                 gc.collect()  # cached results refer back to their seasons
             _shared[key] = season
@@ -77,3 +82,19 @@ def _version(path: Path) -> FileVersion:
 
 def _bytes(season: Season) -> int:
     return sum(int(table.memory_usage().sum()) for table in season.tables.values())
+
+
+@cache
+def shipped_dates() -> dict[str, str]:
+    """ISO dates by the game's id."""
+    table = pd.read_csv(DATES_FILE, dtype="str")
+    return dict(zip(table["game_id"].tolist(), table["date"].tolist(), strict=True))
+
+
+def _with_shipped_dates(season: Season) -> Season:
+    """A season that was stored without dates that are known by now gets them, and their order."""
+    games = season.games
+    undated = games.loc[games["date"].isna() & (games["league"] != "other"), "game_id"]
+    if undated.empty or (dates := undated.map(shipped_dates()).dropna()).empty:
+        return season
+    return Season(**in_order(season.tables | {"games": games.assign(date=games["date"].fillna(dates))}))

@@ -1,4 +1,4 @@
-"""Costly tables on disk, as Parquet. Any of them may be lost, so a folder that fails costs only time."""
+"""A disk cache of costly tables, as Parquet. Any entry may be lost, so a folder that fails costs only time."""
 
 import hashlib
 import shutil
@@ -14,7 +14,7 @@ import lineups
 import scrapers
 from lineups.library.folders import APP_FOLDER, DATA_FOLDER, home
 
-MOST_BYTES = 200 * 2**20
+MAX_BYTES = 200 * 2**20
 _FAILURES = (OSError, ValueError, LookupError, TypeError, pyarrow.ArrowException)
 
 
@@ -69,5 +69,5 @@ def _trim() -> None:
     total = 0
     for path in sorted(files, key=lambda path: files[path].st_mtime_ns, reverse=True):
         total += files[path].st_size
-        if total > MOST_BYTES:
+        if total > MAX_BYTES:
             path.unlink(missing_ok=True)

@@ -86,6 +86,6 @@ def read_games(path: Path) -> pd.DataFrame:
     """The table of games alone, which is far quicker than the whole season."""
     try:
         with zipfile.ZipFile(path) as archive:
-            return pd.read_parquet(io.BytesIO(archive.read("games.parquet")))
+            return _table(archive.read("games.parquet"))
     except _DAMAGE:
         return read_season(path).games  # to say what is wrong

@@ -1,12 +1,14 @@
-"""Scores and possessions, and the moment whose fives each counts for."""
+"""A period's scores, possessions and box-score counts, and the fives that each counts for."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
-from scrapers.game import Event, Game, Kind
+from scrapers.game import REBOUND, Credit, Event, Game, Kind, Stat, Stint
 
 ATTACKS = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER}
 CAUSES = {Kind.FREE_THROW: Kind.FOUL, Kind.TECHNICAL_FREE_THROW: Kind.TECHNICAL}
+MISSES = {Stat.MISSED_TWO, Stat.MISSED_THREE, Stat.MISSED_FREE_THROW}
+REBOUNDS = {REBOUND, Stat.OFFENSIVE_REBOUND, Stat.DEFENSIVE_REBOUND}
 
 
 class Gain(NamedTuple):
@@ -30,7 +32,7 @@ def gains(game: Game, events: list[Event], ran_out: bool) -> list[Gain]:
     if attacks and (ran_out or events[attacks[-1]].points or events[attacks[-1]].kind is Kind.TURNOVER):
         ends.add(attacks[-1])
     found = [
-        Gain(counted_at(events, at), event.team, event.points, int(at in ends))
+        Gain(_counted_at(events, at), event.team, event.points, int(at in ends))
         for at, event in enumerate(events)
         if at in ends or (event.points and event.team in teams)
     ]
@@ -44,7 +46,7 @@ def gains(game: Game, events: list[Event], ran_out: bool) -> list[Gain]:
     return found
 
 
-def counted_at(events: list[Event], at: int) -> int:
+def _counted_at(events: list[Event], at: int) -> int:
     """The event whose fives an event counts for: itself, but free throws count for those on court at the foul."""
     shot = events[at]
     if shot.kind not in CAUSES:
@@ -60,3 +62,49 @@ def counted_at(events: list[Event], at: int) -> int:
     if fouls:
         return fouls[-1]
     return first - 1 if events[first].kind is Kind.SUBSTITUTION and first else first
+
+
+def credits(
+    game: Game, events: list[Event], stints: dict[str, list[Stint]], stint_at: dict[str, list[int]]
+) -> list[Credit]:
+    """One period's credits. `stint_at` has the number of each team's stint at each event."""
+    period = events[0].period
+    end = game.rules.end(period)
+    found, last_to_miss = [], ""
+    for position, event in enumerate(events):
+        for player, stat in event.counts:
+            team = game.players[player].team if player in game.players else event.team
+            if team not in stints:
+                continue
+            if stat in MISSES:
+                last_to_miss = team
+            elif stat in REBOUNDS:
+                if not player and _ball_is_dead(events, position):
+                    continue
+                if stat == REBOUND:
+                    stat = Stat.OFFENSIVE_REBOUND if team == last_to_miss else Stat.DEFENSIVE_REBOUND
+            at = _counted_at(events, position) if event.kind in CAUSES else position
+            time, stint = end - int(event.clock), stint_at[team][at]
+            if player and player not in stints[team][stint].five:
+                stint = _stint_with(player, time, stints[team], stint)
+            found.append(Credit(period, time, team, player, stat, stint, stint_at[game.opponent(team)][at]))
+    return found
+
+
+def _ball_is_dead(events: list[Event], at: int) -> bool:
+    """Scorers give a team a rebound between two free throws and at the buzzer, only to balance their books."""
+    clock = events[at].clock
+    following = next((event for event in events[at + 1 :] if event.kind in ATTACKS or event.clock != clock), None)
+    if following and following.kind is Kind.FREE_THROW and following.clock == clock:
+        return any(event.kind in CAUSES and event.clock == clock for event in events[:at])
+    return clock < 1
+
+
+def _stint_with(player: str, time: float, stints: list[Stint], listed: int) -> int:
+    """Feeds misorder rows within one clock time, so what a player does as he enters or leaves goes to his own stint."""
+    for number in (listed - 1, listed + 1):
+        if 0 <= number < len(stints):
+            stint = stints[number]
+            if player in stint.five and stint.start <= time <= stint.end and stint.period == stints[listed].period:
+                return number
+    return listed

@@ -4,15 +4,13 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import repeat
 
-from scrapers.clock import STUCK_CLOCK
-from scrapers.court.credits import credits
 from scrapers.court.evidence import Doubt
 from scrapers.court.fives import Period, team_fives
 from scrapers.court.periods import clock_at_end, periods_so_far, whole_periods
-from scrapers.court.plays import Gain, gains
-from scrapers.court.trust import clock_is_stuck
+from scrapers.court.plays import Gain, credits, gains
 from scrapers.game import BoxLine, Event, Game, Kind, Play, Stint
 from scrapers.leagues import foul_limit
+from scrapers.trust import STUCK_CLOCK, clock_is_stuck
 
 
 def reconstruct(game: Game, box: list[BoxLine] | None = None, so_far: bool = False) -> Game:

@@ -49,13 +49,13 @@ def add_events(game: Game, plays: list[Play]) -> None:
 def _without_repeats(events: list[Event]) -> list[Event]:
     """A basket can be entered twice. The second leaves the score as it was, and without it the points add up."""
     scores = [event.score for event in events]
-    kept = [
+    unrepeated = [
         event
         for event, before in zip(events, [None, *scores], strict=False)
         if not (event.points and event.score and event.score == before)
     ]
     final = max(map(sum, filter(None, scores)), default=0)
-    return kept if sum(event.points for event in kept) == final else events
+    return unrepeated if sum(event.points for event in unrepeated) == final else events
 
 
 def kind_of(play: Play) -> Kind:

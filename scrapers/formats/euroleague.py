@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 from operator import itemgetter
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from scrapers.clock import has_whole_minutes
 from scrapers.containers import Document
 from scrapers.formats import counts
 from scrapers.formats.common import (
@@ -22,12 +21,15 @@ from scrapers.formats.common import (
     paired,
     with_technical_free_throws,
 )
-from scrapers.formats.euroleague_clock import Stamp, period_clocks, spread_over_minutes
 from scrapers.formats.interface import Context, Format, is_table_with
 from scrapers.game import SHORT_QUARTERS, Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Result, Stat
 from scrapers.text.nested import Json
 from scrapers.text.tables import Table, records, required
 from scrapers.text.values import clocks, dates, seconds, whole
+from scrapers.trust import has_whole_minutes
+
+# These happen while the clock runs. Free throws, substitutions and the like share the time of the one before.
+TAKES_TIME = (Kind.SHOT, Kind.TURNOVER, Kind.FOUL)
 
 
 class Row(NamedTuple):
@@ -141,13 +143,14 @@ def _game(rows: list[Row], away: str, home: str, played: bool) -> Game:
     events: list[Event] = []
     for period, group in groupby(zip(_periods(rows), rows, strict=True), itemgetter(0)):
         own = [(_event(row, period, players), row) for _, row in group]
-        times = period_clocks(period, [Stamp(event.kind, shown.get(row.marker_time), row.minute) for event, row in own])
+        stamps = [Stamp(event.kind, shown.get(row.marker_time), row.minute) for event, row in own]
+        times = _period_clocks(period, stamps)
         events += [event._replace(clock=clock) for (event, _), clock in zip(own, times, strict=True)]
     if played and events[-1].kind is not Kind.END and events[-1].clock < 60:
         events.append(Event(events[-1].period, 0.0, Kind.END))
     game.events = with_technical_free_throws(paired(events), 1)
     if has_whole_minutes(event.clock for event in events):
-        game.events, game.whole_minutes = spread_over_minutes(game.events), True
+        game.events, game.whole_minutes = _spread_over_minutes(game.events), True
         game.source += ", in whole minutes"  # which is stored, and shown with the game
     return game
 
@@ -234,3 +237,54 @@ FORMAT = Format(
     read,
     required(Row),
 )
+
+
+class Stamp(NamedTuple):
+    """What a row says of its time. `shown` is its clock in seconds, if it has one, and `minute` is of the game."""
+
+    kind: Kind
+    shown: float | None
+    minute: str
+
+
+def _period_clocks(period: int, stamps: list[Stamp]) -> list[float]:
+    """The seconds left at each of a period's rows."""
+    length = SHORT_QUARTERS.length(period)
+    shown = [stamp.shown for stamp in stamps if stamp.shown is not None]
+    # Until 2014-15 most of the EuroCup's clocks read 10:ss all through a period.
+    lacks_minutes = 2 * sum(clock >= length for clock in shown) > len(shown)
+    clocks: list[float] = []
+    for kind, clock, minute in stamps:
+        if kind is Kind.END:
+            clock = 0.0
+        elif clock is None:  # a period's first row has none, and a few others read ND
+            clock = clocks[-1] if clocks else length
+        elif lacks_minutes and clock >= length:
+            clock = SHORT_QUARTERS.end(period) - 60 * whole(minute) + clock % 60
+        # A row from the period before can keep its seconds, as 10:53.
+        clocks.append(max(min(clock, length), 0.0))
+    # Changes between periods come before any play, but can be stamped with the end of the first minute.
+    for at, _ in enumerate(takewhile(lambda stamp: stamp.kind in (Kind.SUBSTITUTION, Kind.STOPPAGE), stamps)):
+        if clocks[at] == length - 60:
+            clocks[at] = length
+    return clocks
+
+
+def _spread_over_minutes(events: list[Event]) -> list[Event]:
+    """The events of a feed that drops the clock's seconds, with each minute's plays spaced evenly through it."""
+    spread: list[Event] = []
+    for (period, clock), group in groupby(events, lambda event: (event.period, event.clock)):
+        minute = list(group)
+        if clock < SHORT_QUARTERS.length(period):
+            steps = list(accumulate(int(event.kind in TAKES_TIME) for event in minute))
+            minute = [
+                event if event.kind is Kind.END else event._replace(clock=clock + _seconds_left(step, steps[-1]))
+                for event, step in zip(minute, steps, strict=True)
+            ]
+        spread += minute
+    return spread
+
+
+def _seconds_left(step: int, steps: int) -> int:
+    """What is left of a minute at the play with this number, of so many."""
+    return min(round(60 * (1 - step / (steps + 1))), 59)

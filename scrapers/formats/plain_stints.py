@@ -3,8 +3,8 @@
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from scrapers.clock import STUCK_CLOCK, is_crowded
 from scrapers.game import Refusal, Rules, Stint
+from scrapers.trust import STUCK_CLOCK, is_crowded
 
 NO_OPENING_ROW = "no row gives the five that started the period"
 

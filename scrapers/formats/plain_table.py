@@ -9,8 +9,7 @@ from scrapers.containers import Document
 from scrapers.formats.common import commonest, each_game, running_score
 from scrapers.formats.interface import Context, Format
 from scrapers.formats.plain_clock import Timing, timing
-from scrapers.formats.plain_columns import Row, standard
-from scrapers.formats.plain_example import LEFT_OUT, without_example
+from scrapers.formats.plain_rows import LEFT_OUT, Row, standard, without_example
 from scrapers.formats.plain_stints import Entry, team_stints
 from scrapers.game import Found, Game, Note, Player, Refusal, Rules
 from scrapers.teams import team_key

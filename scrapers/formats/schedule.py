@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scrapers.containers import Document
-from scrapers.formats import plain_columns
+from scrapers.formats import plain_rows
 from scrapers.formats.interface import Context, Format
 from scrapers.game import Fixture, Found, Refusal, Refused
 from scrapers.text.nested import Json
@@ -39,7 +39,7 @@ def read(document: Document, context: Context) -> Iterable[Found] | None:
         case Json({"gameDates": list()}):
             return _fixtures(_league_schedule(document["gameDates"]), context)
         case Table() if "gameid" in document.keys and not DATES.isdisjoint(document.keys):
-            if PLAY_BY_PLAY.isdisjoint(plain_columns.standard(document.keys)):
+            if PLAY_BY_PLAY.isdisjoint(plain_rows.standard(document.keys)):
                 return _fixtures(document, context)
     return None
 

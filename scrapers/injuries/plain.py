@@ -3,8 +3,18 @@
 import re
 from typing import NamedTuple
 
-from scrapers.injuries.entries import LETTERS, STATUS, Entry, Known, Listing, joined_suffixes, status_in
-from scrapers.injuries.words import FILLERS, checked, unknown_words
+from scrapers.injuries.entries import (
+    FILLERS,
+    LETTERS,
+    STATUS,
+    Entry,
+    Known,
+    Listing,
+    checked,
+    joined_suffixes,
+    status_in,
+    unknown_words,
+)
 
 LONGEST_NAME = 5  # words
 BETWEEN_CELLS = r"[,;:|\t()\[\]\"]| [-–—]+ |[–—]"

@@ -40,28 +40,28 @@ class Distinct(NamedTuple):
 def each_once(games: list[Game], ids_taken: Iterable[str] = ()) -> Distinct:
     """The games without their earlier copies, and with ids that differ from one another's and from those taken."""
     found = Distinct([], [], [], [])
-    kept = found.games
+    distinct = found.games
     index: dict[Hashable, set[int]] = defaultdict(set)
     lookalikes, first_ids = [], []
     for game in games:
         others = sorted({place for key in sought_under(game) for place in index[key]})
-        others = [other for other in others if not (_typed(kept[other], game) and kept[other].origin is game.origin)]
-        if same := [other for other in others if _same(kept[other], game)]:
+        others = [at for at in others if not (_typed(distinct[at], game) and distinct[at].origin is game.origin)]
+        if same := [other for other in others if _same(distinct[other], game)]:
             place = same[0]
             if len(same) > 1:
-                place = max(same, key=lambda other: typed_copies.closeness(kept[other], game))
-            kept[place] = _one_of(kept[place], game, found)
+                place = max(same, key=lambda other: typed_copies.closeness(distinct[other], game))
+            distinct[place] = _one_of(distinct[place], game, found)
         else:
-            place = len(kept)
-            lookalikes += [(other, place) for other in others if _alike(kept[other], game)]
-            kept.append(game)
+            place = len(distinct)
+            lookalikes += [(other, place) for other in others if _alike(distinct[other], game)]
+            distinct.append(game)
             first_ids.append(game.game_id)
-        for key in filed_under(kept[place]):
+        for key in filed_under(distinct[place]):
             index[key].add(place)
     # A game that was relabelled gives way to those that were not, so no other game's id moves.
-    relabelled = [game.game_id != first_id for game, first_id in zip(kept, first_ids, strict=True)]
-    _label_apart([kept[place] for place in sorted(range(len(kept)), key=relabelled.__getitem__)], set(ids_taken))
-    found.lookalikes.extend((kept[earlier], kept[later]) for earlier, later in lookalikes)
+    relabelled = [game.game_id != first_id for game, first_id in zip(distinct, first_ids, strict=True)]
+    _label_apart([distinct[at] for at in sorted(range(len(distinct)), key=relabelled.__getitem__)], set(ids_taken))
+    found.lookalikes.extend((distinct[earlier], distinct[later]) for earlier, later in lookalikes)
     return found
 
 

@@ -4,7 +4,7 @@ import pytest
 from lineups import importing, library
 from lineups.importing import tabulate
 from lineups.importing.belonging import belonging, competition_of
-from lineups.library.dates import shipped_dates
+from lineups.library.opening import shipped_dates
 from lineups.library.storage import write_season
 from lineups.season import team_games, validated
 from lineups.season.games import all_games, main_team, require_order

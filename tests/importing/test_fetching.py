@@ -10,8 +10,7 @@ import pytest
 
 from lineups import library
 from lineups.importing import fetching, import_files
-from lineups.importing.fetching import live_feed
-from lineups.importing.listing import choose_season
+from lineups.importing.fetching import choose_season, live_feed
 from lineups.season.games import all_games
 from scrapers import network
 from tests import render, simulator

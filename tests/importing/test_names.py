@@ -37,8 +37,10 @@ def test_names_that_are_not(pair):
     assert not looks_like(*pair.split("/"))
 
 
-def test_the_template_has_no_likely_slips():
-    assert likely_slips(season_of((DATA_FOLDER / "plain-table-template.csv").read_bytes())).empty
+def test_the_templates_names_are_no_likely_slips():
+    # With other quarters it is no longer the example game, which an import leaves out.
+    template = (DATA_FOLDER / "plain-table-template.csv").read_bytes().replace(b"10:00", b"12:00")
+    assert likely_slips(season_of(template)).empty
 
 
 def test_any_two_names_merge_under_the_chosen_spelling_and_a_grown_sheet_keeps_that():

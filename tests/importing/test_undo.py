@@ -75,7 +75,7 @@ def test_a_button_undoes_only_the_change_that_it_showed():
 
 
 def test_only_the_latest_changes_are_kept_and_they_can_be_deleted(cli, home, monkeypatch):
-    monkeypatch.setattr(changing, "CHANGES_KEPT", 2)
+    monkeypatch.setattr(changing, "MAX_UNDO_STEPS", 2)
     for points in range(62, 66):
         add(sheet(score=(points, 60)))
     assert len(list(home.glob(".undo/ours/*"))) == 2
@@ -283,7 +283,7 @@ def test_no_game_is_lost_unless_a_report_names_it_and_no_file_at_all(seed, home)
             assert {before[record] for record in before.keys() - after.keys()} <= named
             if content(file) != earlier:
                 aside += stacks["redo"]
-                stacks = {"undo": [*stacks["undo"], earlier][-changing.CHANGES_KEPT :], "redo": []}
+                stacks = {"undo": [*stacks["undo"], earlier][-changing.MAX_UNDO_STEPS :], "redo": []}
         on_disk = {path.read_bytes() for path in files_in(home)}
         assert {*aside, *stacks["undo"], *stacks["redo"]} - {None, spoilt} <= on_disk
     assert fates >= {"added", "replaced", "undo", "redo"}

@@ -1,11 +1,27 @@
-"""Whether a feed says enough about who was on court for its game to be kept."""
+"""Signs that a record can't be trusted: a coarse or stuck clock, or too little evidence of who was on court."""
 
-from scrapers.clock import is_crowded
+from collections.abc import Iterable
+
 from scrapers.game import Event, Game, Kind, Refusal
 
+STUCK_CLOCK = "the clock hardly moves"
+# With fewer different times than this, whole minutes can be chance, or a clock that is stuck.
+MIN_WHOLE_MINUTES = 5
 MAX_SHARE_INFERRED = 0.5
 # A real game has four or five shots and turnovers a minute, and a few more in a scramble or in its last seconds.
 CROWD_OF_PLAYS, FEWEST_PLAYS, SECONDS_A_PLAY = 15, 6, 2
+
+
+def has_whole_minutes(clocks: Iterable[float]) -> bool:
+    """Whether a game's clock times all lack their seconds."""
+    times = set(clocks)
+    return len(times) >= MIN_WHOLE_MINUTES and not any(time % 60 for time in times)
+
+
+def is_crowded(times: Iterable[float], count: int, seconds: float) -> bool:
+    """Whether some `count` of the times lie within `seconds` of one another."""
+    ordered = sorted(times)
+    return any(last - first <= seconds for first, last in zip(ordered, ordered[count - 1 :], strict=False))
 
 
 def clock_is_stuck(events: list[Event]) -> bool:
