@@ -7,7 +7,10 @@ from lineups.season.labels import matchups, moments
 
 
 def game_quality(season: Season) -> pd.DataFrame:
-    """A row for each game: its source, its inferred seconds over both teams, why, and its gap to a box score."""
+    """A row for each game: its source, its inferred seconds over both teams, why, and its gap to a box score.
+
+    season: the season.
+    """
     doubtful = inferred_stints(season).groupby("game_id")
     reasons = doubtful["reason"].agg(lambda texts: "; ".join(dict.fromkeys("; ".join(texts).split("; "))))
     games = season.games[["game_id", "date", "game_type", "source", "file", "box_gap"]]
@@ -19,7 +22,10 @@ def game_quality(season: Season) -> pd.DataFrame:
 
 
 def inferred_stints(season: Season) -> pd.DataFrame:
-    """The stints whose five the source does not settle, with when each began and ended on the game clock."""
+    """The stints whose five the source does not settle, with when each began and ended on the game clock.
+
+    season: the season.
+    """
     rows = season.stints[season.stints["inferred"]].merge(season.games, on="game_id")
     return rows[["game_id", "date", "team", "period", "start", "end", "lineup", "reason"]].assign(
         seconds=rows["end"] - rows["start"],

@@ -1,5 +1,6 @@
 import gc
 import weakref
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -50,3 +51,10 @@ def test_undated_games_whose_ids_are_out_of_order_are_refused():
     require_order(rows(["0022600001", "0022600002"], ["2026-11-01", "2026-10-22"]))
     for ids in (["0022600001"], ["0021800001", "0021800002"], ["0042600101", "0042600102"], ["1", "2"]):
         require_order(rows(ids))
+
+
+def test_a_season_prints_as_one_short_line():
+    assert repr(library.load("wnba-2024")) == "Season(wnba, games=240, teams=12, 2024-05-14 to 2024-09-19)"
+    season = season_of(seasons.one_game())
+    undated = replace(season, games=season.games.assign(date=None))
+    assert repr(undated) == "Season(nba, games=1, teams=2, undated)"

@@ -1,12 +1,13 @@
 """The `lineups` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import gc
+
 import typer
 
 from lineups import use_one_thread
-from lineups.cli import box, chain, dashboard, forecast, game, paper, plan, ratings, record, seasons, slate, tables
+from lineups.cli import box, chain, forecast, game, paper, plan, ratings, record, seasons, slate, tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.callback(invoke_without_command=True)(dashboard.dashboard)
 app.command()(seasons.seasons)
 app.command("import")(seasons.import_)
 app.command()(seasons.fetch)
@@ -25,10 +26,22 @@ app.command()(game.live)
 app.command()(slate.slate)
 app.command()(slate.scout)
 app.command()(ratings.ratings)
-app.command()(tables.table)
+app.command(cls=tables.WithTables)(tables.table)
 app.command()(plan.plan)
 app.command()(paper.paper)
 app.add_typer(chain.app, name="chain")
+
+
+@app.callback(invoke_without_command=True)
+def dashboard(context: typer.Context) -> None:
+    """Which five players a team will use, and for how long. With no command, open the dashboard."""
+    if context.invoked_subcommand is None:
+        gc.disable()  # loading makes no garbage, and looking for it would delay the start
+        from lineups.ui import server
+
+        gc.freeze()
+        gc.enable()
+        server.serve()
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ Analyse   `closed_classes`, `traps`, `absorbing_states`, `is_irreducible`, `equi
           `time_in_states`.
 Passage   `hitting_times`, `absorption_probabilities`.
 Repair    `repair` gives a `Repair`, with `.chain`, `.changes`, `.total`, `.violation` and `.floor`.
-Sample    `sample` gives a `Trajectory`; `stream` never ends.
+Sample    `sample` gives a run of `.states` and `.times`; `stream` never ends.
 Score     `observed_shares`, `long_term_error`, `short_term_error`, `log_likelihood`.
 
 Arrays are in the order of `chain.states`, and `chain.names(positions)` names positions. A target or a start is such
@@ -14,18 +14,19 @@ an array or a mapping by name, and sums to 1. A start may also be one state's na
 
 from lineups.markov.analysis import (
     absorbing_states,
+    absorption_probabilities,
     closed_classes,
     equilibria,
     equilibrium,
+    hitting_times,
     is_irreducible,
     time_in_states,
     traps,
 )
 from lineups.markov.chain import Chain, from_matrix
 from lineups.markov.fitting import fit, log_likelihood, long_term_error, observed_shares, short_term_error
-from lineups.markov.passage import absorption_probabilities, hitting_times
 from lineups.markov.repairing import Changes, Repair, invert, repair
-from lineups.markov.sampling import Trajectory, sample, stream
+from lineups.markov.sampling import sample, stream
 from lineups.markov.solver import SolverError
 
 __all__ = [
@@ -33,7 +34,6 @@ __all__ = [
     "Changes",
     "Repair",
     "SolverError",
-    "Trajectory",
     "absorbing_states",
     "absorption_probabilities",
     "closed_classes",

@@ -18,7 +18,7 @@ Shares = ArrayLike | Mapping[str, float]
 
 # How far a row or a distribution may always be from its proper sum, and the most that is put down to rounding.
 SUM_TOLERANCE = 1e-4
-MOST_ROUNDING = 0.03
+MAX_ROUNDING = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +50,11 @@ class Chain:
 
 
 def from_matrix(matrix: Matrix, states: Sequence[str] | None = None, *, continuous: bool = False) -> Chain:
-    """The chain of a dense or sparse matrix whose rows sum to 1, or to 0 in continuous time.
+    """The chain of a transition matrix or a rate matrix.
 
-    A data frame's labels name the states, and its columns may be in another order than its rows.
+    matrix: dense or sparse, with rows that sum to 1, or to 0 in continuous time. A data frame is read by its labels.
+    states: their names. By default, a data frame's labels, or else "0", "1" and so on.
+    continuous: whether the entries are rates per unit of time, not probabilities per step.
     """
     matrix, states = by_labels(matrix, states)
     entries = square(matrix, "matrix")
@@ -90,7 +92,7 @@ def _rounding(values: Floats, terms: int) -> float:
     telling = large if len(large) else values
     for decimals in range(2, 7):
         if np.allclose(telling, telling.round(decimals), rtol=0, atol=1e-12):
-            return min(terms * 0.499 / 10.0**decimals, MOST_ROUNDING)
+            return min(terms * 0.499 / 10.0**decimals, MAX_ROUNDING)
     return 0.0
 
 

@@ -21,11 +21,14 @@ class _Visits(NamedTuple):
 
 
 def fit(sequences: Sequences, times: Sequences | None = None, *, states: Sequence[str] | None = None) -> Chain:
-    """The most likely chain for one sequence or several. The end of one does not lead to the start of the next.
+    """The maximum-likelihood chain. The end of one sequence does not lead to the start of the next.
 
-    Without `times`, p_ij = steps from i to j / steps from i. With the time that each visit lasted, the chain is
-    continuous and q_ij = jumps from i to j / time in i. A state that is never left is absorbing.
-    `states` fixes the order, which is otherwise sorted, and may add states that were never seen.
+    Without `times`, p_ij = steps from i to j / steps from i. With them the chain is continuous, and
+    q_ij = jumps from i to j / time in i. A state that is never left is absorbing.
+
+    sequences: one sequence of states, or several.
+    times: how long each visit lasted, in any one unit, shaped as `sequences`.
+    states: their order, by default sorted. It may add states that were never seen.
     """
     visits = _visits(sequences, times, states)
     size = len(visits.states)
@@ -42,13 +45,23 @@ def fit(sequences: Sequences, times: Sequences | None = None, *, states: Sequenc
 def observed_shares(
     sequences: Sequences, times: Sequences | None = None, *, states: Sequence[str] | None = None
 ) -> Floats:
-    """Each state's share of the visits, or of `times`, in the order that `fit` gives the states."""
+    """Each state's share of the visits, or of `times`, in the order that `fit` gives the states.
+
+    sequences: one sequence of states, or several.
+    times: how long each visit lasted, in any one unit, shaped as `sequences`.
+    states: their order, by default sorted. It may add states that were never seen.
+    """
     time = _visits(sequences, times, states).time
     return time / float(time.sum())
 
 
 def long_term_error(chain: Chain, shares: Shares, start: Shares | str | None = None) -> float:
-    """The L1 distance, from 0 to 2, between the chain's equilibrium and observed shares."""
+    """The L1 distance, from 0 to 2, between the chain's equilibrium and observed shares.
+
+    chain: a chain in discrete or continuous time.
+    shares: the observed shares, by position or by name.
+    start: as for `equilibrium`.
+    """
     return float(np.abs(equilibrium(chain, start) - distribution(chain.states, shares, "observation")).sum())
 
 
@@ -57,6 +70,9 @@ def short_term_error(chain: Chain, sequences: Sequences) -> float:
 
     This is the expectation over the draws, so it needs no seed. In continuous time the next state is that of the
     next jump.
+
+    chain: a chain in discrete or continuous time.
+    sequences: one sequence of states, or several.
     """
     _, _, sources, destinations = _visits(sequences, None, chain.states)
     if chain.continuous:
@@ -74,6 +90,10 @@ def log_likelihood(chain: Chain, sequences: Sequences, times: Sequences | None =
     """The natural logarithm of the chance of these sequences, given their first states. An impossible step gives −∞.
 
     In discrete time it is Σ log p_ij. In continuous time it needs `times`, and is Σ log q_ij − Σ q_i·(time in i).
+
+    chain: a chain in discrete or continuous time.
+    sequences: one sequence of states, or several.
+    times: how long each visit lasted, in any one unit, shaped as `sequences`.
     """
     if chain.continuous != (times is not None):
         raise ValueError(

@@ -6,8 +6,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from lineups.markov.chain import Chain, Floats, Indices, off_diagonal
 from lineups.markov.masks import require_connected, usable_jumps
-from lineups.markov.pairing import Cost
-from lineups.markov.program import Program, distance, solve
+from lineups.markov.program import Cost, Program, distance, solve
 from lineups.markov.solver import SolverError
 
 # The links may add this fraction to the total change. Stronger links mix faster.
@@ -29,23 +28,23 @@ def join(program: Program, optimum: Chain) -> Chain:
         usable = usable_jumps(program.mask, optimum)
         require_connected(usable, optimum.states, "with this target and these states that may not stay, no jump")
         sources, destinations = _allowed_links(group, target, usable)
-    floor = float(program.least_exits.min())
+    floor = float(program.lower_exits.min())
     flows = floor * np.minimum(target[sources], target[destinations])
     links = sparse.csr_array((flows, (sources, destinations)), shape=optimum.jumps.shape)
 
-    least = distance(optimum, program.chain)
+    minimum = distance(optimum, program.chain)
     # Where nothing else had to change, no fraction of the change would link anything.
-    budget = BUDGET * least if least > 1e-6 * floor else 1e-3 * floor
+    budget = BUDGET * minimum if minimum > 1e-6 * floor else 1e-3 * floor
 
     def towards(linked: sparse.csr_array) -> Chain:
-        extra = distance(Chain(optimum.states, linked, optimum.continuous), program.chain) - least
+        extra = distance(Chain(optimum.states, linked, optimum.continuous), program.chain) - minimum
         step = budget / max(extra, 2 * budget)
         return Chain(optimum.states, off_diagonal(optimum.jumps + step * (linked - optimum.jumps)), optimum.continuous)
 
     if program.mask is None:
         # These links go both ways, so they balance as they are, if the rows have room.
         joined = towards(sparse.csr_array(optimum.jumps + sparse.diags_array(1 / target) @ links))
-        if joined.exits.max() <= program.most_exit + 1e-14:
+        if joined.exits.max() <= program.upper_exit + 1e-14:
             return joined
     for shrink in 0.1 ** np.arange(1, 12):
         if (linked := solve(program, links * shrink)) is not None:

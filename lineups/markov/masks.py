@@ -47,8 +47,8 @@ def highest_floor(mask: sparse.csr_array, target: Floats, states: Sequence[str],
     low = np.concatenate([np.zeros(size), np.where(mask.diagonal(), 0, weights), np.zeros(size)])
     high = np.concatenate([np.zeros(size), weights, np.full(size, np.inf)])
     # Most masks allow enough, and to confirm that is far quicker than to find the largest.
-    least = np.append(np.zeros(jumps.nnz), SCALE * enough)
-    if minimise(np.zeros(len(least)), rows, low, high, least) is not None:
+    lower = np.append(np.zeros(jumps.nnz), SCALE * enough)
+    if minimise(np.zeros(len(lower)), rows, low, high, lower) is not None:
         return enough
     x = minimise(np.append(np.zeros(jumps.nnz), -1.0), rows, low, high)
     if x is None:

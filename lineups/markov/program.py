@@ -6,24 +6,29 @@ destinations are chosen afterwards. Under a mask the destination matters, so eac
 In flows every coefficient is ±1, which keeps tiny shares exact.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lineups.markov.chain import Chain, Floats, Indices, off_diagonal
-from lineups.markov.pairing import Cost, pair
-from lineups.markov.solver import NOISE, SCALE, incidence, minimise
+from lineups.markov.solver import NOISE, SCALE, SolverError, incidence, minimise
+
+# The cost of each jump, given the positions of the sources and of the destinations as two arrays of one length.
+Cost = Callable[[Indices, Indices], ArrayLike]
+Jumps = tuple[Indices, Indices, Floats]
 
 
 @dataclass(frozen=True)
 class Program:
-    """Find the chain nearest to `chain` with equilibrium `target` and exits from `least_exits` to `most_exit`."""
+    """Find the chain nearest to `chain` with equilibrium `target` and exits from `lower_exits` to `upper_exit`."""
 
     chain: Chain
     target: Floats
-    least_exits: Floats
-    most_exit: float
+    lower_exits: Floats
+    upper_exit: float
     mask: sparse.csr_array | None
     cost: Cost | None
 
@@ -31,7 +36,7 @@ class Program:
 def solve(program: Program, links: sparse.csr_array | None = None) -> Chain | None:
     """An optimum, or None where there is none. `links` are flows that it must carry at least."""
     chain, size = program.chain, len(program.target)
-    weights = program.target * SCALE / (program.target @ np.maximum(chain.exits, program.least_exits))
+    weights = program.target * SCALE / (program.target @ np.maximum(chain.exits, program.lower_exits))
     observed = chain.jumps.tocoo()
     flows = weights[observed.row] * observed.data
     links = sparse.csr_array((size, size)) if links is None else links * (weights[0] / program.target[0])
@@ -43,11 +48,11 @@ def solve(program: Program, links: sparse.csr_array | None = None) -> Chain | No
     destinations = np.concatenate([observed.col, raised.col])
     signs = np.concatenate([-np.ones(observed.nnz), np.ones(raised.nnz + len(pooled))])
     direct = len(destinations)
-    least, most = np.zeros(len(sources)), np.concatenate([flows, np.full(raised.nnz + len(pooled), np.inf)])
+    lower, upper = np.zeros(len(sources)), np.concatenate([flows, np.full(raised.nnz + len(pooled), np.inf)])
     if program.mask is not None and observed.nnz:
-        least[: observed.nnz] = np.where(program.mask[observed.row, observed.col], 0, flows)
+        lower[: observed.nnz] = np.where(program.mask[observed.row, observed.col], 0, flows)
     if links.nnz:
-        least[observed.nnz : direct] = links[raised.row, raised.col]
+        lower[observed.nnz : direct] = links[raised.row, raised.col]
 
     # What a state sends out beyond what it receives must arrive from the pool: `gap + balance·x`, never negative.
     outflow = weights * chain.exits
@@ -55,17 +60,17 @@ def solve(program: Program, links: sparse.csr_array | None = None) -> Chain | No
     exits = incidence(sources, size, signs)
     balance = exits - incidence(np.append(destinations, pooled), size, signs * (np.arange(len(signs)) < direct))
     rows = sparse.vstack([balance, exits], format="csc")
-    low = np.concatenate([-gap, weights * program.least_exits - outflow])
-    high = np.concatenate([np.full(size, np.inf), weights * program.most_exit - outflow])
+    low = np.concatenate([-gap, weights * program.lower_exits - outflow])
+    high = np.concatenate([np.full(size, np.inf), weights * program.upper_exit - outflow])
     if program.mask is not None:
         # There is no pool. One balance follows from the others: left free, the busiest takes up the rounding error.
         high[:size] = -gap
-        busiest = np.maximum(outflow, weights * program.least_exits).argmax()
+        busiest = np.maximum(outflow, weights * program.lower_exits).argmax()
         low[busiest], high[busiest] = -np.inf, np.inf
 
     bounded: set[int] = set()
     while True:
-        x = minimise(weights.max() / weights[sources], rows, low, high, least, most)
+        x = minimise(weights.max() / weights[sources], rows, low, high, lower, upper)
         if x is None:
             return None
         x[x < NOISE] = 0
@@ -82,12 +87,12 @@ def solve(program: Program, links: sparse.csr_array | None = None) -> Chain | No
         low, high = np.append(low, gap[state]), np.append(high, np.inf)
 
     cuts = x[: observed.nnz]
-    gone = (flows - cuts < NOISE) & ((cuts > 0) | (least[: observed.nnz] > 0))
-    kept = np.where(gone, 0, observed.data - cuts / weights[observed.row])
-    senders, receivers, paired = pair(added, arriving, program.cost)
+    gone = (flows - cuts < NOISE) & ((cuts > 0) | (lower[: observed.nnz] > 0))
+    remaining = np.where(gone, 0, observed.data - cuts / weights[observed.row])
+    senders, receivers, paired = _pair(added, arriving, program.cost)
     new = np.concatenate([x[observed.nnz : direct], np.where(paired < NOISE, 0, paired)])
     row, column = np.concatenate([sources[:direct], senders]), np.concatenate([destinations, receivers])
-    rates = np.concatenate([kept, new / weights[row[observed.nnz :]]])
+    rates = np.concatenate([remaining, new / weights[row[observed.nnz :]]])
     jumps = off_diagonal(sparse.coo_array((rates, (row, column)), shape=(size, size)))
     return Chain(chain.states, jumps, chain.continuous)
 
@@ -95,3 +100,41 @@ def solve(program: Program, links: sparse.csr_array | None = None) -> Chain | No
 def distance(chain: Chain, other: Chain) -> float:
     """The objective: the sum of absolute differences off the diagonal."""
     return float(np.abs((chain.jumps - other.jumps).data).sum())
+
+
+def _pair(leaving: Floats, arriving: Floats, cost: Cost | None) -> Jumps:
+    """The pooled flows as jumps, with no state paired to itself. No state's two flows may sum to over the total."""
+    if not (leaving.any() and arriving.any()):
+        return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0)
+    return _around_a_circle(leaving, arriving) if cost is None else _cheapest(leaving, arriving, cost)
+
+
+def _around_a_circle(leaving: Floats, arriving: Floats) -> Jumps:
+    """Lay both out as arcs of one circle, and turn the arrivals until each state's two arcs are clear of each other."""
+    out_ends, in_ends = np.cumsum(leaving, dtype=np.longdouble), np.cumsum(arriving, dtype=np.longdouble)
+    total = out_ends[-1]
+    turn = (out_ends - in_ends + arriving).max()
+    cuts = np.unique(np.concatenate([[0], out_ends, (in_ends + turn) % total]))
+    middles = (cuts[:-1] + cuts[1:]) / 2
+    sources = np.searchsorted(out_ends, middles)
+    destinations = np.minimum(np.searchsorted(in_ends, (middles - turn) % total), len(arriving) - 1)
+    return sources, destinations, np.diff(cuts).astype(float)
+
+
+def _cheapest(leaving: Floats, arriving: Floats, cost: Cost) -> Jumps:
+    """The transport problem. It has a variable for each state that sends and each that receives."""
+    senders, receivers = np.flatnonzero(leaving), np.flatnonzero(arriving)
+    rows, columns = np.nonzero(senders[:, None] != receivers)
+    sources, destinations = senders[rows], receivers[columns]
+    costs = np.asarray(cost(sources, destinations), dtype=float)
+    if costs.shape != sources.shape or not np.isfinite(costs).all():
+        raise ValueError("The cost must give one finite number for each jump.")
+    sums = sparse.vstack([incidence(rows, len(senders)), incidence(columns, len(receivers))])
+    low = np.concatenate([leaving[senders], arriving[receivers]])
+    # One sum follows from the others. Left free, the largest takes up the rounding error.
+    high = low.copy()
+    low[high.argmax()], high[high.argmax()] = 0, np.inf
+    flows = minimise(costs, sums, low, high)
+    if flows is None:
+        raise SolverError("The solver could not pair the new jumps.")
+    return sources, destinations, flows

@@ -21,8 +21,7 @@ from lineups.markov.chain import (
 )
 from lineups.markov.joining import join
 from lineups.markov.masks import as_mask, highest_floor
-from lineups.markov.pairing import Cost
-from lineups.markov.program import Program, distance, solve
+from lineups.markov.program import Cost, Program, distance, solve
 from lineups.markov.sampling import Seed
 from lineups.markov.solver import SolverError
 
@@ -58,9 +57,11 @@ def repair(
     Every exit is at least δ, the smaller of the least positive exit and the least 1 − w_i, so no state absorbs.
     The result is irreducible, at a price of at most a twentieth more change.
 
-    `paper=True` solves programs (6) and (9) as printed: the result may be reducible, and in discrete time p_ii ≤ w_i.
-    `allowed` is a matrix of 0 and 1. In discrete time its diagonal says whether a state may stay.
-    `cost(sources, destinations)` chooses among the equally small repairs where new jumps lead. A mask overrides it.
+    chain: a chain in discrete or continuous time.
+    target: positive shares that sum to 1, by position or by name.
+    allowed: a matrix of 0 and 1. In discrete time its diagonal says whether a state may stay. By default, all 1.
+    paper: solves programs (6) and (9) as printed: the result may be reducible, and in discrete time p_ii ≤ w_i.
+    cost: `cost(sources, destinations)` chooses where new jumps lead, among equal repairs. A mask overrides it.
     """
     shares = _target(chain.states, target)
     mask = None if allowed is None else as_mask(allowed, chain.states)
@@ -75,16 +76,16 @@ def repair(
         highest = highest_floor(mask, shares, chain.states, enough=1.002 * floor)
         # At the very limit there would be no room left to link groups.
         floor = floor if highest > 1.001 * floor else highest / 2
-    least_exits = 1 - shares if paper and not chain.continuous else np.full(len(shares), floor)
-    floor = float(least_exits.min())
+    lower_exits = 1 - shares if paper and not chain.continuous else np.full(len(shares), floor)
+    floor = float(lower_exits.min())
     # No floor at all means that some state can't be left, which `join` reports.
     if not paper and floor > 1e-13:
         # A tiny floor times a tiny share is a flow that the solver can't tell from none.
-        least_flow = 1e-11 * (shares @ np.maximum(chain.exits, floor))
-        least_exits = np.maximum(least_exits, np.minimum(least_flow / shares, chain.exits.max(initial=floor) / 2))
+        min_flow = 1e-11 * (shares @ np.maximum(chain.exits, floor))
+        lower_exits = np.maximum(lower_exits, np.minimum(min_flow / shares, chain.exits.max(initial=floor) / 2))
     if mask is not None and not chain.continuous:
-        least_exits[mask.diagonal() == 0] = 1
-    program = Program(chain, shares, least_exits, np.inf if chain.continuous else 1.0, mask, cost)
+        lower_exits[mask.diagonal() == 0] = 1
+    program = Program(chain, shares, lower_exits, np.inf if chain.continuous else 1.0, mask, cost)
 
     fixed = solve(program)
     if fixed is None:
@@ -106,10 +107,13 @@ def invert(
     continuous: bool = False,
     seed: Seed = None,
 ) -> Chain:
-    """An irreducible chain with equilibrium `target` that makes only `allowed` jumps (by default, any).
+    """An irreducible chain with equilibrium `target` that makes only `allowed` jumps.
 
-    Without a seed it spreads its flow as evenly over the mask as the target lets it. Each seed gives another chain.
-    In continuous time a visit lasts about one unit of time or more.
+    target: positive shares that sum to 1, by position or by name.
+    allowed: a matrix of 0 and 1. In discrete time its diagonal says whether a state may stay. By default, all 1.
+    states: their names. By default, the target's.
+    continuous: whether to give rates, with which a visit lasts about one unit of time or more.
+    seed: each gives another chain. Without one, the flow is spread as evenly over the mask as the target allows.
     """
     if states is None and isinstance(target, Mapping):
         states = list(target)
@@ -169,9 +173,9 @@ def _violation(program: Program, chain: Chain) -> float:
     """The largest miss of any constraint. Each state is held to its own size, so that rare ones are right too."""
     outflow = program.target * chain.exits
     imbalance = np.abs(program.target @ chain.jumps - outflow)
-    short, over = program.least_exits - chain.exits, chain.exits - program.most_exit
+    short, over = program.lower_exits - chain.exits, chain.exits - program.upper_exit
     forbidden = 0.0 if program.mask is None else (chain.jumps - chain.jumps * program.mask).max()
-    sound = (imbalance <= np.minimum(1e-6 * outflow, 1e-11 * outflow.sum())) & (short <= 1e-6 * program.least_exits)
+    sound = (imbalance <= np.minimum(1e-6 * outflow, 1e-11 * outflow.sum())) & (short <= 1e-6 * program.lower_exits)
     if forbidden or not (sound & (over <= 1e-9)).all():
         raise SolverError("The solver's chain failed the check. The shares or rates may span too much.")
     return float(max(imbalance.max(), short.max(), over.max()))

@@ -28,9 +28,15 @@ def sample(
     start: Shares | str | None = None,
     seed: Seed = None,
 ) -> Trajectory:
-    """A trajectory of `steps` visits, or one cut off at `duration`, from `start` (by default the first state).
+    """One run: each visit's position in `.states`, and its length in `.times`.
 
     In continuous time an absorbing state ends it: that visit lasts for the rest of `duration`, or for ever.
+
+    chain: a chain in discrete or continuous time.
+    steps: the number of visits.
+    duration: in place of `steps`, when to cut the run off: in steps, or in the rates' unit of time.
+    start: shares that sum to 1, or one state's name. By default, the first state.
+    seed: the same seed gives the same result.
     """
     length = duration if steps is None else steps
     if length is None or (steps is not None and duration is not None) or not 0 < length < np.inf:
@@ -49,7 +55,12 @@ def sample(
 
 
 def stream(chain: Chain, *, start: Shares | str | None = None, seed: Seed = None) -> Iterator[tuple[str, float]]:
-    """The same visits as `sample`, without end, each as the state's name and how long it lasted."""
+    """The same visits as `sample`, without end, each as the state's name and how long it lasted.
+
+    chain: a chain in discrete or continuous time.
+    start: shares that sum to 1, or one state's name. By default, the first state.
+    seed: the same seed gives the same result.
+    """
     for block in _blocks(chain, start, seed):
         yield from zip(chain.names(block.states.tolist()), block.times.tolist(), strict=True)
 

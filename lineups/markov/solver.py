@@ -13,7 +13,7 @@ SCALE = 1e6
 # A scaled flow below this is rounding error.
 NOISE = 1e-8
 # Column generation pays where it can leave out more than this many variables, and this share of them all.
-MOST_SOLVED_AT_ONCE, LEAST_SHARE_LEFT_OUT = 100_000, 2 / 3
+MAX_SOLVED_AT_ONCE, MIN_SHARE_LEFT_OUT = 100_000, 2 / 3
 NEW_VARIABLES_A_ROW = 5
 INFEASIBLE = 2  # SciPy's status
 
@@ -23,21 +23,21 @@ class SolverError(ValueError):
 
 
 def minimise(
-    costs: Floats, rows: Sparse, low: ArrayLike, high: ArrayLike, least: ArrayLike = 0, most: ArrayLike = np.inf
+    costs: Floats, rows: Sparse, low: ArrayLike, high: ArrayLike, lower: ArrayLike = 0, upper: ArrayLike = np.inf
 ) -> Floats | None:
-    """The x of least cost with low ≤ rows·x ≤ high and least ≤ x ≤ most, or None where there is none."""
+    """The x of least cost with low ≤ rows·x ≤ high and lower ≤ x ≤ upper, or None where there is none."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
-    bounds = _ranges(least, most, len(costs))
+    bounds = _ranges(lower, upper, len(costs))
     optional = (bounds == (0, np.inf)).all(axis=1)
-    if optional.sum() > MOST_SOLVED_AT_ONCE and optional.mean() > LEAST_SHARE_LEFT_OUT:
+    if optional.sum() > MAX_SOLVED_AT_ONCE and optional.mean() > MIN_SHARE_LEFT_OUT:
         sums = _ranges(low, high, rows.shape[0])
         return _by_column_generation(costs, sparse.csc_array(rows), sums, bounds, ~optional)
     # Without integer variables `milp` is HiGHS's simplex. Unlike `linprog` it takes rows bounded on both sides.
     result = milp(
         costs,
         constraints=LinearConstraint(rows, low, high),  # type: ignore[arg-type]
-        bounds=Bounds(least, most),
+        bounds=Bounds(lower, upper),
         options={"presolve": False},
     )
     return np.asarray(result.x) if _is_feasible(result) else None

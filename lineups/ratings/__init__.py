@@ -1,4 +1,4 @@
-"""What players, units and minutes are worth.
+"""RAPM (regularised adjusted plus-minus), and what it says that players, units and minutes are worth.
 
 Rate     `rate` and `rate_before` give `Ratings`, or raise `CannotRate`. `player_ratings` is their table, and `basis`
          says what they rest on.
@@ -7,11 +7,17 @@ Units    `stint_edges` and `expected_net` give `rotations.combinations` its expe
 History  `player_seasons` finds one player in the library.
 """
 
-from lineups.ratings.careers import player_seasons
 from lineups.ratings.evidence import CannotRate
-from lineups.ratings.groups import expected_net, stint_edges
-from lineups.ratings.players import Ratings, basis, player_ratings, rate, rate_before
-from lineups.ratings.worth import Difference, difference, expected_margin, strength, win_chance
+from lineups.ratings.players import Ratings, basis, player_ratings, player_seasons, rate, rate_before
+from lineups.ratings.worth import (
+    Difference,
+    difference,
+    expected_margin,
+    expected_net,
+    stint_edges,
+    strength,
+    win_chance,
+)
 
 __all__ = [
     "CannotRate",

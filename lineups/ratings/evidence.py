@@ -1,4 +1,4 @@
-"""A season's sums for the regression, kept by day so that those before any day are quick to add up."""
+"""RAPM's sufficient statistics, cached by day so that those before any day are quick to add up."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class CannotRate(ValueError):
 
 
 class Sums(NamedTuple):
-    """What some days' games say. With X the rows and W their possessions, `gram` is XᵀWX."""
+    """The sufficient statistics of some days. With X the design matrix and W its possessions, `gram` is XᵀWX."""
 
     gram: Floats
     outcomes: Floats  # 100 Xᵀ times points, and times the points from threes made beyond the league's percentage
@@ -66,13 +66,13 @@ class Evidence:
         worth = 100 * np.array([[0, 0], [1, 0], [0, 3 * (1 - percentage)], [0, -3 * percentage]])
         outcomes = counts @ worth
         played = max(possessions.sum(), 1.0)
-        strays = outcomes - np.outer(possessions, outcomes.sum(axis=0) / played)
+        residuals = outcomes - np.outer(possessions, outcomes.sum(axis=0) / played)
         appearances = self.appearances.iloc[span(self.appearances["day"])]
         totals = appearances.drop(columns=["day", "team"]).groupby("player").sum()
         return Sums(
             half_gram + half_gram.T,
             (chosen @ self.products).reshape(size, len(COUNTS)) @ worth,
-            strays.T @ strays / played,
+            residuals.T @ residuals / played,
             totals.reindex(range(len(self.players)), fill_value=0.0),
             self.games.iloc[span(self.games["day"])],
         )

@@ -1,4 +1,4 @@
-"""What to expect of a player before his plus-minus is read: from his role, his box score and his last season."""
+"""RAPM's prior mean for each player: from his role, his box score and his last season."""
 
 import json
 from functools import cache
@@ -36,7 +36,7 @@ def kind_of(totals: pd.DataFrame) -> str:
 
 
 def features(totals: pd.DataFrame, kind: str) -> pd.DataFrame:
-    """Each player's inputs less the league's average, with a last row for someone who has not played."""
+    """Each player's features less the league's average, with a last row for someone who has not played."""
     totals = totals.reindex(range(len(totals) + 1), fill_value=0.0)
     played, games = totals["possessions"], totals["games"] + EXTRA_GAMES
     usual_time = played @ played / played.sum()
@@ -61,7 +61,7 @@ def from_features(totals: pd.DataFrame, recipe: Recipe, kind: str) -> Floats:
 
 
 def with_last_season(expected: Floats, last: pd.DataFrame) -> Floats:
-    """Move what is `expected` towards each player's `last` ratings, by as much as they can be trusted."""
+    """The prior means, moved towards each player's `last` RAPM: the more, the more possessions he played then."""
     possessions = last[["possessions"]].to_numpy()
-    trust = possessions / (possessions + HALFWAY_POSSESSIONS) * LAST_SEASON
-    return np.asarray(expected + trust * (last[["offence", "defence"]].to_numpy() - expected))
+    weight = possessions / (possessions + HALFWAY_POSSESSIONS) * LAST_SEASON
+    return np.asarray(expected + weight * (last[["offence", "defence"]].to_numpy() - expected))

@@ -1,4 +1,4 @@
-"""A season as rows for a regression: five attackers, five defenders, possessions and points."""
+"""A season as rows of RAPM's design matrix: five attackers, five defenders, possessions and points."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from lineups.season.games import games_with_plays, stint_positions
 # Where possessions were not counted, time stands in for them at 100 in 48 minutes.
 SECONDS_A_POSSESSION = 28.8
 SHOTS = ["made_three", "missed_three"]
-LARGEST_LEAD = 25
+MAX_LEAD = 25
 
 
 class Matchups(NamedTuple):
@@ -60,7 +60,7 @@ def matchups(season: Season, stints: pd.DataFrame) -> Matchups:
     sides = stints[["day", "game_id"]].assign(home=home).take(own[order]).reset_index(drop=True)
     fives = on_court_matrix(stints, players)
     rows = rows.take(order).reset_index(drop=True).astype(float).fillna(0.0)
-    rows["lead"] = rows["lead"].clip(-LARGEST_LEAD, LARGEST_LEAD)
+    rows["lead"] = rows["lead"].clip(-MAX_LEAD, MAX_LEAD)
     return Matchups(players, sides.join(rows), fives[own[order]], sparse.csr_array(facing[order] @ fives))
 
 

@@ -1,5 +1,6 @@
-"""Every player's rating as of one day."""
+"""Every player's RAPM as of one day, and one player's across the library's seasons."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -8,9 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import exprel
 
+from lineups import library
 from lineups.arrays import Floats
 from lineups.cache import memoize
 from lineups.library.priors import USUAL, Prior, prior_season
+from lineups.library.storage import UnreadableSeason, read_games
 from lineups.ratings import expectations
 from lineups.ratings.evidence import SHARED, CannotRate, Sums, evidence
 from lineups.ratings.regression import regress
@@ -18,17 +21,17 @@ from lineups.season import Season
 from lineups.season.calendar import day_of
 from lineups.season.finding import ids_in
 
-FEWEST_GAMES = 5  # a team, on average
-# What is expected of a player was fitted on the NBA. Elsewhere a role may say much more, or nothing.
-OTHER_LEAGUE_DOUBT = 0.75
+MIN_GAMES = 5  # a team, on average
+# The prior means were fitted on the NBA. Elsewhere a role may say much more, or nothing.
+OTHER_LEAGUE_PRIOR_ERROR = 0.75
 # The part of a lead's drag on scoring that shows in final margins, from the seasons that the weights were fitted on.
-LASTING_PULL = 0.6
+LASTING_LEAD_EFFECT = 0.6
 Z_95 = 1.96
 
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Points per 100 possessions above the average player's, at a level score. Higher is better at both ends.
+    """RAPM: points per 100 possessions above the average player's, at a level score. Higher is better at both ends.
 
     `players` is indexed by id, with `offence`, `defence`, `net`, a standard error for each (`net_error` and so on),
     `possessions`, `seconds` and `games`. It has everyone in the season, also those yet to play.
@@ -45,7 +48,7 @@ class Ratings:
     games: int
     day: float  # the games of this day and later ones don't count
     counted: bool  # whether possessions were recorded, or time stands in for them
-    boxed: bool  # whether box scores shaped the expectations
+    boxed: bool  # whether box scores shaped the prior means
     carried: int  # how many players started from their rating in the prior season
 
     @cached_property
@@ -91,24 +94,29 @@ def _whole_season(season: Season, prior: Season | None) -> Ratings:
 
 
 def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
-    """Ratings from the games before a day of `calendar.game_days`. A season's sums are made once, for all days."""
+    """Every player's RAPM from the games before a day. Raises `CannotRate` with the reason.
+
+    season: the games to rate.
+    day: the day's number in `calendar.game_days`, from 1.
+    prior: the season that players start from, its name, or None. By default, the league's year before.
+    """
     known, earlier = evidence(season), prior_season(season, prior)
     sums, last = known.sums(day), _last_season(season, earlier) if earlier else None
     games, teams = sums.games["game_id"].nunique(), sums.games["team"].nunique()
     if not sums.totals["possessions"].any():
         raise CannotRate("no game had been played by then")
-    if last is None and len(sums.games) < FEWEST_GAMES * teams:
+    if last is None and len(sums.games) < MIN_GAMES * teams:
         raise CannotRate(
             f"the teams have played {len(sums.games) / teams:.1f} games each, and ratings would be mostly luck "
-            f"with fewer than {FEWEST_GAMES}"
+            f"with fewer than {MIN_GAMES}"
         )
     kind = expectations.kind_of(sums.totals)
     recipe = expectations.shipped()[kind]
     expected = expectations.from_features(sums.totals, recipe, kind)
     if last is not None:
         expected = expectations.with_last_season(expected, last)
-    doubt = OTHER_LEAGUE_DOUBT if season.games["league"].iloc[0] == "other" else 0.0
-    fit = regress(sums, expected[:-1], recipe.luck, doubt)
+    prior_error = OTHER_LEAGUE_PRIOR_ERROR if season.games["league"].iloc[0] == "other" else 0.0
+    fit = regress(sums, expected[:-1], recipe.luck, prior_error)
 
     # Five attack and five defend, so only differences between players are known. The average is set to zero.
     weights = (sums.totals["possessions"] / sums.totals["possessions"].sum()).to_numpy()
@@ -146,7 +154,7 @@ def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
     """
     pace = float(sums.games["pace"].mean())
     home, lead = means[SHARED.index("home")], means[SHARED.index("lead")]
-    damping = float(exprel(2 * LASTING_PULL * min(lead, 0) * pace / 100))
+    damping = float(exprel(2 * LASTING_LEAD_EFFECT * min(lead, 0) * pace / 100))
     return pace, damping, float(2 * home * damping * pace / 100)
 
 
@@ -164,10 +172,13 @@ def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
 
 
 def player_ratings(season: Season, ratings: Ratings, team: str | None = None) -> pd.DataFrame:
-    """A row for each player who had played, best first, in `ratings.unit` and with 95% intervals.
+    """A row for each player who had played, with his latest team, best RAPM first.
 
-    `team` is his latest. Given a `team`, the rows are everyone who played for it, and the games, minutes and
-    possessions are only those for it. Where possessions were not recorded they are missing.
+    Ratings are in `ratings.unit`, with 95% intervals. Possessions are missing where they were not recorded.
+
+    season: the season that was rated.
+    ratings: RAPM, from `rate`.
+    team: a team's code, for everyone who played for it, with only his games, minutes and possessions there.
     """
     rows = evidence(season).appearances
     games = rows[(rows["day"] < ratings.day) & ((rows["team"] == team) | (team is None))].groupby("player")
@@ -186,13 +197,17 @@ def player_ratings(season: Season, ratings: Ratings, team: str | None = None) ->
     ends = ("offence", "defence", "net")
     table = table.join(players[list(ends)] * ratings.shown)
     for end in reversed(ends):
-        reach = Z_95 * players[f"{end}_error"] * ratings.shown
-        table[f"{end}_low"], table[f"{end}_high"] = table[end] - reach, table[end] + reach
+        half_width = Z_95 * players[f"{end}_error"] * ratings.shown
+        table[f"{end}_low"], table[f"{end}_high"] = table[end] - half_width, table[end] + half_width
     return table.sort_values("net", ascending=False, kind="stable", ignore_index=True)
 
 
 def basis(ratings: Ratings, prior_name: str | None) -> str:
-    """What the ratings rest on and what they lack, in plain sentences."""
+    """What the ratings rest on and what they lack, in plain sentences.
+
+    ratings: RAPM, from `rate`.
+    prior_name: what to call the season that players started from.
+    """
     sentences = [f"Ratings are in {ratings.unit}, from {ratings.games:,} games."]
     if ratings.carried:
         sentences.append(f"{ratings.carried:,} players start from their rating in {prior_name}.")
@@ -203,3 +218,25 @@ def basis(ratings: Ratings, prior_name: str | None) -> str:
     if not ratings.boxed:
         sentences.append("Shots, rebounds and other events were not recorded, so they lean on minutes and the score.")
     return " ".join(sentences)
+
+
+def player_seasons(season: Season, player_id: str) -> pd.DataFrame:
+    """A player's row of `player_ratings` in each stored season of his league, with its `season` and `unit`.
+
+    Each season has its default prior.
+
+    season: any season that he is in.
+    player_id: his id in that season.
+    """
+    rows = []
+    for name, path in library.season_files().items():
+        with suppress(UnreadableSeason, CannotRate):  # each is reported where that season is opened
+            if read_games(path)["league"].iloc[0] != season.games["league"].iloc[0]:
+                continue
+            other = library.shared(name)
+            if own_id := ids_in(other, season).get(player_id):
+                ratings = rate(other)
+                table = player_ratings(other, ratings)
+                for row in table[table["player_id"] == own_id].to_dict("records"):
+                    rows.append({"season": name, **row, "unit": ratings.unit})
+    return pd.DataFrame(rows, columns=None if rows else ["season"])

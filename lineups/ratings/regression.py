@@ -1,4 +1,4 @@
-"""Adjusted plus-minus: a ridge regression of points on who attacks and who defends, read as a Bayesian model."""
+"""RAPM: a ridge regression of points on who attacks and who defends, read as a Bayesian model."""
 
 from typing import NamedTuple
 
@@ -9,14 +9,14 @@ from scipy.linalg.lapack import dtrtri
 from lineups.arrays import Floats
 from lineups.ratings.evidence import SHARED, Sums
 
-# What is expected of a player counts for as much as this many possessions, in offence and in defence.
+# The ridge penalties: a player's prior mean counts for as much as this many possessions, in offence and in defence.
 PENALTIES = (4000.0, 3000.0)
-# The same for the `SHARED` terms, with what is expected of them. A team that leads scores less than it would.
+# The same for the `SHARED` terms, with their prior means. A team that leads scores less than it would.
 SHARED_PENALTIES = (1e-3, 5e4, 5e5)
 SHARED_MEANS = (100.0, 1.25, -0.2)
-# How many players' worth of trust the NBA's spread of talent gets, before a league's own results widen it.
-SPREAD_TRUST = 4
-LEAST_NOISE = 1.0
+# The NBA's spread of talent counts as this many players, against a league's own results, which may widen it.
+NBA_SPREAD_WEIGHT = 4
+MIN_NOISE = 1.0
 
 
 class Posterior(NamedTuple):
@@ -38,14 +38,14 @@ def factor(gram: Floats, penalty: Floats) -> Floats:
     return np.asarray(cholesky(system, lower=True, overwrite_a=True, check_finite=False))
 
 
-def regress(sums: Sums, expected: Floats, luck: float, doubt: float) -> Posterior:
+def regress(sums: Sums, expected: Floats, luck: float, prior_error: float) -> Posterior:
     """Fit all players at once, each shrunk towards his row of `expected`.
 
     Where players differ more than the NBA's do, the penalties are eased by MacKay's rule until they fit.
-    `doubt` is the fraction by which all of `expected` may be too strong or too weak. It widens only the errors.
+    `prior_error` is the fraction by which all of `expected` may be too strong or too weak. It widens only the errors.
     """
     blend = np.array([1, -luck])
-    outcome, noise = sums.outcomes @ blend, max(float(blend @ sums.scatter @ blend), LEAST_NOISE)
+    outcome, noise = sums.outcomes @ blend, max(float(blend @ sums.scatter @ blend), MIN_NOISE)
     centre, own = np.concatenate([SHARED_MEANS, expected.T.ravel()]), slice(len(SHARED), None)
     widening = np.ones(2)  # of the variance of offence and of defence
     for _ in range(8):
@@ -54,11 +54,11 @@ def regress(sums: Sums, expected: Floats, luck: float, doubt: float) -> Posterio
         means = cho_solve((lower, True), outcome + penalty * centre, check_finite=False)
         root = dtrtri(lower, lower=1, overwrite_c=1)[0]
         determined = (1 - penalty * np.einsum("ij,ij->j", root, root))[own].reshape(2, -1).sum(axis=1)
-        strayed = widening * (penalty * (means - centre) ** 2)[own].reshape(2, -1).sum(axis=1) / noise
-        fitting = (strayed + SPREAD_TRUST) / (determined + SPREAD_TRUST)
+        deviation = widening * (penalty * (means - centre) ** 2)[own].reshape(2, -1).sum(axis=1) / noise
+        fitting = (deviation + NBA_SPREAD_WEIGHT) / (determined + NBA_SPREAD_WEIGHT)
         if (fitting < 1.05 * widening).all():
             break
         widening = np.maximum(widening, fitting)
     prior_terms = np.pad(block_diag(*expected.T).T, ((len(SHARED), 0), (0, 0))) * penalty[:, None]
-    root = np.vstack([np.sqrt(noise) * root, doubt * (root @ prior_terms).T @ root])
+    root = np.vstack([np.sqrt(noise) * root, prior_error * (root @ prior_terms).T @ root])
     return Posterior(means, root, noise * float((widening / PENALTIES).sum()))

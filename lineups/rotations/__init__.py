@@ -19,9 +19,16 @@ from lineups.rotations.fives import closers, closing_fives, starting_fives
 from lineups.rotations.fouls import foul_habits, foul_trouble
 from lineups.rotations.league import league_combinations, league_on_off, league_teams, player_games, with_percentiles
 from lineups.rotations.one_game import box_score, box_scores, game_stints, margins, player_stints
-from lineups.rotations.patterns import before_and_after, by_game, by_minute, partners, stand_ins
+from lineups.rotations.patterns import (
+    before_and_after,
+    by_game,
+    by_minute,
+    partners,
+    replacements,
+    stand_ins,
+    substitutions,
+)
 from lineups.rotations.results import combinations, on_off, team_rating, with_or_without
-from lineups.rotations.swaps import replacements, substitutions
 from lineups.team.selection import Filter, TeamGames, select
 
 __all__ = [

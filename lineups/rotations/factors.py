@@ -14,8 +14,6 @@ from lineups.season.units import fits, on_court
 from lineups.team.selection import TeamGames
 
 NO_EVENTS = f"these games have no events. {one_game.NO_EVENTS.rstrip('.')}"
-# What each kind of event (a row) adds to each column of a box score.
-WORTH = pd.DataFrame(one_game.COUNTS).fillna(0).astype(int)
 BOX = ["fgm", "fga", "fg3m", "ftm", "fta", "oreb", "dreb", "tov"]
 COUNTS = [*BOX, *(f"opponent_{count}" for count in BOX)]
 FACTORS = ["efg_pct", "turnover_pct", "offensive_rebound_pct", "free_throws_per_100_shots"]
@@ -24,7 +22,7 @@ TRIPS_A_FREE_THROW = 0.44
 
 
 def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.integer]:
-    """The `COUNTS` in the time kept, in a row for each of the season's stints."""
+    """The `COUNTS` in the selected time, in a row for each of the season's stints."""
     season = teams[0].season
     if not teams[0].keep.cuts_stints:
         return _whole_stints(season)
@@ -48,7 +46,7 @@ def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Seque
     codes, kinds = pd.factorize(events["kind"])
     named = (events["player_id"] != "").to_numpy() & (rows >= 0)
     counts = np.bincount((rows * len(kinds) + codes)[named], minlength=size * len(kinds)).reshape(size, len(kinds))
-    return np.asarray(counts @ WORTH.reindex(kinds, fill_value=0)[list(columns)].to_numpy())
+    return np.asarray(counts @ one_game.WORTH.reindex(kinds, fill_value=0)[list(columns)].to_numpy())
 
 
 def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
@@ -67,10 +65,13 @@ def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
 
 
 def player_rates(selection: TeamGames, on: Sequence[str] = (), off: Sequence[str] = ()) -> pd.DataFrame:
-    """Each player's numbers per 36 minutes while all of `on` are on court and all of `off` are off it, by id.
+    """Each player's numbers per 36 minutes, in the games that have events.
 
-    Those may be the team's players or opposing ones. `usage_pct` is his part of the team's shots, trips to the line and
-    turnovers. Only games with events count.
+    `usage_pct` is his part of the team's shots, trips to the line and turnovers.
+
+    selection: a team's games, from `select`.
+    on: ids of players, the team's or opposing ones, who must all be on court.
+    off: ids of players who must all be off it.
     """
     if both := set(on) & set(off):
         raise ValueError(f"{selection.season.names[both.pop()]} can't be both on and off the court")

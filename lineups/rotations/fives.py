@@ -17,7 +17,10 @@ CLOSE_ENDING = (
 
 
 def starting_fives(selection: TeamGames) -> pd.DataFrame:
-    """The units that began the selection's games: how many `games`, the `wins` and `losses`, and when."""
+    """The units that began the selection's games: how many `games`, the `wins` and `losses`, and when.
+
+    selection: a team's games, from `select`.
+    """
     stints = selection.stints[selection.stints["end"] > selection.stints["start"]]
     table = _records(selection, stints.groupby("game_id")["lineup"].first())
     return table.sort_values("games", ascending=False, kind="stable", ignore_index=True)
@@ -27,6 +30,8 @@ def closing_fives(selection: TeamGames) -> pd.DataFrame:
     """The units that played the most of a close ending, by their `share_of_endings`.
 
     It has the columns of `starting_fives` for those games, and each unit's `minutes` in all close endings.
+
+    selection: a team's games, from `select`.
     """
     endings = _close_endings(selection)
     longest = endings.sort_values("seconds", kind="stable").groupby("game_id")["lineup"].last()
@@ -37,7 +42,10 @@ def closing_fives(selection: TeamGames) -> pd.DataFrame:
 
 
 def closers(selection: TeamGames) -> pd.DataFrame:
-    """Each player's `share_of_time` in close endings, his `minutes` and `games` there, and his share when he played."""
+    """Each player's `share_of_time` in close endings, his `minutes` and `games` there, and his share when he played.
+
+    selection: a team's games, from `select`.
+    """
     endings = _close_endings(selection)
     groups = each_player(endings).groupby("player_id")
     seconds, lengths = groups["seconds"].sum(), endings.groupby("game_id")["seconds"].sum()

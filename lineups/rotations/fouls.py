@@ -24,6 +24,8 @@ def foul_trouble(selection: TeamGames) -> pd.DataFrame:
 
     It has his `fouls`, the `moment`, whether he was a `starter` and was `taken_out`, and if so the `minutes_out`
     until he came back or the game ended.
+
+    selection: a team's games, from `select`.
     """
     if games_with_events(selection.season).isdisjoint(selection.games["game_id"]):
         raise ValueError(NO_EVENTS)
@@ -34,6 +36,8 @@ def foul_habits(selection: TeamGames) -> pd.DataFrame:
     """`foul_trouble` of starters by `situation`: `times`, `share_taken_out` and the median `minutes_out`.
 
     The same with `league_` are of all the other teams' games.
+
+    selection: a team's games, from `select`.
     """
     season, own = selection.season, foul_trouble(selection)
     league = _league_trouble(season, selection.keep.playoffs)

@@ -19,13 +19,17 @@ BETTER = {
     **dict.fromkeys(["opponent_offensive_rebound_pct", "opponent_free_throws_per_100_shots"], -1),
 }
 # Groups that played less are too wild to measure others by, and fewer rows than this are no league.
-REGULAR_MINUTES, FEWEST_ROWS = 100, 8
+REGULAR_MINUTES, MIN_ROWS = 100, 8
 # Teams are quicker together, but pairs of players take 3 kB a stint while they are summed.
 STINTS_AT_ONCE = 70_000
 
 
 def league_teams(season: Season, keep: Filter | None = None) -> pd.DataFrame:
-    """Every team's `team_rating`, best first."""
+    """Every team's `team_rating`, best first.
+
+    season: the season.
+    keep: the filter for every team. By default, the whole regular season.
+    """
     table = _for_all(season, keep, team_table)
     return table.sort_values(["net_rating", "plus_minus_rate"], ascending=False, ignore_index=True)
 
@@ -37,7 +41,14 @@ def league_combinations(
     keep: Filter | None = None,
     ratings: Ratings | None = None,
 ) -> pd.DataFrame:
-    """Every team's `combinations`, by `expected_net` if there are `ratings`, and otherwise most played first."""
+    """Every team's `combinations`, by `expected_net` if there are `ratings`, and otherwise most played first.
+
+    season: the season.
+    size: the number of players in a group, from 1 to 5.
+    min_minutes: leaves out the rows with fewer minutes.
+    keep: the filter for every team. By default, the whole regular season.
+    ratings: RAPM, as for `combinations`.
+    """
     table = _for_all(season, keep, lambda teams: group_table(teams, size, min_minutes, ratings))
     return table.sort_values("expected_net" if ratings else "minutes", ascending=False, ignore_index=True)
 
@@ -45,7 +56,13 @@ def league_combinations(
 def league_on_off(
     season: Season, min_minutes: float = REGULAR_MINUTES, keep: Filter | None = None, ratings: Ratings | None = None
 ) -> pd.DataFrame:
-    """Every team's `on_off`."""
+    """Every team's `on_off`.
+
+    season: the season.
+    min_minutes: leaves out the rows with fewer minutes.
+    keep: the filter for every team. By default, the whole regular season.
+    ratings: RAPM, as for `on_off`.
+    """
     table = _for_all(season, keep, lambda teams: on_off_table(teams, min_minutes, ratings))
     return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
 
@@ -57,14 +74,17 @@ def _for_all(season: Season, keep: Filter | None, table: Callable[[list[TeamGame
 
 
 def with_percentiles(table: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:
-    """Add a `_percentile` for each of `BETTER`: how many in a hundred of the league's rows are worse, ties halved.
+    """The table with a `_percentile` for each of `BETTER`: the percentage of the league's rows that are worse.
 
-    A figure for the time off court is measured against the league's on court.
+    Ties count half. A figure for the time off court is measured against the league's on court.
+
+    table: rows of `team_rating`, `combinations` or `on_off`.
+    league: the rows to compare with, such as `league_combinations`.
     """
     columns = {}
     for name in table.columns:
         figure = name.removesuffix("_off")
-        if figure in BETTER and figure in league and league[figure].count() >= FEWEST_ROWS:
+        if figure in BETTER and figure in league and league[figure].count() >= MIN_ROWS:
             scale, values = np.sort(league[figure].dropna() * BETTER[figure]), table[name] * BETTER[figure]
             worse = (np.searchsorted(scale, values, "left") + np.searchsorted(scale, values, "right")) / 2
             percentile = pd.Series(100 * worse / len(scale), table.index).where(values.notna())
@@ -73,7 +93,11 @@ def with_percentiles(table: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:
 
 
 def player_games(season: Season, player_id: str) -> pd.DataFrame:
-    """A player's games for any team, playoffs included, with his `minutes`, `plus_minus` and whether he `started`."""
+    """A player's games for any team, playoffs included, with his `minutes`, `plus_minus` and whether he `started`.
+
+    season: the season.
+    player_id: the player's id.
+    """
     his_units = [unit for unit in season.stints["lineup"].unique().tolist() if player_id in members(unit)]
     stints = season.stints[season.stints["lineup"].isin(his_units)]
     rows = stints.assign(

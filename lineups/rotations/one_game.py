@@ -27,6 +27,8 @@ COUNTS = {
     "tov": {Stat.TURNOVER: 1},
     "pf": {Stat.FOUL: 1},
 }
+# What each kind of event (a row) adds to each column of a box score.
+WORTH = pd.DataFrame(COUNTS).fillna(0).astype(int)
 NO_EVENTS = (
     "Shots, rebounds and fouls come only from play-by-play, not from a table of fives. For play-by-play that version "
     "0.1.0 stored, import its files again."
@@ -34,7 +36,11 @@ NO_EVENTS = (
 
 
 def game_stints(season: Season, game_id: str) -> pd.DataFrame:
-    """The game's stints, with `players`, `plus_minus`, and when each `began` and `ended` on the clock."""
+    """The game's stints, with `players`, `plus_minus`, and when each `began` and `ended` on the clock.
+
+    season: the season.
+    game_id: the game's id.
+    """
     rows = season.stints[season.stints["game_id"] == game_id].merge(season.games)
     if rows.empty:
         raise ValueError(f"there is no game {game_id!r} in this season")
@@ -48,7 +54,11 @@ def game_stints(season: Season, game_id: str) -> pd.DataFrame:
 
 
 def player_stints(season: Season, game_id: str) -> pd.DataFrame:
-    """A row for each player's unbroken time on court. Its plus-minus is missing unless all of it was recorded."""
+    """A row for each player's unbroken time on court. Its plus-minus is missing unless all of it was recorded.
+
+    season: the season.
+    game_id: the game's id.
+    """
     rows = each_player(game_stints(season, game_id)).sort_values(["team", "player_id", "stint"])
     runs = rows.groupby((rows.groupby(["team", "player_id"])["stint"].diff() != 1).cumsum().to_numpy())
     table = runs[["team", "player_id", "start", "began"]].first().join(runs[["end", "ended"]].last())
@@ -60,6 +70,9 @@ def box_scores(season: Season, game_id: str | None = None) -> pd.DataFrame:
     """A row for each player of every game, or of one. In each team the starters come first, then the busiest.
 
     The counts are missing for a game whose events were not recorded, and so is a plus-minus that was only in part.
+
+    season: the season.
+    game_id: one game's id. By default, every game.
     """
     stints, events = season.stints, season.events
     if game_id is not None:
@@ -89,19 +102,27 @@ def box_scores(season: Season, game_id: str | None = None) -> pd.DataFrame:
 
 def _counts(events: pd.DataFrame) -> pd.DataFrame:
     kinds = events.groupby([*PLAYER_GAME, "kind"]).size().unstack(fill_value=0)
-    worth = pd.DataFrame(COUNTS).fillna(0)
-    return kinds.reindex(columns=worth.index, fill_value=0) @ worth
+    return kinds.reindex(columns=WORTH.index, fill_value=0) @ WORTH
 
 
 def box_score(season: Season, game_id: str) -> pd.DataFrame:
-    """One game's `box_scores`, with `minutes` in place of seconds."""
+    """One game's `box_scores`, with `minutes` in place of seconds.
+
+    season: the season.
+    game_id: the game's id.
+    """
     table = box_scores(season, game_id)
     first = ["team", "player_id", "player", "minutes", "plus_minus", "starter"]
     return table.assign(minutes=table["seconds"] / 60)[[*first, *COUNTS]]
 
 
 def margins(season: Season, game_id: str, team: str) -> pd.DataFrame:
-    """The team's lead by `time`: after each score, or else after each stint for as long as points were recorded."""
+    """The team's lead in points by `time`, in seconds from the tip: after each score, or else after each stint.
+
+    season: the season.
+    game_id: the game's id.
+    team: the team's code.
+    """
     plays = season.plays[season.plays["game_id"] == game_id]
     plays = plays[plays["points"] > 0]
     if len(plays):

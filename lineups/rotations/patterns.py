@@ -1,17 +1,22 @@
-"""When each player plays, in a game and through a season."""
+"""When each player plays, in a game and through a season, and who replaces whom."""
 
 import numpy as np
 import pandas as pd
 
 from lineups.rotations.results import combinations
+from lineups.season import labels
 from lineups.season.units import on_court, unit_of
 from lineups.team.selection import TeamGames
+from lineups.team.swaps import swaps
 
 
 def by_minute(selection: TeamGames, games_played_only: bool = False) -> pd.DataFrame:
     """How often each player (a row, by id) is on court in each minute of the game (a column, from 1).
 
-    Overtime is left out unless there is nothing else. `games_played_only` leaves out the games that a player missed.
+    Overtime is left out unless there is nothing else.
+
+    selection: a team's games, from `select`.
+    games_played_only: whether to leave out the games that a player missed.
     """
     spells = selection.spells[selection.spells["seconds"] > 0]
     regulation = spells["start"] < selection.games["regulation_seconds"].max()
@@ -25,12 +30,15 @@ def by_minute(selection: TeamGames, games_played_only: bool = False) -> pd.DataF
 
 
 def _games_played(selection: TeamGames) -> pd.DataFrame:
-    """For each game, whether each player played at all, in the time kept or out of it."""
+    """For each game, whether each player played at all, in the selected time or out of it."""
     return on_court(selection.stints).groupby(selection.stints["game_id"]).any()
 
 
 def by_game(selection: TeamGames) -> pd.DataFrame:
-    """The minutes of each player (a row, by id) in each game (a column, by id). Missing where he didn't play."""
+    """The minutes of each player (a row, by id) in each game (a column, by id). Missing where he didn't play.
+
+    selection: a team's games, from `select`.
+    """
     spells = selection.spells
     minutes = np.where(selection.on_court, spells[["seconds"]] / 60, np.nan)
     table = pd.DataFrame(minutes, columns=selection.on_court.columns).groupby(spells["game_id"]).sum(min_count=1)
@@ -40,8 +48,10 @@ def by_game(selection: TeamGames) -> pd.DataFrame:
 def before_and_after(selection: TeamGames, game_id: str) -> pd.DataFrame:
     """Each player's games and minutes a game `before` a game and from it on (`after`), largest `change` first.
 
-    The game may be one that the filter dropped. A game missed counts as no minutes, so that one player's loss is the
-    others' gain.
+    A game missed counts as no minutes, so that one player's loss is the others' gain.
+
+    selection: a team's games, from `select`.
+    game_id: the first game that counts as after. It may be one that the filter dropped.
     """
     minutes = by_game(selection)
     order = pd.Index(selection.season.games["game_id"])
@@ -70,6 +80,9 @@ def stand_ins(selection: TeamGames, player_id: str) -> pd.DataFrame:
     In the games that he played: each team-mate's `share_beside` him, his `share_resting` of the time that the player
     sat, and the `gain`. Then the team-mate's minutes a game when the player played (`minutes_with`), when he missed
     the game (`minutes_without`), and `minutes_gain`. These count only the games that the team-mate played himself.
+
+    selection: a team's games, from `select`.
+    player_id: the player's id.
     """
     if player_id not in selection.players:
         raise ValueError(f"no player with the id {player_id!r} played in this selection")
@@ -103,7 +116,11 @@ def _shares(selection: TeamGames, spells: pd.Series) -> pd.Series:
 
 
 def partners(selection: TeamGames, player_id: str) -> pd.DataFrame:
-    """A player's team-mates, most usual first: the `share_of_his_time` with each, and how the two did together."""
+    """A player's team-mates, most usual first: the `share_of_his_time` with each, and how the two did together.
+
+    selection: a team's games, from `select`.
+    player_id: the player's id.
+    """
     if player_id not in selection.players:
         raise ValueError(f"no player with the id {player_id!r} played in this selection")
     pairs = combinations(selection, 2)
@@ -114,3 +131,42 @@ def partners(selection: TeamGames, player_id: str) -> pd.DataFrame:
     table.insert(1, "player", mates.map(selection.season.names))
     table.insert(2, "share_of_his_time", table["minutes"] / own_minutes)
     return table.reset_index(drop=True)
+
+
+def substitutions(selection: TeamGames) -> pd.DataFrame:
+    """A row for each player `entering` for one `leaving`, between periods too. `time` is in seconds from the tip.
+
+    selection: a team's games, from `select`.
+    """
+    spells = selection.spells[selection.spells["seconds"] > 0]
+    return swaps(selection.stints).merge(spells[["game_id", "start"]].rename(columns={"start": "time"}))
+
+
+def replacements(selection: TeamGames, leaving: str | None = None) -> pd.DataFrame:
+    """`substitutions` summed by pair of players, most frequent first.
+
+    `usual_time` is the clock at the start of the minute in which it happened most. `by_minute` has the count for
+    each minute of the game.
+
+    selection: a team's games, from `select`.
+    leaving: a player's id, for only those who replace him.
+    """
+    rows = substitutions(selection)
+    rows = rows[rows["leaving"] == leaving] if leaving else rows
+    rows = rows.assign(minute=(rows["time"] // 60).astype(int))
+    game = selection.games.iloc[-1]
+    length = max([int(game["regulation_seconds"]) // 60, *(rows["minute"] + 1)])
+    counts = rows.groupby(["entering", "leaving", "minute"]).size().unstack(fill_value=0)
+    counts = counts.reindex(columns=range(length), fill_value=0)
+    names = labels.short_names(selection.season, selection.team)
+    clocks = [labels.minute_name(game, minute) for minute in range(length)]
+    table = pd.DataFrame(
+        {
+            "substitution": [f"{names[entering]} for {names[leaving]}" for entering, leaving in counts.index],
+            "times": counts.sum(axis=1),
+            "times_a_game": counts.sum(axis=1) / len(selection.games),
+            "usual_time": [clocks[minute] for minute in counts.to_numpy().argmax(axis=1)],
+            "by_minute": counts.to_numpy().tolist(),
+        }
+    )
+    return table.sort_values("times", ascending=False, kind="stable").reset_index()

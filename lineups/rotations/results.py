@@ -30,6 +30,8 @@ def team_rating(selection: TeamGames) -> pd.DataFrame:
     Plus-minus is missing unless all of its time was scored. Its rate is per game length, over the `scored_minutes`.
     Ratings cover the time whose possessions were recorded, and so does `pace`, in possessions a game length.
     `factors.FACTORS` cover the time whose events were.
+
+    selection: a team's games, from `select`.
     """
     return team_table([selection])
 
@@ -37,10 +39,12 @@ def team_rating(selection: TeamGames) -> pd.DataFrame:
 def combinations(
     selection: TeamGames, size: int = 5, min_minutes: float = 0, ratings: Ratings | None = None
 ) -> pd.DataFrame:
-    """A row for each `size` players who were on court together, most played first. `lineup` has their ids.
+    """A row for each group of players who were on court together, most played first. `lineup` has their ids.
 
-    With `ratings`, `players_net` is what the ratings of all ten on court would give, and `expected_net` blends that
-    with the group's own result.
+    selection: a team's games, from `select`.
+    size: the number of players in a group, from 1 to 5.
+    min_minutes: leaves out the rows with fewer minutes.
+    ratings: RAPM. It adds `players_net`, from all ten on court, and `expected_net`, blended with the group's result.
     """
     return group_table([selection], size, min_minutes, ratings).drop(columns="team")
 
@@ -48,16 +52,21 @@ def combinations(
 def on_off(selection: TeamGames, min_minutes: float = 0, ratings: Ratings | None = None) -> pd.DataFrame:
     """A row for each player: the team with him on court, the same with `_off`, and the `swing` in net rating.
 
-    Time off court is all the rest of the selection, with the games that he missed. `ratings` add his `adjusted_net`.
-    Where no possessions were recorded, the swing is in `plus_minus_rate`.
+    Time off court is all the rest of the selection, with the games that he missed. Where no possessions were
+    recorded, the swing is in `plus_minus_rate`.
+
+    selection: a team's games, from `select`.
+    min_minutes: leaves out the rows with fewer minutes.
+    ratings: RAPM, which adds his `adjusted_net`.
     """
     return on_off_table([selection], min_minutes, ratings).drop(columns="team")
 
 
 def with_or_without(selection: TeamGames, player_ids: Sequence[str]) -> pd.DataFrame:
-    """A row for each way that these players were `on` and `off` the court, from all of them on to none.
+    """A row for each way that some players were `on` and `off` the court, from all of them on to none.
 
-    They may be the team's own players, or opposing ones.
+    selection: a team's games, from `select`.
+    player_ids: the team's own players, or opposing ones.
     """
     if not player_ids or not set(player_ids) <= set(selection.season.names):
         raise ValueError("give the ids of one or more players of this season")
@@ -139,7 +148,7 @@ def on_off_table(teams: Sequence[TeamGames], min_minutes: float, ratings: Rating
 
 
 def _by_stint(teams: Sequence[TeamGames], ratings: Ratings | None = None) -> pd.DataFrame:
-    """Sums for what is kept of each stint. The four counts are missing together, so that their ratios are fair."""
+    """Sums for the selected part of each stint. The four counts are missing together, so that their ratios are fair."""
     season, keys = teams[0].season, ["team", "game_id", "stint"]
     stints = season.stints[keys].take(np.concatenate([own.stints.index for own in teams]))
     spells = pd.concat([own.spells.assign(team=own.team) for own in teams]).merge(stints.reset_index(names="position"))

@@ -37,10 +37,12 @@ def has_player(season: Season, text: str) -> bool:
 
 
 def find_player(season: Season, text: str, team: str | None = None, opponent: str | None = None) -> str:
-    """The id that a user means by an id, a whole name, a surname or a given name.
+    """A player's id. Raises `ValueError` if nobody fits, or with a list if several do.
 
-    A part of a name is looked for in `team` and `opponent` before the rest of the league. If it fits several players
-    there, `ValueError` lists them.
+    season: the season.
+    text: an id, a whole name, a surname or a given name.
+    team: the code of a team in which a part of a name is looked for before the rest of the league.
+    opponent: the code of a second such team.
     """
     text = text.strip()
     names: dict[str, str] = dict(zip(season.players["player_id"], season.players["name"], strict=True))

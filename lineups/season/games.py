@@ -65,6 +65,8 @@ def all_games(season: Season) -> pd.DataFrame:
     """Every game by date, with undated ones last: `game_id`, `date`, `away`, `home`, and whether it is `played`.
 
     Those not played are the ones that the season knows only from a schedule.
+
+    season: the season.
     """
     played = season.games[list(season.schedule.columns)].assign(played=True)
     to_come = season.schedule.dropna().assign(played=False)

@@ -14,7 +14,11 @@ from scrapers.text.names import CONNECTIVES, PARTICLES, parse
 
 
 def team_name(season: Season, code: str) -> str:
-    """A team's name for display: the one in its feed, else the NBA's or the WNBA's, else its code."""
+    """A team's name for display: the one in its feed, else the NBA's or the WNBA's, else its code.
+
+    season: the season.
+    code: the team's code.
+    """
     return team_names(season).get(code, code)
 
 
@@ -29,9 +33,9 @@ def team_names(season: Season) -> dict[str, str]:
     return {code: name if uses[name] == 1 else f"{name} ({code})" for code, name in names.items()}
 
 
-def unit_names(season: Season, lineups: Iterable[str], separator: str = " | ") -> dict[str, str]:
+def unit_names(season: Season, lineups: Iterable[str]) -> dict[str, str]:
     """The full names in each lineup, in the order of its ids."""
-    return {unit: separator.join(season.names[key] for key in units.members(unit)) for unit in set(lineups)}
+    return {unit: " | ".join(season.names[key] for key in units.members(unit)) for unit in set(lineups)}
 
 
 @memoize()
@@ -53,12 +57,12 @@ def _team_rows(season: Season) -> dict[Any, Any]:
     return season.stints.groupby("team").indices
 
 
-def short_units(season: Season, team: str, lineups: Iterable[str], separator: str = ", ") -> dict[str, str]:
+def short_units(season: Season, team: str, lineups: Iterable[str]) -> dict[str, str]:
     """Each lineup, or smaller group, by short names. The busiest come first, so that like units read alike."""
     names = short_names(season, team)
     rank = {player: place for place, player in enumerate(names)}
     return {
-        unit: separator.join(
+        unit: ", ".join(
             names.get(player) or season.names[player]
             for player in sorted(units.members(unit), key=lambda player: rank.get(player, len(rank)))
         )

@@ -92,7 +92,7 @@ def empty_table(name: str) -> pd.DataFrame:
     return pd.DataFrame({column: pd.Series(dtype=kind) for column, kind in COLUMNS[name].items()})
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Season:
     """Games are in order of date, and undated ones in order of id among them. The other tables follow that order.
 
@@ -107,6 +107,11 @@ class Season:
     team_names: pd.DataFrame
     schedule: pd.DataFrame
     merges: pd.DataFrame
+
+    def __repr__(self) -> str:
+        leagues, dates = ", ".join(self.games["league"].unique()), self.games["date"].dropna()
+        span = f"{dates.min()} to {dates.max()}" if len(dates) else "undated"
+        return f"Season({leagues}, games={len(self.games)}, teams={len(self.teams)}, {span})"
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:

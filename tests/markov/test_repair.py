@@ -125,7 +125,7 @@ def test_shares_that_span_a_million_are_exact(continuous, masked):
 
 @KINDS
 def test_column_generation_finds_the_literal_optimum_or_that_there_is_none(continuous, monkeypatch):
-    for name, value in (("MOST_SOLVED_AT_ONCE", 0), ("LEAST_SHARE_LEFT_OUT", 0), ("NEW_VARIABLES_A_ROW", 1)):
+    for name, value in (("MAX_SOLVED_AT_ONCE", 0), ("MIN_SHARE_LEFT_OUT", 0), ("NEW_VARIABLES_A_ROW", 1)):
         monkeypatch.setattr(solver, name, value)
     outcomes = set()
     for seed in range(30):

@@ -1,11 +1,9 @@
-from typing import get_args
-
 import pandas as pd
 import pytest
 
 from lineups import library, rotations
-from lineups.cli.tables import Name
-from lineups.rotations import Filter, catalogue, select
+from lineups.rotations import Filter, select
+from lineups.tables import catalogue
 from tests import simulator
 
 BOS = simulator.roster("BOS")
@@ -77,10 +75,10 @@ def test_the_leagues_tables_skip_teams_that_a_filter_leaves_nothing(nba):
     )
 
 
-@pytest.mark.parametrize("name", [name for name in get_args(Name) if name != "player-seasons"])
+@pytest.mark.parametrize("name", [name for name in catalogue.TABLES if name != "player-seasons"])
 def test_every_table_has_its_command(cli, tmp_path, monkeypatch, season, name):
-    assert list(get_args(Name)) == list(catalogue.TABLES)
-    monkeypatch.setattr("lineups.library.load", lambda _: season)
+    assert f"  {name}\n" in cli("table", "--help").out
+    monkeypatch.setattr("lineups.library.shared", lambda _: season)
     options = ["--team", "bos", "--player", "Alfa", "--game", "0023000003", "--prior", "none"]
     outcome = cli("table", "mine", name, *options, "--out", tmp_path / "table.csv")
     assert outcome.status == 0, outcome.err
