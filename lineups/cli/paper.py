@@ -9,7 +9,7 @@ import typer
 if TYPE_CHECKING:
     import pandas as pd
 
-    from lineups.paper.simulated import Progress
+    from lineups.paper.experiments import Progress
 
 PARTS = ("1", "2", "3", "4", "figures")
 NOTES = {
@@ -39,7 +39,7 @@ def paper(
     """Reproduce Tables I to IV and Figures 1 to 3 of the paper behind the fixed model."""
     from lineups import export, library
     from lineups.lab import chain_files
-    from lineups.paper import biomedical, nba, simulated
+    from lineups.paper import experiments
 
     if unknown := sorted(set(parts or ()) - set(PARTS)):
         raise ValueError(f"There is no part {unknown[0]!r}. The parts are {', '.join(PARTS)}.")
@@ -60,21 +60,21 @@ def paper(
 
     if "1" in chosen:
         draws, longest = (3, 10_000) if quick else (20, 1_000_000)
-        _report("1", simulated.table_one(seed, draws, longest, _bar("Table I")), out / "table-1.csv")
+        _report("1", experiments.table_one(seed, draws, longest, _bar("Table I")), out / "table-1.csv")
     if "2" in chosen:
-        _report("2", simulated.table_two(seed, 50 if quick else 1000, _bar("Table II")), out / "table-2.csv")
+        _report("2", experiments.table_two(seed, 50 if quick else 1000, _bar("Table II")), out / "table-2.csv")
     if "3" in chosen:
-        _report("3", nba.table_three(games, _bar("Table III")), out / "table-3.csv")
+        _report("3", experiments.table_three(games, _bar("Table III")), out / "table-3.csv")
     if "4" in chosen:
         starts = (1 if quick else 25) if find_spec("hmmlearn") else 0
-        _report("4", biomedical.table_four(patients, bases, starts, seed, _bar("Table IV")), out / "table-4.csv")
+        _report("4", experiments.table_four(patients, bases, starts, seed, _bar("Table IV")), out / "table-4.csv")
         if not starts:
             typer.echo("The hidden Markov model is left out. It needs the extra: pip install 'lineups[hmm]'")
     if "figures" in chosen:
         from lineups.ui.lab.paper_figures import figures_page
 
-        points = nba.figure_points(games, _bar("Figures"))
-        errors = nba.figure_errors(points)
+        points = experiments.figure_points(games, _bar("Figures"))
+        errors = experiments.figure_errors(points)
         _report("figures", errors, out / "figure-errors.csv")
         export.write(out / "figure-points.csv", points)
         export.write(out / "figures.html", figures_page(points, errors).encode())

@@ -1,1 +1,1 @@
-"""The tables and figures of the paper behind the fixed chain, computed afresh and set beside the print."""
+"""The paper behind the fixed chain: its `experiments`, computed afresh, and its `printed` results."""

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from lineups import markov
 from lineups.cli import app
 from lineups.lab import chain_files
-from lineups.paper import simulated
+from lineups.paper import experiments
 
 
 def run(tmp_path, *arguments):
@@ -31,7 +31,7 @@ def test_the_papers_cap_wrecks_a_sticky_chain_and_the_default_does_not(shared_da
 
 
 def test_table_one_is_within_sampling_noise_of_the_print():
-    table = simulated.table_one(draws=4, longest=10_000)
+    table = experiments.table_one(draws=4, longest=10_000)
     assert (table["naive"] > 1.99).all()
     ratios = np.log(table["fixed"] / table["fixed_printed"])
     assert abs(ratios.mean()) < 0.15
@@ -39,11 +39,11 @@ def test_table_one_is_within_sampling_noise_of_the_print():
 
 
 def test_table_two_is_as_small_as_the_print_and_seeded(monkeypatch):
-    monkeypatch.setattr(simulated.printed, "SIMULATIONS", (5, 250, 500, 1000))
-    table = simulated.table_two(simulations=5)
+    monkeypatch.setattr(experiments.printed, "SIMULATIONS", (5, 250, 500, 1000))
+    table = experiments.table_two(simulations=5)
     assert len(table) == 14
     assert (table["difference"] < table["difference_printed"] * 3 + 0.001).all()
-    assert table.equals(simulated.table_two(simulations=5))
+    assert table.equals(experiments.table_two(simulations=5))
 
 
 def test_the_nba_table_and_figures(tmp_path):
