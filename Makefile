@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test test-install check dates seasons parameters
+.PHONY: run test test-install check docs dates seasons parameters
 
 run: .venv/installed
 	$(BIN)/lineups
@@ -19,6 +19,10 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rewrite the lists of columns in docs/downloads.md from lineups/tables/columns.toml.
+docs: .venv/installed
+	$(BIN)/python -m lineups.tables.manual
 
 # Rebuild the shipped dates from DATA/schedules/LEAGUE-YEAR.csv, whose first two columns are game_id and date.
 dates:

@@ -4,7 +4,7 @@ import io
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -57,8 +57,12 @@ def _guarded(column: pd.Series) -> pd.Series:
     return replace(FORMULA, r"'\1", regex=True)
 
 
-def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """An Excel workbook with a sheet for each table. Text is stored as text, never as a formula or a link."""
+def workbook_bytes(sheets: Mapping[str, pd.DataFrame], shares: Collection[str] = ()) -> bytes:
+    """An Excel workbook with a sheet for each table. Text is stored as text, never as a formula or a link.
+
+    sheets: the tables, by the titles of their sheets.
+    shares: the names of the columns that run from 0 to 1, which are shown as percentages.
+    """
     buffer = io.BytesIO()
     options = {"strings_to_formulas": False, "strings_to_urls": False}
     with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
@@ -71,7 +75,7 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             )
             writer.sheets[name].set_row(0, None, heading)
             for place in np.flatnonzero(table.dtypes == "float64").tolist():
-                form = percent if SHARE.search(str(table.columns[place])) else decimals
+                form = percent if table.columns[place] in shares else decimals
                 writer.sheets[name].set_column(place, place, None, form)
             writer.sheets[name].autofit()
     return buffer.getvalue()

@@ -92,17 +92,13 @@ st.caption(
     "with the largest targets as dotted lines."
 )
 
-exact = st.column_config.NumberColumn
 left, right = st.columns(2)
 with left:
     st.subheader("The long run", anchor=False)
     long_run = pd.DataFrame({"state": states, "before": shares["Before"], "target": target, "after": shares["After"]})
-    numbers = {name: exact(name.title(), format="%.5g") for name in ("before", "target", "after")}
-    grids.show(long_run, "long run", {"state": grids.text("State", pinned=True), **numbers}, exact=True)
-    grids.download(chain_files.matrix_table(after), "matrix", "The new matrix (CSV)", exact=True)
+    grids.show(long_run, "long-run", "long run")
+    grids.download(chain_files.matrix_table(after), "matrix", "matrix", "The new matrix (CSV)")
 if repair:
     with right:
         st.subheader("Changes", anchor=False)
-        ends = {"from": grids.text("From", pinned=True), "to": grids.text("To", pinned=True)}
-        columns = ends | {name: numbers[name] for name in ("before", "after")}
-        grids.show(chain_files.changes_table(repair), "changes", columns, exact=True)
+        grids.show(chain_files.changes_table(repair), "changed-entries", "changes")

@@ -6,6 +6,7 @@ from lineups.cache import memoize
 from lineups.rotations import Filter
 from lineups.season import Season
 from lineups.season.games import main_team
+from lineups.tables import catalogue
 from lineups.ui import page, pick, text, url
 from lineups.ui.analysis import filters, lineup_views
 
@@ -23,7 +24,7 @@ LEAGUE_VIEWS = {
 
 @memoize(64)
 def team_rating(season: Season, team: str, keep: Filter) -> pd.Series:
-    return rotations.team_rating(filters.selected(season, team, keep)).iloc[0]
+    return rotations.team_rating(catalogue.selected(season, team, keep)).iloc[0]
 
 
 def describe_team(season: Season, team: str, keep: Filter) -> None:
@@ -64,4 +65,4 @@ if keep.margin_from is not None or keep.margin_to is not None:
         "With this filter, go by the ratings. The +/- is biased: it counts the basket that takes the margin out of the "
         "range, but not the one that brings it in."
     )
-views[view].show(lineup_views.Chosen(season, prior, team, keep))
+views[view].show(catalogue.Query(season, keep, team, prior=prior))

@@ -7,7 +7,7 @@ from lineups import ratings
 from lineups.season import labels
 from lineups.season.games import main_team
 from lineups.ui import grids, page, pick, text, url
-from lineups.ui.analysis import player_view, result_tables
+from lineups.ui.analysis import player_view
 
 EVERYONE = "everyone"
 
@@ -34,8 +34,7 @@ def show_league(table: pd.DataFrame) -> None:
     table = table[table["minutes"] >= least]
     if table.empty:
         page.empty("Nobody played that long. Lower the minimum of minutes.")
-    columns = {"player": grids.text("Player"), **player_view.RATING_COLUMNS}
-    result_tables.show(table, f"{pick.season_name()} ratings", columns, height=grids.tall(table))
+    grids.show(table, "ratings", f"{pick.season_name()} ratings", height=grids.tall(table))
     st.caption(
         "A rating is what a player adds to the score in place of an average one, allowing for team-mates and "
         "opponents. Players whose intervals overlap widely can't be told apart. "

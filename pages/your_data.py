@@ -51,8 +51,7 @@ def show_report(report: Imported) -> None:
         more = f" So were {len(report.refused) - 1:,} more, listed below." if len(report.refused) > 1 else ""
         st.warning(text.markdown(f"{name} was refused: {cause}.{more}"), icon=":material/warning:")
     if len(report.refused) > 1:
-        columns = {"name": grids.text("File"), "cause": grids.text("Why it was refused")}
-        grids.show(pd.DataFrame(report.refused), "refused files", columns)
+        grids.show(pd.DataFrame(report.refused), "refused", "refused files")
 
 
 def show_staged(report: Imported) -> None:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 import pytest
 
 from lineups.cli import main
+from lineups.tables.columns import Table
+
+MODELS = {"", "forecast", "halved", "fixed", "naive", "zero"}  # what the manual says that MODEL stands for
 
 
 class Outcome(NamedTuple):
@@ -36,6 +39,23 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LINEUPS_STATS_URL", "no-network-in-tests")
     monkeypatch.setenv("LINEUPS_LIVE_URL", "no-network-in-tests")
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def every_column_written_is_described(monkeypatch):
+    """Each column of each file that a test's commands and pages make has a meaning, and so is in the manual."""
+    unknown, rounded = set(), Table.rounded
+
+    def note(table, frame):
+        for name in map(str, frame.columns):
+            column = table.column(name)
+            if not (column and column.meaning and column.model in MODELS):
+                unknown.add(f"{table.title or table.like}: {name}")
+        return rounded(table, frame)
+
+    monkeypatch.setattr(Table, "rounded", note)
+    yield
+    assert not unknown, "describe these in lineups/tables/columns.toml"
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from lineups.tables import manual
 from tests.reading import season_of
 
 ROOT = Path(__file__).parents[1]
@@ -44,3 +45,7 @@ def test_the_plain_table_example():
 def test_links(page):
     targets = re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_lists_of_columns_are_up_to_date():
+    assert manual.PAGE.read_text(encoding="utf-8") == manual.page(), "run `make docs`"

@@ -17,9 +17,10 @@ def ratings(
     from lineups import export, library
     from lineups.library.priors import USUAL, prior_name
     from lineups.ratings import basis, player_ratings, rate
+    from lineups.tables import columns
 
     loaded = library.shared(season)
     rated = rate(loaded, until, prior or USUAL)
     table = player_ratings(loaded, rated)
-    export.write(out, export.rounded(table))
+    export.write(out, columns.rounded(table, "ratings"))
     typer.echo(f"Wrote {len(table):,} players to {out}. {basis(rated, prior_name(loaded, prior or USUAL))}")

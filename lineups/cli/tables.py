@@ -1,41 +1,30 @@
 """`lineups table`: any table of the Rotations, Lineups and Players pages."""
 
 from datetime import datetime
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from lineups.cli.options import Out, Prior, SeasonName
 
-Name = Literal[
-    "teams",
-    "groups",
-    "on-off",
-    "with-or-without",
-    "player-rates",
-    "by-minute",
-    "by-game",
-    "before-and-after",
-    "substitutions",
-    "replacements",
-    "stand-ins",
-    "starting-fives",
-    "closing-fives",
-    "closers",
-    "foul-trouble",
-    "foul-habits",
-    "game-players",
-    "game-stints",
-    "player-games",
-    "partners",
-    "player-seasons",
-]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="This date is included.")]
 
 
+class WithTables(TyperCommand):
+    """Ends its help with the list of tables, which is slow to import."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from lineups.tables.catalogue import TABLES
+
+        with formatter.section("Tables"):
+            formatter.write_dl([(name, "") for name in TABLES])
+
+
 def table(
+    context: typer.Context,
     season: SeasonName,
-    name: Annotated[Name, typer.Argument(metavar="TABLE", help=f"One of {', '.join(get_args(Name))}.")],
+    name: Annotated[str, typer.Argument(metavar="TABLE", help="One of those listed below.")],
     out: Out,
     team: Annotated[str | None, typer.Option(help="One team. Groups and on-off are otherwise the league's.")] = None,
     player: Annotated[list[str] | None, typer.Option(help="Whom the table is about: a name or an id.")] = None,
@@ -49,8 +38,10 @@ def table(
     until: Day = None,
     last_games: Annotated[int | None, typer.Option(min=1, help="Of those that the other filters leave.")] = None,
     venue: Annotated[Literal["home", "away"] | None, typer.Option(help="Only these games.")] = None,
-    opponent: Annotated[list[str] | None, typer.Option(help="Only games against this team.")] = None,
-    period: Annotated[list[int] | None, typer.Option(min=1, help="The first overtime stands for all.")] = None,
+    opponents: Annotated[list[str] | None, typer.Option("--opponent", help="Only games against this team.")] = None,
+    periods: Annotated[
+        list[int] | None, typer.Option("--period", min=1, help="The first overtime stands for all.")
+    ] = None,
     clutch: Annotated[bool, typer.Option("--clutch", help="Only clutch time.")] = False,
     garbage: Annotated[Literal["without", "only"] | None, typer.Option(help="Garbage time.")] = None,
     margin_from: Annotated[int | None, typer.Option(help="The team's least lead, negative if it trails.")] = None,
@@ -62,35 +53,29 @@ def table(
     from lineups import export, library
     from lineups.library.priors import USUAL
     from lineups.rotations import Filter
-    from lineups.rotations.catalogue import Question, named_table
+    from lineups.tables import catalogue, columns
 
-    keep = Filter(
+    # An option that is named for a field of `Filter` sets that field.
+    given = {field: value for field, value in context.params.items() if field in Filter._fields and value is not None}
+    keep = Filter(**given)._replace(
         since=since.date().isoformat() if since else None,
         until=until.date().isoformat() if until else None,
-        last_games=last_games,
-        venue=venue,
-        opponents=tuple(opponent or ()),
-        periods=tuple(period or ()),
-        clutch=clutch,
         without_garbage=garbage == "without",
         only_garbage=garbage == "only",
-        margin_from=margin_from,
-        margin_to=margin_to,
-        playoffs=playoffs,
     )
-    question = Question(
+    query = catalogue.Query(
         library.shared(season),
         keep,
         team=team,
-        players=player or [],
-        on=on or [],
-        off=off or [],
+        players=tuple(player or ()),
+        on=tuple(on or ()),
+        off=tuple(off or ()),
         game_id=game,
         size=size,
         min_minutes=min_minutes,
         games_played_only=games_played,
         prior=prior or USUAL,
     )
-    rows = named_table(name, question)
-    export.write(out, rows)
+    rows = catalogue.table(name, query)
+    export.write(out, columns.rounded(rows, name))
     typer.echo(f"Wrote {len(rows):,} rows to {out}.")

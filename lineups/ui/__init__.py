@@ -4,7 +4,7 @@ page     `start` a page; `empty` states; `refusals` as messages
 pick     the `season` and the `team`
 url      widgets whose values live in the link and follow the visitor from page to page
 cache    `cached`: bounded, and keyed by a season's content; `kept`: a costly table, on disk too
-grids    `show` a table, sorted as the link says, or only `download` it; column formats
+grids    `show` a table, sorted as the link says, or only `download` it
 downloads  the page's one menu, which can `offer` any other file
 file_box an upload box that hands its file over
 charts   the palette; `figure` and `show`

@@ -1,75 +1,128 @@
-"""Tables, each with its download, and the formats of their columns."""
+"""Tables on a page, each with its download. `lineups/tables/columns.toml` says how their columns look."""
 
-import html
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
 from lineups import export
+from lineups.tables import printing
+from lineups.tables.columns import TABLES, Column, rounded
 from lineups.ui import downloads, url
 from lineups.ui.text import markdown
-
-# Each takes the column's heading, and Streamlit's keywords such as `help`, `width` and `pinned`.
-text = st.column_config.TextColumn
-flag = st.column_config.CheckboxColumn
-count = partial(st.column_config.NumberColumn, format="%,d")
-decimal = partial(st.column_config.NumberColumn, format="%,.1f")  # minutes, ratings, times a game
-precise = partial(st.column_config.NumberColumn, format="%,.2f")
-signed = partial(st.column_config.NumberColumn, format="%+,.1f")
-signed_count = partial(st.column_config.NumberColumn, format="%+,d")
-share = partial(st.column_config.NumberColumn, format="percent", step=0.001)  # from 0 to 1
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # A pinned name must leave a phone room for the figure next to it, so there a longer one is wrapped.
 PHONE_LETTERS, PHONE_PIXELS, LINE_PIXELS = 24, 170, 21
 LETTER_PIXELS, PADDING_PIXELS = 6.6, 20
 TEAM_COLUMNS = ("team", "opponent")
+# Colouring is slow, and nobody scrolls this far. The download has every row.
+MOST_COLOURED_ROWS = 300
+# Blue against orange is told apart in all common kinds of colour blindness. Both are see-through, for either theme.
+GOOD, BAD, STRONGEST = "31, 131, 196", "230, 140, 0", 0.6
 
 
 def show(
-    table: pd.DataFrame, name: str, columns: Mapping[str, Any] | None = None, exact: bool = False, **more: Any
-) -> Any:
-    """Show `columns` of a table, or all, and offer the whole of it as `name`.csv, as `download` does.
+    frame: pd.DataFrame,
+    table: str,
+    name: str,
+    *,
+    hide: Collection[str] = (),
+    height: int | Literal["auto", "content"] = "auto",
+    as_percentiles: bool = False,
+    pickable: bool = False,
+    offer: bool = True,
+    **fields: Any,
+) -> pd.Series | None:
+    """The row that the visitor has clicked, if any, in a grid of the frame's labelled columns.
 
-    The first column, if it is text, is pinned. A click on a heading sorts, and the link keeps the order. Further
-    keywords go to `st.dataframe`, whose result this is. A table with an `on_select` of its own sorts in the browser.
+    A click on a heading sorts, and the link keeps the order. A column that has a `_percentile` is coloured by it.
+
+    frame: the rows.
+    table: the name of its section in `columns.toml`.
+    name: the name of its file, without ".csv". Names differ within a page.
+    hide: the names of columns to leave off the page.
+    height: in pixels, or as `st.dataframe` takes it.
+    as_percentiles: whether coloured columns show their percentiles in place of their values.
+    pickable: whether a row can be clicked.
+    offer: whether the whole frame is offered as a download.
+    fields: values for the fields in labels.
     """
-    columns = columns or {column: {} for column in table.columns}
-    if "on_select" not in more:
-        table = in_order(table, name, columns)
-    download(table, name, exact=exact)
-    return draw(cells_of(table, columns), name, columns, **more)
+    columns = TABLES[table].shown(frame, hide, **fields)
+    if (order := _order(name, columns)) is not None:
+        by, descending = order.removeprefix("-"), order.startswith("-")
+        frame = frame.sort_values(by, ascending=not descending, kind="stable", key=_named, ignore_index=True)
+        columns[by] = replace(columns[by], label=f"{'↓' if descending else '↑'} {columns[by].label}")
+    if offer:
+        download(frame, table, name)
+    ranked = [column for column in columns if f"{column}_percentile" in frame]
+    top = frame.head(MOST_COLOURED_ROWS) if ranked else frame
+    cells = _cells(top, columns)
+    percentiles = top[[f"{column}_percentile" for column in ranked]].set_axis(ranked, axis=1)
+    if as_percentiles:
+        cells[ranked] = percentiles
+        columns |= {column: Column(columns[column].label, "count") for column in ranked}
+    shades = percentiles.astype(float).map(_shade)
+    config, key = {column: _config(about) for column, about in columns.items()}, f"table-{name}"
+    row_height = _pin_first(cells, config)
+    grid = st.dataframe(
+        cells.style.apply(lambda _: shades, axis=None, subset=shades.columns) if ranked else cells,
+        height=height,
+        hide_index=True,
+        column_config=config,
+        key=key,
+        # Streamlit doesn't tell of its own sorting, but it does tell of a column that is selected.
+        on_select=partial(_sort, key, name, cells),
+        selection_mode=["single-column", "single-cell"] if pickable else "single-column",
+        row_height=row_height,
+        placeholder="–",
+    )
+    if len(top) < len(frame):
+        st.caption(f"These are the first {len(top)} of {len(frame):,} rows. The download has them all.")
+    clicked = grid["selection"]["cells"] if pickable else []
+    return frame.iloc[clicked[0][0]] if clicked and clicked[0][0] < len(frame) else None
 
 
-def show_and_pick(table: pd.DataFrame, name: str, columns: Mapping[str, Any], **more: Any) -> pd.Series | None:
-    """As `show`, and gives the row that the visitor has clicked, if any."""
-    cells = show(table, name, columns, selection_mode=["single-column", "single-cell"], **more).selection.cells
-    return in_order(table, name, columns).iloc[cells[0][0]] if cells and cells[0][0] < len(table) else None
+def compact(frame: pd.DataFrame, table: str) -> None:
+    """Draw all of a short frame in low rows and in its own order, such as a box score over its totals."""
+    columns = TABLES[table].shown(frame)
+    config = {column: _config(about) for column, about in columns.items()}
+    config[next(iter(config))]["pinned"] = True
+    cells = _cells(frame, columns)
+    st.dataframe(cells, hide_index=True, column_config=config, placeholder="–", height="content", row_height=28)
 
 
-def in_order(table: pd.DataFrame, name: str, columns: Mapping[str, Any]) -> pd.DataFrame:
-    """The table as the visitor has sorted it."""
-    column, descending = _order(name, columns)
-    if column is None:
-        return table
-    return table.sort_values(column, ascending=not descending, kind="stable", key=_named, ignore_index=True)
+def plain(frame: pd.DataFrame, table: str, **fields: Any) -> None:
+    """Draw a short table that is only read. It wraps on a phone, and draws far sooner than a grid."""
+    st.html(printing.render("plain", frame.apply(_named) if len(frame) else frame, table, fields=fields))
 
 
-def cells_of(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+def _config(column: Column) -> dict[str, Any]:
+    """A column's settings for Streamlit. A link in its meaning leads into the manual, so help has only the words."""
+    make: Callable[..., Any] = st.column_config.TextColumn
+    if column.unit == "flag":
+        make = st.column_config.CheckboxColumn
+    elif column.unit == "figure":
+        make = partial(make, alignment="right")
+    elif column.unit == "share":
+        make = partial(st.column_config.NumberColumn, format="percent", step=0.001)
+    elif column.is_number:
+        make = partial(st.column_config.NumberColumn, format=f"%{column.format}")
+    return dict(make(column.label, help=re.sub(r"\[(.*?)]\(.*?\)", r"\1", column.meaning) or None, width=column.width))
+
+
+def _cells(frame: pd.DataFrame, columns: Mapping[str, Column]) -> pd.DataFrame:
     """The columns to show. Left to itself, Streamlit would cut a share short of rounding it, and print "-0.0"."""
-    cells = table[list(columns)]
-    cells = cells.assign(**{column: _named(cells[column]) for column in TEAM_COLUMNS if column in cells})
-    for column in cells.select_dtypes(float).columns:
-        form = (columns[column] or {}).get("type_config", {}).get("format")
-        if form == "percent":
-            cells[column] = cells[column].round(3)
-        elif form == "%+,.1f":
-            cells[column] = cells[column].mask(cells[column].between(-0.05, 0), 0.0)
+    cells = pd.DataFrame({name: _named(frame[name]) for name in columns})
+    for name in cells.select_dtypes(float).columns:
+        if columns[name].unit == "share":
+            cells[name] = cells[name].round(3)
+        elif columns[name].signed:
+            cells[name] = cells[name].mask(cells[name].between(-0.05, 0), 0.0)
     return cells
 
 
@@ -81,79 +134,55 @@ def _named(column: pd.Series) -> pd.Series:
     return column.map(lambda team: names.get(team, team), na_action="ignore")
 
 
-def draw(shown: Any, name: str, columns: Mapping[str, Any], **more: Any) -> Any:
-    """Draw the `cells_of` a table that is `in_order`, or their `Styler`. Text is plain, and a gap is a dash."""
-    cells: pd.DataFrame = shown if isinstance(shown, pd.DataFrame) else shown.data
-    columns = {column: dict(settings or {}) for column, settings in columns.items()}
-    first = next(iter(columns))
-    if len(cells) and pd.api.types.is_string_dtype(cells[first]):
-        columns[first]["pinned"] = True
-        letters = cells[first].fillna("").str.len().max()
-        if letters > PHONE_LETTERS and "Mobi" in st.context.headers.get("User-Agent", ""):
-            lines = min(max(3, letters // 20 + 1), 5)  # Streamlit wraps no row lower than three
-            columns[first]["width"], more["row_height"] = PHONE_PIXELS, int(lines * LINE_PIXELS)
-        elif letters > PHONE_LETTERS:  # told its width, Streamlit unpins a column that would fill a narrow window
-            columns[first]["width"] = min(int(letters * LETTER_PIXELS), 480)
-        elif not columns[first].get("width"):  # Streamlit would measure only the first rows
-            heading = len(columns[first].get("label") or first)
-            columns[first]["width"] = int(max(letters, heading) * LETTER_PIXELS) + PADDING_PIXELS
-    if "on_select" not in more:
-        column, descending = _order(name, columns)
-        if column is not None:
-            columns[column]["label"] = f"{'↓' if descending else '↑'} {columns[column].get('label') or column}"
-        # Streamlit doesn't tell of its own sorting, but it does tell of a column that is selected.
-        key = more.setdefault("key", f"table-{name}")
-        more = {"selection_mode": "single-column", "on_select": partial(_sort, key, name, cells), **more}
-    return st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", **more)
+def _shade(percentile: float) -> str:
+    if pd.isna(percentile):
+        return ""
+    return f"background-color: rgba({GOOD if percentile > 50 else BAD}, {STRONGEST * abs(percentile - 50) / 50:.2f})"
 
 
-def plain(table: pd.DataFrame, headings: Mapping[str, str]) -> None:
-    """A short table that is only read. It wraps on a phone, and draws far sooner than a grid that can be sorted."""
-    st.html(plain_html(table, headings))
+def _pin_first(cells: pd.DataFrame, config: dict[str, dict[str, Any]]) -> int | None:
+    """The height in pixels that rows need, if not the usual, once a first column of text is pinned in `config`."""
+    name, first = next(iter(config.items()))
+    if cells.empty or not pd.api.types.is_string_dtype(cells[name]):
+        return None
+    first["pinned"] = True
+    letters = cells[name].fillna("").str.len().max()
+    if letters > PHONE_LETTERS and "Mobi" in st.context.headers.get("User-Agent", ""):
+        first["width"] = PHONE_PIXELS
+        return int(min(max(3, letters // 20 + 1), 5) * LINE_PIXELS)  # Streamlit wraps no row lower than three lines
+    if letters > PHONE_LETTERS:  # told its width, Streamlit unpins a column that would fill a narrow window
+        first["width"] = min(int(letters * LETTER_PIXELS), 480)
+    elif not first["width"]:  # Streamlit would measure only the first rows
+        first["width"] = int(max(letters, len(first["label"])) * LETTER_PIXELS) + PADDING_PIXELS
+    return None
 
 
-def plain_html(table: pd.DataFrame, headings: Mapping[str, str], strong: Iterable[bool] = ()) -> str:
-    """Numbers have one decimal, and a missing value is a dash. `strong` marks rows to be shown in bold."""
-
-    def cell(tag: str, value: Any) -> str:
-        shown = "–" if pd.isna(value) else f"{value:.1f}" if isinstance(value, float) else str(value)
-        return f"<{tag}>{html.escape(shown)}</{tag}>"
-
-    rows = [
-        f'<tr class="{"strong" if is_strong else ""}">{"".join(cell("td", value) for value in row)}</tr>'
-        for row, is_strong in zip_longest(cells_of(table, dict.fromkeys(headings)).itertuples(index=False), strong)
-    ]
-    head = "".join(cell("th", heading) for heading in headings.values())
-    return f'<table class="plain"><tr>{head}</tr>{"".join(rows)}</table>'
-
-
-def tall(table: pd.DataFrame) -> int | Literal["content"]:
+def tall(frame: pd.DataFrame) -> int | Literal["content"]:
     """A `height` for a page's main table: most of a screen, or less if its rows need less."""
-    return "content" if len(table) <= 16 else 560
+    return "content" if len(frame) <= 16 else 560
 
 
-def download(
-    table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str | None = None, exact: bool = False
-) -> None:
-    """Offer a table as `name`.csv in the page's menu. It is rounded unless it must be `exact`, as a matrix must.
+def download(frame: pd.DataFrame | Callable[[], pd.DataFrame], table: str, name: str, label: str | None = None) -> None:
+    """Offer a frame as `name`.csv in the page's menu, rounded as its `table` in `columns.toml` says.
 
-    A costly table is given as a function, which is called only on a click.
+    A costly frame is given as a function, which is called only on a click.
     """
 
     def content() -> bytes:
-        rows = table() if callable(table) else table
-        return export.csv_bytes(rows if exact else export.rounded(rows))
+        return export.csv_bytes(rounded(frame() if callable(frame) else frame, table))
 
     title = _title(name)
     label = label or f"{markdown(title[:1].upper() + title[1:])} (CSV)"
     downloads.offer(label, f"{name}.csv", "text/csv", content)
 
 
-def download_workbook(sheets: Callable[[], Mapping[str, pd.DataFrame]], name: str, label: str) -> None:
-    """Offer `name`.xlsx in the page's menu. `sheets` is called only on a click."""
+def download_workbook(sheets: Callable[[], Mapping[str, pd.DataFrame]], table: str, name: str, label: str) -> None:
+    """Offer `name`.xlsx in the page's menu. `sheets` is called only on a click, and `table` describes them all."""
 
     def content() -> bytes:
-        return export.workbook_bytes({title: export.rounded(sheet) for title, sheet in sheets().items()})
+        frames = {title: rounded(frame, table) for title, frame in sheets().items()}
+        shares = [column for frame in frames.values() for column in TABLES[table].shares(frame)]
+        return export.workbook_bytes(frames, shares)
 
     downloads.offer(label, f"{name}.xlsx", WORKBOOK, content)
 
@@ -168,11 +197,11 @@ def _sort_key(name: str) -> str:
     return "sort_" + re.sub(r"\W+", "_", _title(name).lower())
 
 
-def _order(name: str, columns: Mapping[str, Any]) -> tuple[str | None, bool]:
-    """The column that the link sorts a table by, and whether downwards, which a minus before it says."""
+def _order(name: str, columns: Collection[str]) -> str | None:
+    """The column that the link sorts a table by, with a minus before it if downwards."""
     held = [order for order in url.held(_sort_key(name))[-1:] if order.removeprefix("-") in columns]
     url.put(_sort_key(name), held)
-    return (held[0].removeprefix("-"), held[0].startswith("-")) if held else (None, False)
+    return held[0] if held else None
 
 
 def _sort(key: str, name: str, cells: pd.DataFrame) -> None:

@@ -1,6 +1,5 @@
 """Every view of the pages runs on awkward seasons. Only the browser tests can tell how they look."""
 
-import re
 import tomllib
 from unittest import mock
 
@@ -8,7 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lineups import forecast, importing, library, rotations
-from lineups.ui import grids, pick
+from lineups.ui import downloads, pick
 from lineups.ui.data import uploads
 from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
@@ -29,7 +28,6 @@ VIEWS = {
 }
 
 
-MANUAL = ["downloads", "game-night", "planner"]
 # One page links to another only once there is a menu.
 SCRIPT = """
 import runpy
@@ -42,22 +40,15 @@ runpy.run_path(page.script({!r}))
 
 @pytest.fixture(autouse=True)
 def every_download_is_in_the_manual(monkeypatch):
-    """Each column of each table that a test's pages offer has a line in the manual."""
-    manual = "".join((library.APP_FOLDER / f"docs/{name}.md").read_text() for name in MANUAL)
-    known, offered, download = set(re.findall(r"`(\w+)`", manual)), set(), grids.download
+    """Make each CSV file that a test's pages offer, so that `every_column_written_is_described` sees it."""
+    offer = downloads.offer
 
-    def note(table, *arguments, **keywords):
-        columns = (table() if callable(table) else table).columns
-        offered.update(column for column in columns if str(column).isidentifier())
-        download(table, *arguments, **keywords)
+    def make(label, name, mime, content):
+        if mime == "text/csv" and callable(content):
+            content()
+        offer(label, name, mime, content)
 
-    def is_known(column):
-        plain = re.sub(r"^opponent_|^league_|(_off)?(_percentile)?$", "", column)
-        return {column, plain, re.sub("|".join([*forecast.MODELS, "zero"]), "MODEL", column)} & known
-
-    monkeypatch.setattr(grids, "download", note)
-    yield
-    assert [column for column in sorted(offered) if not is_known(column)] == []
+    monkeypatch.setattr(downloads, "offer", make)
 
 
 def run(title, upload=None, **selections):

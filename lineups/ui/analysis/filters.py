@@ -1,4 +1,4 @@
-"""The filters that the Rotations and Lineups pages share."""
+"""The filters that the Rotations and Lineups pages share, and the tables that they give."""
 
 from datetime import date
 from typing import Any
@@ -6,16 +6,20 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lineups import rotations
 from lineups.cache import memoize
 from lineups.rotations import Filter, TeamGames
 from lineups.season import Season, labels, team_games
 from lineups.season.games import games_with_plays
 from lineups.season.situations import CLUTCH, GARBAGE_TIME
+from lineups.tables import catalogue
+from lineups.tables.catalogue import Query
 from lineups.ui import page, pick, text, url
+from lineups.ui.cache import disk_cached
 
 WIDEST_MARGIN = 30
 SPANS = {"all": "All", "last": "Last few", "dates": "Dates"}
+# These tables take the whole league to work out, if only for their percentiles.
+LEAGUE_WIDE = ("teams", "groups", "on-off", "with-or-without")
 
 
 def pick_filter(season: Season, team: str | None) -> Filter:
@@ -93,15 +97,25 @@ def _records(season: Season, team: str | None) -> tuple[pd.DataFrame, bool, bool
     return games, games["game_type"].nunique() > 1, not games_with_plays(season).isdisjoint(games["game_id"])
 
 
-@memoize(32)
-def selected(season: Season, team: str, keep: Filter) -> TeamGames:
-    return rotations.select(season, team, keep)
+def table(name: str, query: Query) -> pd.DataFrame:
+    """`catalogue.table`, cached."""
+    return (_on_disk if name in LEAGUE_WIDE else _in_memory)(query.season, name, query)
+
+
+@memoize(128)
+def _in_memory(season: Season, name: str, query: Query) -> pd.DataFrame:
+    return catalogue.table(name, query)
+
+
+@disk_cached(64)
+def _on_disk(season: Season, name: str, query: Query) -> pd.DataFrame:
+    return catalogue.table(name, query)
 
 
 def describe(season: Season, team: str, keep: Filter) -> TeamGames:
     """Apply the filters and say what they kept. If that is nothing, the page ends."""
     try:
-        selection = selected(season, team, keep)
+        selection = catalogue.selected(season, team, keep)
     except ValueError as error:
         page.empty(f"{text.markdown(error)}. Loosen them in the sidebar.")
     games, dates = selection.games, selection.games["date"].dropna()

@@ -14,20 +14,7 @@ from lineups.ui import charts, grids, text
 
 MARGIN_PIXELS, ROW_PIXELS = 130, 21
 STRONGEST_SHADE = 12  # points of plus-minus
-SHOOTING = {
-    "FG": ("fgm", "fga", "Field goals"),
-    "3P": ("fg3m", "fg3a", "Three-pointers"),
-    "FT": ("ftm", "fta", "Free throws"),
-}
-OTHER_COUNTS = {
-    "oreb": ("OREB", "Offensive rebounds"),
-    "reb": ("REB", "All rebounds"),
-    "ast": ("AST", "Assists"),
-    "stl": ("STL", "Steals"),
-    "blk": ("BLK", "Blocks"),
-    "tov": ("TOV", "Turnovers"),
-    "pf": ("PF", "Personal fouls"),
-}
+SHOOTING = {"field_goals": ("fgm", "fga"), "threes": ("fg3m", "fg3a"), "free_throws": ("ftm", "fta")}
 BOX_NOTE = "Counted from the play-by-play. The totals leave out rebounds and turnovers of the whole team."
 
 
@@ -48,31 +35,21 @@ def show_game(season: Season, game_id: str, team: str) -> None:
         _show_box(labels.team_name(season, str(side)), lines, f"{game_id} {side} box score")
     st.caption(NO_EVENTS if box["points"].isna().all() else BOX_NOTE)
     st.markdown("**Stints**")
-    columns = {"unit": grids.text("Unit"), "minutes": grids.decimal("Minutes"), "began": grids.text("From")}
-    columns |= {"plus_minus": grids.signed_count("+/-"), "team": grids.text("Team")}
-    if stints["inferred"].any():
-        columns["reason"] = grids.text("Inferred because")
-    grids.show(stints, f"{game_id} stints", columns)
+    grids.show(stints, "game-stints", f"{game_id} stints")
 
 
 def _show_box(team: str, lines: pd.DataFrame, name: str) -> None:
     """One team's players as a box score prints them, over their totals. The download has the plain numbers."""
-    columns = {"player": grids.text("Player", pinned=True), "time": grids.text("Min", alignment="right")}
     shown = lines
     if lines["points"].notna().all():
         totals = lines[["minutes", *COUNTS]].sum().to_frame().T.astype(dict.fromkeys(COUNTS, "Int64"))
         shown = pd.concat([lines, totals.assign(player="Total", starter=False)], ignore_index=True)
         shown["reb"] = shown["oreb"] + shown["dreb"]
-        columns["points"] = grids.count("PTS", help="Points")
-        for heading, (made, tried, words) in SHOOTING.items():
-            shown[heading] = shown[made].astype(str) + "-" + shown[tried].astype(str)
-            columns[heading] = grids.text(heading, help=f"{words} made and attempted", alignment="right")
-        columns |= {key: grids.count(heading, help=words) for key, (heading, words) in OTHER_COUNTS.items()}
-    columns |= {"plus_minus": grids.signed_count("+/-"), "starter": grids.flag("Started")}
-    shown = shown.assign(time=(shown["minutes"] * 60).map(labels.clock))[list(columns)]
+        for column, (made, tried) in SHOOTING.items():
+            shown[column] = shown[made].astype(str) + "-" + shown[tried].astype(str)
     st.markdown(f"**{text.markdown(team)}**")
-    st.dataframe(shown, hide_index=True, column_config=columns, placeholder="–", height="content", row_height=28)
-    grids.download(lines, name, f"Box score of {text.markdown(team)} (CSV)")
+    grids.compact(shown.assign(time=(shown["minutes"] * 60).map(labels.clock)), "box-score")
+    grids.download(lines, "game-players", name, f"Box score of {text.markdown(team)} (CSV)")
 
 
 @memoize(32)

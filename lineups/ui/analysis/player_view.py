@@ -6,25 +6,15 @@ import pandas as pd
 import streamlit as st
 
 from lineups import library, ratings, rotations
-from lineups.cache import memoize
 from lineups.rotations import Filter
-from lineups.rotations.catalogue import by_name
 from lineups.season import Season, labels
+from lineups.tables import catalogue
+from lineups.tables.catalogue import Query
 from lineups.ui import charts, grids, pick, text, url
-from lineups.ui.analysis import filters, result_tables, rotation_charts
+from lineups.ui.analysis import filters, rotation_charts
 from lineups.ui.cache import disk_cached
 
 ENDS = {"net": "Net", "offence": "Offence", "defence": "Defence"}
-RATING_COLUMNS = {
-    "net": grids.signed("Net", help="Offence plus defence."),
-    "net_low": grids.signed("Low", help="The low end of the net rating's 95% interval."),
-    "net_high": grids.signed("High", help="The high end of the net rating's 95% interval."),
-    "offence": grids.signed("Offence", help="Points added to the team's score, above an average player."),
-    "defence": grids.signed("Defence", help="Points taken off the opponents' score. Higher is better."),
-    "team_name": grids.text("Team"),
-    "games": grids.count("Games"),
-    "minutes": grids.count("Minutes", format="%,.0f"),
-}
 
 
 @disk_cached(16)
@@ -55,7 +45,8 @@ def show_rating(table: pd.DataFrame, player_id: str) -> None:
 
 def show_minutes(season: Season, player_id: str) -> None:
     """His minutes by game, his place in the rotation and his usual partners, over the whole season."""
-    name, games = f"{pick.season_name()} {season.names[player_id]}", _games(season, player_id)
+    name = f"{pick.season_name()} {season.names[player_id]}"
+    games = filters.table("player-games", Query(season, players=(player_id,)))
     if games.empty:
         st.info("This player appeared in no regular-season or playoff game.")
         return
@@ -65,31 +56,23 @@ def show_minutes(season: Season, player_id: str) -> None:
         f"for {games['minutes'].mean():.1f} minutes a game."
     )
     charts.show(rotation_charts.minutes_by_game(games), "his-games", "Minutes in each game")
-    grids.download(games, f"{name} games")
+    grids.download(games, "player-games", f"{name} games")
 
     teams = games["team"].unique().tolist()
     team = games["team"].iloc[-1]
     if len(teams) > 1:
         team = url.switch("With", "with_team", teams, team, format_func=partial(pick.team_title, season))
-    selection = filters.selected(season, team, Filter(playoffs=True))
+    query = Query(season, Filter(playoffs=True), team, (player_id,))
+    selection = query.selection()
     st.subheader("Place in the rotation", anchor=False)
     st.caption("The stronger the blue, the more often the player is on court in that minute, in games played.")
     shares = rotations.by_minute(selection, games_played_only=True).reindex([player_id]).fillna(0)
     charts.show(rotation_charts.minute_map(selection, shares), "his-minutes", "How often the player is on, by minute")
-    grids.download(by_name(season, shares), f"{name} by minute")
+    grids.download(catalogue.by_name(season, shares), "by-minute", f"{name} by minute")
 
     st.subheader("Usual partners", anchor=False)
     st.caption("The share of the player's time, and the minutes, that each was on court too, and how the team did.")
-    partners = _partners(season, team, player_id)
-    columns = {
-        "player": grids.text("Team-mate"),
-        "share_of_his_time": grids.share("Share of time"),
-        "minutes": grids.decimal("Minutes"),
-        "plus_minus": grids.signed_count("+/-"),
-    }
-    if partners["net_rating"].notna().any():
-        columns |= result_tables.RATINGS
-    result_tables.show(partners, f"{name} partners", columns)
+    grids.show(filters.table("partners", query), "partners", f"{name} partners")
 
 
 def show_seasons(season: Season, player_id: str) -> None:
@@ -102,23 +85,12 @@ def show_seasons(season: Season, player_id: str) -> None:
         st.caption("This player is in no stored season of this league that can be rated.")
         return
     table = table.assign(season=table["season"].map(pick.season_title))
-    columns = {"season": grids.text("Season"), **RATING_COLUMNS}
-    result_tables.show(table, f"{season.names[player_id]} seasons", columns)
+    grids.show(table, "player-seasons", f"{season.names[player_id]} seasons", hide=["player"])
 
 
 @disk_cached(32)
 def _seasons(season: Season, player_id: str, library_version: object) -> pd.DataFrame:
-    table = ratings.player_seasons(season, player_id)
+    table = catalogue.table("player-seasons", Query(season, players=(player_id,)))
     if len(table):
         table["team_name"] = [labels.team_name(season, team) for team in table["team"]]
     return table
-
-
-@memoize(32)
-def _games(season: Season, player_id: str) -> pd.DataFrame:
-    return rotations.player_games(season, player_id)
-
-
-@memoize(32)
-def _partners(season: Season, team: str, player_id: str) -> pd.DataFrame:
-    return rotations.partners(filters.selected(season, team, Filter(playoffs=True)), player_id)

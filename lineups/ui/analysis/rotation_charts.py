@@ -46,13 +46,13 @@ def game_map(selection: TeamGames, minutes: pd.DataFrame) -> go.Figure:
 
 
 def change_bars(selection: TeamGames, changes: pd.DataFrame) -> go.Figure:
-    """`rotations.before_and_after`: the minutes a game that each player gained or lost."""
+    """The table `before-and-after`: the minutes a game that each player gained or lost."""
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": changes["change"],
+        "x": changes["change_minutes_a_game"],
         "y": _player_names(selection, changes.set_index("player_id")),
-        "marker": {"color": np.where(changes["change"] < 0, charts.LESS, charts.MORE)},
+        "marker": {"color": np.where(changes["change_minutes_a_game"] < 0, charts.LESS, charts.MORE)},
         "hovertemplate": "%{y}: %{x:+.1f} min<extra></extra>",
     }
     return charts.figure(

@@ -30,38 +30,9 @@ def show(season: Season) -> None:
 
     if len(doubtful) and url.toggle("Only games with inferred time", "doubtful", default=True):
         games = doubtful
-    grids.show(
-        games.assign(inferred_minutes=games["inferred_seconds"] / 60),
-        f"{pick.season_name()} data quality",
-        {
-            "teams": grids.text("Teams"),
-            "inferred_minutes": grids.decimal("Inferred minutes", help="Over both teams."),
-            "date": grids.text("Date"),
-            "reason": grids.text("Why", width="large"),
-            **({"box_gap": grids.count("Off the box score (s)", help="For the worst player.")} if len(checked) else {}),
-            "source": grids.text("Source"),
-            "game_type": grids.text("Type"),
-            "game_id": grids.text("Game"),
-            "file": grids.text("File"),
-        },
-    )
+    games = games.assign(inferred_minutes=games["inferred_seconds"] / 60)
+    grids.show(games, "quality", f"{pick.season_name()} data quality")
 
     if len(doubtful):
-        _show_stints(season)
-
-
-def _show_stints(season: Season) -> None:
-    st.markdown("**Inferred stints**")
-    grids.show(
-        quality.inferred_stints(season),
-        f"{pick.season_name()} inferred stints",
-        {
-            "players": grids.text("The five we took"),
-            "date": grids.text("Date"),
-            "team": grids.text("Team"),
-            "began": grids.text("From"),
-            "ended": grids.text("To"),
-            "reason": grids.text("Why"),
-            "game_id": grids.text("Game"),
-        },
-    )
+        st.markdown("**Inferred stints**")
+        grids.show(quality.inferred_stints(season), "inferred-stints", f"{pick.season_name()} inferred stints")

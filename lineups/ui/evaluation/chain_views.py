@@ -6,7 +6,7 @@ import streamlit as st
 from lineups import forecast, markov
 from lineups.cache import memoize
 from lineups.comparison import Split
-from lineups.forecast import chains, long_run
+from lineups.forecast import chains
 from lineups.forecast.rows import OTHER_UNITS
 from lineups.season import Season, labels
 from lineups.season.games import main_team
@@ -86,20 +86,15 @@ def _show_units(season: Season, team: str, split: Split, name: str, prior: Seaso
     repair = None if model == "naive" else repaired(season, team, split, model, prior)
     chain = repair.chain if repair else naive
     shares = markov.equilibrium(chain, None if repair else chains.starting_shares(own))
-    units = long_run.main_units(chain, shares, own.game_minutes * 60, UNITS_DRAWN)
+    units = chains.main_units(chain, shares, own.game_minutes * 60, UNITS_DRAWN)
     units = chain_charts.lettered(units, _short(season, team, units["lineup"]))
     left, right = st.columns([2, 3], vertical_alignment="center")
     with left:
         graph = chain_charts.units_graph(units, chain, repair.changes if repair else None)
         charts.show(graph, "graph", "The main units, and the substitutions that lead from one to another")
     with right:
-        columns = {
-            "unit": grids.text("Unit"),
-            "minutes": grids.decimal("Min a game"),
-            "stay_minutes": grids.decimal("Min a stint"),
-        }
         keyed = units.assign(unit=units["letter"] + ": " + units["unit"]).drop(columns=["state", "letter"])
-        grids.show(keyed, f"{name} {model} main units", columns, height="content")
+        grids.show(keyed, "main-units", f"{name} {model} main units", height="content")
     state = "a unit, or all those not yet seen together" if "" in chain.states else "a unit"
     st.caption(
         f"**{pick.team_title(season, team)}**: the {len(units)} busiest of {text.count(len(chain.states), 'state')}. "
@@ -127,8 +122,8 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
         )
     seed = url.number("Simulation number", "seed", 1, 9999, 1, width=160)
     pair = {"naive": naive, "fixed": repair.chain}
-    runs = {model: long_run.simulate(own, chain, GAMES_SIMULATED, seed) for model, chain in pair.items()}
-    if game := long_run.stuck_from(runs["naive"], naive):
+    runs = {model: chains.long_run(own, chain, GAMES_SIMULATED, seed) for model, chain in pair.items()}
+    if game := chains.stuck_from(runs["naive"], naive):
         number = closed.set_index("lineup").loc[runs["naive"]["lineup"].iloc[-1], "closed_class"]
         st.markdown(
             f"In this simulation the naive chain gets stuck during **simulated game {game}** of {GAMES_SIMULATED}, "
@@ -140,12 +135,12 @@ def _show_stuck(season: Season, team: str, split: Split, name: str) -> None:
         charts.show(chain_charts.run_chart(both, "changes", "Changes of unit in the game", "d"), "changes")
     with right:
         charts.show(chain_charts.run_chart(both, "match", "Time so far that matches the real shares", ".0%"), "match")
-    grids.download(both.rename(columns=UNITS), f"{name} simulation")
+    grids.download(both.rename(columns=UNITS), "simulation", f"{name} simulation")
 
     st.subheader("Closed classes", anchor=False)
     if closed.empty:
         page.empty("Every unit of this team leads to every other, so the naive chain never gets stuck.")
-    grids.download(closed, f"{name} closed classes")
+    grids.download(closed, "closed-classes", f"{name} closed classes")
     rates, games = _changed_rates(own, repair, closed), chains.closed_games(own, closed)
     closed = closed.assign(unit=closed["lineup"].map(_short(season, team, closed["lineup"])))
     for number, units in closed.groupby("closed_class"):
@@ -158,13 +153,10 @@ def _show_class(own: TeamGames, units: pd.DataFrame, games: pd.DataFrame, rates:
     kind = f"A loop of {len(units)} units" if len(units) > 1 else "An absorbing unit"
     share = f"{units['naive_share'].sum():.1%} of the naive chain's time"
     st.markdown(f"**{units['closed_class'].iloc[0]}. {kind}**, with {share}")
-    often = rates["times_a_game_after"].map("{:.3f}".format)
-    headings = {"substitution": "The fixed chain frees it by", "unit": "From the unit", "often": "Times a game"}
     if len(rates):  # a team with one unit has nowhere to go
-        grids.plain(rates.assign(often=often), headings)
+        grids.plain(rates, "freeing-rates")
     with st.expander("Its units and games") if max(len(units), len(games)) > LONGEST_LIST else st.container():
-        units = units.assign(minutes=units["seconds"] / 60, share=units["naive_share"].map("{:.1%}".format))
-        grids.plain(units, {"unit": "Unit", "minutes": "Minutes really played", "share": "Naive chain's share"})
+        grids.plain(units.assign(minutes=units["seconds"] / 60), "closed-classes")
         with st.container(horizontal=True):
             for game_id, title in labels.game_names(games, labels.team_names(own.season)).items():
                 page.link("Rotations", text.markdown(f"Game {title}"), team=own.team, rotation="game", game=game_id)
@@ -187,24 +179,17 @@ def _show_changes(season: Season, team: str, split: Split, name: str, prior: Sea
         f"The least change to the team's substitutions that gives each unit {target} in the long run: "
         f"**{text.count(len(changes), 'rate')}**."
     )
-    grids.download(changes, f"{name} {model} changed rates", exact=True)
-    headings = {
-        "substitution": "Substitution",
-        "times_a_game_after": "Times a game",
-        "times_a_game_before": "Before the repair",
-        "unit": "Made from the unit",
-    }
+    grids.download(changes, "changed-rates", f"{name} {model} changed rates")
     # Plain tables wrap, where a grid would cut a substitution of several players short.
-    shown = changes.assign(**{key: changes[key].map("{:.3f}".format) for key in (UNITS["before"], UNITS["after"])})
     frees = changes["frees_class"].notna()
     if frees.any():
         st.subheader("Rates that free a closed class", anchor=False)
         st.caption("The classes are numbered as under Getting stuck.")
-        grids.plain(shown[frees], {"frees_class": "Class", **headings})
+        grids.plain(changes[frees], "changed-rates")
     if not frees.all():
         st.subheader("Other rates, largest first" if frees.any() else "Largest first", anchor=False)
-        with st.container(height=grids.tall(shown[~frees]), border=False):
-            grids.plain(shown[~frees], headings)
+        with st.container(height=grids.tall(changes[~frees]), border=False):
+            grids.plain(changes[~frees], "changed-rates")
 
 
 def _show_league(season: Season, split: Split) -> None:
@@ -212,13 +197,5 @@ def _show_league(season: Season, split: Split) -> None:
     table = league_table(season, split)
     if own_team := main_team(season):
         table = table[table["team"] == own_team]
-    columns = {
-        "team_name": grids.text("Team"),
-        "units": grids.count("Units"),
-        "absorbing": grids.count("Absorbing units"),
-        "dimension": grids.count("Rates (Dim)"),
-        "changed": grids.count("Rates changed (NNZ)"),
-        "violation": st.column_config.NumberColumn("Constraint violation (CV)", format="%.1e"),
-    }
     table = table.assign(team_name=table["team"].map(labels.team_names(season)))
-    grids.show(table, f"{pick.season_name()} fixes", columns, exact=True, height=grids.tall(table))
+    grids.show(table, "repairs", f"{pick.season_name()} fixes", height=grids.tall(table))

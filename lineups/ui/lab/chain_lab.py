@@ -13,7 +13,7 @@ import streamlit as st
 from lineups import markov
 from lineups.arrays import Floats
 from lineups.lab import cases
-from lineups.ui import charts, file_box, grids, text
+from lineups.ui import charts, file_box, text
 from lineups.ui.lab.graph import Jump, chain_graph, has_room_for
 from scrapers.files import File
 
@@ -61,7 +61,7 @@ def edit_matrix(chain: markov.Chain, key: str) -> Floats:
 def edit_target(case: cases.Case, key: str) -> Floats:
     """The shares as typed, scaled to sum to 1."""
     columns = {
-        "state": grids.text("State"),
+        "state": st.column_config.TextColumn("State"),
         "share": st.column_config.NumberColumn("Share", format="%.5g", min_value=0.0),
     }
     key = f"target-{key}"
