@@ -13,11 +13,8 @@ import pandas as pd
 import typer
 
 from lineups import export, forecast, library
-from lineups.forecast.asking import open_league
-from lineups.forecast.backtests import PastGame, past_games
-from lineups.forecast.rows import table_of
-from lineups.game.state import so_far
-from lineups.library.priors import prior_season
+from lineups.forecast.evaluation.backtests import PastGame, past_games
+from lineups.game.state import record_of, so_far
 from lineups.season.units import on_court
 
 FIRST_SCORED_GAME = 21
@@ -45,11 +42,12 @@ def looks(game, start, end, present, weights, margins, fouled_out) -> dict[str, 
     }
 
 
-def both_looks(game: PastGame, side: forecast.GameForecast) -> dict[str, dict[str, float]]:
-    outcomes, record = side.outcomes, game.record
+def both_looks(past: PastGame) -> dict[str, dict[str, float]]:
+    side = past.side
+    outcomes, record = side.outcomes, record_of(side.season, past.game.fixture.game_id, side.team)
     games, limit = outcomes.games, outcomes.squad.foul_limit
     real = record.stints[record.stints["end"] > record.stints["start"]]
-    whole = so_far(record, game.context.rules, real["end"].max())
+    whole = so_far(record, side.context.rules, real["end"].max())
     fouled_out = np.array([sum(count >= limit for count in (whole.fouls or {}).values())])
     stints = np.zeros(len(real), int), real["start"].to_numpy(), real["end"].to_numpy(), on_court(real).to_numpy()
     ending = outcomes.weights, outcomes.scores.final, (games.fouls >= limit).sum(axis=1)
@@ -59,45 +57,31 @@ def both_looks(game: PastGame, side: forecast.GameForecast) -> dict[str, dict[st
     }
 
 
-def squared_error(units, actual: dict[str, float]) -> float:
-    predicted = dict(zip(units["lineup"], units["predicted_seconds"], strict=True))
-    return sum((predicted.get(unit, 0) - actual.get(unit, 0)) ** 2 for unit in predicted | actual if unit)
-
-
-def main(season: str, out: Path, available: Path | None = None, every: int = 1, tip_only: bool = False) -> None:
+def main(season: str, out: Path, available: Path | None = None, tip_only: bool = False) -> None:
     loaded = library.load(season)
     lists = forecast.read_available(loaded, available) if available else None
-    league, teams = open_league(loaded, None, prior=prior_season(loaded), lists=lists)
     tables, sums, chances = defaultdict(list), defaultdict(list), defaultdict(list)
     squares: dict[str, float] = defaultdict(float)
-    for game in past_games(league, teams[::every]):
-        if game.row + 1 < FIRST_SCORED_GAME:
+    for past in past_games(loaded, available=lists):
+        if past.number < FIRST_SCORED_GAME:
             continue
-        labels = {"game_id": game.game_id, "team": game.context.team}
+        length = past.side.context.game_seconds
         for moment, share in ({"tip": 0} if tip_only else MOMENTS).items():
-            now = game.at(share * game.context.game_seconds)
-            side = forecast.GameForecast(now.context, now.setting)
+            now = past.at(share * length)
             for by in ("player",) if share else ("player", "lineup", "minute"):
-                rows = table_of(side.columns(by), by, {"actual_seconds": now.actual_seconds(by)})
-                tables[f"{moment}-{by}"].append(rows.assign(**labels))
-            outcomes, actual = side.outcomes, now.actual_seconds("player")
+                tables[f"{moment}-{by}"].append(now.rows(forecast.MODELS["forecast"], by))
+            outcomes, actual = now.side.outcomes, now.game.actual_seconds(now.side, "player") or {}
             known = np.array(outcomes.squad.players) != ""
             real = np.array([actual.get(key, 0) for key in outcomes.squad.players])
-            for line in LINES * 60 * game.context.game_seconds / 2880:
+            for line in LINES * 60 * length / 2880:
                 passing = outcomes.weights @ (outcomes.seconds + outcomes.played > line)
                 chances[f"Passing a line, {moment}"].append(np.c_[passing, real + outcomes.played > line][known])
             if not share:
-                started = outcomes.squad.among(game.at(1).setting.so_far.starters)
+                started = outcomes.squad.among(past.at(1).side.state.starters)
                 chances["Starting"].append(np.c_[outcomes.by_player()["start_chance"], started][known])
-                for name, model in forecast.MODELS.items():
-                    if name != "naive":
-                        units = (
-                            side.columns("lineup")
-                            if model.knows_the_game
-                            else model.predict(now.context, "lineup", now.setting)
-                        )
-                        squares[name] += squared_error(units, now.actual_seconds("lineup"))
-                for kind, figures in both_looks(game, side).items():
+                for name in ("forecast", "halved", "fixed"):
+                    squares[name] += forecast.score(past.rows(forecast.MODELS[name], "lineup"))["squared_seconds"].sum()
+                for kind, figures in both_looks(past).items():
                     sums[kind].append(figures)
     out.mkdir(parents=True, exist_ok=True)
     for name, parts in tables.items():

@@ -52,9 +52,8 @@ def measure(season: Season, reports: dict[str, Path]) -> pd.DataFrame:
             report = forecast.read_report(season, *([reports[date]] if is_told else []))
             tonight = forecast.night.open_slate(season, date, report)
             for game in (game for game in tonight.fixtures() if game.played):
-                sides = tonight.forecast(game)
-                players.append(tonight.table(game, sides))
-                games.append(tonight.table(game, sides, "game"))
+                players.append(tonight.forecast(game).table())
+                games.append(tonight.forecast(game).table("game"))
         rows = truth.merge(pd.concat(players)[[*PLAYER_GAME, *TIMES]], how="left").fillna(0)
         results[name] = errors(rows, pd.concat(games))
     misses = truth["last_five"].fillna(0) - truth["actual"]

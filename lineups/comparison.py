@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lineups import export, forecast
-from lineups.forecast import DEFAULT_MODEL, MODELS
+from lineups.forecast.evaluation.scoring import MAIN_SHARE, is_main, score
+from lineups.forecast.models import DEFAULT_MODEL, MODELS
+from lineups.library.priors import USUAL, Prior
 from lineups.season import Season
 from lineups.team import Filter, select
 
@@ -17,7 +19,7 @@ NOTES = {
     "_a_game": "Games missed count as no time. An error is predicted less actual.",
     "scored": "The row counts in the errors. Those not yet seen, and games not yet played, don't.",
     "played": "The unit played in training or later. An RMSE sums the scored rows, and divides by these.",
-    "main": f"The unit has {forecast.MAIN_SHARE:.0%} or more of its team's time, in training or later.",
+    "main": f"The unit has {MAIN_SHARE:.0%} or more of its team's time, in training or later.",
     "unseen_share": "The share of the time that went to units never seen in training.",
 }
 
@@ -41,12 +43,15 @@ class Split(NamedTuple):
 
 
 def compare(
-    season: Season, split: Split, team: str | None = None, by: str = "lineup", prior: Season | None = None
+    season: Season, split: Split, team: str | None = None, by: str = "lineup", prior: Prior = USUAL
 ) -> pd.DataFrame:
     """The table of `forecast.forecast`, with a column `<model>_seconds` for each model in place of the prediction.
 
     `scored` marks the rows that `errors` count. The row for those not yet seen is not among them, and has no actual
     time, since theirs is in their own rows. Units also have `played`, in training or later, and `main`.
+
+    split: which games the models learn from.
+    season, team, by, prior: as for `forecast.forecast`.
     """
     if team:  # a league's split may ask for more games than this team has
         games = select(season, team, split.keep).games
@@ -59,48 +64,41 @@ def compare(
     table["scored"] = table["actual_seconds"].notna()
     if by == "lineup":
         table["played"] = table["actual_seconds"].fillna(0) + table["training_seconds"] > 0
-        table["main"] = forecast.is_main(table) & table["scored"]
+        table["main"] = is_main(table) & table["scored"]
     return table
 
 
 def errors(units: pd.DataFrame) -> pd.DataFrame:
     """`forecast.scores` of a `compare` table, with a row for each model and one for predicting zero."""
-    scored = {model: forecast.scores(units.assign(predicted_seconds=units[f"{model}_seconds"])) for model in MODELS}
-    common = scored[DEFAULT_MODEL]
-    scored[ZERO] = common | {"rmse": common["rmse_zero"], "rmse_main": common["rmse_zero_main"]}
-    table = pd.DataFrame([{"model": model, **scores} for model, scores in scored.items()])
+    table = pd.DataFrame([{"model": model, **forecast.scores(_of_model(units, model))} for model in (*MODELS, ZERO)])
     return table.drop(columns=["rmse_zero", "rmse_zero_main"])
 
 
 def team_errors(units: pd.DataFrame) -> pd.DataFrame:
     """For each team with test games, `errors` over all units: in minutes, as `<model>_rmse_minutes`."""
-    units = units[units["scored"]]
-    actual, trained = units["actual_seconds"], units["training_seconds"]
-    squares = {model: (units[f"{model}_seconds"] - actual) ** 2 for model in MODELS} | {ZERO: actual**2}
-    parts = {"units": units["played"], "all": actual, "unseen": actual.where(trained == 0), **squares}
-    sums = pd.DataFrame(parts).groupby(units["team"]).sum()
-    rmse = {f"{model}_rmse_minutes": (sums[model] / sums["units"]) ** 0.5 / 60 for model in squares}
-    games, unseen = units.groupby("team")["games"].first(), sums["unseen"] / sums["all"]
-    return pd.DataFrame({"games": games, "units": sums["units"], "unseen_share": unseen, **rmse}).reset_index()
+    return _by_team(units, "rmse", {"played": "units", "unseen_share": "unseen_share"}, [*MODELS, ZERO])
 
 
 def player_errors(players: pd.DataFrame) -> pd.DataFrame:
     """For each model, the mean absolute error in a player's minutes a game, from a `compare` table by player."""
-    misses = _player_misses(players)
-    return pd.DataFrame({"model": list(MODELS), "players": len(misses), "mae_minutes": misses.mean().to_numpy()})
+    scored = pd.concat([score(_of_model(players, model)) for model in MODELS], ignore_index=True)
+    return pd.DataFrame({"model": list(MODELS), "players": scored["rows"], "mae_minutes": scored["mae_seconds"] / 60})
 
 
 def team_player_errors(players: pd.DataFrame) -> pd.DataFrame:
     """For each team with test games, `player_errors`, as `<model>_mae_minutes`."""
-    teams = players[players["scored"]].groupby("team")
-    misses = _player_misses(players).groupby(players["team"]).mean().add_suffix("_mae_minutes")
-    return pd.DataFrame({"games": teams["games"].first(), "players": teams.size()}).join(misses).reset_index()
+    return _by_team(players, "mae", {"rows": "players"}, list(MODELS))
 
 
-def _player_misses(players: pd.DataFrame) -> pd.DataFrame:
-    rows = players[players["scored"]]
-    seconds = {model: (rows[f"{model}_seconds"] - rows["actual_seconds"]).abs() / rows["games"] for model in MODELS}
-    return pd.DataFrame(seconds) / 60
+def _by_team(table: pd.DataFrame, error: str, shared: dict[str, str], models: list[str]) -> pd.DataFrame:
+    """Each model's `error` in minutes, after the figures of `score` that all models share, under new names."""
+    scored = {model: score(_of_model(table, model), ["team", "games"]) for model in models}
+    first = scored[DEFAULT_MODEL][["team", "games", *shared]].rename(columns=shared)
+    return first.assign(**{f"{model}_{error}_minutes": rows[f"{error}_seconds"] / 60 for model, rows in scored.items()})
+
+
+def _of_model(table: pd.DataFrame, model: str) -> pd.DataFrame:
+    return table.assign(predicted_seconds=0.0 if model == ZERO else table[f"{model}_seconds"])
 
 
 def per_game(table: pd.DataFrame) -> pd.DataFrame:

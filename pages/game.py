@@ -2,10 +2,11 @@ from functools import partial
 
 import streamlit as st
 
+from lineups.cache import memoize
 from lineups.forecast import night as nights
 from lineups.forecast.night import scouting
-from lineups.forecast.night.printing import require_games
-from lineups.forecast.night.slates import AVERAGE_TEAM, Sides
+from lineups.forecast.one_game.fixtures import AVERAGE_TEAM
+from lineups.forecast.one_game.game import GameForecast
 from lineups.season import labels
 from lineups.ui import charts, grids, page, pick, text, url
 from lineups.ui.analysis import game_view
@@ -16,48 +17,48 @@ def named(code: str) -> str:
     return pick.team_title(tonight.season, code)
 
 
-def before_the_tip() -> Sides:
-    sides = sorted(night.forecast(tonight, game), key=lambda side: side.team != team)
-    require_games(sides)
-    st.markdown(f"**{text.markdown(game.title(tonight.season))}**{when}. {slate_view.headline(tonight, game)}")
+def before_the_tip() -> GameForecast:
+    sides = tonight.forecast(game, team)
+    sides.require_players()
+    st.markdown(f"**{text.markdown(game.title(tonight.season))}**{when}. {slate_view.headline(sides)}")
     return sides
 
 
 def show_before() -> None:
     sides = before_the_tip()
-    printable = partial(nights.printable, tonight, game, sides)
+    printable = partial(nights.printable, sides)
     st.download_button(
         "Printable report", printable, "scouting-report.html", "text/html", on_click="ignore", icon=":material/print:"
     )
     charts.show(
-        night.worked_out(tonight, game, sides, game_charts.rotation_chart),
+        memoize()(game_charts.rotation_chart)(sides),
         "rotations",
         "Who is likely to be on court in each minute",
     )
     st.caption(text.markdown(" ".join([game_charts.LEGEND, *sides[0].lacks])))
     for side in sides:
-        if news := scouting.news_line(tonight, side):
+        if news := scouting.news_line(sides, side):
             st.markdown(f"**{named(side.team)} news**: {text.markdown(news)}.")
     show_fives(sides)
     st.subheader("When the stars sit", anchor=False)
     st.caption(
         "From the simulated games that the star plays in, without blowouts. In each five the likeliest come first."
     )
-    rests = night.worked_out(tonight, game, sides, nights.star_rests)
+    rests = memoize()(nights.star_rests)(sides)
     headings = {"player": "Star", "when": "Sits", "own_five": "The team has on"}
     grids.plain(rests, headings | ({"other_five": "The other team has on"} if len(sides) == 2 else {}))
     grids.download(rests, f"{name} when the stars sit")
     if len(sides) == 2:
         show_meetings(sides)
     st.subheader("Habits", anchor=False)
-    habits = night.worked_out(tonight, game, sides, nights.habits)
+    habits = memoize()(nights.habits)(sides)
     grids.plain(habits, {"team": "Team", "situation": "In", "habit": "Habit"})
     grids.download(habits, f"{name} habits")
 
 
-def show_fives(sides: Sides) -> None:
+def show_fives(sides: GameForecast) -> None:
     st.subheader("Starters and closers", anchor=False)
-    fives = night.worked_out(tonight, game, sides, nights.likely_fives)
+    fives = memoize()(nights.likely_fives)(sides)
     names = {key: short for side in sides for key, short in scouting.short_names(side).items()}
     words = fives.assign(five=fives["player_id"].map(names) + " " + fives["chance"].map(text.percent))
     rows = words.groupby(["team", "role"], sort=False)["five"].agg(", ".join).reset_index()
@@ -66,9 +67,9 @@ def show_fives(sides: Sides) -> None:
     grids.download(fives, f"{name} starters and closers")
 
 
-def show_meetings(sides: Sides) -> None:
+def show_meetings(sides: GameForecast) -> None:
     st.subheader("Units most likely to meet", anchor=False)
-    meetings = night.worked_out(tonight, game, sides, nights.unit_meetings)
+    meetings = memoize()(nights.unit_meetings)(sides)
     shown = meetings.copy()
     for unit, rating in (("unit", "rating"), ("opponent_unit", "opponent_rating")):
         shown[unit] += meetings[rating].map(lambda net: f" ({text.signed(net)})", na_action="ignore").fillna("")
@@ -79,7 +80,8 @@ def show_meetings(sides: Sides) -> None:
 
 
 def show_after() -> None:
-    sides, players = before_the_tip(), night.table(tonight, game)
+    sides = before_the_tip()
+    players = night.table(sides)
     for column, side in zip(st.columns(len(sides)), sides, strict=True):
         own = players[(players["team"] == side.team) & (players["player_id"] != "")]
         own = own[(own["predicted_minutes"] >= slate_view.LEAST_MINUTES) | (own["actual_minutes"] > 0)]
@@ -94,7 +96,7 @@ def show_after() -> None:
 
 page.start("Game", "One game: what to expect before it, how the rest will go during it, and how it went.")
 top = st.container(horizontal=True, vertical_alignment="bottom")
-tonight = night.pick_night(top)
+tonight = night.pick_night(pick.season(), top)
 with st.container(gap="xsmall"):
     night.edit_report(tonight)
     chooser = st.expander("Your choices", key="your-choices")
@@ -107,7 +109,7 @@ with top:
 with chooser:
     night.edit_choices(tonight, games, team)
 
-name, when = f"{pick.season_name()} {team}", f", {tonight.night.date}" if tonight.night.date else ""
+name, when = f"{pick.season_name()} {team}", f", {tonight.when.date}" if tonight.when.date else ""
 if game not in games and view == "before":
     st.info(f"{named(team)}: no game that night, so this is against {AVERAGE_TEAM}. You can add a game above.")
 with page.refusals():

@@ -1,8 +1,8 @@
 import pandas as pd
 import streamlit as st
 
-from lineups.forecast.night import Fixture
-from lineups.forecast.night.slates import AVERAGE_TEAM
+from lineups.forecast.one_game.fixtures import AVERAGE_TEAM
+from lineups.forecast.one_game.game import GameForecast
 from lineups.ui import grids, page, pick, text, url
 from lineups.ui.game_night import night, slate_view
 
@@ -10,17 +10,16 @@ VIEWS = {"games": "By game", "players": "All players"}
 SHEETS = {"Players": "player", "Games": "game", "Units": "lineup"}
 
 
-def show_game(game: Fixture) -> None:
+def show_game(game: GameForecast) -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{text.markdown(game.title(tonight.season))}** · {slate_view.headline(tonight, game)}")
-            page.link("Game", "Scout this game", team=tonight.teams(game)[-1])
-        slate_view.show_sides(tonight, night.table(tonight, game, "player", line), line)
+            st.markdown(f"**{text.markdown(game.fixture.title(tonight.season))}** · {slate_view.headline(game)}")
+            page.link("Game", "Scout this game", team=game[-1].team)
+        slate_view.show_sides(tonight, night.table(game, "player", line), line)
 
 
 def whole_night(by: str) -> pd.DataFrame:
-    tables = [tonight.table(game, own, by, line) for game, own in sides.items()]
-    return pd.concat(tables, ignore_index=True)
+    return pd.concat([night.table(game, by, line) for game in forecasts], ignore_index=True)
 
 
 def sheets() -> dict[str, pd.DataFrame]:
@@ -29,7 +28,7 @@ def sheets() -> dict[str, pd.DataFrame]:
 
 page.start("Next game", "A night's games: given who is out, how many minutes will each player get?")
 top = st.container(horizontal=True, vertical_alignment="bottom")
-tonight = night.pick_night(top)
+tonight = night.pick_night(pick.season(), top)
 summary = st.container()
 with st.container(gap="xsmall"):
     night.edit_report(tonight)
@@ -39,7 +38,7 @@ with chooser:
     team = night.pick_team(tonight, games)
     night.edit_choices(tonight, games, team)
 
-when = tonight.night.date or (f"Game {tonight.night.game_id}" if tonight.night.game_id else "After the last game")
+when = tonight.when.date or (f"Game {tonight.when.game_id}" if tonight.when.game_id else "After the last game")
 if not games:
     st.info(
         f"No game is known for this date, so this is {pick.team_title(tonight.season, team)} against {AVERAGE_TEAM}. "
@@ -47,10 +46,10 @@ if not games:
     )
     games = [tonight.game_of(team, games)]
 teams = [side for game in games for side in tonight.teams(game)]
-reported = sum(tonight.report.is_in_hand(side, tonight.night) for side in teams)
+reported = sum(tonight.report.is_in_hand(side, tonight.when) for side in teams)
 if reported:
     knowing = f"with the reports of {reported} of {text.count(len(teams), 'team')}"
-elif listed := len(tonight.report.taken(tonight.night)):
+elif listed := len(tonight.report.taken(tonight.when)):
     knowing = f"with your list of {text.count(listed, 'player')}"
 else:
     knowing = "with no injury report"
@@ -63,22 +62,23 @@ with top:
     view = url.switch("Show", "slate", VIEWS, format_func=VIEWS.get)
     line = slate_view.pick_line(tonight)
 st.caption("Likely starters are in bold. Minutes are means, and fall in their range in about 8 games of 10.")
-sides, waiting = {}, st.empty()
+forecasts, waiting = [], st.empty()
 for done, game in enumerate(games):
-    waiting.progress(done / len(games), f"Playing {text.markdown(game.name)} a thousand times…")
+    waiting.progress(done / len(games), f"Playing {text.markdown(game.name)} many times…")
     try:
+        forecast = tonight.forecast(game)
+        night.table(forecast, "player", line)
+        forecasts.append(forecast)
         if view == "games":
-            show_game(game)
-        night.table(tonight, game, "player", line)
-        sides[game] = night.forecast(tonight, game)
+            show_game(forecast)
     except ValueError as error:
         st.error(text.markdown(f"{game.name} is left out: {text.sentence(str(error))}"), icon=":material/error:")
 waiting.empty()
-if not sides:
+if not forecasts:
     st.stop()
 
-name = f"{pick.season_name()} {tonight.night.name} slate"
-players = pd.concat([night.table(tonight, game, "player", line) for game in sides], ignore_index=True)
+name = f"{pick.season_name()} {tonight.when.name} slate"
+players = whole_night("player")
 grids.download(players, name, "Every player's minutes (CSV)")
 grids.download_workbook(sheets, name, "Players, games and units (Excel)")
 if view == "players":

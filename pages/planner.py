@@ -4,27 +4,24 @@ import streamlit as st
 
 from lineups import planner
 from lineups.lab import chain_files
+from lineups.team import NO_REQUESTS
 from lineups.ui import grids, page, pick, text
-from lineups.ui.game_night import choices, planning
-from lineups.ui.game_night import night as nights
+from lineups.ui.game_night import night, planning
 
 HABITS_SHOWN = 6
 
 page.start("Planner", "A game sheet for a close game, with the minutes and the rules that you ask for.")
 season = pick.season()
 team = pick.team(season)
-night = choices.pick_night(season)
-opponent = planning.pick_opponent(season, team, night)
-window = planning.pick_window(season)
-_, prior = pick.prior(season)
+tonight = night.pick_night(season, st.sidebar)
+opponent, window = planning.pick_opponent(tonight, team), planning.pick_window(season)
+
 against = f" against {pick.team_title(season, opponent)}" if opponent else ""
-st.markdown(f"**{pick.team_title(season, team)}**{against}, {night.date or 'next game'}.")
+st.markdown(f"**{pick.team_title(season, team)}**{against}, {tonight.when.date or 'next game'}.")
 with page.refusals():
-    tonight = choices.tonight(season, night, prior)
-    nights.edit_report(tonight)
-    requests = planning.edit_requests(season, team, night, prior)
-    asked = season, team, night, window, prior, requests
-    plan, players = planning.planned(*asked)
+    night.edit_report(tonight)
+    requests = planning.edit_requests(tonight, team)
+    plan, players = planning.planned(planning.baseline(tonight.league, team, tonight.when, window), requests)
 
 st.subheader("Minutes", anchor=False)
 if absent := planner.absent(plan):
@@ -47,8 +44,8 @@ grids.show(
 
 st.subheader("Game sheet", anchor=False)
 with page.refusals():
-    theirs = choices.requests(season, opponent, night, prior) if opponent else None
-    plan, sheet, habits, units, picture, verdict = planning.drawn_up(asked, opponent, theirs, plan)
+    theirs = tonight.news(opponent) if opponent else NO_REQUESTS
+    plan, sheet, habits, units, picture, verdict = planning.drawn_up(plan, opponent, theirs)
 st.markdown("  \n".join(map(text.markdown, verdict)))
 st.html(picture)
 printable = partial(planner.printable, plan, sheet, tonight.report)

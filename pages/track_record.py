@@ -6,7 +6,8 @@ import streamlit as st
 
 from lineups import forecast
 from lineups.cache import memoize
-from lineups.forecast.record import TREND_GAMES, LookBack, coverage
+from lineups.forecast.evaluation import record
+from lineups.forecast.evaluation.record import TREND_GAMES, LookBack, coverage
 from lineups.season import Season, team_games
 from lineups.season.games import main_team
 from lineups.team.history import Lists
@@ -26,7 +27,7 @@ def lists(season: Season, file: File | None) -> Lists | None:
 
 @memoize(4)
 def look_back(season: Season, team: str, file: File | None, prior: Season | None) -> LookBack:
-    return forecast.look_back(season, team, available=lists(season, file), playoffs=True, prior=prior)
+    return record.look_back(season, team, available=lists(season, file), playoffs=True, prior=prior)
 
 
 @disk_cached(256)
@@ -40,26 +41,26 @@ def team_record(season: Season, team: str, file: File | None, prior: Season | No
 
 @disk_cached(128)
 def in_game_record(season: Season, team: str, file: File | None, prior: Season | None) -> pd.DataFrame:
-    return forecast.in_game_record(season, team, available=lists(season, file), playoffs=True, prior=prior)
+    return record.in_game_record(season, team, available=lists(season, file), playoffs=True, prior=prior)
 
 
-def each_team(record: Callable[[Season, str, File | None, Season | None], T]) -> list[T]:
+def each_team(compute: Callable[[Season, str, File | None, Season | None], T]) -> list[T]:
     """The chosen team's record, or every team's, with a bar that says how far that has got."""
     if not whole:
-        return [record(season, team, file, prior)]
+        return [compute(season, team, file, prior)]
     bar, records = st.empty(), []
     for done, each in enumerate(teams):
         bar.progress(done / len(teams), f"Team {done + 1} of {len(teams)}. A league takes a few minutes, once.")
-        records.append(record(season, each, file, prior))
+        records.append(compute(season, each, file, prior))
     bar.empty()
     return records
 
 
 def looked_back() -> LookBack:
     games, players = zip(*each_team(team_record), strict=True)
-    record = LookBack(pd.concat(games, ignore_index=True), pd.concat(players, ignore_index=True))
-    describe(record.games)
-    return record
+    past = LookBack(pd.concat(games, ignore_index=True), pd.concat(players, ignore_index=True))
+    describe(past.games)
+    return past
 
 
 def describe(rows: pd.DataFrame) -> None:
@@ -90,8 +91,8 @@ def show_misses(errors: pd.Series, last_five: str = "by the mean of the last fiv
 
 
 def show_before() -> None:
-    record = looked_back().games
-    summary, trend = forecast.record_summary(record), forecast.record_trend(record, TREND_GAMES)
+    games = looked_back().games
+    summary, trend = forecast.record_summary(games), record.record_trend(games, TREND_GAMES)
     players, units, intervals = st.columns(3, border=True)
     with players:
         st.metric(
@@ -135,7 +136,7 @@ def show_before() -> None:
         "Lower errors are better, and intervals should hold 80% of the time."
     )
     grids.download(trend, f"{name} track record", "The lines of these charts (CSV)")
-    grids.download(record, f"{name} errors by game", "Every game's errors (CSV)")
+    grids.download(games, f"{name} errors by game", "Every game's errors (CSV)")
 
 
 def show_player() -> None:
@@ -143,7 +144,7 @@ def show_player() -> None:
     busiest = rows[rows["scored"]].groupby(["player_id", "player"])["actual_minutes"].sum().sort_values(ascending=False)
     names = dict(busiest.index.tolist())
     rows = rows[rows["player_id"] == url.select("Player", "whose", names, format_func=names.get, width=300)]
-    show_misses(forecast.player_errors(rows).iloc[0])
+    show_misses(record.player_errors(rows).iloc[0])
     charts.show(record_charts.player_chart(rows), "player", "One player's forecast and actual minutes, by game")
     columns = {"date": grids.text("Date", pinned=True), "opponent": grids.text("Opponent")}
     headings = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High", "last_five": "Last five"}
@@ -158,7 +159,7 @@ def show_player() -> None:
 def show_during() -> None:
     rows = pd.concat(each_team(in_game_record), ignore_index=True)
     describe(rows)
-    errors = forecast.player_errors(rows)
+    errors = record.player_errors(rows)
     for _, row in errors.iterrows():
         st.subheader(f"Minutes left: {row['moment'].lower()}", anchor=False)
         show_misses(row, "by the mean from then on in the last five games")
@@ -167,7 +168,7 @@ def show_during() -> None:
 
 
 def show_chances() -> None:
-    table = forecast.calibration(looked_back())
+    table = record.calibration(looked_back())
     left, right = st.columns(2)
     with left:
         charts.show(

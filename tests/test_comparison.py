@@ -3,7 +3,7 @@ import pytest
 
 from lineups import comparison, forecast, library
 from lineups.comparison import Split
-from lineups.forecast import chains, long_run
+from lineups.forecast import chains
 from lineups.season import labels
 from lineups.team import select
 from tests.reading import season_of
@@ -64,11 +64,11 @@ def test_a_workbook_has_errors_only_with_test_games(wnba):
 def test_the_naive_chain_gets_stuck_and_the_fixed_one_does_not(wnba):
     own = select(wnba, "NYL")
     naive_chain, fixed_chain = chains.naive_chain(own), chains.repaired_chain(own).chain
-    naive, fixed = (long_run.simulate(own, chain, 300, seed=1) for chain in (naive_chain, fixed_chain))
-    assert not naive["changes"][long_run.stuck_from(naive, naive_chain) :].any()
-    assert long_run.stuck_from(fixed, fixed_chain) is None
+    naive, fixed = (chains.long_run(own, chain, 300, seed=1) for chain in (naive_chain, fixed_chain))
+    assert not naive["changes"][chains.stuck_from(naive, naive_chain) :].any()
+    assert chains.stuck_from(fixed, fixed_chain) is None
     assert naive["match"].iloc[-1] < 0.2 < 0.8 < fixed["match"].iloc[-1]
-    assert np.isfinite(long_run.main_units(fixed_chain, chains.time_shares(own), 2400, 5)["stay_minutes"]).all()
+    assert np.isfinite(chains.main_units(fixed_chain, chains.time_shares(own), 2400, 5)["stay_minutes"]).all()
 
 
 def test_short_names_are_as_short_as_tells_team_mates_apart():

@@ -35,13 +35,15 @@ def forecast(
     out: options.Out,
     team: options.Team = None,
     train_games: options.TrainGames = None,
+    date: options.Date = None,
+    game: options.GameId = None,
     horizon: Annotated[
         int | None, typer.Option(min=1, max=1000, help="Games to forecast. By default, the rest.")
     ] = None,
     model: Model = "forecast",
     by: Annotated[Literal["lineup", "player", "minute"], typer.Option(help="What each row is.")] = "lineup",
     regulation_only: options.RegulationOnly = False,
-    playoffs: options.Playoffs = False,
+    playoffs: options.EarlierPlayoffs = None,
     prior: options.Prior = None,
     line: options.Line = None,
     *,
@@ -52,21 +54,23 @@ def forecast(
     from lineups.forecast import MODELS, doubtful, forecast, request_worth
     from lineups.team.reading import read_lines
 
-    loaded, earlier = options.load(season, prior)
-    news = typed.read(loaded, team, earlier, options.day_after(loaded, team, train_games))
-    games: dict[str, Any] = {"train_games": train_games, "regulation_only": regulation_only, "playoffs": playoffs}
-    lines = read_lines(loaded, team, line or ())
-    table = forecast(loaded, team, model=model, by=by, horizon=horizon, news=news, prior=earlier, line=lines, **games)
+    moment: dict[str, Any] = {"train_games": train_games, "date": date, "game_id": game}
+    slate = options.open_slate(season, prior, team=team, **moment)
+    loaded, is_one_game = slate.season, horizon == 1 or (horizon is None and bool(game or line or by == "minute"))
+    news = typed.for_game(slate, team)[1] if team and is_one_game else typed.read(slate, team)
+    moment |= {"regulation_only": regulation_only, "playoffs": playoffs, "prior": slate.league.prior}
+    moment["horizon"] = 1 if is_one_game else horizon
+    table = forecast(loaded, team, model=model, by=by, news=news, line=read_lines(loaded, team, line or ()), **moment)
     export.write(out, export.rounded(table))
     fewest, most = table["games"].min(), table["games"].max()
     span = str(most) if fewest == most else f"{fewest} to {most}"
     typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {span} {'game' if most == 1 else 'games'} a team.")
     if news.named:
         with suppress(ratings.CannotRate):
-            _say_worth(request_worth(loaded, news, team, horizon=horizon, prior=earlier, **games))
-    if MODELS[model].knows_the_game:
-        _say_who_is_doubtful(doubtful(loaded, team, news=news, **games), briefly=table["team"].nunique() > 1)
-    _say_what_is_lacking(loaded, table, whole_league=not team and not playoffs)
+            _say_worth(request_worth(loaded, news, team, **moment))
+    if MODELS[model].plays_the_game:
+        _say_who_is_doubtful(doubtful(loaded, team, news=news, **moment), briefly=table["team"].nunique() > 1)
+    _say_what_is_lacking(loaded, table, whole_league=not team)
 
 
 def backtest(
@@ -85,11 +89,12 @@ def backtest(
     line: options.Line = None,
 ) -> None:
     """Forecast every game from the games of earlier dates."""
-    from lineups import export
+    from lineups import export, library
     from lineups.forecast import backtest, read_available
+    from lineups.library.priors import USUAL
     from lineups.team.reading import read_lines
 
-    loaded, earlier = options.load(season, prior)
+    loaded = library.shared(season)
     lists = read_available(loaded, available) if available else None
     with progress_bar("Forecasting") as progress:
         table = backtest(
@@ -101,7 +106,7 @@ def backtest(
             at=at,
             regulation_only=regulation_only,
             playoffs=playoffs,
-            prior=earlier,
+            prior=prior or USUAL,
             line=read_lines(loaded, team, line or ()),
             progress=progress,
         )
@@ -110,7 +115,7 @@ def backtest(
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):
         typer.echo(f"Forecast without a list, for want of five names: {unlisted:,} of {len(games):,} team games.")
-    _say_what_is_lacking(loaded, table, whole_league=not team and not playoffs)
+    _say_what_is_lacking(loaded, table, whole_league=not team)
 
 
 def _say_worth(worth: "pd.DataFrame") -> None:
@@ -132,11 +137,11 @@ def _say_who_is_doubtful(doubts: "pd.DataFrame", *, briefly: bool) -> None:
 
 
 def _say_what_is_lacking(season: "Season", table: "pd.DataFrame", *, whole_league: bool) -> None:
-    from lineups.forecast.one_game import lacking
+    from lineups.forecast.one_game.side import lacking
     from lineups.season.games import HOW_TO_DATE
     from lineups.team.selection import playoff_teams
 
-    if whole_league and (left_out := sorted(playoff_teams(season))):
+    if whole_league and (left_out := sorted(playoff_teams(season) - set(table["team"]))):
         typer.echo(f"Left out for having only playoff games: {', '.join(left_out)}. --playoffs includes them.")
     if undated := season.games["date"].isna().sum():
         typer.echo(f"Games without a date, taken in order of id: {undated:,}. {HOW_TO_DATE}")

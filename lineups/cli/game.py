@@ -1,6 +1,5 @@
 """`lineups simulate`, `lineups live` and `lineups matchups`: one game, played many times."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,23 +16,22 @@ def simulate(
     games: Annotated[int, typer.Option(help="How many times to play the game.")] = 1000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same games.")] = 0,
     train_games: options.TrainGames = None,
-    playoffs: options.Playoffs = False,
+    date: options.Date = None,
+    game: options.GameId = None,
+    playoffs: options.EarlierPlayoffs = None,
     prior: options.Prior = None,
     *,
     typed: options.TypedRequests,
 ) -> None:
     """Play a team's next game many times, and write every stint."""
-    from lineups import export, forecast
-    from lineups.forecast.one_game import lacking
+    from lineups import export
 
-    loaded, earlier = options.load(season, prior)
-    news = typed.read(loaded, team, earlier, options.day_after(loaded, team, train_games))
-    table = forecast.simulate(
-        loaded, team, games, seed, train_games=train_games, news=news, prior=earlier, playoffs=playoffs
-    )
+    slate = options.open_slate(season, prior, playoffs, team=team, train_games=train_games, date=date, game_id=game)
+    forecast = slate.game(*typed.for_game(slate, team))
+    table = forecast.simulated(games, seed)
     export.write(out, table)
     typer.echo(f"Wrote {len(table):,} stints of {games:,} simulated games to {out}.")
-    for note in lacking(loaded.games):
+    for note in forecast[0].lacks:
         typer.echo(note)
 
 
@@ -41,10 +39,11 @@ def simulate(
 def matchups(
     season: options.SeasonName,
     team: options.OneTeam,
-    opponent: Annotated[str, typer.Option(help="The other team.")],
     out: options.Out,
     by: Annotated[Literal["player", "lineup"], typer.Option(help="Pairs of players, or of units.")] = "player",
     train_games: options.TrainGames = None,
+    date: options.Date = None,
+    game: options.GameId = None,
     prior: options.Prior = None,
     *,
     typed: options.TypedRequests,
@@ -52,10 +51,11 @@ def matchups(
     """Who will face whom in one game, and for how long."""
     from lineups import export, forecast
 
-    loaded, earlier = options.load(season, prior)
-    news = typed.read(loaded, team, earlier, options.day_after(loaded, team, train_games))
-    own, rival = forecast.forecast_game(loaded, team, train_games=train_games, news=news, prior=earlier)
-    table = forecast.facing(own, rival, by)
+    slate = options.open_slate(season, prior, team=team, train_games=train_games, date=date, game_id=game)
+    own, *rivals = slate.game(*typed.for_game(slate, team))
+    if not rivals:
+        raise ValueError(f"the opponent of {own.team} is not known, so name it with --opponent")
+    table = forecast.facing(own, rivals[0], by)
     export.write(out, export.rounded(table))
     typer.echo(f"Wrote {len(table):,} pairs to {out}. {own.team} is expected to end {own.final_margin:+.1f}.")
 
@@ -66,7 +66,7 @@ def live(
     out: options.Out,
     file: Annotated[Path | None, typer.Argument(help="The play-by-play so far. Without one, type the game.")] = None,
     by: Annotated[
-        Literal["lineup", "player", "minute", "final"],
+        Literal["lineup", "player", "minute", "final", "game"],
         typer.Option(help="What each row is. Final is a player's minutes in the whole game."),
     ] = "player",
     team: Annotated[str | None, typer.Option(help="The team that is typed, or that --margin is for.")] = None,
@@ -76,18 +76,19 @@ def live(
     played: Annotated[list[str] | None, typer.Option(metavar="PLAYER=18:30", help="Typed: minutes so far.")] = None,
     fouls: Annotated[list[str] | None, typer.Option(metavar="PLAYER=3", help="Typed: fouls so far.")] = None,
     on_court: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="Typed: each of the five.")] = None,
+    date: Annotated[str | None, typer.Option(metavar="2025-01-31", help="Typed: the date of the game.")] = None,
     prior: options.Prior = None,
     line: options.Line = None,
     *,
     typed: options.TypedRequests,
 ) -> None:
     """Forecast the rest of a game under way. All times are what remains, and nothing is stored."""
-    from lineups import export
-    from lineups.forecast import under_way
+    from lineups import export, library
+    from lineups.forecast.one_game import under_way
     from lineups.season import find_team
     from lineups.team.reading import read_lines
 
-    loaded, earlier = options.load(season, prior)
+    loaded = library.shared(season)
     if file and period is None:
         game = under_way.read_game(loaded, file, team and find_team(loaded, team))
     elif team and period is not None and not file:
@@ -101,16 +102,17 @@ def live(
             fouls=fouls,
             lead=lead,
             opponent=typed.opponent,
+            date=date,
         )
     else:
         raise ValueError("give either the play-by-play so far, or --team, --period, --clock and --played")
     if typed.opponent and find_team(loaded, typed.opponent) != game.opponent:
         raise ValueError(f"the file's game is not against {typed.opponent}")
-    first = next(iter(game.sides))
-    news = replace(typed, opponent=game.opponent).read(loaded, first, earlier)
-    sides = under_way.forecast_rest(loaded, game, news, earlier)
-    table = under_way.rest_table(game, sides, by, read_lines(loaded, first, line or (), game.opponent))
+    slate = options.open_slate(season, prior, **game.moment(loaded))
+    opponent = game.opponent or slate.opponent(slate.game_of(game.team), game.team)
+    rest = slate.game(game.team, typed.read(slate, game.team, opponent), so_far=game)
+    table = rest.table(by, read_lines(loaded, game.team, line or (), opponent))
     export.write(out, export.rounded(table))
-    typer.echo(f"Wrote {len(table):,} rows to {out}. {first} wins {sides[0].win_chance:.0%} of the games from here.")
-    for note in sides[0].lacks:
+    typer.echo(f"Wrote {len(table):,} rows to {out}. {game.team} wins {rest[0].win_chance:.0%} of the games from here.")
+    for note in rest[0].lacks:
         typer.echo(note)

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from lineups.season import Season
+    from lineups.forecast.one_game.slates import Slate
     from lineups.team import Requests
 
 SeasonName = Annotated[str, typer.Argument(help="A name from `lineups seasons`.")]
@@ -18,8 +18,15 @@ Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
 Team = Annotated[str | None, typer.Option(help="One team. By default, all.")]
 OneTeam = Annotated[str, typer.Option(help="The team's code, such as DEN.")]
 TrainGames = Annotated[int | None, typer.Option(min=1, help="Learn from each team's first games. By default, all.")]
+Date = Annotated[str | None, typer.Option(metavar="2025-01-31", help="Before this date's games, from earlier ones.")]
+GameId = Annotated[
+    str | None, typer.Option("--game", help="Before the game of the season or its schedule with this id.")
+]
 RegulationOnly = Annotated[bool, typer.Option("--regulation-only", help="First drop games that went to overtime.")]
 Playoffs = Annotated[bool, typer.Option("--playoffs", help="Add the playoffs to the regular season.")]
+EarlierPlayoffs = Annotated[
+    bool | None, typer.Option("--playoffs/--no-playoffs", help="Count playoff games. By default, only for one game.")
+]
 Prior = Annotated[
     str | None, typer.Option(metavar="SEASON|none", help="The season to start from. By default, the league's last.")
 ]
@@ -46,68 +53,59 @@ class TypedRequests:
     chance: Annotated[
         list[str] | None, typer.Option(metavar="PLAYER=0.6", help="The chance that he can play in one game.")
     ] = None
-    opponent: Annotated[str | None, typer.Option(help="The opponent in one game. By default, an average team.")] = None
+    opponent: Annotated[str | None, typer.Option(help="In one game. By default its own, or an average team.")] = None
     margin: Annotated[float | None, typer.Option(help="By how much the team is expected to win that game.")] = None
 
-    def read(self, season: "Season", team: str | None, prior: "Season | None", day: int | None = None) -> "Requests":
-        """Anyone who is signed or moved is named on the terminal, since the name might be a slip."""
+    def read(self, slate: "Slate", team: str | None, opponent: str | None = None) -> "Requests":
+        """The requests, which may name players of `opponent` too. Whoever is signed or moved is told of."""
         from lineups.season import find_team
-        from lineups.season.nights import When
         from lineups.team import read_news
-        from lineups.team.roster import moves
 
         news = read_news(
-            season,
+            slate.season,
             team,
             without=self.without or (),
             with_=self.with_ or (),
             starters=self.starter or (),
             minutes=self.minutes or (),
             chances=self.chance or (),
-            opponent=self.opponent,
+            opponent=self.opponent or opponent,
             margin=self.margin,
-            prior=prior,
+            prior=slate.league.prior,
         )
         if news.signings:
             typer.echo(f"Taken as new to this season: {', '.join(news.signings.values())}.")
-        if team:
-            for sentence in moves(season, find_team(season, team), news, day or When().day(season)):
+        if team := team and find_team(slate.season, team):
+            for sentence in slate.given(news, filter(None, [news.opponent]), team).moves(team):
                 typer.echo(sentence)
-        return news
+        return news if self.opponent else replace(news, opponent=None)
+
+    def for_game(self, slate: "Slate", team: str) -> tuple[str, "Requests"]:
+        """The team's code, and the requests about its game on the slate."""
+        from lineups.season import find_team
+
+        team = find_team(slate.season, team)
+        return team, self.read(slate, team, slate.opponent(slate.game_of(team), team))
 
 
 def takes_requests(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the options of `TypedRequests` in place of a command's parameter `typed`.
-
-    A command may declare one of them itself, such as an `opponent` that it requires.
-    """
-    own = {name: one for name, one in inspect.signature(command).parameters.items() if name != "typed"}
+    """Show Typer the options of `TypedRequests` in place of a command's parameter `typed`."""
+    own = [one for name, one in inspect.signature(command).parameters.items() if name != "typed"]
     shared = inspect.signature(TypedRequests).parameters
 
     @wraps(command)
     def run(**values: Any) -> None:
-        typed = TypedRequests(**{name: values[name] for name in shared})
-        command(typed=typed, **{name: values[name] for name in own})
+        typed = TypedRequests(**{name: values.pop(name) for name in shared})
+        command(typed=typed, **values)
 
-    added = [one for name, one in shared.items() if name not in own]
-    run.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
+    run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
     return run
 
 
-def day_after(season: "Season", team: str | None, train_games: int | None) -> int | None:
-    """The day of `game_days` that follows a team's training games."""
-    from lineups.season.calendar import game_days
-    from lineups.team import select
-
-    if not (team and train_games):
-        return None
-    return game_days(season)[select(season, team).games["game_id"].iloc[:train_games].iloc[-1]] + 1
-
-
-def load(season: str, prior: str | None) -> tuple["Season", "Season | None"]:
-    """The season of this name, and the one that `--prior` means."""
+def open_slate(season: str, prior: str | None, playoffs: bool | None = None, **moment: Any) -> "Slate":
+    """`night.open_slate` for the library's season of this name, and what `--prior` and `--playoffs` say."""
     from lineups import library
-    from lineups.library.priors import USUAL, prior_season
+    from lineups.forecast import night
+    from lineups.library.priors import USUAL
 
-    loaded = library.shared(season)
-    return loaded, prior_season(loaded, prior or USUAL)
+    return night.open_slate(library.shared(season), prior=prior or USUAL, playoffs=playoffs is not False, **moment)

@@ -23,9 +23,11 @@ def plan(
     stagger: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At least one of them is on court.")] = None,
     longest: Annotated[list[str] | None, typer.Option(metavar="PLAYER=8", help="Most minutes at a stretch.")] = None,
     train_games: options.TrainGames = None,
+    day: Annotated[str | None, typer.Option("--date", metavar="2025-01-31", help="The date of the game.")] = None,
+    game: options.GameId = None,
     first: Annotated[datetime | None, typer.Option("--from", formats=DAY, help="Only games from this date.")] = None,
     last: Annotated[datetime | None, typer.Option("--to", formats=DAY, help="Only games up to this date.")] = None,
-    playoffs: options.Playoffs = False,
+    playoffs: options.EarlierPlayoffs = None,
     prior: options.Prior = None,
     sheet: Annotated[Path | None, typer.Option(help="Also write the game sheet: .html to print, else CSV.")] = None,
     habits: Annotated[Path | None, typer.Option(help="Also write the substitutions that change.")] = None,
@@ -38,14 +40,14 @@ def plan(
     from lineups import export, planner
     from lineups.lab import chain_files
 
-    games, earlier = options.load(season, prior)
-    news = typed.read(games, team, earlier, options.day_after(games, team, train_games))
+    slate = options.open_slate(season, prior, team=team, train_games=train_games, date=day, game_id=game)
+    team, news = typed.for_game(slate, team)
     requests = planner.with_rules(
-        games, team, news, apart=apart or (), stagger=stagger or (), closers=closer or (), longest=longest or ()
+        slate.season, team, news, apart=apart or (), stagger=stagger or (), closers=closer or (), longest=longest or ()
     )
     dates = (first.date() if first else date.min, last.date() if last else date.max) if first or last else None
-    own = planner.recent(games, team, train_games=train_games, dates=dates, playoffs=playoffs)
-    result = planner.plan(planner.baseline(own, prior=earlier), requests)
+    own = planner.recent(slate.season, team, train_games=train_games, dates=dates, playoffs=playoffs is not False)
+    result = planner.plan(planner.baseline(own, prior=slate.league.prior, date=day, game_id=game), requests)
     by_player, spells, changes = planner.player_table(result), planner.game_sheet(result), planner.habit_table(result)
 
     export.write(out, export.rounded(planner.unit_table(result)))
@@ -58,7 +60,7 @@ def plan(
     if rates:
         export.write(rates, chain_files.matrix_table(result.rotation.chain))
 
-    lines = [f"{own.team}, from {len(own.games)} of its games. Minutes in a close game:"]
+    lines = [f"{own.team}, from {result.baseline.context.played} of its games. Minutes in a close game:"]
     for player in by_player.query("minutes_before + minutes_planned >= 0.1").itertuples():
         lines.append(f"  {player.player:<26}{player.minutes_before:5.1f} → {player.minutes_planned:4.1f}")
     if absent := planner.absent(result):

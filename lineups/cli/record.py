@@ -20,38 +20,38 @@ def record(
     prior: options.Prior = None,
 ) -> None:
     """How wrong each game's forecast was, beside simple baselines. Playoffs count."""
-    from lineups import export, forecast
-    from lineups.forecast.record import TREND_GAMES, coverage
+    from lineups import export, forecast, library
+    from lineups.forecast.evaluation import record
+    from lineups.library.priors import USUAL
     from lineups.season import find_player, find_team
 
     if player and table in ("games", "trend", "calibration"):
         raise ValueError("--player goes with --table players, in-game or in-game-players")
-    loaded, earlier = options.load(season, prior)
+    loaded = library.shared(season)
     lists = forecast.read_available(loaded, available) if available else None
     team = team and find_team(loaded, team)
     key = player and find_player(loaded, player, team)
     with progress_bar("Forecasting") as progress:
+        settings = {"available": lists, "playoffs": True, "prior": prior or USUAL, "progress": progress}
         if table.startswith("in-game"):
-            rows = forecast.in_game_record(
-                loaded, team, available=lists, playoffs=True, prior=earlier, progress=progress
-            )
+            rows = record.in_game_record(loaded, team, **settings)
         else:
-            past = forecast.look_back(loaded, team, available=lists, playoffs=True, prior=earlier, progress=progress)
+            past = record.look_back(loaded, team, **settings)
             rows = past.players
     if rows.empty:
         raise ValueError("a track record needs a second game to forecast")
     if lists:
-        typer.echo(coverage(rows, lists))
+        typer.echo(record.coverage(rows, lists))
     if key:
         rows = rows[rows["player_id"] == key]
     match table:
         case "games":
             rows = past.games
         case "trend":
-            rows = forecast.record_trend(past.games, TREND_GAMES)
+            rows = record.record_trend(past.games, record.TREND_GAMES)
         case "calibration":
-            rows = forecast.calibration(past)
+            rows = record.calibration(past)
         case "in-game":
-            rows = forecast.player_errors(rows)
+            rows = record.player_errors(rows)
     export.write(out, export.rounded(rows))
     typer.echo(f"Wrote {len(rows):,} rows to {out}.")

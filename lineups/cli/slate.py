@@ -1,15 +1,15 @@
 """`lineups slate` and `lineups scout`: a night's games, and the scouting of one."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from lineups.cli import options
 
 if TYPE_CHECKING:
-    from lineups.forecast.night import Fixture, Slate
+    from lineups.forecast.one_game.fixtures import Fixture
+    from lineups.forecast.one_game.slates import Slate
 
 Date = Annotated[str, typer.Option(metavar="2025-01-31", help="The night. Only games of earlier dates count.")]
 Reports = Annotated[
@@ -39,27 +39,20 @@ def slate(
     typed: options.TypedRequests,
 ) -> None:
     """Forecast the games of one date, given the injury report."""
-    from lineups import export
-    from lineups.forecast import night
+    from lineups import export, forecast
     from lineups.team.reading import read_lines
 
-    loaded, earlier = options.load(season, prior)
-    listed = night.read_report(loaded, *report or (), prior=earlier, date=date)
-    tonight = night.open_slate(loaded, date, listed, earlier)
+    tonight = _open(season, prior, date, report)
     if by == "report":
-        table = listed.table(tonight.night)
+        table = tonight.report.table(tonight.when)
     else:
-        opponent = _game_of(tonight, game, team, typed.opponent)[1] if team else typed.opponent
-        news = replace(typed, opponent=opponent).read(loaded, team, earlier, tonight.night.day(loaded))
-        lines = read_lines(loaded, team, line or (), news.opponent)
-        table = night.slate(
-            loaded, date, report=listed, games=game or (), team=team, news=news, by=by, line=lines, prior=earlier
-        )
+        opponent = _game_of(tonight, game, team, typed.opponent)[1] if team else None
+        news, lines = typed.read(tonight, team, opponent), read_lines(tonight.season, team, line or (), opponent)
+        known: dict[str, Any] = {"report": tonight.report, "prior": tonight.league.prior, "news": news}
+        table = forecast.slate(tonight.season, date, games=game or (), team=team, by=by, line=lines, **known)
     export.write(out, export.rounded(table))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
-    typer.echo(listed.note)
-    if report:
-        _say_what_was_read(tonight, [] if by == "report" else table["team"].unique().tolist())
+    _say_what_was_read(tonight, [] if by == "report" else table["team"].unique().tolist())
 
 
 @options.takes_requests
@@ -81,19 +74,16 @@ def scout(
     """Write one game's scouting report, which prints on one page."""
     from lineups import export
     from lineups.forecast import night
-    from lineups.forecast.night.printing import require_games
     from lineups.season import find_team
 
-    loaded, earlier = options.load(season, prior)
-    team = find_team(loaded, team)
-    usual = night.open_slate(loaded, date, night.read_report(loaded, *report or (), prior=earlier, date=date), earlier)
+    usual = _open(season, prior, date, report)
+    team = find_team(usual.season, team)
     fixture, opponent = _game_of(usual, game, team, typed.opponent)
-    news = replace(typed, opponent=opponent).read(loaded, team, earlier, usual.night.day(loaded))
-    tonight = usual.shared_out(news, [fixture], team)
-    sides = sorted(tonight.forecast(fixture), key=lambda side: side.team != team)
-    require_games(sides)
+    tonight = usual.given(typed.read(usual, team, opponent), usual.teams(fixture), team)
+    sides = tonight.forecast(fixture, team)
+    sides.require_players()
     if table is None:
-        export.write(out, night.printable(tonight, fixture, sides))
+        export.write(out, night.printable(sides))
     elif table == "change":
         export.write(out, export.rounded(night.changes(tonight, team, [fixture, *usual.fixtures()])))
     elif table == "meetings" and len(sides) < 2:
@@ -107,28 +97,36 @@ def scout(
         }
         export.write(out, export.rounded(tables[table](sides)))
     typer.echo(f"Wrote {fixture.name} to {out}.")
-    typer.echo(tonight.report.note)
-    if report:
-        _say_what_was_read(tonight, tonight.teams(fixture))
+    _say_what_was_read(tonight, tonight.teams(fixture))
+
+
+def _open(season: str, prior: str | None, date: str, reports: Reports) -> "Slate":
+    from lineups.forecast import read_report
+
+    tonight = options.open_slate(season, prior, date=date)
+    report = read_report(tonight.season, *reports or (), prior=tonight.league.prior, date=date)
+    return options.open_slate(season, prior, date=date, report=report)
 
 
 def _game_of(tonight: "Slate", games: Games, team: str, opponent: str | None) -> tuple["Fixture", str | None]:
     """The team's game, and its opponent if the season has that team, whose players the requests may then name."""
-    from lineups.forecast.night import chosen_games
     from lineups.season import find_team
 
     team = find_team(tonight.season, team)
-    fixture, *_ = chosen_games(tonight, games or (), team, opponent and find_team(tonight.season, opponent))
-    return fixture, next((side for side in tonight.teams(fixture) if side != team), None)
+    fixture, *_ = tonight.chosen_games(games or (), team, opponent and find_team(tonight.season, opponent))
+    return fixture, tonight.opponent(fixture, team)
 
 
 def _say_what_was_read(tonight: "Slate", teams: list[str]) -> None:
-    lines = tonight.report.table(tonight.night)
+    typer.echo(tonight.report.note)
+    if not tonight.report.sources:
+        return
+    lines = tonight.report.table(tonight.when)
     typer.echo(f"Took {lines['chance'].count():,} statuses from {len(lines):,} lines of the report.")
     doubts = lines.loc[lines["in_doubt"], ["line", "meaning"]].to_numpy()
     for line, meaning in doubts[:DOUBTS_SHOWN]:
         typer.echo(f"  {line[:60]!r}: {meaning}.")
     if len(doubts) > DOUBTS_SHOWN:
         typer.echo(f"  And {len(doubts) - DOUBTS_SHOWN:,} more. `lineups slate --by report` writes them all.")
-    if lacking := [team for team in teams if not tonight.report.is_in_hand(team, tonight.night)]:
+    if lacking := [team for team in teams if not tonight.report.is_in_hand(team, tonight.when)]:
         typer.echo(f"Without a whole report, so that recent absentees stay in doubt: {', '.join(lacking)}.")

@@ -6,7 +6,7 @@ import typer
 from lineups import library
 from lineups.fitting.game import fit_game_chain
 from lineups.fitting.networks import fit_networks
-from lineups.forecast.availability import read_available
+from lineups.forecast.evaluation.availability import read_available
 from lineups.game import parameters as chain_parameters
 from lineups.library.priors import prior_name
 from lineups.minutes import parameters as network_parameters

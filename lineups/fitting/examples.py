@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from lineups.arrays import Floats
 from lineups.minutes.context import ForecastContext, League
-from lineups.team import Requests
+from lineups.team import NO_REQUESTS, Requests
 from lineups.team.history import History
 from lineups.team.roster import LATELY, REGULAR
 
@@ -23,6 +23,14 @@ def unit_outcome(context: ForecastContext) -> dict[str, float]:
     history = context.league.history(context.team)
     shares = history.unit_shares[context.played : context.played + context.horizon].mean(axis=0)
     return {history.units[unit]: shares[unit] for unit in np.flatnonzero(shares)}
+
+
+def after(
+    league: League, team: str, played: int, requests: Requests = NO_REQUESTS, horizon: int = 1
+) -> ForecastContext:
+    """The context of the games after a team's first `played`."""
+    day = int(league.history(team).days[played - 1]) + 1 if played else 1
+    return ForecastContext(league, team, played, day, horizon, requests)
 
 
 def examples(listed: League, random: np.random.Generator) -> Iterator[ForecastContext]:
@@ -49,7 +57,8 @@ def with_list(
     if len(could_play) < 5:
         return None
     starters = _starters(history, played, 1, random) & could_play
-    return league.before(team, history.days[played], Requests(playing=could_play, complete=True, starters=starters))
+    requests = Requests(playing=could_play, complete=True, starters=starters)
+    return ForecastContext(league, team, played, int(history.days[played]), 1, requests)
 
 
 def _without_list(
@@ -59,10 +68,10 @@ def _without_list(
     left = len(own.days) - played
     for horizon in (1, left if random.random() < 0.5 else round(left ** random.uniform(0.15, 1))):
         requests = _some_news(own, told, played, horizon, random) if random.random() < 0.25 else Requests()
-        yield plain.after(team, played, requests, horizon)
+        yield after(plain, team, played, requests, horizon)
         # Returns and arrivals are rare, yet they are what users ask about.
         if back := _fit(own, told, played, horizon) & _away(own, played):
-            yield plain.after(team, played, Requests(playing=back), horizon)
+            yield after(plain, team, played, Requests(playing=back), horizon)
 
 
 def _some_news(plain: History, listed: History, played: int, horizon: int, random: np.random.Generator) -> Requests:

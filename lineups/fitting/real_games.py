@@ -9,7 +9,7 @@ import pandas as pd
 
 from lineups.arrays import Floats
 from lineups.fitting.descent import padded
-from lineups.fitting.examples import with_list
+from lineups.fitting.examples import after, with_list
 from lineups.game.clock import Steps, game_steps
 from lineups.game.features import GROUP_FEATURES, PAIR_FEATURES, PREGAME_FEATURES, STATE_FEATURES, Now, Schedule, Swap
 from lineups.game.fouls import PARTS, SPARE, part_of_game
@@ -53,7 +53,7 @@ def season_examples(
     )
     for team in season.teams:
         for played, game_id in enumerate(listed.games(team).games["game_id"]):
-            context: ForecastContext | None = plain.after(team, played)
+            context: ForecastContext | None = after(plain, team, played)
             if not played or random.random() > WITHOUT_LIST:
                 context = with_list(plain, listed, team, played, random)
             if context and game_id in fouls and np.count_nonzero(~context.out) >= 5:
@@ -74,7 +74,9 @@ def _example(squad: Squad, record: Record, could_play: frozenset[str]) -> Exampl
     able = squad.among(could_play | used | ({""} if unknown else set())) | (squad.p_available == 1)
     steps = game_steps(squad.rules, int(record.stints["period"].max())).part(slice(LENGTH))
     state = states_before(record.stints, squad.players, squad.regulation, steps.start + 1e-3 * _after_break(steps))
-    after = states_before(record.stints, squad.players, squad.regulation, steps.end + 1e-3 * steps.is_break).on_court
+    next_five = states_before(
+        record.stints, squad.players, squad.regulation, steps.end + 1e-3 * steps.is_break
+    ).on_court
     state.able = able[:, None] & state.able
     # As in a simulated step, those on court commit its fouls before it is drawn who leaves.
     by_start, by_end = (_fouls_by(record.fouls, squad.players, steps, times) for times in (steps.start, steps.end))
@@ -82,23 +84,23 @@ def _example(squad: Squad, record: Record, could_play: frozenset[str]) -> Exampl
     earlier = np.pad(np.maximum.accumulate(state.fouls, axis=1), [(0, 0), (1, 0)])[:, :-1]
     new_fouls = (state.fouls - earlier).clip(0) * (state.on_court & ~steps.is_break)
     leads = np.append(0, record.leads["lead"])[np.searchsorted(record.leads["time"], steps.end, side="right")]
-    now, moved = Now(squad, steps, state, new_fouls, leads), after != state.on_court
+    now, moved = Now(squad, steps, state, new_fouls, leads), next_five != state.on_court
     eligible = able[:, None] & (state.fouls < squad.foul_limit)
-    counted = ~((state.on_court | after) & ~eligible).any(axis=0)
+    counted = ~((state.on_court | next_five) & ~eligible).any(axis=0)
 
     kept = np.argsort(-(able * squad.shares + able + squad.among(used | {""}) * able), kind="stable")[:ROSTER]
-    if after[kept].sum() != after.sum() or state.on_court[kept].sum() != state.on_court.sum():
+    if next_five[kept].sum() != next_five.sum() or state.on_court[kept].sum() != state.on_court.sum():
         return None
 
     def by_player(values: np.ndarray) -> Array:
         return padded(values[..., kept, :], *values.shape[:-2], ROSTER, LENGTH)
 
-    swap = Swap(squad, state.on_court & after, state.on_court & ~after, state.seen_at)
+    swap = Swap(squad, state.on_court & next_five, state.on_court & ~next_five, state.seen_at)
     data = GameData(
-        habits=by_player(PREGAME_FEATURES.stack(Schedule(squad, steps), after.shape)).astype(np.float16),
-        tonight=by_player(STATE_FEATURES.stack(now, after.shape)).astype(np.float16),
+        habits=by_player(PREGAME_FEATURES.stack(Schedule(squad, steps), next_five.shape)).astype(np.float16),
+        tonight=by_player(STATE_FEATURES.stack(now, next_five.shape)).astype(np.float16),
         groups=padded(GROUP_FEATURES.stack(now, leads.shape), len(GROUP_FEATURES.names), LENGTH).astype(np.float16),
-        pairs=by_player(PAIR_FEATURES.stack(swap, after.shape)).astype(np.float16),
+        pairs=by_player(PAIR_FEATURES.stack(swap, next_five.shape)).astype(np.float16),
         may_enter=by_player(eligible & ~state.on_court).astype(bool),
         on_court=by_player(state.on_court).astype(bool),
         moved=by_player(moved).astype(bool),

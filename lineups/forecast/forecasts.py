@@ -1,22 +1,42 @@
-"""Forecasts as tables, beside what really happened."""
+"""Forecasts of any number of games, for a team or the league, beside what really happened."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from lineups import markov
-from lineups.forecast.asking import both_sides, find_model, open_league, shared_out
 from lineups.forecast.chains import repaired_chain
-from lineups.forecast.models import DEFAULT_MODEL
-from lineups.forecast.one_game import Setting
-from lineups.forecast.rows import named, table_of
+from lineups.forecast.models import DEFAULT_MODEL, Model, find_model
+from lineups.forecast.one_game.slates import Slate, open_slate
+from lineups.forecast.rows import Columns, named, table_of
 from lineups.game.outcomes import Line
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.margins import worth
-from lineups.season import Season
+from lineups.season import Season, find_team
 from lineups.season.calendar import games_left
-from lineups.team import NO_REQUESTS, Requests, roster, training_counts
+from lineups.season.nights import When
+from lineups.team import NO_REQUESTS, Requests, training_counts
+from lineups.team.requests import by_team
+
+
+class Horizon(NamedTuple):
+    """The `games` that follow a slate's moment, for one team."""
+
+    slate: Slate
+    team: str
+    games: int
+
+    @property
+    def context(self) -> ForecastContext:
+        return self.slate.context(self.team, self.games)
+
+    def predict(self, model: Model, by: str, line: Line = None, opponent: str | None = None) -> Columns:
+        if self.games > 1:
+            return model.predict(self.context, by)
+        game = self.slate.game_of(self.team, opponent=opponent)
+        return model.one_game(self.slate.forecast(game, self.team)[0], by, line)
 
 
 def forecast(
@@ -25,127 +45,125 @@ def forecast(
     *,
     model: str | Sequence[str] = DEFAULT_MODEL,
     by: str = "lineup",
-    train_games: int | None = None,
     horizon: int | None = None,
-    regulation_only: bool = False,
-    playoffs: bool = False,
     on_training: bool = False,
     news: Requests = NO_REQUESTS,
-    prior: Season | None = None,
     line: Line = None,
+    **moment: Any,
 ) -> pd.DataFrame:
-    """Seconds for each unit, or each player, in the `horizon` games after a team's first `train_games`.
+    """The seconds that each unit or player will play, in a row for each, beside the actual and the training seconds.
 
-    Columns: `team`, `lineup` and `players` (or `player_id` and `player`), `predicted_seconds`, `actual_seconds`
-    (missing unless all those games are in the data), `training_seconds`, and `games`, the number forecast. The
-    forecast model gives players an 80% interval, and it alone takes `news`. For one game it adds the columns of
-    `GameForecast.players`, and answers by "minute". `on_training` predicts the training games themselves, as the
-    paper's Figure 1 does. Given a list of models, the table has each one's rows, and begins with `model`.
+    One game is forecast as by `forecast_game`, and has that forecast's further columns.
+
+    season: the games to learn from, and to compare with.
+    team: a code or a name. By default, every team.
+    model: one of `MODELS`. Given a list, the table has each one's rows, and begins with `model`.
+    by: "lineup", "player" or, for one game, "minute".
+    horizon: how many games. By default the later ones in the data, else the rest of the regular season, else one.
+    on_training: predicts the training games themselves, as the paper's Figure 1 does.
+    news: requests from `read_news`. Only the forecast model takes them.
+    line: minutes in one game, for everyone or by player id. It adds each one's chance of playing longer.
+    moment: `train_games`, `date` or `game_id`, and `prior`, `playoffs` and `regulation_only`, as for `open_slate`.
+        Playoff games count by default only for a forecast of one game.
     """
     names = [model] if isinstance(model, str) else model
     models = [find_model(name, by, about_the_game=news != NO_REQUESTS or line is not None) for name in names]
-    if horizon is None and (by == "minute" or news.for_one_game or line is not None):
+    if by == "minute" or line is not None:
+        if horizon not in (None, 1):
+            raise ValueError("a line, or a forecast by minute, is for one game, so the horizon must be 1")
         horizon = 1
-    if (by == "minute" or line is not None) and horizon != 1:
-        raise ValueError("a line, or a forecast by minute, is for one game, so the horizon must be 1")
     parts = []
-    for context, rival in _contexts(season, team, train_games, horizon, regulation_only, playoffs, news, prior):
-        history, played = context.league.history(context.team), context.played
-        if on_training:
-            context = replace(context, horizon=played)
-        games = slice(0, played) if on_training else slice(played, played + context.horizon)
-        scale = history.lengths[games].sum() / context.game_seconds if on_training else context.horizon
+    for ahead in horizons(season, team, news, horizon, **moment):
+        history, played = ahead.slate.league.history(ahead.team), ahead.context.played
+        ahead = ahead._replace(games=played) if on_training else ahead
+        games = slice(0, played) if on_training else slice(played, played + ahead.games)
+        scale = history.lengths[games].sum() / ahead.context.game_seconds if on_training else ahead.games
         known = {
             "actual_seconds": history.seconds(by, games) if games.stop <= len(history.days) else None,
-            "training_seconds": context.training_seconds(by),
+            "training_seconds": ahead.context.training_seconds(by),
         }
         for each in models:
-            rows = table_of(each.predict(context, by, Setting(rival, line=line)), by, known, scale)
-            parts.append(rows.assign(model=each.name, team=context.team, games=context.horizon))
+            rows = table_of(ahead.predict(each, by, line, news.opponent), by, known, scale)
+            parts.append(rows.assign(model=each.name, team=ahead.team, games=ahead.games))
     table = named(season, parts, ["model", "team"], news.signings)
     return table.drop(columns="model") if isinstance(model, str) else table
 
 
 def model_chain(
-    season: Season,
-    team: str,
-    *,
-    model: str = DEFAULT_MODEL,
-    train_games: int | None = None,
-    horizon: int | None = None,
-    regulation_only: bool = False,
-    playoffs: bool = False,
-    news: Requests = NO_REQUESTS,
-    prior: Season | None = None,
+    season: Season, team: str, *, model: str = DEFAULT_MODEL, news: Requests = NO_REQUESTS, **options: Any
 ) -> markov.Repair:
-    """The paper's program, with a model's forecast as its target. The empty id is one state for all units not named."""
+    """The team's chain, repaired by the paper's program so that a model's forecast is its equilibrium.
+
+    The empty id is one state for all the units not named. The arguments are those of `forecast`.
+    """
+    (ahead,) = horizons(season, team, news, **options)
     chosen = find_model(model, "lineup", about_the_game=news != NO_REQUESTS)
-    ((context, rival),) = _contexts(season, team, train_games, horizon, regulation_only, playoffs, news, prior)
-    units = chosen.predict(context, "lineup", Setting(rival))
-    return repaired_chain(context.games, dict(zip(units["lineup"], units["predicted_seconds"], strict=True)))
+    units = ahead.predict(chosen, "lineup", opponent=news.opponent)
+    return repaired_chain(ahead.context.games, dict(zip(units["lineup"], units["predicted_seconds"], strict=True)))
 
 
-def request_worth(
-    season: Season,
-    news: Requests,
-    team: str | None = None,
-    *,
-    train_games: int | None = None,
-    horizon: int | None = None,
-    regulation_only: bool = False,
-    playoffs: bool = False,
-    prior: Season | None = None,
-) -> pd.DataFrame:
+def request_worth(season: Season, news: Requests, team: str | None = None, **options: Any) -> pd.DataFrame:
     """What the requests add to the margin of each team that they concern: `points` a game, and a 95% interval.
 
-    A cost is negative. Raises `ratings.CannotRate` if the games can't say.
+    A cost is negative. Raises `ratings.CannotRate` if the games can't say. The arguments are those of `forecast`.
     """
-    horizon = horizon or (1 if news.for_one_game else None)
-    asked = _contexts(season, team, train_games, horizon, regulation_only, playoffs, news, prior)
-    concerned = [context for sides in asked for context in sides if context and context.requests.named]
-    rows = [(context.team, *worth(context)) for context in concerned]
+    rows = []
+    for ahead in horizons(season, team, news, **options):
+        for side in ahead.slate.requests if team else [ahead.team]:
+            if ahead.slate.requests.get(side, NO_REQUESTS).named:
+                rows.append((side, *worth(ahead.slate.context(side, ahead.games))))
     return pd.DataFrame(rows, columns=["team", "points", "points_low", "points_high"])
 
 
-def doubtful(
-    season: Season,
-    team: str | None = None,
-    *,
-    train_games: int | None = None,
-    regulation_only: bool = False,
-    playoffs: bool = False,
-    news: Requests = NO_REQUESTS,
-) -> pd.DataFrame:
-    """The regulars whom a forecast marks down because they missed their team's latest games.
+def doubtful(season: Season, team: str | None = None, *, news: Requests = NO_REQUESTS, **options: Any) -> pd.DataFrame:
+    """The regulars whom a forecast marks down because they missed their team's latest games, the latest first.
 
-    Columns: `team`, `player_id`, `player` and `games_missed` in a row, the latest absences first and then the busiest.
-    Those whom the news rules in or out, and those who have since played elsewhere, are not in doubt.
+    Columns: `team`, `player_id`, `player` and `games_missed` in a row. Those whom the news rules in or out, and those
+    who have since played elsewhere, are not in doubt. The arguments are those of `forecast`.
     """
-    _, teams = open_league(season, team, regulation_only=regulation_only, playoffs=playoffs)
-    counts = training_counts(teams, train_games)
-    table = pd.concat(roster(own.first(count)).assign(team=own.team) for own, count in zip(teams, counts, strict=True))
+    contexts = [ahead.context for ahead in horizons(season, team, news, **options)]
+    columns = ["team", "player_id", "player", "games_missed"]
+    if not (rosters := [context.roster.assign(team=context.team) for context in contexts if context.played]):
+        return pd.DataFrame(columns=columns)
+    table = pd.concat(rosters)
     settled = table["moved"] | table["player_id"].isin(news.named_in | news.named_out)
     table = table[table["regular"] & table["absent"] & ~settled]
-    table = table.sort_values(["games_missed", "usual_seconds"], ascending=[True, False], ignore_index=True)
-    return table[["team", "player_id", "player", "games_missed"]]
+    return table.sort_values(["games_missed", "usual_seconds"], ascending=[True, False], ignore_index=True)[columns]
 
 
-def _contexts(
+def horizons(
     season: Season,
     team: str | None,
-    train_games: int | None,
-    horizon: int | None,
-    regulation_only: bool,
-    playoffs: bool,
-    news: Requests,
-    prior: Season | None,
-) -> list[tuple[ForecastContext, ForecastContext | None]]:
-    """Each team's context, and its opponent's. The horizon is by default the later games, else the season's rest."""
-    league, teams = open_league(season, team, regulation_only=regulation_only, playoffs=playoffs, prior=prior)
-    contexts = []
-    for own, played in zip(teams, training_counts(teams, train_games), strict=True):
-        games = (len(own.games) - played or games_left(season, own.team) or 1) if horizon is None else horizon
-        contexts.append(league.after(own.team, played, horizon=games))
-    if len(contexts) == 1:
-        return [both_sides(contexts[0], news)]
-    return [(context, None) for context in shared_out(contexts, news)]
+    news: Requests = NO_REQUESTS,
+    horizon: int | None = None,
+    *,
+    train_games: int | None = None,
+    playoffs: bool | None = None,
+    **moment: Any,
+) -> list[Horizon]:
+    """The games that `forecast` is about, for the team or for each, with the requests shared out among the teams."""
+    if horizon is None and (news.for_one_game or moment.get("game_id")):
+        horizon = 1
+    if news.for_one_game and horizon != 1:
+        raise ValueError("a chance, an opponent or a margin is for one game, so the horizon must be 1")
+    slate = open_slate(
+        season, train_games=train_games, playoffs=horizon == 1 if playoffs is None else playoffs, **moment
+    )
+    league, team = slate.league, team and find_team(season, team)
+    teams, found = [league.games(side) for side in ([team] if team else league.teams)], []
+    for own, count in zip(teams, training_counts(teams, train_games), strict=True):
+        is_settled = slate.when != When() or (horizon == 1 and train_games is None)
+        when = slate.when if is_settled else league.after(own.team, count)
+        later = len(own.games) - league.played(own.team, when) or games_left(season, own.team) or 1
+        found.append(Horizon(replace(slate, when=when), own.team, later if horizon is None else horizon))
+    if horizon is None and playoffs is None and all(ahead.games == 1 for ahead in found):
+        return horizons(season, team, news, 1, train_games=train_games, **moment)
+    if team:
+        (ahead,) = found
+        sides = slate.teams(ahead.slate.game_of(team, opponent=news.opponent)) if ahead.games == 1 else []
+        return [ahead._replace(slate=ahead.slate.given(news, sides, team))]
+    if news == NO_REQUESTS:
+        return found
+    rosters = {ahead.team: ahead.slate.team_news(ahead.team).players for ahead in found}
+    requests = by_team(news, rosters, None, season.names)
+    return [ahead._replace(slate=replace(ahead.slate, requests=requests)) for ahead in found]

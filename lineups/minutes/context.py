@@ -1,4 +1,4 @@
-"""What a model is asked, and everything that it may know. No later game gets past this module."""
+"""What a model is asked, and all that it may know. No later game gets past this module."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.ratings import Ratings, rate_before
 from lineups.season import Season
-from lineups.season.calendar import game_days
 from lineups.season.finding import ids_in
 from lineups.season.games import require_order, rules_of
+from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
 from lineups.team.careers import NO_CAREER, Career, career_before, careers
 from lineups.team.history import History, Lists, team_history
@@ -28,43 +29,48 @@ class League:
     keep: Filter = field(default_factory=Filter)
     prior: Season | None = None
     lists: Lists = field(default_factory=dict)
-    _teams: dict[str, tuple[TeamGames, History]] = field(default_factory=dict, init=False, repr=False)
-    _rosters: dict[tuple[str, int], pd.DataFrame] = field(default_factory=dict, init=False, repr=False)
-    _ratings: dict[int, Ratings] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def teams(self) -> list[str]:
         return teams_under(self.season, self.keep)
 
+    @memoize(4)
     def ratings(self, day: int) -> Ratings:
-        """As of a day. The latest answer is kept, since all the games of a day ask. Raises `CannotRate`."""
-        if day not in self._ratings:
-            self._ratings.clear()
-            self._ratings[day] = rate_before(self.season, day, self.prior)
-        return self._ratings[day]
+        """The players' RAPM before a day of `game_days`. Raises `CannotRate`."""
+        return rate_before(self.season, day, self.prior)
 
+    @memoize()
     def games(self, team: str) -> TeamGames:
-        return self._team(team)[0]
+        own = select(self.season, team, self.keep)
+        require_order(own.games)
+        return own
 
+    @memoize()
     def history(self, team: str) -> History:
-        return self._team(team)[1]
+        return team_history(self.games(team), self.lists)
 
-    def after(self, team: str, played: int, requests: Requests = NO_REQUESTS, horizon: int = 1) -> "ForecastContext":
-        """About the games after a team's first `played`, knowing nothing dated after the last of them."""
-        day = int(self.history(team).days[played - 1]) + 1 if played else 1
-        return ForecastContext(self, self.games(team).team, played, day, horizon, requests)
+    def after(self, team: str, train_games: int) -> When:
+        """The moment just after a team's first games."""
+        return When(after=self.games(team).games["game_id"].iloc[train_games - 1])
 
-    def before(self, team: str, day: int | None, requests: Requests = NO_REQUESTS) -> "ForecastContext":
-        """About a game on this day of `game_days`, or by default after them all, from the games of earlier days."""
-        day = max(game_days(self.season).values()) + 1 if day is None else day
-        return ForecastContext(self, self.games(team).team, self.history(team).played_before(day), day, 1, requests)
+    def played(self, team: str, when: When) -> int:
+        """How many games the team has played by then."""
+        ids = self.games(team).games["game_id"].tolist() if when.after else []
+        return (
+            ids.index(when.after) + 1 if when.after in ids else self.history(team).played_before(when.day(self.season))
+        )
 
-    def roster(self, team: str, day: int) -> pd.DataFrame:
-        """The team's `roster` before a day. It must have played by then."""
-        if (team, day) not in self._rosters:
-            own, history = self._team(team)
-            self._rosters[team, day] = roster(own.first(history.played_before(day)), day, history)
-        return self._rosters[team, day]
+    @memoize(64)
+    def context(
+        self, team: str, when: When, requests: Requests = NO_REQUESTS, horizon: int = 1, rules: Rules | None = None
+    ) -> "ForecastContext":
+        """What may be known of the team's next `horizon` games. Equal calls share one, and all that is cached on it."""
+        return ForecastContext(self, team, self.played(team, when), when.day(self.season), horizon, requests, rules)
+
+    @memoize(128)
+    def roster(self, team: str, played: int, day: int) -> pd.DataFrame:
+        """The team's `roster` before a day, from its first games. There must be one."""
+        return roster(self.games(team).first(played), day, self.history(team))
 
     def listed(self, game_id: str, team: str) -> Requests:
         """Who could play in one of the season's games, if that is known."""
@@ -80,12 +86,11 @@ class League:
     def _prior_ids(self) -> dict[str, str]:
         return ids_in(self.prior, self.season) if self.prior else {}
 
-    def _team(self, team: str) -> tuple[TeamGames, History]:
-        if team not in self._teams:
-            own = select(self.season, team, self.keep)
-            require_order(own.games)
-            self._teams[team] = own, team_history(own, self.lists)
-        return self._teams[team]
+
+@memoize(8)
+def league_of(season: Season, keep: Filter, prior: Season | None) -> League:
+    """One `League` for all who ask alike, so that they share what is cached on it."""
+    return League(season, keep, prior)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +110,6 @@ class ForecastContext:
         check(self.requests, self.league.season.names)
         if self.horizon < 1:
             raise ValueError("the horizon is at least one game")
-        if self.horizon > 1 and self.requests.for_one_game:
-            raise ValueError("a chance, an opponent or a margin is for one game, so the horizon must be 1")
 
     def given(self, requests: Requests) -> "ForecastContext":
         return replace(self, requests=requests)
@@ -115,6 +118,11 @@ class ForecastContext:
     def games(self) -> TeamGames:
         """The training games. There must be one."""
         return self.league.games(self.team).first(self.played)
+
+    @property
+    def roster(self) -> pd.DataFrame:
+        """The `roster` of the training games. There must be one."""
+        return self.league.roster(self.team, self.played, self.day)
 
     def training_seconds(self, by: str) -> dict[str, float]:
         """The time of each unit, or each player, in the training games."""

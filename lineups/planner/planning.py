@@ -3,37 +3,45 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
+from typing import Any
 
 import pandas as pd
 
-from lineups.forecast.asking import both_sides
-from lineups.minutes.context import ForecastContext, League
+from lineups.forecast.one_game.slates import Slate, open_slate
+from lineups.library.priors import USUAL, Prior, prior_season
+from lineups.minutes.context import ForecastContext, league_of
 from lineups.planner import program
 from lineups.planner.rotation import Rotation
 from lineups.planner.rules import conflict, counted_on, ruled_out
 from lineups.planner.timetable import Clock
 from lineups.ratings import CannotRate, Ratings
 from lineups.season import Season, labels
+from lineups.season.nights import When
 from lineups.season.units import members
-from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, roster, select
+from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
 
 # Reserves who have not played lately are called on to make up this many, or if the requests need them.
 DEPTH = 8
 # In a close game a coach does without those who would get less than this share of it: five minutes in the NBA.
 CAMEO = 5 / 48
 # Fewer games than a plan's are enough to find those players, and to tell an opponent's rotation.
-TRIAL_SIMULATIONS, OPPONENT_SIMULATIONS = 100, 200
+TRIAL_SHARE, OPPONENT_SHARE = 0.1, 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
     """A team's close game with no requests."""
 
-    context: ForecastContext
+    slate: Slate
+    team: str
 
-    @cached_property
+    @property
+    def context(self) -> ForecastContext:
+        return self.slate.context(self.team)
+
+    @property
     def roster(self) -> pd.DataFrame:
-        return roster(self.context.games, self.context.day)
+        return self.context.roster
 
     @cached_property
     def rotation(self) -> Rotation:
@@ -53,7 +61,11 @@ class Plan:
     requests: Requests
     rotation: Rotation
     opponent: Rotation | None = None
-    date: str | None = None  # of the game, if it is known
+
+    @property
+    def date(self) -> str | None:
+        """The game's, if it is known."""
+        return self.baseline.slate.game_of(self.baseline.team).date
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -78,9 +90,15 @@ def recent(
     *,
     train_games: int | None = None,
     dates: tuple[date, date] | None = None,
-    playoffs: bool = False,
+    playoffs: bool = True,
 ) -> TeamGames:
-    """The team's first `train_games`, by default all, and of those only the ones between `dates`."""
+    """The games that a plan learns from.
+
+    season, team: whose games.
+    train_games: only the team's first so many. By default, all.
+    dates: only those from the first of these dates to the second.
+    playoffs: whether playoff games count.
+    """
     own = select(season, team, Filter(playoffs=playoffs)).first(train_games)
     if dates is None:
         return own
@@ -92,29 +110,50 @@ def recent(
     return select(season, team, Filter(since, until, playoffs=playoffs)).first(int(count))
 
 
-def baseline(games: TeamGames, *, prior: Season | None = None, day: int | None = None) -> Baseline:
-    """The game after these, which are a team's first under their filter. `day` is its place in `game_days`."""
-    context = League(games.season, games.keep, prior).after(games.team, len(games.games))
-    return Baseline(context if day is None else replace(context, day=day))
+def baseline(games: TeamGames, *, prior: Prior = USUAL, **moment: Any) -> Baseline:
+    """The team's close game with no requests.
+
+    games: from `recent`. By default the game is the one that follows them.
+    prior: the season that newcomers and ratings start from. By default, the league's year before.
+    moment: the game's `date` or `game_id`. Only those of `games` before it then count.
+    """
+    season, team = games.season, games.team
+    league, when = (
+        league_of(season, games.keep, prior_season(season, prior)),
+        open_slate(season, prior=None, **moment).when,
+    )
+    if when == When() and (games.keep.until or len(games.games) < len(league.games(team).games)):
+        when = league.after(team, len(games.games))
+    if not 0 < league.played(team, when) <= len(games.games):
+        problem = (
+            "had not played before that date" if not league.played(team, when) else "has later games before that date"
+        )
+        raise ValueError(f"{team} {problem}. Choose another")
+    return Baseline(Slate(league, when), team)
 
 
-def plan(base: Baseline, requests: Requests, date: str | None = None) -> Plan:
-    """The close game under the requests. If they can't all hold, `ValueError` names the fewest that conflict."""
-    if requests.opponent:
-        own, rival = both_sides(base.context, requests)
-        assert rival
-        return against(plan(base, replace(own.requests, opponent=None), date), rival.team, rival.requests)
-    rotation = Rotation(_close_game(base, requests), base.rotation) if requests.named else base.rotation
-    return Plan(base, requests, rotation, date=date)
+def plan(base: Baseline, requests: Requests) -> Plan:
+    """The close game under the requests. If they can't all hold, `ValueError` names the fewest that conflict.
+
+    base: from `baseline`.
+    requests: from `parse_requests`. The opponent is theirs, or else the one that the season knows for that game.
+    """
+    game = base.slate.game_of(base.team, opponent=requests.opponent)
+    slate, opponent = base.slate.given(requests, base.slate.teams(game), base.team), game.opponent(base.team)
+    own = slate.news(base.team)
+    planned = Plan(base, own, Rotation(_close_game(base, own), base.rotation) if own.named else base.rotation)
+    if requests.opponent or (opponent in slate.league.teams and slate.league.played(opponent, slate.when)):
+        return against(planned, opponent, slate.news(opponent))
+    return planned
 
 
 def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan:
     """The same plan, beside an opponent's close game under the requests about that team's players."""
-    own = plan.baseline.context
-    rival = replace(own.league.before(opponent, own.day), own_rules=own.rules)
-    if not rival.played:
+    rival = Baseline(plan.baseline.slate, opponent)
+    if not rival.context.played:
         raise ValueError(f"{opponent} has no earlier game to tell its rotation from")
-    return replace(plan, opponent=Rotation(_close_game(Baseline(rival), requests), simulations=OPPONENT_SIMULATIONS))
+    context = replace(_close_game(rival, requests), own_rules=plan.baseline.context.rules)
+    return replace(plan, opponent=Rotation(context, simulated_share=OPPONENT_SHARE))
 
 
 def _close_game(base: Baseline, asked: Requests) -> ForecastContext:
@@ -127,7 +166,7 @@ def _close_game(base: Baseline, asked: Requests) -> ForecastContext:
 
     squad = _squad(base, asked, requests)
     base.context.given(asked)  # refuses what contradicts itself, such as a player both out and in
-    trial = Rotation(among(squad), simulations=TRIAL_SIMULATIONS).minutes
+    trial = Rotation(among(squad), simulated_share=TRIAL_SHARE).minutes
     rotation = requests.named_in.union(trial.index[trial >= CAMEO * base.context.game_seconds / 60])
     return among(rotation if program.can_hold(Clock(base.context.rules), sorted(rotation), requests) else squad)
 

@@ -4,7 +4,7 @@ from html import escape
 
 import pandas as pd
 
-from lineups.forecast.night import NO_REPORT, Report
+from lineups.forecast.one_game.report import NO_REPORT, Report
 from lineups.planner.planning import Plan
 from lineups.planner.reports import absent, notes, requested
 from lineups.planner.sheet import spell_table, verdict

@@ -11,7 +11,7 @@ from scipy import sparse
 from lineups import markov
 from lineups.arrays import Floats
 from lineups.forecast.chains import repaired
-from lineups.forecast.one_game import GameForecast, Setting
+from lineups.forecast.one_game.side import TeamForecast, simulations
 from lineups.game.outcomes import Outcomes
 from lineups.markov.chain import off_diagonal
 from lineups.minutes.context import ForecastContext
@@ -20,7 +20,7 @@ from lineups.planner.timetable import Clock, as_stints, spells
 from lineups.season.units import members
 from lineups.team.swaps import swaps
 
-SIMULATIONS = 400
+SIMULATED_SHARE = 0.4  # of the games that a forecast simulates
 # Habits of the spell and of "A for B" are read from this many of the latest games.
 LATELY = 20
 # A spell may be two minutes over the player's usual longest. Anyone may play 13, and over 20 only by habit.
@@ -41,7 +41,7 @@ class Rotation:
 
     context: ForecastContext
     usual: "Rotation | None" = None
-    simulations: int = SIMULATIONS
+    simulated_share: float = SIMULATED_SHARE
 
     @property
     def clock(self) -> Clock:
@@ -49,7 +49,7 @@ class Rotation:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return GameForecast(self.context, Setting(close=True, simulations=self.simulations)).outcomes
+        return TeamForecast(self.context, simulations=simulations(self.simulated_share), close=True).outcomes
 
     @cached_property
     def minutes(self) -> "pd.Series[float]":

@@ -42,7 +42,7 @@ def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.Dat
     )
 
 
-def rules_of(game: pd.Series) -> Rules:
+def rules_of(game: pd.Series | dict[Any, Any]) -> Rules:
     """The periods of one game, from its row."""
     return Rules(*(int(game[column]) for column in ("regulation_periods", "period_seconds", "overtime_seconds")))
 

@@ -3,8 +3,6 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-import pandas as pd
-
 from lineups.cache import memoize
 from lineups.season.calendar import day_of, game_days, season_length
 from lineups.season.games import all_games, team_games
@@ -14,10 +12,11 @@ DAYS_AHEAD = 120
 
 
 class When(NamedTuple):
-    """An ISO date or, where games have no dates, the day of one game. With neither, it follows the whole season."""
+    """The moment that a forecast is made at. With no field, it is after the whole season."""
 
-    date: str | None = None
-    game_id: str | None = None
+    date: str | None = None  # before the games of this ISO date
+    game_id: str | None = None  # before the day of this game of the season, which may have no date
+    after: str | None = None  # just after the game with this id
 
     @property
     def name(self) -> str:
@@ -28,18 +27,9 @@ class When(NamedTuple):
         days = game_days(season)
         if self.date:
             return day_of(season, self.date)
-        if self.game_id is None:
-            return max(days.values()) + 1
-        if self.game_id not in days:
-            raise ValueError(f"there is no game {self.game_id!r} in this season")
-        return days[self.game_id]
-
-
-@memoize()
-def games_on(season: Season, night: When) -> pd.DataFrame:
-    """The night's rows of `all_games`."""
-    games = all_games(season)
-    return games[games["date"] == night.date] if night.date else games[games["game_id"] == night.game_id]
+        if self.game_id:
+            return days[self.game_id]
+        return (days[self.after] if self.after else max(days.values())) + 1
 
 
 @memoize()

@@ -21,8 +21,8 @@ class Career(NamedTuple):
     shares: Floats  # of the game
     starts: Floats  # 1 if he started
 
-    def part(self, kept: np.ndarray) -> "Career":
-        return Career(*(values[kept] for values in self))
+    def part(self, chosen: np.ndarray) -> "Career":
+        return Career(*(values[chosen] for values in self))
 
 
 NO_CAREER = Career(np.zeros(0, np.intp), np.zeros(0, object), np.zeros(0), np.zeros(0))

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from lineups.season import Season
@@ -48,31 +47,29 @@ def read_choice(text: str) -> Choice:
     return choice
 
 
-def as_requests(choices: Iterable[Choice], team: str) -> Requests:
-    """One team's requests, from one night's choices. Whoever is chosen to play for another team is out."""
+def as_requests(choices: Iterable[Choice]) -> dict[str, Requests]:
+    """One night's choices as the requests of each team that has any."""
     choices = list(choices)
-    own = _requests([choice for choice in choices if choice.team == team])
-    elsewhere = _requests([choice for choice in choices if choice.team != team]).named_in
-    return replace(own, out=own.out | (elsewhere - own.named_in))
+    return {team: _requests([one for one in choices if one.team == team]) for team in {one.team for one in choices}}
 
 
 def settled(choices: Iterable[Choice], season: Season) -> tuple[list[Choice], list[str]]:
     """One night's choices that can hold together, and in words each one that can't. A later one beats an earlier."""
     choices = list(dict.fromkeys(choices))
     names = {choice.player: choice.value for choice in choices if choice.kind == "named"} | dict(season.names)
-    kept: list[Choice] = []
+    valid: list[Choice] = []
     gone = []
     for choice in reversed(choices):
         try:
             if choice.team not in season.teams:
                 raise ValueError("this season has no such team")
-            _check(choice, kept, names)
-            kept.insert(0, choice)
+            _check(choice, valid, names)
+            valid.insert(0, choice)
         except ValueError as error:
             words = WORDS[choice.kind].format(names.get(choice.player, choice.player), choice.value)
             gone.append(f"{words} for {choice.team} no longer applies: {error}")
-    in_use = {choice.player for choice in kept if choice.kind != "named"}
-    return [choice for choice in kept if choice.player in in_use], gone
+    in_use = {choice.player for choice in valid if choice.kind != "named"}
+    return [choice for choice in valid if choice.player in in_use], gone
 
 
 def _check(choice: Choice, later: list[Choice], names: Mapping[str, str]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.season import Season, everyone_of, find_player, find_team
 from lineups.season.finding import NoSuchPlayer, ids_in
 from lineups.team.requests import Requests
@@ -28,12 +29,18 @@ def read_news(
     chances: Iterable[str] = (),
     opponent: str | None = None,
     margin: float | None = None,
-    prior: Season | None = None,
+    prior: Prior = USUAL,
 ) -> Requests:
-    """Requests from names or ids.
+    """The `Requests` that names or ids stand for.
 
-    `minutes` holds pins, caps and floors: "Curry=28", "Curry<=28:30", "Curry>=28". `chances` are such as "Curry=0.6".
-    A player with no game in the season comes from the `prior` one, or is a new name with pinned minutes.
+    season: where the players are looked for.
+    team: whose requests they are. By default, each player is with the team that he last played for.
+    without, with_, starters: who is out, who is fit or has joined, and who starts.
+    minutes: pins, caps and floors on a mean, in minutes a game: "Curry=28", "Curry<=28:30", "Curry>=28".
+    chances: of being able to play one game, such as "Curry=0.6".
+    opponent: the other team in one game, whose players may be named too.
+    margin: the points by which the team is expected to win that game.
+    prior: where a player with no game in the season comes from. Otherwise he is a new name with pinned minutes.
     """
     team, opponent = (find_team(season, side) if side else None for side in (team, opponent))
     _check_game(team, opponent, margin)
@@ -128,7 +135,7 @@ def _check_game(team: str | None, opponent: str | None, margin: float | None) ->
 class _Finder:
     """Finds players, and notes those who have no game in the season."""
 
-    def __init__(self, season: Season, team: str | None, opponent: str | None, prior: Season | None) -> None:
+    def __init__(self, season: Season, team: str | None, opponent: str | None, prior: Prior) -> None:
         self.season, self.prior = season, prior
         self.teams = [side for side in (team, opponent) if side]
         self.known = {key for side in self.teams for key in everyone_of(season, side)}
@@ -163,13 +170,13 @@ class _Finder:
         return key
 
     def _from_prior(self, name: str) -> str | None:
-        if not self.prior:
+        if not (prior := prior_season(self.season, self.prior)):
             return None
         try:
-            key = find_player(self.prior, name)
+            key = find_player(prior, name)
         except NoSuchPlayer:
             return None
-        if renamed := [own for own, earlier in ids_in(self.prior, self.season).items() if earlier == key]:
+        if renamed := [own for own, earlier in ids_in(prior, self.season).items() if earlier == key]:
             return renamed[0]
-        self.signings[key] = self.prior.names[key]
+        self.signings[key] = prior.names[key]
         return key

@@ -13,19 +13,19 @@ class Requests:
     playing: frozenset[str] = frozenset()  # fit and with the team, whether or not the coach uses them
     complete: bool = False  # whether nobody else can play
     starters: frozenset[str] = frozenset()
-    pins: Mapping[str, float] = field(default_factory=dict)  # he plays, and this is his mean
-    caps: Mapping[str, float] = field(default_factory=dict)
-    floors: Mapping[str, float] = field(default_factory=dict)
-    signings: Mapping[str, str] = field(default_factory=dict)  # the names of those who have no game in the season
+    pins: Mapping[str, float] = field(default_factory=dict, hash=False)  # he plays, and this is his mean
+    caps: Mapping[str, float] = field(default_factory=dict, hash=False)
+    floors: Mapping[str, float] = field(default_factory=dict, hash=False)
+    signings: Mapping[str, str] = field(default_factory=dict, hash=False)  # names of those with no game in the season
     # For one game only
-    chances: Mapping[str, float] = field(default_factory=dict)  # of being able to play
+    chances: Mapping[str, float] = field(default_factory=dict, hash=False)  # of being able to play
     opponent: str | None = None
     margin: float | None = None  # by how much the team is expected to win
     # A coach's rules
     closers: frozenset[str] = frozenset()
     apart: tuple[frozenset[str], ...] = ()  # at most one of each group is on court
     staggered: tuple[frozenset[str], ...] = ()  # at least one is
-    longest: Mapping[str, float] = field(default_factory=dict)  # minutes without a rest
+    longest: Mapping[str, float] = field(default_factory=dict, hash=False)  # minutes without a rest
 
     @property
     def must_play(self) -> frozenset[str]:
@@ -52,9 +52,9 @@ class Requests:
         return bool(self.chances) or self.opponent is not None or self.margin is not None
 
     def limits(self, key: str) -> tuple[float, float]:
-        """The least and the most minutes that a player may have."""
-        least = max(self.pins.get(key, 0), self.floors.get(key, 0))
-        return least, min(self.pins.get(key, inf), self.caps.get(key, inf))
+        """The lower and the upper bound on a player's minutes."""
+        lower = max(self.pins.get(key, 0), self.floors.get(key, 0))
+        return lower, min(self.pins.get(key, inf), self.caps.get(key, inf))
 
     def about(self, players: Collection[str]) -> "Requests":
         """Only the requests that concern these players."""
@@ -79,6 +79,25 @@ class Requests:
 
 
 NO_REQUESTS = Requests()
+
+
+def by_team(
+    requests: Requests, rosters: Mapping[str, Collection[str]], team: str | None, names: Mapping[str, str]
+) -> dict[str, Requests]:
+    """Each team's part of the requests: those about the players on its roster.
+
+    The margin, and any player on none of the `rosters`, are those of `team`. Without one, such a player is refused.
+    """
+    parts = {side: replace(requests.about(own), margin=None) for side, own in rosters.items() if side != team}
+    rest = requests.about(requests.named.difference(*(rosters[side] for side in parts)))
+    if team:
+        parts = {team: rest} | parts
+    elif rest.named_in:
+        name = {**requests.signings, **names}[min(rest.named_in)]
+        raise ValueError(f"{name} is with none of these teams, so name his team")
+    # A complete list of one team's players says nothing of another's.
+    listed = {side: len(parts) == 1 or len(part.named_in) >= 5 for side, part in parts.items()}
+    return {side: replace(part, opponent=None, complete=part.complete and listed[side]) for side, part in parts.items()}
 
 
 def check(requests: Requests, names: Mapping[str, str]) -> None:

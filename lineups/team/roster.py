@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from lineups.season import Season
-from lineups.season.labels import team_name
-from lineups.team.careers import NO_CAREER, Career, career_before, careers
+from lineups.team.careers import Career, career_before
 from lineups.team.history import History, team_history
-from lineups.team.requests import Requests
 from lineups.team.selection import TeamGames
 
 # A player with this share of a game is a regular: if he misses one, it is seldom the coach's choice.
@@ -57,16 +55,3 @@ def _attendance(season: Season, team: str, past: History, day: int) -> pd.DataFr
             }
         )
     return pd.DataFrame(rows)
-
-
-def moves(season: Season, team: str, requests: Requests, day: int) -> list[str]:
-    """A sentence for each player whom the team's requests take from the team that he last played for before `day`."""
-    sentences = []
-    for player in sorted(requests.named_in):
-        career = career_before(season, player, day)
-        last_teams = career.teams[-1:] if len(career.teams) else careers(season).get(player, NO_CAREER).teams[:1]
-        for last in set(last_teams) - {team, requests.opponent}:
-            sentences.append(
-                f"{season.names[player]} moves from {team_name(season, last)} to {team_name(season, team)}."
-            )
-    return sentences

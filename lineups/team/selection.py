@@ -17,7 +17,7 @@ from lineups.season.units import fits, on_court, players_in
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
 
 
-class NothingKept(ValueError):
+class NothingSelected(ValueError):
     """A filter leaves no time."""
 
 
@@ -75,7 +75,7 @@ class TeamGames:
         events = situations.team_events(self.season, self.stints)
         if self.keep.cuts_stints and len(events):
             events = situations.judge_events(self.season, self.team, self.games, events)
-        return _kept(events, self.games, self.keep) if len(events) else events
+        return _matching(events, self.games, self.keep) if len(events) else events
 
     @cached_property
     def on_court(self) -> pd.DataFrame:
@@ -118,7 +118,7 @@ class TeamGames:
         if games.empty:
             raise ValueError("it takes play-by-play to split a team's time by the opposing players")
         keep = self.keep._replace(opposing_on=tuple(on), opposing_off=tuple(off))
-        return _time_kept(self.season, self.team, games, keep)
+        return _selected(self.season, self.team, games, keep)
 
     def unrecorded_share(self, count: str) -> float:
         """The share of the time kept for which one of `COUNTS` was not recorded."""
@@ -135,8 +135,8 @@ def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
     if team in playoff_teams(season):
         keep = keep._replace(playoffs=True)
     games = _games(season, team, keep)
-    if games.empty or not (selection := _time_kept(season, team, games, keep)):
-        raise NothingKept(_why_nothing(team, keep))
+    if games.empty or not (selection := _selected(season, team, games, keep)):
+        raise NothingSelected(_why_nothing(team, keep))
     return selection
 
 
@@ -146,9 +146,9 @@ def playoff_teams(season: Season) -> set[str]:
     return set(team_games(season, playoffs=True)["team"]) - set(team_games(season)["team"])
 
 
-def _time_kept(season: Season, team: str, games: pd.DataFrame, keep: Filter) -> TeamGames | None:
+def _selected(season: Season, team: str, games: pd.DataFrame, keep: Filter) -> TeamGames | None:
     stints = team_stints(season, games)
-    spells = _kept(situations.cut(season, team, games) if keep.cuts_stints else stints, games, keep)
+    spells = _matching(situations.cut(season, team, games) if keep.cuts_stints else stints, games, keep)
     spells = spells[["game_id", "stint", "period", "start", "end", "lineup", *COUNTS]].reset_index(drop=True)
     spells["seconds"] = spells["end"] - spells["start"]
     if not spells["seconds"].any():
@@ -159,7 +159,7 @@ def _time_kept(season: Season, team: str, games: pd.DataFrame, keep: Filter) -> 
     return TeamGames(season, team, games, stints, spells, keep)
 
 
-def _kept(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataFrame:
+def _matching(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataFrame:
     """The spells or events that meet the filter's conditions on the clock and the score."""
     if keep.clutch:
         rows = rows[rows["clutch"]]
@@ -187,10 +187,10 @@ def each_team(season: Season, team: str | None = None, keep: Filter | None = Non
         return [select(season, team, keep)]
     teams = []
     for each in teams_under(season, keep):
-        with suppress(NothingKept):
+        with suppress(NothingSelected):
             teams.append(select(season, each, keep))
     if not teams:
-        raise NothingKept(_why_nothing("this season", keep))
+        raise NothingSelected(_why_nothing("this season", keep))
     return teams
 
 
@@ -198,7 +198,7 @@ def teams_under(season: Season, keep: Filter) -> list[str]:
     """The teams that have a game under the filter. There must be one."""
     teams = sorted(_games(season, None, keep)["team"].unique())
     if not teams:
-        raise NothingKept(_why_nothing("this season", keep))
+        raise NothingSelected(_why_nothing("this season", keep))
     return teams
 
 

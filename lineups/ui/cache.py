@@ -13,6 +13,7 @@ import pyarrow
 
 from lineups import library
 from lineups.cache import memoize
+from lineups.forecast.one_game.side import simulations
 from lineups.library import results
 from lineups.season import Season
 
@@ -38,7 +39,7 @@ def disk_cached(entries: int) -> Callable[[Callable[P, pd.DataFrame]], Callable[
             call = _flattened((compute.__code__.co_filename, compute.__qualname__, arguments, tuple(keywords.items())))
             if not all(value is None or isinstance(value, str | int | float) for value in call):
                 return compute(*arguments, **keywords)
-            key = hashlib.sha256(repr(call).encode()).hexdigest()
+            key = hashlib.sha256(repr([simulations(), call]).encode()).hexdigest()
             if (table := results.read(key)) is None:
                 table = compute(*arguments, **keywords)
                 results.write(key, table)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lineups import forecast
-from lineups.forecast.one_game import GameForecast, Setting
+from lineups.forecast.one_game.side import GameForecast, Setting
 from lineups.minutes.context import League
 from lineups.season import find_player
 from lineups.season.units import each_player, members

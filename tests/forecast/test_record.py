@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from lineups import forecast, rotations
-from lineups.forecast.record import coverage
+from lineups.forecast.evaluation.record import coverage
 from lineups.library.storage import write_season
 from lineups.season import everyone_of, find_player
 from tests.forecast.seasons import ROUTINE, halves, only

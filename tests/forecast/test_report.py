@@ -1,5 +1,6 @@
 import io
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pypdf
@@ -205,7 +206,7 @@ def test_every_status_in_the_leagues_reports_is_found_and_none_is_anothers(nba, 
             continue
         text = "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
         report = forecast.read_report(nba, path)
-        assert read(nba, text) == read(nba, " ".join(text.split())) == report
+        assert read(nba, text) == read(nba, " ".join(text.split())) == replace(report, sources=("report",))
         assert len(report.lines) == len(re.findall(r"\b(?:Out|Doubtful|Questionable|Probable|Available)\b", text))
         lines = [line for line in report.lines if line.date == date]
         for key, name, status in truth.loc[truth["date"] == date, ["player_id", "name", "status"]].to_numpy():

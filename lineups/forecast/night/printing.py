@@ -5,8 +5,9 @@ from html import escape
 import pandas as pd
 
 from lineups.forecast.night import scouting
-from lineups.forecast.night.slates import AVERAGE_TEAM, Fixture, Slate
-from lineups.forecast.one_game import GameForecast
+from lineups.forecast.one_game.fixtures import AVERAGE_TEAM
+from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.side import TeamForecast
 from lineups.season import labels
 
 MOST_PLAYERS, MOST_RESTS = 12, 12
@@ -21,47 +22,42 @@ table {border-collapse: collapse; width: 100%} th, td {text-align: left; padding
 """
 
 
-def outlook(game: Fixture, side: GameForecast) -> str:
+def outlook(game: GameForecast) -> str:
     """Such as "Boston Celtics by 4.5, winning 65% of the time"."""
+    side = game[0]
     margin, chance = side.margin.points, side.win_chance
-    favourite = side.team if margin >= 0 else game.opponent(side.team) or AVERAGE_TEAM.capitalize()
+    favourite = side.team if margin >= 0 else game.fixture.opponent(side.team) or AVERAGE_TEAM.capitalize()
     name = labels.team_name(side.season, favourite)
     return f"{name} by {abs(margin):.1f}, winning {max(chance, 1 - chance):.0%} of the time"
 
 
-def printable(tonight: Slate, game: Fixture, sides: list[GameForecast]) -> bytes:
+def printable(game: GameForecast) -> bytes:
     """Both teams' rotations on one clock, their fives, their stars' rests, the units that will meet, and habits."""
-    require_games(sides)
-    title = escape(f"{game.title(tonight.season)}, {tonight.night.date or 'next game'}")
-    players, fives = tonight.table(game, sides), scouting.likely_fives(sides)
-    parts = [f"<h1>{title}</h1><p>Expected: {escape(outlook(game, sides[0]))}. Darker is likelier to be on court.</p>"]
-    parts.append(f"<p>{escape(tonight.report.note)}</p>")
-    for side in sides:
+    game.require_players()
+    title = escape(f"{game.fixture.title(game.slate.season)}, {game.fixture.date or 'next game'}")
+    players, fives = game.table(), scouting.likely_fives(game)
+    parts = [f"<h1>{title}</h1><p>Expected: {escape(outlook(game))}. Darker is likelier to be on court.</p>"]
+    parts.append(f"<p>{escape(game.slate.report.note)}</p>")
+    for side in game:
         own, names = players[players["team"] == side.team], scouting.short_names(side)
         parts += [f"<h2>{escape(labels.team_name(side.season, side.team))}</h2>", _clock(side, own)]
         for role, five in fives[fives["team"] == side.team].groupby("role", sort=False):
             listed = ", ".join(f"{names[key]} {chance:.0%}" for key, chance in five[["player_id", "chance"]].to_numpy())
             parts.append(f"<p><b>{role}:</b> {escape(listed)}</p>")
-        if news := scouting.news_line(tonight, side):
+        if news := scouting.news_line(game, side):
             parts.append(f"<p><b>News:</b> {escape(news)}</p>")
     rests = {"player": "Star", "when": "Sits", "own_five": "The team has on", "other_five": "The other team has on"}
-    parts.append(_list("When the stars sit", scouting.star_rests(sides).head(MOST_RESTS), rests))
-    if len(sides) == 2:
-        meetings = {"minutes": "Min", "unit": sides[0].team, "rating": "Rating"}
-        meetings |= {"opponent_unit": sides[1].team, "opponent_rating": "Rating"}
-        parts.append(_list("Units most likely to meet", scouting.unit_meetings(sides), meetings))
-    parts.append(_list("Habits", scouting.habits(sides), {"team": "Team", "situation": "In", "habit": ""}))
+    parts.append(_list("When the stars sit", scouting.star_rests(game).head(MOST_RESTS), rests))
+    if len(game) == 2:
+        meetings = {"minutes": "Min", "unit": game[0].team, "rating": "Rating"}
+        meetings |= {"opponent_unit": game[1].team, "opponent_rating": "Rating"}
+        parts.append(_list("Units most likely to meet", scouting.unit_meetings(game), meetings))
+    parts.append(_list("Habits", scouting.habits(game), {"team": "Team", "situation": "In", "habit": ""}))
     head = f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{STYLE}</style>'
     return (head + "".join(parts)).encode()
 
 
-def require_games(sides: list[GameForecast]) -> None:
-    for side in sides:
-        if not side.context.players:
-            raise ValueError(f"{side.team} has no earlier game in this season to forecast from")
-
-
-def _clock(side: GameForecast, players: pd.DataFrame) -> str:
+def _clock(side: TeamForecast, players: pd.DataFrame) -> str:
     shares, minutes = scouting.on_court(side), players.set_index("player_id")
     starts = labels.period_starts(scouting.periods(side), side.context.game_seconds)
     firsts = [start // 60 + 1 for start in starts.values()]

@@ -1,6 +1,6 @@
-"""What to know of both teams before one game. Each function takes the sides of `Slate.forecast`."""
+"""What to know of both teams before one game. Each function takes a `GameForecast`, or one of its sides."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lineups import rotations
-from lineups.forecast.facing import facing
-from lineups.forecast.night.news import NOT_LISTED
-from lineups.forecast.night.slates import Fixture, Sides, Slate
-from lineups.forecast.one_game import GameForecast
+from lineups.forecast.one_game.facing import facing
+from lineups.forecast.one_game.fixtures import Fixture
+from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.news import NOT_LISTED
+from lineups.forecast.one_game.side import TeamForecast
+from lineups.forecast.one_game.slates import Slate
 from lineups.minutes.margins import worth
 from lineups.ratings import CannotRate, Difference
 from lineups.season import labels
@@ -27,43 +29,43 @@ CONTESTED, FEWEST_GAMES = 12, 50
 BLOWOUT = 20  # points in 48 minutes
 
 
-def short_names(side: GameForecast) -> dict[str, str]:
+def short_names(side: TeamForecast) -> dict[str, str]:
     """Each player by the shortest name that tells him from his team-mates. A newcomer has his whole name."""
     whole = {**side.context.requests.signings, **side.season.names}
     short = labels.short_names(side.season, side.team)
-    now = side.setting.so_far
+    now = side.state
     players = now.on_court.union(side.context.players, now.played)
     return {key: short.get(key) or whole.get(key, key) for key in players}
 
 
-def periods(side: GameForecast) -> pd.Series:
+def periods(side: TeamForecast) -> pd.Series:
     """The lengths of the game's periods, as `labels` takes them."""
     rules = side.context.rules
     lengths = {"period_seconds": rules.length(1), "overtime_seconds": rules.length(rules.periods + 1)}
     return pd.Series({"regulation_periods": rules.periods, **lengths})
 
 
-def on_court(side: GameForecast) -> pd.DataFrame:
+def on_court(side: TeamForecast) -> pd.DataFrame:
     """[player, minute] the expected share of each minute still to come, the busiest first."""
     rows = pd.DataFrame(side.columns("minute"))
     shares = rows.pivot_table("on_court", "player_id", "minute", sort=False)
     return shares.drop(index="", errors="ignore")
 
 
-def lead_range(side: GameForecast) -> pd.DataFrame:
+def lead_range(side: TeamForecast) -> pd.DataFrame:
     """The team's lead from now until regulation, or this overtime, ends: `time`, `low`, `median` and `high` (80%)."""
-    now, scores = side.setting.so_far, side.scores
-    kept = scores.steps.period <= max(side.context.rules.periods, scores.steps.period[0])
-    low, median, high = np.quantile(scores.leads[kept], [0.1, 0.5, 0.9], axis=1)
-    table = pd.DataFrame({"time": scores.steps.end[kept], "low": low, "median": median, "high": high})
+    now, scores = side.state, side.scores
+    to_come = scores.steps.period <= max(side.context.rules.periods, scores.steps.period[0])
+    low, median, high = np.quantile(scores.leads[to_come], [0.1, 0.5, 0.9], axis=1)
+    table = pd.DataFrame({"time": scores.steps.end[to_come], "low": low, "median": median, "high": high})
     known = pd.DataFrame([[now.time, now.lead, now.lead, now.lead]], columns=table.columns)
     return table if now.lead is None else pd.concat([known, table], ignore_index=True)
 
 
-def likely_fives(sides: Sides) -> pd.DataFrame:
+def likely_fives(game: GameForecast) -> pd.DataFrame:
     """Each team's five likeliest `Starters` and `Closers` of a close game: `team`, `role`, the player and `chance`."""
     rows = []
-    for side in sides:
+    for side in game:
         players = side.players().query("player_id != ''")
         for role, column in (("Starters", "start_chance"), ("Closers", "clutch_chance")):
             five = players.nlargest(5, column)[["team", "player_id", "player", column]]
@@ -71,15 +73,15 @@ def likely_fives(sides: Sides) -> pd.DataFrame:
     return pd.concat(rows, ignore_index=True)[["team", "role", "player_id", "player", "chance"]]
 
 
-def star_rests(sides: Sides) -> pd.DataFrame:
+def star_rests(game: GameForecast) -> pd.DataFrame:
     """When each team's stars are expected to sit, and the five likeliest to be on then for it and for the other team.
 
     Its stars are the two whose ratings and minutes are worth most or, without ratings, who play most. Only games in
     which the star plays, and which end within `CONTESTED` points, count: in a blowout everyone sits.
     """
     rows = []
-    for side in sides:
-        rival = next((other for other in sides if other is not side), None)
+    for side in game:
+        rival = next((other for other in game if other is not side), None)
         theirs = _in_contested_games(rival) if rival else None
         for star, name in _stars(side)[["player_id", "player"]].to_numpy():
             shares = _in_contested_games(side, star)
@@ -90,16 +92,16 @@ def star_rests(sides: Sides) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["team", "player", "when", "minutes", "own_five", "other_five"])
 
 
-def news_line(tonight: Slate, side: GameForecast) -> str:
+def news_line(game: GameForecast, side: TeamForecast) -> str:
     """Such as "Holiday (Questionable), Horford (Out)", for those of the team whose status is worth a mention."""
-    names, words = short_names(side), tonight.statuses(side.team)
+    names, words = short_names(side), game.slate.statuses(side.team)
     mentioned = [key for key, word in words.items() if key in names and word not in (NOT_LISTED, "Available")]
     return ", ".join(f"{names[key]} ({words[key]})" for key in mentioned)
 
 
-def unit_meetings(sides: Sides) -> pd.DataFrame:
+def unit_meetings(game: GameForecast) -> pd.DataFrame:
     """The pairs of units expected to share most `minutes`. Each `rating` is the sum of its players' net ratings."""
-    own, rival = sides
+    own, rival = game
     pairs = facing(own, rival, "lineup").query("lineup != '' and opponent_lineup != ''").head(MEETINGS)
     table = pairs[["team", "opponent", "lineup", "opponent_lineup"]].assign(minutes=pairs["seconds"] / 60)
     for side, prefix in ((own, ""), (rival, "opponent_")):
@@ -111,39 +113,36 @@ def unit_meetings(sides: Sides) -> pd.DataFrame:
     return table.assign(edge=table["rating"] - table["opponent_rating"]).reset_index(drop=True)
 
 
-def habits(sides: Sides) -> pd.DataFrame:
+def habits(game: GameForecast) -> pd.DataFrame:
     """What each coach has done in foul trouble and in blowouts: `team`, `situation` and the `habit` in words."""
     rows = [
         (side.team, situation, habit)
-        for side in sides
+        for side in game
         for situation, habit in (("Foul trouble", _in_foul_trouble(side)), ("Blowouts", _in_blowouts(side)))
     ]
     return pd.DataFrame(rows, columns=["team", "situation", "habit"])
 
 
-def changes(
-    tonight: Slate, team: str, games: list[Fixture], forecast: Callable[[Slate, Fixture], Sides] = Slate.forecast
-) -> pd.DataFrame:
-    """A team's minutes without and with the user's choices, and those of any team that gave it a player or took one.
+def changes(tonight: Slate, team: str, games: list[Fixture]) -> pd.DataFrame:
+    """A team's minutes without and with the user's requests, and those of any team that gave it a player or took one.
 
-    `worth_points` is what the choices add to that team's margin. A team that is in none of the night's `games` plays
-    an average one. `forecast` may be one that remembers its answers.
+    `worth_points` is what the requests add to that team's margin. A team that is in none of the night's `games` plays
+    an average one.
     """
 
     def takes_from(taker: str, giver: str) -> bool:
-        named = tonight.chosen.get(taker, NO_REQUESTS).named_in
-        return bool(named) and not named.isdisjoint(tonight.present(giver))
+        named = tonight.requests.get(taker, NO_REQUESTS).named_in
+        return bool(named) and not named.isdisjoint(tonight.team_news(giver).players)
 
-    partners = [side for side in tonight.chosen if side != team and (takes_from(team, side) or takes_from(side, team))]
+    others = [side for side in tonight.league.teams if side != team]
     tables = []
-    for side in (team, *partners):
+    for side in (team, *(side for side in others if takes_from(team, side) or takes_from(side, team))):
         game = tonight.game_of(side, games)
-        both = (forecast(slate, game) for slate in (tonight.unchosen, tonight))
-        tables.append(_change(*(next(one for one in sides if one.team == side) for sides in both)))
+        tables.append(_change(*(slate.forecast(game, side)[0] for slate in (replace(tonight, requests={}), tonight))))
     return pd.concat(tables, ignore_index=True)
 
 
-def _change(before: GameForecast, after: GameForecast) -> pd.DataFrame:
+def _change(before: TeamForecast, after: TeamForecast) -> pd.DataFrame:
     first, second = (side.players().set_index(["team", "player_id", "player"]) for side in (before, after))
     seconds = {"minutes_before": first["predicted_seconds"], "minutes_after": second["predicted_seconds"]}
     table = pd.DataFrame(seconds).fillna(0) / 60
@@ -155,7 +154,7 @@ def _change(before: GameForecast, after: GameForecast) -> pd.DataFrame:
     return table.sort_values("change_minutes", key=abs, ascending=False).reset_index()
 
 
-def _net_ratings(side: GameForecast) -> pd.Series | None:
+def _net_ratings(side: TeamForecast) -> pd.Series | None:
     """On the scale on which five players' add up to what is expected of their unit."""
     try:
         ratings = side.context.league.ratings(side.context.day)
@@ -165,7 +164,7 @@ def _net_ratings(side: GameForecast) -> pd.Series | None:
     return net * ratings.damping * ratings.shown
 
 
-def _stars(side: GameForecast) -> pd.DataFrame:
+def _stars(side: TeamForecast) -> pd.DataFrame:
     players, net = side.players().query("player_id != ''"), _net_ratings(side)
     players = players[players["predicted_seconds"] >= STAR_SHARE * side.context.game_seconds * players["play_chance"]]
     players = players[players["play_chance"] >= 0.5]
@@ -173,7 +172,7 @@ def _stars(side: GameForecast) -> pd.DataFrame:
     return players.loc[value.astype(float).nlargest(STARS).index]
 
 
-def _in_contested_games(side: GameForecast, playing: str | None = None) -> pd.DataFrame:
+def _in_contested_games(side: TeamForecast, playing: str | None = None) -> pd.DataFrame:
     """As `on_court`, in the simulated games that stay contested and that a given player plays in."""
     outcomes = side.outcomes
     weights = outcomes.weights
@@ -187,7 +186,7 @@ def _in_contested_games(side: GameForecast, playing: str | None = None) -> pd.Da
     return table.drop(index="", errors="ignore")
 
 
-def _five(side: GameForecast, shares: pd.DataFrame) -> str:
+def _five(side: TeamForecast, shares: pd.DataFrame) -> str:
     names = short_names(side)
     return ", ".join(names[str(key)] for key in shares.mean(axis=1).nlargest(5).index)
 
@@ -198,14 +197,14 @@ def _runs(resting: pd.Series) -> Iterator[list[int]]:
             yield list(minutes)
 
 
-def _end_of(side: GameForecast, minute: int) -> str:
+def _end_of(side: TeamForecast, minute: int) -> str:
     """The clock as a minute ends, counted from 1."""
     rules = side.context.rules
     period = min(int((minute * 60 - 1) // rules.length(1)) + 1, rules.periods)
     return f"{labels.period_name(period, rules.periods)} {labels.clock(max(rules.end(period) - minute * 60, 0))}"
 
 
-def _in_foul_trouble(side: GameForecast) -> str:
+def _in_foul_trouble(side: TeamForecast) -> str:
     if not side.context.played or side.context.games.games["foul_limit"].isna().all():
         return "The records have no fouls."
     cases = rotations.foul_trouble(side.context.games).query("starter")
@@ -220,7 +219,7 @@ def _in_foul_trouble(side: GameForecast) -> str:
     return f"A starter was taken out {', '.join(parts)}.{rest}"
 
 
-def _in_blowouts(side: GameForecast) -> str:
+def _in_blowouts(side: TeamForecast) -> str:
     context, past = side.context, side.context.past
     if not context.played or context.games.games["home_points"].isna().all():
         return "The records have no scores."

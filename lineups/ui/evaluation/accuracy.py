@@ -9,6 +9,7 @@ import streamlit as st
 from lineups import comparison, forecast
 from lineups.cache import memoize
 from lineups.comparison import ZERO, Split
+from lineups.forecast.evaluation.scoring import MAIN_SHARE
 from lineups.season import Season, labels, team_games
 from lineups.team.selection import playoff_teams
 from lineups.ui import charts, grids, page, pick, text, url
@@ -162,7 +163,7 @@ def show_errors(asked: Asked, view: str) -> None:
         st.caption(
             f"The typical miss (RMSE) in a unit's total time, over {text.count(int(first['units']), 'unit')}. Lower is "
             f"better. Tiny units flatter it, so it is also given for the {first['main_units']:,.0f} **main units**: "
-            f"those with {forecast.MAIN_SHARE:.0%} or more of their team's time, in training or later."
+            f"those with {MAIN_SHARE:.0%} or more of their team's time, in training or later."
         )
     else:
         st.caption(

@@ -1,6 +1,6 @@
 """The chosen night, and what the visitor has chosen for each team on it. All of it is in the link, on every page.
 
-A page calls `pick_night` once, then `edit` to draw a team's widgets, and `requests` to read any team's choices.
+A page calls `pick_night` once, then `tonight` for the slate under the choices, and `edit` to draw a team's widgets.
 """
 
 import re
@@ -11,15 +11,12 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lineups.cache import memoize
-from lineups.forecast.night import Slate
-from lineups.forecast.night.news import attendance, listed_under
-from lineups.minutes.context import League
+from lineups.forecast.one_game.slates import Slate
+from lineups.minutes.context import league_of
 from lineups.season import Season, labels
 from lineups.season.nights import When, date_range, opening_night
 from lineups.team import Filter, Requests, read_news
 from lineups.team.chosen import LIMITS, Choice, as_requests, read_choice, settled
-from lineups.team.roster import moves
 from lineups.ui import lists, text, url
 from lineups.ui.game_night import injuries
 
@@ -40,10 +37,10 @@ def pick_night(season: Season, place: DeltaGenerator = st.sidebar) -> When:
             choices.append(read_choice(item))
         except ValueError:
             url.notice(f"This link has a choice that can't be read: “{text.markdown(item[:80])}”. The rest is kept.")
-    kept, gone = settled((choice for choice in choices if choice.night == night.name), season)
+    valid, gone = settled((choice for choice in choices if choice.night == night.name), season)
     for message in [*st.session_state.pop("choice_errors", []), *gone]:
         url.notice(text.markdown(text.sentence(message)))
-    _keep([choice for choice in choices if choice.night != night.name] + kept)
+    _keep([choice for choice in choices if choice.night != night.name] + valid)
     return night
 
 
@@ -52,25 +49,19 @@ def on(night: When) -> list[Choice]:
     return [choice for choice in st.session_state["choices"] if choice.night == night.name]
 
 
-def tonight(season: Season, night: When, prior: Season | None = None) -> Slate:
+def tonight(season: Season, night: When, prior: Season | None) -> Slate:
     """The night, with the visitor's injury report and every team's choices."""
-    chosen = on(night)
-    by_team = {team: as_requests(chosen, team) for team in season.teams} if chosen else {}
-    return Slate(_league(season, night, prior), night, injuries.report(season, night, prior), by_team)
+    league = league_of(season, Filter(playoffs=True), prior)
+    return Slate(league, night, injuries.report(league, night), as_requests(on(night)))
 
 
-def requests(season: Season, team: str, night: When, prior: Season | None = None) -> Requests:
-    """A team's news that night: its part of the injury report, overruled by the visitor's choices."""
-    return tonight(season, night, prior).news(team)
-
-
-def edit(season: Season, team: str, night: When, prior: Season | None = None) -> Requests:
-    """Draw the widgets for a team's choices, in two columns, and return its `requests`."""
+def edit(slate: Slate, team: str) -> None:
+    """Draw the widgets for a team's choices, in two columns."""
+    season, night, news = slate.season, slate.when, slate.team_news(team)
     own = [choice for choice in on(night) if choice.team == team]
-    slate = tonight(season, night, prior)
-    listed = {key: line.player for key, line in listed_under(slate.league, team, night, slate.report).items()}
+    listed = {key: line.player for key, line in news.listed.items()}
     names = listed | {choice.player: choice.value for choice in own if choice.kind == "named"} | dict(season.names)
-    known = list(dict.fromkeys([*attendance(slate.league, team, night).known, *listed]))
+    known = list(dict.fromkeys([*news.roster.index, *listed]))
     present = list(dict.fromkeys([*known, *(choice.player for choice in own)]))
     others = sorted(season.names.keys() - set(known), key=season.names.__getitem__)
 
@@ -103,7 +94,7 @@ def edit(season: Season, team: str, night: When, prior: Season | None = None) ->
         change = partial(_retype, key, team, night, kinds, read)
         st.text_input(label, key=key, on_change=change, max_chars=2000, placeholder=placeholder, help=about)
 
-    read = partial(read_news, season, team, prior=prior)
+    read = partial(read_news, season, team, prior=slate.league.prior)
     left, right = st.columns(2)
     with left:
         several("Out", "out", present, "Nobody")
@@ -115,15 +106,8 @@ def edit(season: Season, team: str, night: When, prior: Season | None = None) ->
         several("Newcomers", "joins", others, "From another team", "He leaves his old team for that night.")
         about = "The chance that a player can play."
         typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
-    for sentence in moves(season, team, as_requests(own, team), night.day(season)):
+    for sentence in slate.moves(team):
         st.info(text.markdown(sentence), icon=":material/swap_horiz:")
-    return slate.news(team)
-
-
-@memoize(4)
-def _league(season: Season, night: When, prior: Season | None) -> League:
-    """One for each night, since it keeps the ratings of one day."""
-    return League(season, Filter(playoffs=True), prior)
 
 
 def _pick_date(season: Season) -> When:

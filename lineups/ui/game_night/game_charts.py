@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lineups.forecast.night import scouting
-from lineups.forecast.night.slates import Sides
-from lineups.forecast.one_game import GameForecast
+from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.side import TeamForecast
 from lineups.game.clock import period_at
 from lineups.season import labels
 from lineups.season.units import each_player
@@ -22,12 +22,12 @@ LEGEND = (
 )
 
 
-def rotation_chart(sides: Sides) -> go.Figure:
+def rotation_chart(sides: GameForecast) -> go.Figure:
     """Each side's stints so far in grey, and in blue how likely each player is to be on in each minute to come."""
     first, rules = sides[0], sides[0].context.rules
-    now = first.setting.so_far.time
+    now = first.state.time
     panels = [_team_panel(side) for side in sides]
-    if now and first.setting.so_far.lead is not None:
+    if now and first.state.lead is not None:
         panels.insert(0, _lead_panel(first))
     length = rules.end(max(rules.periods, period_at(rules, now)))
     figure = charts.stacked(panels, labels.period_starts(scouting.periods(first), length), length)
@@ -65,8 +65,8 @@ def minutes_chart(players: pd.DataFrame) -> go.Figure:
     )
 
 
-def _team_panel(side: GameForecast) -> charts.Panel:
-    now, names = side.setting.so_far, scouting.short_names(side)
+def _team_panel(side: TeamForecast) -> charts.Panel:
+    now, names = side.state, scouting.short_names(side)
     players = side.players().set_index("player_id").drop(index="", errors="ignore")
     played = players.index.map(now.played).astype(float).fillna(0).to_numpy()
     final = players[["predicted_seconds", "low_seconds", "high_seconds"]].add(played, axis="index") / 60
@@ -88,10 +88,10 @@ def _team_panel(side: GameForecast) -> charts.Panel:
     return charts.Panel(labels.team_name(side.season, side.team), ROW_PIXELS * len(order), traces, axis)
 
 
-def _to_come(side: GameForecast, order: list[str], names: dict[str, str]) -> dict[str, Any]:
+def _to_come(side: TeamForecast, order: list[str], names: dict[str, str]) -> dict[str, Any]:
     shares = scouting.on_court(side).reindex(order, fill_value=0)
     # Only part of the first minute may be left, and its share is of the whole minute.
-    edges = np.append(side.setting.so_far.time / 60, shares.columns)
+    edges = np.append(side.state.time / 60, shares.columns)
     lengths = scouting.periods(side)
     clocks = [labels.minute_name(lengths, int(minute) - 1) for minute in shares.columns]
     return {
@@ -125,8 +125,8 @@ def _so_far(stints: pd.DataFrame, order: list[str], names: dict[str, str]) -> di
     }
 
 
-def _lead_panel(side: GameForecast) -> charts.Panel:
-    now, ahead = side.setting.so_far, scouting.lead_range(side)
+def _lead_panel(side: TeamForecast) -> charts.Panel:
+    now, ahead = side.state, scouting.lead_range(side)
     line = {"x": ahead["time"] / 60, "mode": "lines", "hoverinfo": "skip", "line": {"width": 0}}
     traces = [
         line | {"y": ahead["low"]},

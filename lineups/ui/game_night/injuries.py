@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from lineups.cache import memoize
-from lineups.forecast import night as nights
-from lineups.forecast.night import NO_REPORT, Report
+from lineups.forecast.one_game.report import NO_REPORT, Report, read_report
+from lineups.minutes.context import League
 from lineups.season import Season
 from lineups.season.nights import When, date_range
 from lineups.ui import file_box, grids, text, url
@@ -18,11 +18,11 @@ PASTED = "the pasted text"
 EXAMPLE = "Murray, Jamal Questionable\nPaul George - Probable\nJayson Tatum"
 
 
-def report(season: Season, night: When, prior: Season | None) -> Report:
+def report(league: League, night: When) -> Report:
     """What the visitor has given for a night: a file, and then pasted text, which prevails over it."""
     files = tuple(file for kind in ("file", "text") if (file := _given().get((night.name, kind))))
     try:
-        return _read(season, files, prior, night.date) if files else NO_REPORT
+        return _read(league, files, night.date) if files else NO_REPORT
     except ValueError:  # it was read for another season, and `edit` says why it fails for this one
         return NO_REPORT
 
@@ -39,22 +39,22 @@ def say_which(used: Report, night: When) -> None:
         st.caption(text.markdown(used.note))
 
 
-def edit(season: Season, night: When, prior: Season | None) -> None:
+def edit(league: League, night: When) -> None:
     """Draw the boxes for a night's report, and every line of it with what it was taken to mean."""
     given, state = _given(), st.session_state
     file, pasted = given.get((night.name, "file")), given.get((night.name, "text"))
 
     def paste() -> None:
         typed = state["report-text"]
-        _take(season, night, prior, "text", File(PASTED, typed.encode()) if typed.strip() else None)
+        _take(league, night, "text", File(PASTED, typed.encode()) if typed.strip() else None)
 
     left, right = st.columns(2)
     with left:
-        take, about = partial(_take, season, night, prior, "file"), "The league's PDF, text, CSV or Excel."
+        take, about = partial(_take, league, night, "file"), "The league's PDF, text, CSV or Excel."
         file_box.draw("The report as a file", "report", take, help=about, max_upload_size=MAX_BYTES // MB)
         if file:
             label = f"Remove {text.markdown(file.name)}"
-            st.button(label, on_click=_take, args=(season, night, prior, "file", None), icon=":material/close:")
+            st.button(label, on_click=_take, args=(league, night, "file", None), icon=":material/close:")
     with right:
         state["report-text"] = pasted.data.decode() if pasted else ""
         about = "The report's text, a table, or whole names. A name alone is out."
@@ -64,7 +64,7 @@ def edit(season: Season, night: When, prior: Season | None) -> None:
     if problem := state.pop("report_problem", None):
         st.error(text.markdown(problem), icon=":material/error:")
     try:
-        _show_lines(_read(season, tuple(filter(None, (file, pasted))), prior, night.date), night)
+        _show_lines(_read(league, tuple(filter(None, (file, pasted))), night.date), night)
     except ValueError as error:
         st.error(text.markdown(text.sentence(f"the report is not used: {error}")), icon=":material/error:")
 
@@ -92,15 +92,15 @@ def _show_lines(read: Report, night: When) -> None:
     grids.download(lines, f"{night.name} injury report", "The report's lines as read (CSV)")
 
 
-def _take(season: Season, night: When, prior: Season | None, kind: str, file: File | None) -> None:
+def _take(league: League, night: When, kind: str, file: File | None) -> None:
     """Keep a report for the dates that it names, or else for this night, and go to its first if this is not one."""
     given = _given()
     try:
-        dates = _read(season, (file,), prior, night.date).dates if file else []
+        dates = _read(league, (file,), night.date).dates if file else []
     except ValueError as error:
         st.session_state["report_problem"] = text.sentence(f"could not read {error}")
         return
-    if dates and night.date and not _covers(season, dates[0]):
+    if dates and night.date and not _covers(league.season, dates[0]):
         st.session_state["report_problem"] = f"That report is for {dates[0]}. It is kept: choose that date's season."
     nights_named = dates if dates and night.date else [night.name]
     if night.name in nights_named and (old := given.get((night.name, kind))):
@@ -125,5 +125,5 @@ def _given() -> dict[tuple[str, str], File]:
 
 
 @memoize(32)
-def _read(season: Season, files: tuple[File, ...], prior: Season | None, date: str | None) -> Report:
-    return nights.read_report(season, *files, prior=prior, date=date)
+def _read(league: League, files: tuple[File, ...], date: str | None) -> Report:
+    return read_report(league.season, *files, prior=league.prior, date=date)

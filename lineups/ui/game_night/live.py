@@ -1,38 +1,29 @@
 """The Game page during a game: where the game so far comes from, and the forecast of the rest."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from lineups.cache import memoize
-from lineups.forecast import under_way
-from lineups.forecast.night import Fixture, Slate
-from lineups.forecast.night.printing import require_games
-from lineups.forecast.night.slates import Sides
+from lineups.forecast.one_game import under_way
+from lineups.forecast.one_game.fixtures import Fixture
+from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.slates import Slate, open_slate
+from lineups.forecast.one_game.under_way import LiveGame
 from lineups.game.clock import period_at
-from lineups.game.state import GameState
 from lineups.importing import fetching
 from lineups.season import Season, labels
-from lineups.season.games import all_games, rules_of
 from lineups.season.nights import When
 from lineups.ui import charts, file_box, grids, lists, page, pick, server, text, url
-from lineups.ui.game_night import choices, game_charts, night, slate_view
+from lineups.ui.game_night import choices, game_charts, slate_view
 from scrapers.files import File
 from scrapers.game import Rules, is_league_id
 
 SOURCES = {"replay": "Replay", "file": "Play-by-play so far", "typed": "Type it in"}
 FOUL_OUT_RISK = 0.05  # a smaller chance is only in the download
 SLIDER_STEP = 10  # seconds; a link can ask for any
-
-
-class Moment(NamedTuple):
-    tonight: Slate
-    game: Fixture
-    sides: dict[str, GameState]
-    rules: Rules
-    five_known: bool = True  # at a break, a typed game need not say who was on court
 
 
 def show(tonight: Slate, game: Fixture, team: str) -> None:
@@ -42,19 +33,22 @@ def show(tonight: Slate, game: Fixture, team: str) -> None:
         source = url.switch("The game so far", "so_far", sources, format_func=SOURCES.get)
         line = slate_view.pick_line(tonight)
     with page.refusals():
-        moment = {"replay": _replayed, "file": _from_file, "typed": _typed}[source](tonight, game, team)
-        sides = night.forecast(moment.tonight, moment.game, moment.sides, moment.rules)
-        sides = sorted(sides, key=lambda side: side.team != team)
-        require_games(sides)
-        _show_rest(moment, sides, line)
+        so_far = {"replay": _replayed, "file": _from_file, "typed": _typed}[source](tonight, game, team)
+        if source == "file":  # it says which game it is, whatever has been chosen
+            tonight, team = _night_of(tonight, game, so_far), team if team in so_far.sides else so_far.team
+            game = tonight.game_so_far(so_far)
+        rest = tonight.forecast(game, team, so_far)
+        rest.require_players()
+        # At a break, a typed game need not say who was on court.
+        _show_rest(rest, line, five_known=source != "typed" or bool(_typed_so_far(tonight, team)["five"]))
 
 
-def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
-    first, players = sides[0], under_way.final_minutes(sides, line)
-    players["on_court"] &= moment.five_known
-    now = first.setting.so_far
+def _show_rest(sides: GameForecast, line: float, five_known: bool) -> None:
+    first, players = sides[0], sides.table("final", line)
+    players["on_court"] &= five_known
+    now = first.state
     name = labels.team_name(first.season, first.team)
-    where = f"{moment.game.title(first.season)}, {_clock(moment.rules, now.time)}"
+    where = f"{sides.fixture.title(first.season)}, {_clock(first.context.rules, now.time)}"
     if now.lead is not None:
         where += f", {name} {now.lead:+.0f}" if now.lead else ", level"
     st.markdown(
@@ -72,7 +66,7 @@ def _show_rest(moment: Moment, sides: Sides, line: float) -> None:
             bold = ", with those on court in bold" if rows["on_court"].any() else ""
             st.markdown(f"**{pick.team_title(side.season, side.team)}**{bold}")
             _show_players(rows[(rows["final_minutes"] >= 1) | (rows["played_minutes"] > 0)], line)
-    grids.download(players, f"{moment.game.game_id} final minutes", "Final minutes (CSV)")
+    grids.download(players, f"{sides.fixture.game_id} final minutes", "Final minutes (CSV)")
 
 
 def _show_players(rows: pd.DataFrame, line: float) -> None:
@@ -89,12 +83,10 @@ def _show_players(rows: pd.DataFrame, line: float) -> None:
         st.caption(text.markdown(f"Chance of fouling out: {', '.join(chances)}."))
 
 
-def _replayed(tonight: Slate, game: Fixture, team: str) -> Moment:
-    season = tonight.season
-    stored = season.games[season.games["game_id"] == game.game_id].iloc[0]
-    rules = rules_of(stored)
-    stints = season.stints[season.stints["game_id"] == game.game_id]
-    end = math.ceil(stints["end"].max())
+def _replayed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
+    assert game.rules
+    season, rules = tonight.season, game.rules
+    end = math.ceil(season.stints.loc[season.stints["game_id"] == game.game_id, "end"].max())
 
     def read(texts: list[str]) -> int:
         if not 0 <= int(texts[-1]) < end:
@@ -107,13 +99,12 @@ def _replayed(tonight: Slate, game: Fixture, team: str) -> Moment:
 
     half = min(rules.end(rules.periods) // 2, end - 1)
     time = url.bind("Moment", "at", half, read=read, write=lambda time: [str(time)], draw=draw)
-    teams = [side for side in tonight.teams(game) if side in set(stints["team"])]
-    return Moment(tonight, game, under_way.stored_game(season, game.game_id, teams, rules, time), rules)
+    return under_way.stored_game(season, game, time)
 
 
-def _from_file(tonight: Slate, game: Fixture, team: str) -> Moment:
-    """The latest file for this team and night. It says which game it is, whatever has been chosen."""
-    state, key = st.session_state, (tonight.night.name, game.game_id)
+def _from_file(tonight: Slate, game: Fixture, team: str) -> LiveGame:
+    """The latest file for this team and night."""
+    state, key = st.session_state, (tonight.when.name, game.game_id)
     files: dict[tuple[str, str], File] = state.setdefault("live_files", {})
     label = "An unfinished game, in any format that Your data reads"
     file_box.draw(label, "live", lambda file: files.update({key: file}))
@@ -130,22 +121,16 @@ def _from_file(tonight: Slate, game: Fixture, team: str) -> Moment:
     if key not in files:
         page.empty("Give the play-by-play so far. It is never stored.")
     st.caption(f"From {text.markdown(files[key].name)}.")
-    return _in_file(tonight, game, _read(tonight.season, files[key]))
+    return _read(tonight.season, files[key])
 
 
-def _in_file(tonight: Slate, game: Fixture, live: under_way.LiveGame) -> Moment:
-    season, first = tonight.season, next(iter(live.sides))
-    known = all_games(season).set_index("game_id")["date"]
-    date = live.date or known.dropna().get(live.game_id)
-    when = When(date) if date else When(game_id=live.game_id) if live.game_id in known else When()
-    if when == When() and {first, live.opponent} >= set(tonight.teams(game)):
-        when = tonight.night
-    if when != tonight.night:
-        tonight = choices.tonight(season, when, tonight.league.prior)
-        st.caption(f"The file's game is forecast from {f'games before {date}' if date else 'all earlier games'}.")
-    away, home = (first, live.opponent or "") if live.venue == "away" else (live.opponent or "", first)
-    fixture = Fixture(live.game_id or game.game_id, away, home, venue_known=live.venue is not None)
-    return Moment(tonight.naming(live.names), fixture, live.sides, live.rules)
+def _night_of(tonight: Slate, game: Fixture, live: LiveGame) -> Slate:
+    """The slate of a file's game. If the file doesn't say when that is, and its teams fit, it is the chosen game."""
+    when = open_slate(tonight.season, prior=None, **live.moment(tonight.season)).when
+    if when.name == tonight.when.name or (when == When() and {live.team, live.opponent} >= set(tonight.teams(game))):
+        return tonight
+    st.caption(f"The file's game is forecast from {f'games before {when.date}' if when.date else 'all earlier games'}.")
+    return choices.tonight(tonight.season, when, tonight.league.prior)
 
 
 @memoize(8)
@@ -153,16 +138,26 @@ def _read(season: Season, file: File) -> under_way.LiveGame:
     return under_way.read_game(season, file)
 
 
-def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
+def _typed_so_far(tonight: Slate, team: str) -> dict[str, Any]:
     """What was typed stays, for each team and night, while the visitor looks elsewhere."""
-    before = night.forecast(tonight, game)
-    require_games(before)
-    side = next(side for side in before if side.team == team)
-    rules, likely = side.context.rules, side.players().query("player_id != ''")
+    usual = {
+        "period": tonight.context(team).rules.periods // 2,
+        "clock": "0:00",
+        "own": 0,
+        "other": 0,
+        "five": [],
+        "box": "",
+    }
+    held: dict[str, Any] = st.session_state.setdefault("typed_games", {}).setdefault((tonight.when.name, team), usual)
+    return held
+
+
+def _typed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
+    before, held = tonight.forecast(game, team), _typed_so_far(tonight, team)
+    before.require_players()
+    likely = before[0].players().query("player_id != ''")
     names = dict(zip(likely["player_id"], likely["player"], strict=True))
-    usual = {"period": rules.periods // 2, "clock": "0:00", "own": 0, "other": 0, "five": [], "box": ""}
-    held = st.session_state.setdefault("typed_games", {}).setdefault((tonight.night.name, team), usual)
-    keys = {name: f"typed-{name}-{tonight.night.name}-{team}" for name in held}
+    keys = {name: f"typed-{name}-{tonight.when.name}-{team}" for name in held}
     held["five"] = [key for key in held["five"] if key in names]
     st.session_state.update({keys[name]: value for name, value in held.items()})
 
@@ -184,7 +179,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
     if not held["box"]:
         page.empty(f"Type in the game so far for {pick.team_title(tonight.season, team)}.")
     played, fouls = under_way.read_box(held["box"])
-    typed = under_way.typed_game(
+    return under_way.typed_game(
         tonight.season,
         team,
         held["period"],
@@ -194,7 +189,6 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> Moment:
         on_court=held["five"],
         lead=held["own"] - held["other"] if held["own"] or held["other"] else None,
     )
-    return Moment(tonight, game, typed.sides, typed.rules, five_known=bool(held["five"]))
 
 
 def _clock(rules: Rules, time: float) -> str:

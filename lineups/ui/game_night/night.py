@@ -1,7 +1,7 @@
 """What the Next game and Game pages share: the night's games, their forecasts, and the boxes for news."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -9,21 +9,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lineups.cache import memoize
 from lineups.forecast import night
-from lineups.forecast.night import Fixture, Slate
-from lineups.forecast.night.slates import AVERAGE_TEAM, Sides
-from lineups.game.state import GameState
+from lineups.forecast.one_game.fixtures import AVERAGE_TEAM, Fixture
+from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.slates import Slate
 from lineups.season import Season, labels
 from lineups.ui import grids, lists, page, pick, text, url
 from lineups.ui.game_night import choices, injuries
-from scrapers.game import Rules
 
 CHANGES_SHOWN = 6
-T = TypeVar("T")
+table = memoize(8)(GameForecast.table)
 
 
-def pick_night(place: DeltaGenerator) -> Slate:
-    """The date, from a selector in `place`, and the seasons, with the visitor's report and choices."""
-    season = pick.season()
+def pick_night(season: Season, place: DeltaGenerator) -> Slate:
+    """The date, from a selector in `place`, and the prior season, with the visitor's report and choices."""
     when = choices.pick_night(season, place)
     _, prior = pick.prior(season)
     with page.refusals():
@@ -32,7 +30,7 @@ def pick_night(place: DeltaGenerator) -> Slate:
 
 def pick_games(tonight: Slate) -> list[Fixture]:
     """The night's games, with a box to add more. Those added belong to the date."""
-    usual, key = tonight.fixtures(), f"added-{tonight.night.name}"
+    usual, key = tonight.fixtures(), f"added-{tonight.when.name}"
     teams = ["", *tonight.league.teams]
     if len(teams) < 3:
         return usual
@@ -47,7 +45,7 @@ def pick_games(tonight: Slate) -> list[Fixture]:
         return texts
 
     def title(item: str) -> str:
-        return Fixture("", *_sides(item)).title(tonight.season)
+        return Fixture("", None, *_sides(item)).title(tonight.season)
 
     def draw(**binding: Any) -> None:
         if held := st.session_state[binding["key"]]:
@@ -79,75 +77,32 @@ def pick_team(tonight: Slate, games: list[Fixture]) -> str:
 
 
 def edit_report(tonight: Slate) -> None:
-    injuries.say_which(tonight.report, tonight.night)
+    injuries.say_which(tonight.report, tonight.when)
     with st.expander("Injury report", expanded=False, key="injury-report"):
-        injuries.edit(tonight.season, tonight.night, tonight.league.prior)
+        injuries.edit(tonight.league, tonight.when)
 
 
 def edit_choices(tonight: Slate, games: list[Fixture], team: str) -> None:
     """A team's widgets, and what its choices do to minutes and to the margin."""
-    choices.edit(tonight.season, team, tonight.night, tonight.league.prior)
-    if not tonight.chosen or tonight.news(team) == tonight.unchosen.news(team):
+    choices.edit(tonight, team)
+    if tonight.news(team) == replace(tonight, requests={}).news(team):
         return
     try:
-        table = night.changes(tonight, team, games, forecast)
+        changes = night.changes(tonight, team, games)
     except ValueError as error:
         st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
         return
-    teams = table["team"].unique().tolist()
+    teams = changes["team"].unique().tolist()
     for column, side in zip(st.columns(len(teams)), teams, strict=True):
         with column:
-            _show_change(pick.team_title(tonight.season, side), table[table["team"] == side])
-    grids.download(table, f"{tonight.night.name} {team} changes", "Minutes before and after your choices (CSV)")
+            _show_change(pick.team_title(tonight.season, side), changes[changes["team"] == side])
+    grids.download(changes, f"{tonight.when.name} {team} changes", "Minutes before and after your choices (CSV)")
 
 
 def chosen_teams(tonight: Slate) -> str:
     """Markdown that says which teams the visitor has made choices for."""
-    teams = sorted({labels.team_name(tonight.season, choice.team) for choice in choices.on(tonight.night)})
+    teams = sorted({labels.team_name(tonight.season, choice.team) for choice in choices.on(tonight.when)})
     return f" Your choices hold for {text.markdown(', '.join(teams))}." if teams else ""
-
-
-def forecast(
-    tonight: Slate, game: Fixture, so_far: Mapping[str, GameState] | None = None, rules: Rules | None = None
-) -> Sides:
-    """`Slate.forecast`. One before the tip is kept, so that a choice for one team leaves the other games alone."""
-    if so_far:
-        return tonight.forecast(game, so_far, rules)
-    return _forecast(tonight.season, tonight.league.prior, _asked(tonight, game), tonight, game)
-
-
-def table(tonight: Slate, game: Fixture, by: str = "player", line: float | None = None) -> pd.DataFrame:
-    """`Slate.table` of the forecast before the tip."""
-    words = [tonight.statuses(team) for team in tonight.teams(game)]
-    return _table(tonight.season, tonight.league.prior, (*_asked(tonight, game), words), tonight, game, by, line)
-
-
-def worked_out(tonight: Slate, game: Fixture, sides: Sides, work: Callable[[Sides], T]) -> T:
-    """What a named function makes of the `forecast` before the tip, with its `sides` in either order. It is kept."""
-    asked = (*_asked(tonight, game), [side.team for side in sides], work.__module__, work.__qualname__)
-    result: T = _worked_out(tonight.season, tonight.league.prior, asked, sides, work)
-    return result
-
-
-@memoize(160)
-def _worked_out(season: Season, prior: Season | None, asked: object, _sides: Sides, _work: Callable[..., Any]) -> Any:
-    return _work(_sides)
-
-
-def _asked(tonight: Slate, game: Fixture) -> tuple[object, ...]:
-    return tonight.night, game, [tonight.news(team) for team in tonight.teams(game)]
-
-
-@memoize(48)
-def _forecast(season: Season, prior: Season | None, asked: object, _tonight: Slate, _game: Fixture) -> Sides:
-    return _tonight.forecast(_game)
-
-
-@memoize(256)
-def _table(
-    season: Season, prior: Season | None, asked: object, _tonight: Slate, _game: Fixture, by: str, line: float | None
-) -> pd.DataFrame:
-    return _tonight.table(_game, forecast(_tonight, _game), by, line)
 
 
 def _sides(item: str) -> tuple[str, str]:

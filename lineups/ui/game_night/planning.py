@@ -1,6 +1,7 @@
-"""The Planner's own controls, and its plans, kept between runs."""
+"""The Planner's own controls, and its plans."""
 
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -8,10 +9,11 @@ import streamlit as st
 
 from lineups import planner
 from lineups.cache import memoize
+from lineups.forecast.one_game.slates import Slate
+from lineups.minutes.context import League
 from lineups.season import Season, labels
-from lineups.season.nights import When, games_on
-from lineups.team import Filter, Requests, select
-from lineups.team.history import team_history
+from lineups.season.nights import When
+from lineups.team import Requests, select
 from lineups.ui import pick, text, url
 from lineups.ui.game_night import choices
 
@@ -19,23 +21,18 @@ NOBODY = "none"
 
 
 @memoize(32)
-def baseline(season: Season, team: str, night: When, last_games: int | None, prior: Season | None) -> planner.Baseline:
-    """From the team's games before that night, playoffs included, or only from the last few of them."""
-    own, day = select(season, team, Filter(playoffs=True)), night.day(season)
-    if not (played := team_history(own).played_before(day)):
-        raise ValueError(f"{team} had not played before that date. Choose a later one")
+def baseline(league: League, team: str, night: When, last_games: int | None) -> planner.Baseline:
+    """From the team's games before that night, or only from the last few of them."""
+    games, played = league.games(team), league.played(team, night)
     if last_games and last_games < played:
-        own = select(season, team, Filter(since=own.games["date"].iloc[played - last_games], playoffs=True))
-        played = team_history(own).played_before(day)
-    return planner.baseline(own.first(played), prior=prior, day=day)
+        games = select(league.season, team, league.keep._replace(since=games.games["date"].iloc[played - last_games]))
+    return planner.baseline(games, prior=league.prior, date=night.date, game_id=night.game_id)
 
 
-@memoize(32)
-def planned(
-    season: Season, team: str, night: When, last_games: int | None, prior: Season | None, requests: Requests
-) -> tuple[planner.Plan, pd.DataFrame]:
-    """The plan, which keeps its sheet once that has been asked for, and the minutes of those who have any."""
-    plan = planner.plan(baseline(season, team, night, last_games, prior), requests, night.date)
+@memoize(16)
+def planned(base: planner.Baseline, requests: Requests) -> tuple[planner.Plan, pd.DataFrame]:
+    """The plan without an opponent, and the minutes of those who have any."""
+    plan = replace(planner.plan(base, requests), opponent=None)
     return plan, planner.player_table(plan).query("minutes_before + minutes_planned > 0")
 
 
@@ -48,12 +45,10 @@ class Drawn(NamedTuple):
     verdict: list[str]
 
 
-@memoize(32)
-def drawn_up(
-    asked: tuple[object, ...], opponent: str | None, their_requests: Requests | None, _plan: planner.Plan
-) -> Drawn:
-    """The plan that `planned` gave when `asked`, set against its opponent, with all that is shown of its sheet."""
-    plan = planner.against(_plan, opponent, their_requests) if opponent and their_requests is not None else _plan
+@memoize(4)
+def drawn_up(plan: planner.Plan, opponent: str | None, their_requests: Requests) -> Drawn:
+    """The plan, set against its opponent, with all that is shown of its sheet."""
+    plan = planner.against(plan, opponent, their_requests) if opponent else plan
     sheet, units = planner.game_sheet(plan), planner.unit_table(plan)
     units = units.assign(
         unit=units["lineup"].map(plan.five),
@@ -73,23 +68,22 @@ def pick_window(season: Season) -> int | None:
         return url.select("Learn from", "window", windows, format_func=windows.get, help=about) or None
 
 
-def pick_opponent(season: Season, team: str, night: When) -> str | None:
+def pick_opponent(tonight: Slate, team: str) -> str | None:
     """By default, whoever the team meets that night."""
-    others = [other for other in pick.teams_in_order(season) if other != team]
-    if not others:
+    season, night = tonight.season, tonight.when
+    if not (others := [other for other in pick.teams_in_order(season) if other != team]):
         return None
-    games = games_on(season, night)[["away", "home"]].to_numpy().tolist()
-    tonight = [side for sides in games if team in sides for side in sides if side in others]
     with st.sidebar:
         names = {NOBODY: "None"} | {other: labels.team_names(season)[other] for other in others}
-        usual = tonight[0] if tonight else NOBODY
+        usual = tonight.opponent(tonight.game_of(team), team) or NOBODY
         chosen = url.select("Opponent", f"against-{team}-{night.name}", names, usual, format_func=names.get)
     return None if chosen == NOBODY else chosen
 
 
-def edit_requests(season: Season, team: str, night: When, prior: Season | None) -> Requests:
+def edit_requests(tonight: Slate, team: str) -> Requests:
     """Draw the requests of every page, and then a coach's rules, which hold for the team on every date."""
-    requests = choices.edit(season, team, night, prior)
+    choices.edit(tonight, team)
+    season, night, requests = tonight.season, tonight.when, tonight.news(team)
     names = {**requests.signings, **season.names}
     known = labels.short_names(season, team)
     first, second = list(known.values())[:2]

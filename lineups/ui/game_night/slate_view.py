@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lineups.forecast.night import Fixture, Slate
-from lineups.forecast.night.news import NOT_LISTED
 from lineups.forecast.night.printing import outlook
+from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.news import NOT_LISTED
+from lineups.forecast.one_game.slates import Slate
 from lineups.season import labels
 from lineups.ui import grids, text, url
 from lineups.ui.game_night import night
@@ -26,14 +27,14 @@ def pick_line(tonight: Slate) -> float:
     return url.decimal("Line", "line", 0.0, 99.5, int(minutes * 0.6) + 0.5, step=1.0, help=about, width=150)
 
 
-def headline(tonight: Slate, game: Fixture) -> str:
+def headline(game: GameForecast) -> str:
     """Markdown with the expected margin, and the final score if there is one."""
-    first, side = night.table(tonight, game, "game").iloc[0], night.forecast(tonight, game)[0]
-    words = f"Expected: {outlook(game, side)}."
+    first, side = night.table(game, "game").iloc[0], game[0]
+    words = f"Expected: {outlook(game)}."
     if pd.notna(first["actual_margin"]):
         own, other = first["actual_points"], first["actual_points"] - first["actual_margin"]
-        winner = side.team if own > other else game.opponent(side.team) or "the opponent"
-        words += f" Final: {labels.team_name(tonight.season, winner)} won {max(own, other):.0f}–{min(own, other):.0f}."
+        winner = side.team if own > other else game.fixture.opponent(side.team) or "the opponent"
+        words += f" Final: {labels.team_name(side.season, winner)} won {max(own, other):.0f}–{min(own, other):.0f}."
     return text.markdown(words)
 
 
@@ -84,7 +85,7 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
         f"{status}: {_some(group['player'].tolist())}."
         for status, group in rest[~rest["status"].isin(["", NOT_LISTED, "Available"])].groupby("status", sort=False)
     ]
-    if not tonight.report.is_in_hand(team, tonight.night) and tonight.report.lines:
+    if not tonight.report.is_in_hand(team, tonight.when) and tonight.report.lines:
         notes.append("The report given is not this team's whole report, so recent absentees stay in doubt.")
     grid = grids.plain_html(table, headings, table["likely_starter"])
     return f"<div>{name}{grid}<p>{html.escape(' '.join(notes))}</p></div>"

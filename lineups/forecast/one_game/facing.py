@@ -5,18 +5,18 @@ import pandas as pd
 from scipy import sparse
 
 from lineups.arrays import Floats
-from lineups.forecast.one_game import GameForecast
+from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.rows import named
 
 ROUNDS = 30
 LEAST_SECONDS = 0.05
 
 
-def facing(own: GameForecast, rival: GameForecast, by: str = "player") -> pd.DataFrame:
-    """The `seconds` that each two spend on court together, longest first, from the two sides of `forecast_game`.
+def facing(own: TeamForecast, rival: TeamForecast, by: str = "player") -> pd.DataFrame:
+    """The `seconds` that each pair is expected to spend on court against each other, longest first.
 
-    By "player" the columns are `player_id`, `player`, `opponent_player_id` and `opponent_player`. By "lineup" they are
-    `lineup`, `players`, `opponent_lineup` and `opponent_players`.
+    own, rival: the two sides that `forecast_game` gives. The rival's columns begin with `opponent_`.
+    by: "player" or "lineup".
     """
     if not (own.context.players and rival.context.players):
         raise ValueError("both teams must have played before, to say who will face whom")
@@ -45,7 +45,7 @@ def facing(own: GameForecast, rival: GameForecast, by: str = "player") -> pd.Dat
     return table.assign(seconds=values[order])
 
 
-def _stints_by_id(side: GameForecast, by: str) -> tuple[list[str], sparse.csr_array]:
+def _stints_by_id(side: TeamForecast, by: str) -> tuple[list[str], sparse.csr_array]:
     """The ids, and [stint, id] which each stint has."""
     if by == "player":
         return side.outcomes.squad.players, sparse.csr_array(side.outcomes.games.on_court.astype(float))
@@ -53,7 +53,7 @@ def _stints_by_id(side: GameForecast, by: str) -> tuple[list[str], sparse.csr_ar
     return names, sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)), (len(codes), len(names)))
 
 
-def _overlaps(own: GameForecast, rival: GameForecast) -> sparse.csr_array:
+def _overlaps(own: TeamForecast, rival: TeamForecast) -> sparse.csr_array:
     """[stint, rival's stint] their mean seconds together."""
     first, second = own.outcomes.games, rival.outcomes.games
     # The games laid end to end, so that one search serves them all.

@@ -1,9 +1,9 @@
-"""One game's forecast. Every answer about one game comes from here, and so from the game chain."""
+"""One team's side of a game, as the game chain plays it."""
 
+import os
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,32 +20,34 @@ from lineups.game.state import GameState, State
 from lineups.game.units import unit_seconds
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.margins import Margin, expected_margin
-from lineups.minutes.players import player_estimates
+from lineups.minutes.players import expected_shares, player_estimates
 from lineups.ratings import win_chance
 from lineups.season import Season
 from lineups.team import Requests
+from lineups.team.roster import GONE
 
 SIMULATIONS = 1000
 
 
-class Setting(NamedTuple):
-    """The circumstances of one game."""
-
-    rival: ForecastContext | None = None  # none for an average opponent
-    venue: str | None = None  # home, away or neutral
-    so_far: GameState = BEFORE_THE_TIP
-    simulations: int = SIMULATIONS
-    seed: int = 0
-    line: Line = None  # the minutes that each player is asked to pass
-    close: bool = False  # holds the score level, and leaves out overtime
+def simulations(share: float = 1) -> int:
+    """How many games to simulate for a forecast, or a share of that. `LINEUPS_SIMULATIONS` changes it."""
+    setting = os.environ.get("LINEUPS_SIMULATIONS", str(SIMULATIONS))
+    if not (setting.isdecimal() and 20 <= int(setting) <= 100_000):
+        raise ValueError(f"LINEUPS_SIMULATIONS is a whole number from 20 to 100000, and not {setting!r}")
+    return round(share * int(setting))
 
 
 @dataclass(frozen=True, eq=False)
-class GameForecast:
+class TeamForecast:
     """One team's side of a game, or of what remains of it. Times are means with overtime included."""
 
     context: ForecastContext
-    setting: Setting
+    rival: ForecastContext | None = None  # none for an average opponent
+    venue: str | None = None  # home, away or neutral
+    simulations: int = field(default_factory=simulations)
+    seed: int = 0
+    state: GameState = BEFORE_THE_TIP
+    close: bool = False  # holds the score level, and leaves out overtime
 
     @property
     def team(self) -> str:
@@ -58,45 +60,48 @@ class GameForecast:
     @cached_property
     def margin(self) -> Margin:
         """By how much the team was expected to win, before the tip."""
-        return expected_margin(self.context, self.setting.rival, self.setting.venue)
+        return expected_margin(self.context, self.rival, self.venue)
 
     @property
     def final_margin(self) -> float:
         """By how much it is expected to win now."""
-        return float(self.scores.final.mean()) if self.setting.so_far.time else self.margin.points
+        return float(self.scores.final.mean()) if self.state.time else self.margin.points
 
     @property
     def win_chance(self) -> float:
-        if not self.setting.so_far.time:
+        if not self.state.time:
             return win_chance(self.margin.points, self.context.game_seconds / 60)
         return float(np.mean(self.scores.final > 0))
 
     @cached_property
     def scores(self) -> Scores:
         """The same games from either team's side."""
-        setting, rules = self.setting, self.context.rules
-        if setting.close:
-            return close_scores(rules, setting.simulations)
-        side = -1 if setting.rival and setting.rival.team < self.team else 1
-        time, lead = setting.so_far.time, setting.so_far.lead
-        random, walk = np.random.default_rng(setting.seed), chain_parameters.shipped().walk
+        rules = self.context.rules
+        if self.close:
+            return close_scores(rules, self.simulations)
+        side = -1 if self.rival and self.rival.team < self.team else 1
+        time, lead = self.state.time, self.state.lead
+        random, walk = np.random.default_rng(self.seed), chain_parameters.shipped().walk
         scores = play_scores(
-            walk, rules, side * self.margin.points, setting.simulations, random, time, lead and side * lead
+            walk, rules, side * self.margin.points, self.simulations, random, time, lead and side * lead
         )
         return scores if side == 1 else scores.other_side()
 
     @cached_property
     def outcomes(self) -> Outcomes:
         """The simulated games. Some player must be known."""
-        so_far, (squad, first) = self.setting.so_far, self._start
+        state, (squad, first) = self.state, self._start
         games, weights = drive(
             chain_parameters.shipped(), squad, self.scores, first, self._seed, to_networks=self._is_usual_game
         )
-        started = first.started[:, 0] if so_far.time else None
+        started = first.started[:, 0] if state.time else None
         return Outcomes(squad, self.scores, games, weights, first.played[:, 0].astype(float), started)
 
     def players(self, line: Line = None) -> pd.DataFrame:
-        """A row for each player, the busiest first. With a `line` in minutes, also his chance of passing it."""
+        """A row for each player, the busiest first.
+
+        line: minutes, for everyone or by player id. It adds each one's chance of playing longer.
+        """
         return self.table("player", line)
 
     def units(self) -> pd.DataFrame:
@@ -111,15 +116,28 @@ class GameForecast:
         rows = table_of(self.columns(by, line), by).assign(team=self.team)
         return named(self.season, [rows], ["team"], self.context.requests.signings)
 
+    @cached_property
+    def gain_seconds(self) -> dict[str, float]:
+        """Each player's time beyond what he would get if all who lately played were fit, and nothing were asked."""
+        context = self.context
+        if not context.played or self.state.time:
+            return {}
+        known = context.roster
+        recent = frozenset(known.loc[~known["moved"] & (known["games_missed"] < GONE), "player_id"])
+        full = expected_shares(context.given(Requests(playing=recent | context.requests.named_in, complete=True)))
+        return {
+            key: (share - full.get(key, 0)) * context.game_seconds for key, share in expected_shares(context).items()
+        }
+
     def simulated(self, games: int, seed: int) -> pd.DataFrame:
         """Stints of games that count alike, and whose mean minutes are this forecast's but for luck."""
-        if not self._asked.players:
+        if not self._pregame.players:
             raise ValueError(f"{self.team} has no earlier game to simulate from")
         chain, (squad, first) = chain_parameters.shipped(), self._start
         logit_offsets = drive_to(
             chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds
         )
-        fresh = GameForecast(self.context, self.setting._replace(simulations=games, seed=seed))
+        fresh = replace(self, simulations=games, seed=seed)
         played = play(chain, squad, fresh.scores, fresh._start[1], logit_offsets, fresh._seed)
         stints = replace(self.outcomes, scores=fresh.scores, games=played).stints()
         stints.insert(1, "team", self.team)
@@ -128,10 +146,10 @@ class GameForecast:
     @property
     def lacks(self) -> list[str]:
         """What the records don't tell the chain, as sentences."""
-        notes, so_far = lacking(self.context.league.games(self.team).games), self.setting.so_far
-        if so_far.time and so_far.lead is None:
+        notes, state = lacking(self.context.league.games(self.team).games), self.state
+        if state.time and state.lead is None:
             notes.append("The score so far is not known, so it is drawn as in any game.")
-        if so_far.time and so_far.fouls is None:
+        if state.time and state.fouls is None:
             notes.append("The fouls so far are not known, so they are drawn from each player's minutes.")
         return notes
 
@@ -146,25 +164,25 @@ class GameForecast:
         raise ValueError(f"a forecast is by lineup, player or minute, not by {by!r}")
 
     def _player_columns(self, line: Line) -> Columns:
-        if not self._asked.players:
+        if not self._pregame.players:
             nobody = dict.fromkeys(ByPlayer._fields, np.zeros(1))
             return player_columns([""], nobody | {"predicted_seconds": np.array([5.0 * self._seconds_left])})
         columns = self.outcomes.by_player(line)
-        if self.setting.so_far.time:
+        if self.state.time:
             columns["played_seconds"] = self.outcomes.played
-        return player_columns(self.outcomes.squad.players, columns, self._asked.players)
+        return player_columns(self.outcomes.squad.players, columns, self._pregame.players)
 
     @cached_property
     def _unit_columns(self) -> Columns:
         seconds = {"": self._seconds_left}
-        if self._asked.players:
+        if self._pregame.players:
             seconds = unit_seconds(self.outcomes, self.context if self._is_usual_game else None)
         return {"lineup": list(seconds), "predicted_seconds": np.array(list(seconds.values()))}
 
     def _minute_columns(self) -> Columns:
-        count, first = -(-self.context.game_seconds // 60), int(self.setting.so_far.time // 60)
+        count, first = -(-self.context.game_seconds // 60), int(self.state.time // 60)
         players, shares = [""], np.full((1, count), 5.0)
-        if self._asked.players:
+        if self._pregame.players:
             players, shares = self.outcomes.squad.players, self.outcomes.by_minute()
         order, minutes = np.argsort(-shares.sum(axis=1), kind="stable"), np.arange(first, count) + 1
         return {
@@ -174,31 +192,31 @@ class GameForecast:
         }
 
     @cached_property
-    def _asked(self) -> ForecastContext:
-        """The context that the networks get."""
-        so_far = self.setting.so_far
-        return self.context.given(_before_the_tip(self.context.requests, so_far)) if so_far.time else self.context
+    def _pregame(self) -> ForecastContext:
+        """The context as it would have been before the tip, which is what the networks take."""
+        state = self.state
+        return self.context.given(_before_the_tip(self.context.requests, state)) if state.time else self.context
 
     @cached_property
     def _start(self) -> tuple[Squad, State]:
-        context, so_far = self._asked, self.setting.so_far
-        squad = squad_of(context, player_estimates(context), chain_parameters.shipped().fouling.rate, so_far.seen)
+        context, state = self._pregame, self.state
+        squad = squad_of(context, player_estimates(context), chain_parameters.shipped().fouling.rate, state.seen)
         random = np.random.default_rng([self._seed, 1])
         ruled_out = self.context.requests.named_out
-        return squad, first_state(squad, so_far, ruled_out, self.setting.simulations, random)
+        return squad, first_state(squad, state, ruled_out, self.simulations, random)
 
     @property
     def _is_usual_game(self) -> bool:
         """Whether it is a whole game with any score, which is what the networks forecast."""
-        return not self.setting.so_far.time and not self.setting.close
+        return not self.state.time and not self.close
 
     @property
     def _seed(self) -> int:
-        return zlib.crc32(f"{self.team} {self.setting.seed}".encode())
+        return zlib.crc32(f"{self.team} {self.seed}".encode())
 
     @property
     def _seconds_left(self) -> float:
-        return max(self.context.game_seconds - self.setting.so_far.time, 0.0)
+        return max(self.context.game_seconds - self.state.time, 0.0)
 
 
 def lacking(games: pd.DataFrame) -> list[str]:
@@ -211,9 +229,9 @@ def lacking(games: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _before_the_tip(requests: Requests, so_far: GameState) -> Requests:
+def _before_the_tip(requests: Requests, state: GameState) -> Requests:
     """The requests as the networks take them in a game under way: whoever has been on court was able to play."""
-    seen = so_far.seen
+    seen = state.seen
     left_alone = (requests.named - seen) | (seen - requests.named_out)
     requests = requests.about(left_alone)
     chances = {key: chance for key, chance in requests.chances.items() if key not in seen}

@@ -1,23 +1,20 @@
-"""A game under way, from an unfinished file or as typed, and the forecast of the rest of it. It is never stored."""
+"""A game under way, from an unfinished file or as typed. It is never stored."""
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lineups.forecast.one_game import GameForecast
-from lineups.forecast.tonight import forecast_game
+from lineups.forecast.one_game.fixtures import Fixture
 from lineups.game.clock import period_at
-from lineups.game.outcomes import Line
 from lineups.game.state import GameState, record_from, record_of, so_far
-from lineups.library.dates import shipped_dates
+from lineups.library.opening import shipped_dates
 from lineups.season import Season, everyone_of, find_player, find_team, team_games
 from lineups.season.calendar import UNKNOWN_YEAR, game_days, opening_year, year_of
 from lineups.season.games import rules_of
 from lineups.season.units import members, unit_of
-from lineups.team import NO_REQUESTS, Requests
+from lineups.team import Requests
 from lineups.team.reading import read_limit
 from scrapers.files import Source
 from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, is_league_id, rename_players
@@ -41,76 +38,24 @@ class LiveGame(NamedTuple):
     venue: str | None = None
     names: Mapping[str, str] = {}  # of the players whom the season lacks
 
+    @property
+    def team(self) -> str:
+        return next(iter(self.sides))
 
-def live(
-    season: Season,
-    game: Source | LiveGame,
-    *,
-    by: str = "player",
-    news: Requests = NO_REQUESTS,
-    prior: Season | None = None,
-    line: Line = None,
-) -> pd.DataFrame:
-    """The table of `GameForecast` for the rest of a game, for each team: from a file, or from `typed_game`."""
-    game = game if isinstance(game, LiveGame) else read_game(season, game)
-    return rest_table(game, forecast_rest(season, game, news, prior), by, line)
+    def moment(self, season: Season) -> dict[str, Any]:
+        """The keyword of `open_slate` that says when the game is."""
+        # A label such as "1" may stand for another game in the season, so its date counts first. A league's id is sure.
+        if self.game_id in game_days(season) and (self.date is None or is_league_id(self.game_id or "")):
+            return {"game_id": self.game_id}
+        return {"date": self.date if season.games["date"].notna().any() else None}
 
 
-def rest_table(game: LiveGame, sides: list[GameForecast], by: str, line: Line = None) -> pd.DataFrame:
-    """By player, lineup or minute, what remains. By "final", the table of `final_minutes`."""
-    if by == "final":
-        table = final_minutes(sides, line)
-    else:
-        table = pd.concat([side.table(by, line) for side in sides], ignore_index=True)
-    table.insert(0, "game_id", game.game_id)
-    return table
-
-
-def final_minutes(sides: list[GameForecast], line: Line = None) -> pd.DataFrame:
-    """Each player's `fouls` and `played_minutes` so far, and what he will end on: the mean, and its 80% interval."""
-    tables = []
-    for side in sides:
-        rows, now = side.players(line), side.setting.so_far
-        played = rows["player_id"].map(now.played).astype(float).fillna(0)
-        final = {
-            f"final{part}_minutes": (played + rows[f"{name}_seconds"]) / 60
-            for part, name in (("", "predicted"), ("_low", "low"), ("_high", "high"))
-        }
-        fouls = None if now.fouls is None else [now.fouls.get(key, 0) for key in rows["player_id"]]
-        table = rows[["team", "player_id", "player"]].assign(**final, played_minutes=played / 60, fouls=fouls)
-        table = table.assign(on_court=rows["player_id"].isin(now.on_court))
-        table = table.join(rows.filter(["line_minutes", "over_chance", "foul_out_chance"]))
-        tables.append(table[table["final_minutes"] > 0].sort_values("final_minutes", ascending=False))
-    return pd.concat(tables, ignore_index=True)
-
-
-def stored_game(season: Season, game_id: str, teams: Iterable[str], rules: Rules, time: float) -> dict[str, GameState]:
-    """What was known of these sides of one of the season's games at a second of it."""
-    return {team: so_far(record_of(season, game_id, team), rules, time) for team in teams}
-
-
-def forecast_rest(
-    season: Season, game: LiveGame, news: Requests = NO_REQUESTS, prior: Season | None = None
-) -> list[GameForecast]:
-    """Each side's forecast. If the season has the game, or its date is known, only games of earlier dates count."""
-    team = next(iter(game.sides))
-    news = replace(news, opponent=game.opponent, signings={**news.signings, **game.names})
-    # A label such as "1" may stand for another game in the season, so its date counts first. A league's id is sure.
-    is_stored = game.game_id in game_days(season) and (game.date is None or is_league_id(game.game_id or ""))
-    sides = forecast_game(
-        season,
-        team,
-        news=news,
-        venue=game.venue,
-        so_far=game.sides,
-        rules=game.rules,
-        prior=prior,
-        date=game.date,
-        game_id=game.game_id if is_stored else None,
-    )
-    for side in sides:
-        check_minutes(season, side.setting.so_far, side.context.requests, game.rules)
-    return sides
+def stored_game(season: Season, game: Fixture, time: float) -> LiveGame:
+    """One of the season's games as it stood at `time`, in seconds from the tip."""
+    assert game.rules
+    records = {team: record_of(season, game.game_id, team) for team in (game.away, game.home)}
+    sides = {team: so_far(record, game.rules, time) for team, record in records.items() if len(record.stints)}
+    return LiveGame(sides, game.rules, game.game_id, game.date)
 
 
 def read_game(season: Season, source: Source, first: str | None = None) -> LiveGame:
@@ -151,10 +96,15 @@ def typed_game(
     opponent: str | None = None,
     date: str | None = None,
 ) -> LiveGame:
-    """One team's side of a game, as read off a scoreboard and a box score.
+    """One team's side of a game under way, as read off a scoreboard and a box score, for `live`.
 
-    `clock` is the time left in the period. `played` has such as "Jokic=18:30", and `fouls` such as "Jokic=3". At a
-    break, `on_court` may be left out.
+    season, team: whose game it is.
+    period, clock: the period, and the time left in it, such as "7:05".
+    played: each player's minutes so far, such as "Jokic=18:30".
+    on_court: the five. At a break they may be left out.
+    fouls: such as "Jokic=3". By default they are drawn from the minutes.
+    lead: in points, negative if the team trails. By default it is drawn.
+    opponent, date: by default, the team's opponent on that ISO date, or in its next game.
     """
     team = find_team(season, team)
     games = team_games(season, playoffs=True).query("team == @team")
@@ -280,11 +230,11 @@ def check_minutes(season: Season, side: GameState, news: Requests, rules: Rules)
     )
     needed = {key: news.limits(key)[0] * 60 - side.played.get(key, 0) for key in sorted(news.must_play)}
     for key, seconds_needed in needed.items():
-        played, least = f"{names[key]} has played {side.played.get(key, 0) / 60:.1f} minutes", news.limits(key)[0]
+        played, lower = f"{names[key]} has played {side.played.get(key, 0) / 60:.1f} minutes", news.limits(key)[0]
         if seconds_needed < 0 and key in news.pins:
-            raise ValueError(f"{played.replace(' has ', ' has already ')}, so he can't end on {least:g}")
+            raise ValueError(f"{played.replace(' has ', ' has already ')}, so he can't end on {lower:g}")
         if seconds_needed > left + 1:
-            raise ValueError(f"{played} and {left / 60:.1f} are left, so he can't reach {least:g}")
+            raise ValueError(f"{played} and {left / 60:.1f} are left, so he can't reach {lower:g}")
     if (total := sum(max(value, 0) for value in needed.values())) > 5 * left + 1:
         raise ValueError(
             f"the requests need {total / 60:.1f} more minutes, and five players have {5 * left / 60:.1f} left"

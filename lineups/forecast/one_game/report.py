@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import NamedTuple
 
 import pandas as pd
 
 from lineups.cache import memoize
+from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.season import Season, everyone_of, labels
 from lineups.season.finding import ids_in
 from lineups.season.games import all_games
@@ -47,7 +48,7 @@ class Report:
     lines: tuple[ReportLine, ...] = ()
     games: tuple[Matchup, ...] = ()
     submitted: frozenset[tuple[str, str]] = frozenset()
-    sources: tuple[str, ...] = field(default=(), compare=False)  # the files' names
+    sources: tuple[str, ...] = ()  # the files' names
 
     @property
     def note(self) -> str:
@@ -97,12 +98,15 @@ class Report:
 NO_REPORT = Report()
 
 
-def read_report(season: Season, *sources: files.Source, prior: Season | None = None, date: str | None = None) -> Report:
-    """The league's report as a PDF or as text, a table, or a list of names. Give text as a `File`.
+def read_report(season: Season, *sources: files.Source, prior: Prior = USUAL, date: str | None = None) -> Report:
+    """An injury report: each of its lines, and what it was taken to mean.
 
-    A date such as 02/08/2026 is read so as to be the ISO `date` or, failing that, a date on which the season has games.
+    season: whose players it names.
+    sources: paths, or `File`s for text. Each is the league's PDF or its text, a table, or a list of names.
+    prior: where a player with no game in the season is looked for. By default, the league's year before.
+    date: the ISO date that settles one such as 02/08/2026. Failing that, the dates of the season's games do.
     """
-    people, names = _People(season, prior), []
+    people, names = _People(season, prior_season(season, prior)), []
     dates = [{date or ""}, set(all_games(season)["date"].dropna())]
     known = Known(people.has, people.has_surname, _team_spellings(season), dates)
     lines, games, submitted = [], [], set()
