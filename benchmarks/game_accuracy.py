@@ -16,6 +16,7 @@ from lineups import export, forecast, library
 from lineups.forecast.evaluation.backtests import PastGame, past_games
 from lineups.game.state import record_of, so_far
 from lineups.season.units import on_court
+from lineups.tables.columns import rounded
 
 FIRST_SCORED_GAME = 21
 MOMENTS = {"tip": 0, "half": 0.5, "three-quarters": 0.75}
@@ -85,7 +86,7 @@ def main(season: str, out: Path, available: Path | None = None, tip_only: bool =
                     sums[kind].append(figures)
     out.mkdir(parents=True, exist_ok=True)
     for name, parts in tables.items():
-        export.write(out / f"{name}.csv", export.rounded(pd.concat(parts)))
+        export.write(out / f"{name}.csv", rounded(pd.concat(parts), "forecast"))
     print({f"Units over {name}": round(float(squares["forecast"] / own) ** 0.5, 3) for name, own in squares.items()})
     report(pd.DataFrame({kind: pd.DataFrame(rows).sum() for kind, rows in sums.items()}).T, chances)
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lineups import export, forecast
+from lineups import forecast
 from lineups.forecast.evaluation.scoring import MAIN_SHARE, is_main, score
 from lineups.forecast.models import DEFAULT_MODEL, MODELS
 from lineups.library.priors import USUAL, Prior
@@ -124,7 +124,7 @@ def sheets(units: pd.DataFrame, players: pd.DataFrame, split: Split) -> dict[str
     about = {setting: str(value) for setting, value in split._asdict().items()}
     about |= {name: model.about for name, model in MODELS.items()} | NOTES
     tables["About"] = pd.DataFrame({"term": list(about), "meaning": list(about.values())})
-    return {name: export.rounded(sheet) for name, sheet in tables.items()}
+    return tables
 
 
 def _names_first(table: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Tables as files that a spreadsheet opens safely."""
 
 import io
-import re
 import shutil
 import tempfile
 from collections.abc import Collection, Mapping
@@ -13,7 +12,6 @@ import pandas as pd
 from lineups.season import Season, unit_names, with_sides
 from scrapers.text.tables import FORMULA
 
-SHARE = re.compile("share|chance|on_court|coverage")  # in the name of a column that runs from 0 to 1
 STINT_COLUMNS = [
     *("game_id", "date", "team", "period", "start", "end", "lineup", "players", "points_for", "points_against"),
     *("game_type", "opponent", "venue", "possessions_for", "possessions_against", "inferred", "reason"),
@@ -79,8 +77,3 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame], shares: Collection[str] =
                 writer.sheets[name].set_column(place, place, None, form)
             writer.sheets[name].autofit()
     return buffer.getvalue()
-
-
-def rounded(table: pd.DataFrame) -> pd.DataFrame:
-    """Seconds, minutes, points and ratings to two decimals, and shares and chances to four, so that they add up."""
-    return table.round({name: 4 if SHARE.search(str(name)) else 2 for name in table.select_dtypes(float).columns})

@@ -45,15 +45,14 @@ def show_before() -> None:
         "From the simulated games that the star plays in, without blowouts. In each five the likeliest come first."
     )
     rests = memoize()(nights.star_rests)(sides)
-    headings = {"player": "Star", "when": "Sits", "own_five": "The team has on"}
-    grids.plain(rests, headings | ({"other_five": "The other team has on"} if len(sides) == 2 else {}))
-    grids.download(rests, f"{name} when the stars sit")
+    grids.plain(rests, "rests")
+    grids.download(rests, "rests", f"{name} when the stars sit")
     if len(sides) == 2:
         show_meetings(sides)
     st.subheader("Habits", anchor=False)
     habits = memoize()(nights.habits)(sides)
-    grids.plain(habits, {"team": "Team", "situation": "In", "habit": "Habit"})
-    grids.download(habits, f"{name} habits")
+    grids.plain(habits, "habits")
+    grids.download(habits, "habits", f"{name} habits")
 
 
 def show_fives(sides: GameForecast) -> None:
@@ -62,21 +61,18 @@ def show_fives(sides: GameForecast) -> None:
     names = {key: short for side in sides for key, short in scouting.short_names(side).items()}
     words = fives.assign(five=fives["player_id"].map(names) + " " + fives["chance"].map(text.percent))
     rows = words.groupby(["team", "role"], sort=False)["five"].agg(", ".join).reset_index()
-    grids.plain(rows, {"team": "Team", "role": "Role", "five": "The likeliest five, with each one's chance"})
+    grids.plain(rows, "fives-in-words")
     st.caption("Closers are those on court at the end of a close game.")
-    grids.download(fives, f"{name} starters and closers")
+    grids.download(fives, "fives", f"{name} starters and closers")
 
 
 def show_meetings(sides: GameForecast) -> None:
     st.subheader("Units most likely to meet", anchor=False)
     meetings = memoize()(nights.unit_meetings)(sides)
-    shown = meetings.copy()
-    for unit, rating in (("unit", "rating"), ("opponent_unit", "opponent_rating")):
-        shown[unit] += meetings[rating].map(lambda net: f" ({text.signed(net)})", na_action="ignore").fillna("")
     own, other = (labels.team_name(tonight.season, side.team) for side in sides)
-    grids.plain(shown, {"minutes": "Min", "unit": own, "opponent_unit": other})
-    st.caption("In brackets is the net rating that the unit's players can be expected to have against an average five.")
-    grids.download(meetings, f"{name} units that meet")
+    grids.plain(meetings, "meetings", own=own, other=other)
+    st.caption("A rating is the net rating that the unit's players can be expected to have against an average five.")
+    grids.download(meetings, "meetings", f"{name} units that meet")
 
 
 def show_after() -> None:
@@ -89,7 +85,7 @@ def show_after() -> None:
         with column:
             st.markdown(f"**{named(side.team)}**: the forecast missed by {text.minutes(60 * miss)} a player.")
             charts.show(game_charts.minutes_chart(own), f"after-{side.team}", "Forecast and actual minutes")
-    grids.download(players, f"{name} forecast and actual")
+    grids.download(players, "slate", f"{name} forecast and actual")
     st.subheader("What happened", anchor=False)
     game_view.show_game(tonight.season, game.game_id, team)
 

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from lineups.comparison import ZERO
 from lineups.season import labels
 from lineups.season.games import main_team
 from lineups.ui import grids, lists, page, pick, text
@@ -27,15 +26,10 @@ def lead_on() -> None:
 
 def show_teams() -> None:
     st.subheader("By team", anchor=False)
-    error, words = ("rmse", "RMSE") if view == "units" else ("mae", "mean miss")
+    words = "RMSE" if view == "units" else "mean miss"
     st.caption(f"Each model's {words} in minutes. Click a heading to sort, or a team's row to open it.")
-    columns = {"team_name": grids.text("Team")}
-    columns |= {f"{model}_{error}_minutes": grids.decimal(model.capitalize()) for model in accuracy.SHOWN[view]}
-    if view == "units":
-        columns[f"{ZERO}_rmse_minutes"] = grids.decimal("Predicting zero")
-        columns["unseen_share"] = grids.share("Time in new units", help="Units never seen in the training games.")
-    columns |= {"games": grids.count("Games predicted"), view: grids.count(view.capitalize())}
-    clicked = grids.show_and_pick(accuracy.team_errors(asked, view), f"{name} errors by team", columns)
+    errors = accuracy.team_errors(asked, view)
+    clicked = grids.show(errors, "errors", f"{name} errors by team", hide=accuracy.hidden(errors, view), pickable=True)
     if clicked is not None:
         page.go("Team", team=clicked["team"])
 
@@ -75,7 +69,7 @@ elif len(untested):
 
 accuracy.show_errors(asked, view)
 accuracy.show_scatters(asked, view)
-grids.download(accuracy.compared(asked, view), f"{name} {view}", f"The predictions for all {view} (CSV)")
+grids.download(accuracy.compared(asked, view), "compared", f"{name} {view}", f"The predictions for all {view} (CSV)")
 if not own:
     show_teams()
 accuracy.offer_workbook(asked, name)

@@ -79,10 +79,8 @@ if not forecasts:
 
 name = f"{pick.season_name()} {tonight.when.name} slate"
 players = whole_night("player")
-grids.download(players, name, "Every player's minutes (CSV)")
-grids.download_workbook(sheets, name, "Players, games and units (Excel)")
+grids.download(players, "slate", name, "Every player's minutes (CSV)")
+grids.download_workbook(sheets, "slate", name, "Players, games and units (Excel)")
 if view == "players":
-    columns = slate_view.player_columns(players, line)
     rows = players[players["player_id"] != ""].sort_values("predicted_minutes", ascending=False)
-    shown = grids.cells_of(grids.in_order(rows, "slate", columns), columns)
-    grids.draw(shown, "slate", columns, height=grids.tall(rows))
+    grids.show(rows, "slate", "slate", height=grids.tall(rows), offer=False, line=line)

@@ -28,19 +28,7 @@ if absent := planner.absent(plan):
     st.markdown(f"**Out:** {text.markdown(', '.join(absent))}.")
 for note in planner.notes(plan):
     st.info(text.markdown(note), icon=":material/info:")
-grids.show(
-    players,
-    f"{team} planned minutes",
-    {
-        "player": grids.text("Player", pinned=True),
-        "minutes_planned": grids.decimal("Planned", help="The mean in a close game, without overtime."),
-        "minutes_before": grids.decimal("Usual", help="The same with no requests."),
-        "change_minutes": grids.signed("Change"),
-        "spell_minutes_planned": grids.decimal("At a stretch", help="Mean minutes without a rest. Half-time is one."),
-        "spell_minutes_before": grids.decimal("At a stretch, usual"),
-    },
-    height="content",
-)
+grids.show(players, "plan-players", f"{team} planned minutes", height="content")
 
 st.subheader("Game sheet", anchor=False)
 with page.refusals():
@@ -64,7 +52,7 @@ with left:
             if opponent:
                 lines.append(f":small[:gray[v {text.markdown(row['opponents'])}]]")
         st.markdown("  \n".join(lines))
-    grids.download(sheet, f"{team} game sheet")
+    grids.download(sheet, "plan-sheet", f"{team} game sheet")
 with right:
     st.subheader("What differs from the usual", anchor=False)
     if habits.empty:
@@ -77,9 +65,8 @@ with right:
         st.markdown("\n".join(listed[:HABITS_SHOWN]))
         if rest := listed[HABITS_SHOWN:]:
             st.expander(f"{len(rest)} more").markdown("\n".join(rest))
-        grids.download(habits, f"{team} habits")
+        grids.download(habits, "plan-habits", f"{team} habits")
 
 with st.expander("Units"):
-    columns = {"minutes_planned": grids.decimal("Planned minutes"), "minutes_before": grids.decimal("Usual")}
-    grids.show(units, f"{team} plan", {"unit": grids.text("Unit"), **columns})
-grids.download(lambda: chain_files.matrix_table(plan.rotation.chain), f"{team} planned rates", exact=True)
+    grids.show(units, "plan-units", f"{team} plan")
+grids.download(lambda: chain_files.matrix_table(plan.rotation.chain), "matrix", f"{team} planned rates")

@@ -60,17 +60,12 @@ else:
     over = "Its regular season is over. " if left == 0 else ""
     headline.markdown(f"**{pick.team_title(season, team)}**. {over}This is for one more game, with no error to show.")
 
-models = accuracy.SHOWN[view]
-columns = {"unit": grids.text("Unit")} if view == "units" else {"player": grids.text("Player")}
 legend = "Minutes a game, counting games missed."
 if scored:
     accuracy.show_errors(asked, view)
-    columns["actual_minutes_a_game"] = grids.decimal("Actual")
-for model in models:
-    columns[f"{model}_minutes_a_game"] = grids.decimal(model.capitalize(), help=accuracy.GLOSSES.get(model))
-if scored:
-    columns |= {f"{model}_error_minutes_a_game": grids.signed(f"{model.capitalize()} error") for model in models}
     legend += " An error is predicted less actual."
+else:  # no cards say what the models are
+    legend += "".join(f" **{model.capitalize()}.** {accuracy.GLOSSES.get(model, '')}" for model in accuracy.SHOWN[view])
 
 if chart:
     charts.show(chart, "players", "Each player's predicted and actual minutes a game")
@@ -78,5 +73,5 @@ elif scored:
     accuracy.show_scatters(asked, view)
 st.subheader(view.capitalize(), anchor=False)
 st.caption(legend)
-grids.show(table, f"{name} {view}", columns)
+grids.show(table, "compared", f"{name} {view}", hide=accuracy.hidden(table, view))
 accuracy.offer_workbook(asked, name)

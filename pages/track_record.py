@@ -135,8 +135,8 @@ def show_before() -> None:
         f"Each point covers the last {TREND_GAMES} games. "
         "Lower errors are better, and intervals should hold 80% of the time."
     )
-    grids.download(trend, f"{name} track record", "The lines of these charts (CSV)")
-    grids.download(games, f"{name} errors by game", "Every game's errors (CSV)")
+    grids.download(trend, "record-trend", f"{name} track record", "The lines of these charts (CSV)")
+    grids.download(games, "record-games", f"{name} errors by game", "Every game's errors (CSV)")
 
 
 def show_player() -> None:
@@ -146,10 +146,7 @@ def show_player() -> None:
     rows = rows[rows["player_id"] == url.select("Player", "whose", names, format_func=names.get, width=300)]
     show_misses(record.player_errors(rows).iloc[0])
     charts.show(record_charts.player_chart(rows), "player", "One player's forecast and actual minutes, by game")
-    columns = {"date": grids.text("Date", pinned=True), "opponent": grids.text("Opponent")}
-    headings = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High", "last_five": "Last five"}
-    columns |= {f"{time}_minutes": grids.decimal(heading) for time, heading in headings.items()}
-    grids.show(rows[::-1], f"{name} {rows['player'].iloc[0]} track record", columns)
+    grids.show(rows[::-1], "record-players", f"{name} {rows['player'].iloc[0]} track record")
     st.caption(
         "The forecast is the median. Without a file of who could play, a player's first game for the team, or after "
         "missing five or more, is shown but not scored."
@@ -163,8 +160,8 @@ def show_during() -> None:
     for _, row in errors.iterrows():
         st.subheader(f"Minutes left: {row['moment'].lower()}", anchor=False)
         show_misses(row, "by the mean from then on in the last five games")
-    grids.download(errors, f"{name} in-game errors", "These figures (CSV)")
-    grids.download(rows, f"{name} in-game forecasts", "Every forecast (CSV)")
+    grids.download(errors, "record-in-game", f"{name} in-game errors", "These figures (CSV)")
+    grids.download(rows, "record-in-game-players", f"{name} in-game forecasts", "Every forecast (CSV)")
 
 
 def show_chances() -> None:
@@ -179,13 +176,7 @@ def show_chances() -> None:
             "his last five games. A point with few forecasts strays by luck."
         )
     with right:
-        columns = {
-            "chance_of": grids.text("Chance of", width=110),
-            "mean_chance": grids.share("Given"),
-            "happened_share": grids.share("Happened"),
-            "forecasts": grids.count("Forecasts"),
-        }
-        grids.show(table, f"{name} calibration", columns, height=420)
+        grids.show(table, "record-calibration", f"{name} calibration", height=420)
 
 
 VIEWS = {

@@ -52,6 +52,7 @@ def forecast(
     """Forecast the playing time of units or players. A PLAYER is a name or an id."""
     from lineups import export, ratings
     from lineups.forecast import MODELS, doubtful, forecast, request_worth
+    from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
 
     moment: dict[str, Any] = {"train_games": train_games, "date": date, "game_id": game}
@@ -61,7 +62,7 @@ def forecast(
     moment |= {"regulation_only": regulation_only, "playoffs": playoffs, "prior": slate.league.prior}
     moment["horizon"] = 1 if is_one_game else horizon
     table = forecast(loaded, team, model=model, by=by, news=news, line=read_lines(loaded, team, line or ()), **moment)
-    export.write(out, export.rounded(table))
+    export.write(out, rounded(table, "forecast"))
     fewest, most = table["games"].min(), table["games"].max()
     span = str(most) if fewest == most else f"{fewest} to {most}"
     typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {span} {'game' if most == 1 else 'games'} a team.")
@@ -92,6 +93,7 @@ def backtest(
     from lineups import export, library
     from lineups.forecast import backtest, read_available
     from lineups.library.priors import USUAL
+    from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
 
     loaded = library.shared(season)
@@ -110,7 +112,7 @@ def backtest(
             line=read_lines(loaded, team, line or ()),
             progress=progress,
         )
-    export.write(out, export.rounded(table))
+    export.write(out, rounded(table, "forecast"))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):

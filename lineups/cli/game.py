@@ -50,13 +50,14 @@ def matchups(
 ) -> None:
     """Who will face whom in one game, and for how long."""
     from lineups import export, forecast
+    from lineups.tables.columns import rounded
 
     slate = options.open_slate(season, prior, team=team, train_games=train_games, date=date, game_id=game)
     own, *rivals = slate.game(*typed.for_game(slate, team))
     if not rivals:
         raise ValueError(f"the opponent of {own.team} is not known, so name it with --opponent")
     table = forecast.facing(own, rivals[0], by)
-    export.write(out, export.rounded(table))
+    export.write(out, rounded(table, "matchups"))
     typer.echo(f"Wrote {len(table):,} pairs to {out}. {own.team} is expected to end {own.final_margin:+.1f}.")
 
 
@@ -86,6 +87,7 @@ def live(
     from lineups import export, library
     from lineups.forecast.one_game import under_way
     from lineups.season import find_team
+    from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
 
     loaded = library.shared(season)
@@ -112,7 +114,7 @@ def live(
     opponent = game.opponent or slate.opponent(slate.game_of(game.team), game.team)
     rest = slate.game(game.team, typed.read(slate, game.team, opponent), so_far=game)
     table = rest.table(by, read_lines(loaded, game.team, line or (), opponent))
-    export.write(out, export.rounded(table))
+    export.write(out, rounded(table, "final" if by == "final" else "slate"))
     typer.echo(f"Wrote {len(table):,} rows to {out}. {game.team} wins {rest[0].win_chance:.0%} of the games from here.")
     for note in rest[0].lacks:
         typer.echo(note)

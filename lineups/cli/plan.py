@@ -39,6 +39,7 @@ def plan(
     """Plan a close game under your requests, and write its game sheet."""
     from lineups import export, planner
     from lineups.lab import chain_files
+    from lineups.tables.columns import rounded
 
     slate = options.open_slate(season, prior, team=team, train_games=train_games, date=day, game_id=game)
     team, news = typed.for_game(slate, team)
@@ -50,13 +51,13 @@ def plan(
     result = planner.plan(planner.baseline(own, prior=slate.league.prior, date=day, game_id=game), requests)
     by_player, spells, changes = planner.player_table(result), planner.game_sheet(result), planner.habit_table(result)
 
-    export.write(out, export.rounded(planner.unit_table(result)))
+    export.write(out, rounded(planner.unit_table(result), "plan-units"))
     if sheet:
         export.write(sheet, planner.printable(result, spells) if sheet.suffix.lower() == ".html" else spells.round(4))
     if habits:
-        export.write(habits, changes)
+        export.write(habits, rounded(changes, "plan-habits"))
     if players:
-        export.write(players, export.rounded(by_player))
+        export.write(players, rounded(by_player, "plan-players"))
     if rates:
         export.write(rates, chain_files.matrix_table(result.rotation.chain))
 

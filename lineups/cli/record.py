@@ -24,6 +24,7 @@ def record(
     from lineups.forecast.evaluation import record
     from lineups.library.priors import USUAL
     from lineups.season import find_player, find_team
+    from lineups.tables.columns import rounded
 
     if player and table in ("games", "trend", "calibration"):
         raise ValueError("--player goes with --table players, in-game or in-game-players")
@@ -53,5 +54,5 @@ def record(
             rows = record.calibration(past)
         case "in-game":
             rows = record.player_errors(rows)
-    export.write(out, export.rounded(rows))
+    export.write(out, rounded(rows, f"record-{table}"))
     typer.echo(f"Wrote {len(rows):,} rows to {out}.")

@@ -40,6 +40,7 @@ def slate(
 ) -> None:
     """Forecast the games of one date, given the injury report."""
     from lineups import export, forecast
+    from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
 
     tonight = _open(season, prior, date, report)
@@ -50,7 +51,7 @@ def slate(
         news, lines = typed.read(tonight, team, opponent), read_lines(tonight.season, team, line or (), opponent)
         known: dict[str, Any] = {"report": tonight.report, "prior": tonight.league.prior, "news": news}
         table = forecast.slate(tonight.season, date, games=game or (), team=team, by=by, line=lines, **known)
-    export.write(out, export.rounded(table))
+    export.write(out, rounded(table, "report" if by == "report" else "slate"))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
     _say_what_was_read(tonight, [] if by == "report" else table["team"].unique().tolist())
 
@@ -75,6 +76,7 @@ def scout(
     from lineups import export
     from lineups.forecast import night
     from lineups.season import find_team
+    from lineups.tables.columns import rounded
 
     usual = _open(season, prior, date, report)
     team = find_team(usual.season, team)
@@ -85,7 +87,7 @@ def scout(
     if table is None:
         export.write(out, night.printable(sides))
     elif table == "change":
-        export.write(out, export.rounded(night.changes(tonight, team, [fixture, *usual.fixtures()])))
+        export.write(out, rounded(night.changes(tonight, team, [fixture, *usual.fixtures()]), table))
     elif table == "meetings" and len(sides) < 2:
         raise ValueError(f"the season has no games of the opponent of {team}, so no units can be said to meet")
     else:
@@ -95,7 +97,7 @@ def scout(
             "meetings": night.unit_meetings,
             "habits": night.habits,
         }
-        export.write(out, export.rounded(tables[table](sides)))
+        export.write(out, rounded(tables[table](sides), table))
     typer.echo(f"Wrote {fixture.name} to {out}.")
     _say_what_was_read(tonight, tonight.teams(fixture))
 

@@ -45,3 +45,8 @@ def signed(number: float, decimals: int = 1) -> str:
 
 def percent(share: float) -> str:
     return NOT_RECORDED if pd.isna(share) else f"{share:.0%}"
+
+
+def ranges(lows: pd.Series, highs: pd.Series) -> list[str]:
+    """Such as "24–36"."""
+    return [f"{low:.0f}–{high:.0f}" for low, high in zip(lows, highs, strict=True)]

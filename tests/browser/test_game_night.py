@@ -10,6 +10,7 @@ import pypdf
 import pytest
 
 from lineups import export, forecast, library
+from lineups.tables.columns import rounded
 from scrapers.files import File
 from tests import render, simulator
 from tests.browser import driver
@@ -60,7 +61,7 @@ def test_a_nights_minutes_from_the_injury_report(analyst):
     assert fits(analyst)
     season = library.load("wnba-2024")
     expected = forecast.slate(season, DAY, report=forecast.read_report(season, File("report", REPORT)), line=24.5)
-    assert analyst.download("Every player's minutes") == export.csv_bytes(export.rounded(expected))
+    assert analyst.download("Every player's minutes") == export.csv_bytes(rounded(expected, "slate"))
 
 
 def test_scouting_tonights_opponent(analyst):

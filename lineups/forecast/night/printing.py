@@ -1,6 +1,6 @@
 """The scouting report as one plain web page, which prints on one sheet."""
 
-from html import escape
+from typing import Any
 
 import pandas as pd
 
@@ -9,17 +9,9 @@ from lineups.forecast.one_game.fixtures import AVERAGE_TEAM
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.side import TeamForecast
 from lineups.season import labels
+from lineups.tables.printing import render
 
 MOST_PLAYERS, MOST_RESTS = 12, 12
-STYLE = """
-@page {margin: 10mm}
-body {font: 8pt/1.2 sans-serif; max-width: 190mm; margin: auto; print-color-adjust: exact}
-h1 {font-size: 14pt; margin: 0} h2 {font-size: 9.5pt; margin: 2mm 0 0.5mm} p {margin: 0.7mm 0}
-table {border-collapse: collapse; width: 100%} th, td {text-align: left; padding: 0 1.5mm 0 0}
-.list td {border-top: 1px solid #ddd; font-size: 7.5pt}
-.clock {table-layout: fixed} .clock td, .clock th {padding: 0; white-space: nowrap; overflow: hidden}
-.opens {border-left: 1px solid #555}
-"""
 
 
 def outlook(game: GameForecast) -> str:
@@ -34,48 +26,31 @@ def outlook(game: GameForecast) -> str:
 def printable(game: GameForecast) -> bytes:
     """Both teams' rotations on one clock, their fives, their stars' rests, the units that will meet, and habits."""
     game.require_players()
-    title = escape(f"{game.fixture.title(game.slate.season)}, {game.fixture.date or 'next game'}")
+    title = f"{game.fixture.title(game.slate.season)}, {game.fixture.date or 'next game'}"
     players, fives = game.table(), scouting.likely_fives(game)
-    parts = [f"<h1>{title}</h1><p>Expected: {escape(outlook(game))}. Darker is likelier to be on court.</p>"]
-    parts.append(f"<p>{escape(game.slate.report.note)}</p>")
-    for side in game:
-        own, names = players[players["team"] == side.team], scouting.short_names(side)
-        parts += [f"<h2>{escape(labels.team_name(side.season, side.team))}</h2>", _clock(side, own)]
-        for role, five in fives[fives["team"] == side.team].groupby("role", sort=False):
-            listed = ", ".join(f"{names[key]} {chance:.0%}" for key, chance in five[["player_id", "chance"]].to_numpy())
-            parts.append(f"<p><b>{role}:</b> {escape(listed)}</p>")
-        if news := scouting.news_line(game, side):
-            parts.append(f"<p><b>News:</b> {escape(news)}</p>")
-    rests = {"player": "Star", "when": "Sits", "own_five": "The team has on", "other_five": "The other team has on"}
-    parts.append(_list("When the stars sit", scouting.star_rests(game).head(MOST_RESTS), rests))
+    teams = [_team(game, side, players, fives) for side in game]
+    lists = [("When the stars sit", scouting.star_rests(game).head(MOST_RESTS), "rests")]
     if len(game) == 2:
-        meetings = {"minutes": "Min", "unit": game[0].team, "rating": "Rating"}
-        meetings |= {"opponent_unit": game[1].team, "opponent_rating": "Rating"}
-        parts.append(_list("Units most likely to meet", scouting.unit_meetings(game), meetings))
-    parts.append(_list("Habits", scouting.habits(game), {"team": "Team", "situation": "In", "habit": ""}))
-    head = f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{STYLE}</style>'
-    return (head + "".join(parts)).encode()
+        lists.append(("Units most likely to meet", scouting.unit_meetings(game), "meetings"))
+    lists.append(("Habits", scouting.habits(game), "habits"))
+    fields = {"own": game[0].team, "other": game[-1].team}
+    return render("scouting_report", title, outlook(game), game.slate.report.note, teams, lists, fields).encode()
 
 
-def _clock(side: TeamForecast, players: pd.DataFrame) -> str:
-    shares, minutes = scouting.on_court(side), players.set_index("player_id")
+def _team(game: GameForecast, side: TeamForecast, players: pd.DataFrame, fives: pd.DataFrame) -> dict[str, Any]:
+    """One of the `teams` of the macro `scouting_report`."""
+    shares, names = scouting.on_court(side), scouting.short_names(side)
+    rows = players[players["team"] == side.team].set_index("player_id")
+    busiest = shares.index[shares.sum(axis=1) >= 1][:MOST_PLAYERS]
     starts = labels.period_starts(scouting.periods(side), side.context.game_seconds)
-    firsts = [start // 60 + 1 for start in starts.values()]
-    spans = [later - first for first, later in zip(firsts, [*firsts[1:], len(shares.columns) + 1], strict=True)]
-    heads = "".join(f'<th class="opens" colspan="{span}">{name}</th>' for name, span in zip(starts, spans, strict=True))
-    rows = [f'<tr><th style="width: 36mm"></th><th style="width: 20mm">Min (range)</th>{heads}</tr>']
-    for key in shares.index[shares.sum(axis=1) >= 1][:MOST_PLAYERS]:
-        name, mean, low, high = minutes.loc[key, ["player", "predicted_minutes", "low_minutes", "high_minutes"]]
-        cells = "".join(
-            f'<td class="{"opens" if minute in firsts else ""}" style="background: rgba(0, 90, 160, {share:.2f})"></td>'
-            for minute, share in shares.loc[key].items()
-        )
-        rows.append(f"<tr><td>{escape(name)}</td><td>{mean:.0f} ({low:.0f}–{high:.0f})</td>{cells}</tr>")
-    return f'<table class="clock">{"".join(rows)}</table>'
-
-
-def _list(title: str, table: pd.DataFrame, headings: dict[str, str]) -> str:
-    shown = table[list(headings)].dropna(axis="columns", how="all").rename(columns=headings)
-    if shown.empty:
-        return ""
-    return f"<h2>{title}</h2>" + shown.to_html(index=False, border=0, classes="list", float_format="{:.1f}".format)
+    firsts = [*(int(start // 60) + 1 for start in starts.values()), len(shares.columns) + 1]
+    facts = {
+        str(role): ", ".join(f"{names[key]} {chance:.0%}" for key, chance in five[["player_id", "chance"]].to_numpy())
+        for role, five in fives[fives["team"] == side.team].groupby("role", sort=False)
+    }
+    return {
+        "name": labels.team_name(side.season, side.team),
+        "periods": {name: range(firsts[place], firsts[place + 1]) for place, name in enumerate(starts)},
+        "players": [rows.loc[key].to_dict() | {"shares": shares.loc[key].to_dict()} for key in busiest],
+        "facts": facts | {"News": scouting.news_line(game, side)},
+    }

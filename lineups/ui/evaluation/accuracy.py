@@ -188,8 +188,14 @@ def show_scatters(asked: Asked, view: str) -> None:
     st.caption(f"{marks} On the diagonal the prediction was right; above it, too high.{beyond}")
 
 
+def hidden(table: pd.DataFrame, view: str) -> list[str]:
+    """The table's columns for the models that this view doesn't show."""
+    prefixes = tuple(f"{model}_" for model in forecast.MODELS if model not in SHOWN[view])
+    return [column for column in table.columns if column.startswith(prefixes)]
+
+
 def offer_workbook(asked: Asked, name: str) -> None:
     def sheets() -> dict[str, pd.DataFrame]:
         return comparison.sheets(compared(asked, "units"), compared(asked, "players"), asked.split)
 
-    grids.download_workbook(sheets, name, "All of it as a workbook (Excel)")
+    grids.download_workbook(sheets, "errors", name, "All of it as a workbook (Excel)")

@@ -81,15 +81,8 @@ def _show_lines(read: Report, night: When) -> None:
         f"Lines that count for this date: {lines['chance'].count():,} of {len(lines):,}. "
         "To overrule one, use **Your choices** for his team."
     )
-    columns = {
-        "player": grids.text("Player", pinned=True),
-        "meaning": grids.text("Taken to mean"),
-        "team": grids.text("Team"),
-        "line": grids.text("The line"),
-    }
-    shown = grids.cells_of(grids.in_order(lines, "report", columns), columns)
-    grids.draw(shown, "report", columns, height=min(36 * len(lines) + 36, 250))
-    grids.download(lines, f"{night.name} injury report", "The report's lines as read (CSV)")
+    grids.show(lines, "report", "report", height=min(36 * len(lines) + 36, 250), offer=False)
+    grids.download(lines, "report", f"{night.name} injury report", "The report's lines as read (CSV)")
 
 
 def _take(league: League, night: When, kind: str, file: File | None) -> None:

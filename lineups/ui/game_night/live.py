@@ -66,17 +66,12 @@ def _show_rest(sides: GameForecast, line: float, five_known: bool) -> None:
             bold = ", with those on court in bold" if rows["on_court"].any() else ""
             st.markdown(f"**{pick.team_title(side.season, side.team)}**{bold}")
             _show_players(rows[(rows["final_minutes"] >= 1) | (rows["played_minutes"] > 0)], line)
-    grids.download(players, f"{sides.fixture.game_id} final minutes", "Final minutes (CSV)")
+    grids.download(players, "final", f"{sides.fixture.game_id} final minutes", "Final minutes (CSV)")
 
 
 def _show_players(rows: pd.DataFrame, line: float) -> None:
-    table = rows.assign(
-        range=[f"{low:.0f}–{high:.0f}" for low, high in rows[["final_low_minutes", "final_high_minutes"]].to_numpy()],
-        over=rows["over_chance"].map(text.percent),
-    )
-    headings = {"player": "Player", "final_minutes": "Final", "range": "Range", "over": f"Over {line:g}"}
-    headings |= {"played_minutes": "So far", "fouls": "Fouls"}
-    st.html(f'<div class="sides">{grids.plain_html(table, headings, table["on_court"])}</div>')
+    ranges = text.ranges(rows["final_low_minutes"], rows["final_high_minutes"])
+    grids.cards([("", rows.assign(range=ranges), "")], "final", "on_court", line=line)
     at_risk = rows[rows["foul_out_chance"] >= FOUL_OUT_RISK]
     if len(at_risk):
         chances = at_risk["player"] + " " + at_risk["foul_out_chance"].map(text.percent)

@@ -96,7 +96,8 @@ def edit_choices(tonight: Slate, games: list[Fixture], team: str) -> None:
     for column, side in zip(st.columns(len(teams)), teams, strict=True):
         with column:
             _show_change(pick.team_title(tonight.season, side), changes[changes["team"] == side])
-    grids.download(changes, f"{tonight.when.name} {team} changes", "Minutes before and after your choices (CSV)")
+    name = f"{tonight.when.name} {team} changes"
+    grids.download(changes, "change", name, "Minutes before and after your choices (CSV)")
 
 
 def chosen_teams(tonight: Slate) -> str:
@@ -118,6 +119,4 @@ def _show_change(team: str, rows: pd.DataFrame) -> None:
         low, high = (text.signed(first[end]) for end in ("worth_low_points", "worth_high_points"))
         worth = f"worth **{text.signed(first['worth_points'])}** points (95%: {low} to {high})."
     st.markdown(f"**{team}** with your choices: {worth}")
-    columns = {"player": "Player", "minutes_before": "Before", "minutes_after": "After", "change_minutes": "Change"}
-    shown = rows.head(CHANGES_SHOWN).assign(change_minutes=rows["change_minutes"].map(text.signed))
-    grids.plain(shown, columns)
+    grids.plain(rows.head(CHANGES_SHOWN), "change")

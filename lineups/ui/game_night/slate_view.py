@@ -1,10 +1,6 @@
-"""One game of the slate as a card, and the whole night as a table."""
-
-import html
-from typing import Any
+"""One game of the slate as a card."""
 
 import pandas as pd
-import streamlit as st
 
 from lineups.forecast.night.printing import outlook
 from lineups.forecast.one_game.game import GameForecast
@@ -40,32 +36,17 @@ def headline(game: GameForecast) -> str:
 
 def show_sides(tonight: Slate, players: pd.DataFrame, line: float) -> None:
     """Each team's players from `Slate.table`, side by side where there is room."""
-    sides = (_side(tonight, str(team), rows, line) for team, rows in players.groupby("team", sort=False))
-    st.html(f'<div class="sides">{"".join(sides)}</div>')
+    sides = [
+        (labels.team_name(tonight.season, str(team)), *_side(tonight, str(team), rows))
+        for team, rows in players.groupby("team", sort=False)
+    ]
+    grids.cards(sides, "slate-card", "likely_starter", line=line)
 
 
-def player_columns(players: pd.DataFrame, line: float) -> dict[str, Any]:
-    columns = {
-        "player": grids.text("Player", pinned=True),
-        "predicted_minutes": grids.decimal("Minutes", help="The mean, with overtime and the chance that he sits out."),
-        "status": grids.text("Status"),
-        "team": grids.text("Team"),
-        "opponent": grids.text("Opponent"),
-        "low_minutes": grids.decimal("Low", help="Minutes fall from Low to High in about 8 games of 10."),
-        "high_minutes": grids.decimal("High"),
-        "if_playing_minutes": grids.decimal("If playing", help="The mean of the games in which he gets on court."),
-        "over_chance": grids.share(f"Over {line:g}"),
-        "start_chance": grids.share("Starts"),
-        "gain_minutes": grids.signed("Extra minutes", help="Over a night with every recent player fit and no limits."),
-        "actual_minutes": grids.decimal("Actual"),
-    }
-    return {name: column for name, column in columns.items() if name in players and players[name].notna().any()}
-
-
-def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
-    name = f"<b>{html.escape(labels.team_name(tonight.season, team))}</b>"
+def _side(tonight: Slate, team: str, players: pd.DataFrame) -> tuple[pd.DataFrame | None, str]:
+    """The rows of a team's card, if it has any, and the note under them."""
     if "over_chance" not in players or players["over_chance"].isna().all():
-        return f"<div>{name}<p>It has no earlier game in this season to forecast from.</p></div>"
+        return None, "It has no earlier game in this season to forecast from."
     players = players[players["player_id"] != ""]
     is_shown = players[["predicted_minutes", "actual_minutes"]].max(axis=1) >= LEAST_MINUTES
     rows = players[is_shown | (players["status"].str.endswith("chosen") & (players["predicted_minutes"] > 0))]
@@ -74,12 +55,8 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
     news = news.mask(in_doubt, news + rows["if_playing_minutes"].map(" ({:.0f} min if playing)".format).astype(str))
     table = rows.assign(
         player=rows["player"].where(news == "", rows["player"] + " · " + news),
-        range=[f"{low:.0f}–{high:.0f}" for low, high in rows[["low_minutes", "high_minutes"]].to_numpy()],
-        over=rows["over_chance"].map(text.percent),
+        range=text.ranges(rows["low_minutes"], rows["high_minutes"]),
     )
-    headings = {"player": "Player", "predicted_minutes": "Min", "range": "Range", "over": f"Over {line:g}"}
-    if players["actual_minutes"].notna().any():
-        headings["actual_minutes"] = "Actual"
     rest = players.drop(rows.index).sort_values("gain_minutes")
     notes = [
         f"{status}: {_some(group['player'].tolist())}."
@@ -87,8 +64,7 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame, line: float) -> str:
     ]
     if not tonight.report.is_in_hand(team, tonight.when) and tonight.report.lines:
         notes.append("The report given is not this team's whole report, so recent absentees stay in doubt.")
-    grid = grids.plain_html(table, headings, table["likely_starter"])
-    return f"<div>{name}{grid}<p>{html.escape(' '.join(notes))}</p></div>"
+    return table, " ".join(notes)
 
 
 def _some(names: list[str]) -> str:
