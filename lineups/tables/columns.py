@@ -94,7 +94,7 @@ class Table:
         """From this table's line for the column, over that of the table that it is like."""
         inherited = TABLES[self.like]._listed(name) if self.like else None
         if name in self.lines:
-            return replace(inherited or self._derived(name) or Column(), **self.lines[name])
+            return replace(inherited or self._derived(name) or Column(), model="", **self.lines[name])
         for line in self.lines:
             if not inherited and (model := _model(line, name)):
                 return replace(self._listed(line) or Column(), model=model)

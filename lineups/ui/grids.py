@@ -106,7 +106,7 @@ def cards(sides: list[tuple[str, pd.DataFrame | None, str]], table: str, strong:
     st.html(printing.render("cards", sides, table, strong, fields))
 
 
-def _config(column: Column) -> dict[str, Any]:
+def _config(column: Column) -> Any:
     """A column's settings for Streamlit. A link in its meaning leads into the manual, so help has only the words."""
     make: Callable[..., Any] = st.column_config.TextColumn
     if column.unit == "flag":
@@ -117,7 +117,7 @@ def _config(column: Column) -> dict[str, Any]:
         make = partial(st.column_config.NumberColumn, format="percent", step=0.001)
     elif column.is_number:
         make = partial(st.column_config.NumberColumn, format=f"%{column.format}")
-    return dict(make(column.label, help=re.sub(r"\[(.*?)]\(.*?\)", r"\1", column.meaning) or None, width=column.width))
+    return make(column.label, help=re.sub(r"\[(.*?)]\(.*?\)", r"\1", column.meaning) or None, width=column.width)
 
 
 def _cells(frame: pd.DataFrame, columns: Mapping[str, Column]) -> pd.DataFrame:
@@ -145,7 +145,7 @@ def _shade(percentile: float) -> str:
     return f"background-color: rgba({GOOD if percentile > 50 else BAD}, {STRONGEST * abs(percentile - 50) / 50:.2f})"
 
 
-def _pin_first(cells: pd.DataFrame, config: dict[str, dict[str, Any]]) -> int | None:
+def _pin_first(cells: pd.DataFrame, config: dict[str, Any]) -> int | None:
     """The height in pixels that rows need, if not the usual, once a first column of text is pinned in `config`."""
     name, first = next(iter(config.items()))
     if cells.empty or not pd.api.types.is_string_dtype(cells[name]):

@@ -40,11 +40,11 @@ runpy.run_path(page.script({!r}))
 
 @pytest.fixture(autouse=True)
 def every_download_is_in_the_manual(monkeypatch):
-    """Make each CSV file that a test's pages offer, so that `every_column_written_is_described` sees it."""
+    """Make each file that a test's pages offer, so that `every_column_written_is_described` sees it."""
     offer = downloads.offer
 
     def make(label, name, mime, content):
-        if mime == "text/csv" and callable(content):
+        if callable(content):
             content()
         offer(label, name, mime, content)
 
@@ -78,6 +78,18 @@ def test_every_view_runs(title, upload):
 def test_the_planner_runs_on_a_teams_own_records(upload):
     app = run("Planner", season_of(upload()))
     assert not [*app.error, *app.warning]
+
+
+@pytest.mark.parametrize(
+    ("title", "selections"),
+    [
+        ("Next game", {"slate": "players"}),
+        *(("Game", {"when": view}) for view in ("before", "during", "after")),
+        *(("Track record", {"past": view}) for view in ("before", "player", "during", "chances")),
+    ],
+)
+def test_every_view_of_game_night_runs(title, selections):
+    assert not run(title, season="wnba-2024", team="LVA", **selections).error
 
 
 def test_no_test_error_is_shown_without_test_games():
