@@ -155,11 +155,11 @@ def test_no_bundled_season_was_fitted_on():
 
 
 @pytest.mark.parametrize(("name", "games"), [("nba-2014-15", 40), ("nba-2024-25", 60), ("wnba-2024", 20)])
-def test_the_forecast_beats_the_fixed_model_and_zero(name, games):
+def test_the_forecast_beats_the_halved_model_and_zero(name, games):
     season = library.load(name)
-    ours, fixed = (forecast.forecast(season, model=model, train_games=games) for model in ("forecast", "fixed"))
+    ours, halved = (forecast.forecast(season, model=model, train_games=games) for model in ("forecast", "halved"))
     scores = forecast.scores(ours)
-    assert scores["rmse"] < min(scores["rmse_zero"], forecast.scores(fixed)["rmse"])
+    assert scores["rmse"] < 0.97 * min(scores["rmse_zero"], forecast.scores(halved)["rmse"])
     unseen = ours.loc[ours["training_seconds"] == 0, "predicted_seconds"].sum() / ours["predicted_seconds"].sum()
     assert unseen == pytest.approx(scores["unseen_share"], abs=0.15)
 
@@ -170,6 +170,7 @@ def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data, monkey
     record = pd.concat(forecast.track_record(nba, team, available=lists) for team in nba.teams[::6])
     summary = forecast.record_summary(record[record["number"] > 20])
     assert summary["units_over_fixed"] < 0.83
+    assert summary["units_over_halved"] < 0.85
     assert summary["players_over_last_five"] < 0.92
     assert 0.76 < summary["coverage"] < 0.88  # the manual gives 86% for this season
     assert summary["width_minutes"] < 15.5

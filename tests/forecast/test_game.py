@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from lineups import forecast
-from lineups.forecast.one_game.side import GameForecast, Setting
+from lineups.forecast.one_game.side import TeamForecast
 from lineups.minutes.context import League
 from lineups.season import find_player
+from lineups.season.nights import When
 from lineups.season.units import each_player, members
 from lineups.team import Requests
 from tests.forecast.seasons import ROUTINE, halves
@@ -153,7 +154,7 @@ def test_a_coachs_rules_hold_in_every_simulated_game(nba):
         staggered=(frozenset({jokic, murray}),),
         closers=frozenset({jordan}),
     )
-    side = GameForecast(League(nba).after("DEN", 50, rules), Setting(simulations=100, close=True))
+    side = TeamForecast(League(nba).context("DEN", When("2025-02-04"), rules), simulations=100, close=True)
     stints = side.outcomes.stints()
     fives = [set(members(unit)) for unit in stints["lineup"]]
     assert not any({jokic, porter} <= five for five in fives)

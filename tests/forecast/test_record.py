@@ -2,7 +2,14 @@ import pandas as pd
 import pytest
 
 from lineups import forecast, rotations
-from lineups.forecast.evaluation.record import coverage
+from lineups.forecast.evaluation.record import (
+    calibration,
+    coverage,
+    in_game_record,
+    look_back,
+    player_errors,
+    record_trend,
+)
 from lineups.library.storage import write_season
 from lineups.season import everyone_of, find_player
 from tests.forecast.seasons import ROUTINE, halves, only
@@ -15,7 +22,7 @@ def early(wnba):
 
 @pytest.fixture(scope="module")
 def record(early):
-    return forecast.look_back(early, "MIN")
+    return look_back(early, "MIN")
 
 
 def test_a_players_rows_are_the_backtests_beside_her_last_five(early, record):
@@ -23,7 +30,7 @@ def test_a_players_rows_are_the_backtests_beside_her_last_five(early, record):
     tested = forecast.backtest(early, "MIN", by="player").query("player == 'Napheesa Collier'")
     assert hers["median_minutes"].tolist() == pytest.approx((tested["median_seconds"][1:] / 60).tolist())
     assert hers["last_five_minutes"].iloc[6] == pytest.approx(tested["actual_seconds"].iloc[2:7].mean() / 60)
-    pooled, summary = forecast.player_errors(record.players).iloc[0], forecast.record_summary(record.games)
+    pooled, summary = player_errors(record.players).iloc[0], forecast.record_summary(record.games)
     assert pooled[["mae_minutes", "held_share"]].tolist() == pytest.approx(
         [summary["mae_minutes"], summary["coverage"]]
     )
@@ -35,12 +42,12 @@ def test_the_track_record_agrees_with_the_backtests(early, record):
         rows = forecast.backtest(early, "MIN", model=model).query("lineup != ''")
         errors = ((rows["predicted_seconds"] - rows["actual_seconds"]) ** 2).groupby(rows["game_id"]).sum()
         assert record[f"units_{model}_squared_seconds"].to_numpy() == pytest.approx(errors[record.index].to_numpy())
-    whole = forecast.record_trend(record, window=len(record)).iloc[-1].drop("number").to_dict()
+    whole = record_trend(record, window=len(record)).iloc[-1].drop("number").to_dict()
     assert whole == pytest.approx(forecast.record_summary(record))
 
 
 def test_calibration_counts_every_chance_once(record):
-    table = forecast.calibration(record)
+    table = calibration(record)
     counts = table.groupby("chance_of")["forecasts"].sum()
     assert counts["Winning"] == len(record.games)
     assert counts["Playing"] == counts["Starting"] == counts["Passing a line"] == record.games["players"].sum()
@@ -50,7 +57,7 @@ def test_calibration_counts_every_chance_once(record):
 
 
 def test_the_in_game_record_is_of_the_minutes_that_remained():
-    rows = forecast.in_game_record(halves(*[ROUTINE] * 8)).query("number == 8").set_index(["moment", "player"])
+    rows = in_game_record(halves(*[ROUTINE] * 8)).query("number == 8").set_index(["moment", "player"])
     assert rows.loc["Half-time", "actual_minutes"][["A", "B", "F", "G"]].tolist() == [10, 20, 0, 10]
     assert rows.loc["After three quarters", "last_five_minutes"][["A", "B", "G"]].tolist() == [0, 10, 10]
     assert rows.groupby("moment")["predicted_minutes"].sum()["Half-time"] == pytest.approx(100, abs=5)
@@ -83,6 +90,6 @@ def test_a_first_game_for_a_team_is_set_beside_the_last_five_elsewhere(wnba):
     before = rotations.player_games(traded, mabrey).query("team == 'CHI'")["minutes"].tail(5).mean()
     games = rotations.select(traded, "CON").games["game_id"]
     for lists in (None, {(games.iloc[-2], "CON"): frozenset(everyone_of(traded, "CON"))}):
-        first = forecast.look_back(traded, "CON", available=lists).players.query("player_id == @mabrey").iloc[0]
+        first = look_back(traded, "CON", available=lists).players.query("player_id == @mabrey").iloc[0]
         assert first["game_id"] == games.iloc[-2]
         assert first["last_five_minutes"] == pytest.approx(before)

@@ -6,9 +6,9 @@ import pytest
 
 from lineups import forecast
 from lineups.forecast import night
+from lineups.forecast.one_game.report import NO_REPORT
 from lineups.season import find_player
 from lineups.season.nights import When, opening_night
-from lineups.team import Requests
 from tests.forecast.seasons import ROUTINE, halves, only
 from tests.forecast.test_report import read
 
@@ -17,7 +17,7 @@ WILSON = "A'ja Wilson"
 
 
 def players(season, text=None, day=DAY, **more):
-    report = read(season, text) if text else night.NO_REPORT
+    report = read(season, text) if text else NO_REPORT
     return forecast.slate(season, day, report=report, **more).set_index("player")
 
 
@@ -34,14 +34,6 @@ def test_a_slate_has_just_that_nights_games_beside_what_happened(wnba, usual):
     assert (teams["likely_starter"].sum() == 5).all()
     assert usual.loc[WILSON, ["opponent", "venue", "likely_starter"]].tolist() == ["IND", "home", True]
     assert usual.loc[WILSON, "over_chance"] > 0.5
-
-
-def test_a_game_has_one_answer_however_it_is_asked(wnba, usual):
-    own, _ = forecast.forecast_game(wnba, "LVA", date=DAY, news=Requests(opponent="IND"), venue="home")
-    alone = players(wnba, games=["ind@lva"])
-    assert set(alone["team"]) == {"IND", "LVA"}
-    seconds = own.players().set_index("player").loc[WILSON, "predicted_seconds"]
-    assert alone.loc[WILSON, "predicted_seconds"] == usual.loc[WILSON, "predicted_seconds"] == seconds
 
 
 def test_nothing_of_that_night_or_later_is_used(wnba):

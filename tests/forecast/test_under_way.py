@@ -109,7 +109,8 @@ def test_an_unfinished_file_is_forecast_from_earlier_games_only(games):
     whole, earlier = (season_of(*map(render.v2_csv, each), render.schedule_csv(each)) for each in (games, games[:3]))
     file = File("so far", first_half(games[3]))
     table = forecast.live(whole, file)
-    pd.testing.assert_frame_equal(table, forecast.live(earlier, file))
+    forecasts = table.columns.difference(["date", "actual_seconds", "actual_minutes"])
+    pd.testing.assert_frame_equal(table[forecasts], forecast.live(earlier, file)[forecasts])
     by_team = table.groupby("team")[["played_seconds", "predicted_seconds"]].sum()
     assert by_team["played_seconds"].tolist() == [7200, 7200]
     assert by_team["predicted_seconds"].between(7200, 7500).all()

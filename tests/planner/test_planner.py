@@ -106,7 +106,7 @@ def test_a_usual_spell_is_near_the_real_one():
 def test_an_injured_player_is_out_as_in_the_forecast_until_he_is_named():
     season, base = load("nba-2024-25"), base_of(team="DAL", games=60)
     gafford = find_player(season, "Gafford")
-    (game,) = forecast.forecast_game(season, "DAL", train_games=60, simulations=100)
+    (game,) = forecast.forecast_game(season, "DAL", train_games=60)
     assert game.players().set_index("player_id")["predicted_seconds"][gafford] < 240
     usual = planner.plan(base, Requests(apart=(frozenset([gafford, find_player(season, "Moses Brown")]),)))
     assert planner.player_table(usual).set_index("player_id")["minutes_planned"][gafford] == 0
@@ -294,7 +294,7 @@ def test_mistyped_requests(typed, message):
 def test_the_printed_page_has_the_requests_and_keeps_names_as_text():
     name = "<img src=x> & Co"
     requests = Requests(out=frozenset([MURRAY]), pins={"new": 12}, signings={"new": name}, chances={JOKIC: 0.6})
-    plan = planner.plan(base_of(), requests, "2025-04-19")
+    plan = planner.plan(planner.baseline(planner.recent(load("nba-2024-25"), "DEN"), date="2025-04-19"), requests)
     page = planner.printable(plan, checked_sheet(plan)).decode()
     assert "<img" not in page
     for words in ("2025-04-19", "&amp; Co plays 12 minutes", "Out:</b> Jamal Murray", "Nikola Jokić (60%) can play"):
