@@ -10,6 +10,7 @@ import pypdf
 import pytest
 
 from lineups import export, forecast, library
+from lineups.forecast.evaluation import record
 from lineups.tables.columns import rounded
 from scrapers.files import File
 from tests import render, simulator
@@ -150,8 +151,8 @@ def test_an_upload_and_the_live_feed_of_the_owner_alone(new_visitor, server, hom
 
 
 def test_the_track_record_shows_the_librarys_figures(visitor):
-    record = forecast.look_back(library.load("wnba-2024"), "MIN")
-    summary = forecast.record_summary(record.games)
+    past = record.look_back(library.load("wnba-2024"), "MIN")
+    summary = forecast.record_summary(past.games)
     visitor.open("track_record", season="wnba-2024", team="MIN")
     assert visitor.metric("80% intervals that held") == f"{summary['coverage']:.0%}"
     assert visitor.metric("Miss for a player") == f"{summary['mae_minutes']:.1f} min"

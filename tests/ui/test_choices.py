@@ -16,12 +16,13 @@ def script():
     import streamlit as st
 
     from lineups.ui import page, pick, url
-    from lineups.ui.game_night import choices
+    from lineups.ui.game_night import choices, night
 
     page.start("Choices", "")
     season = pick.season()
-    team, night = pick.team(season), choices.pick_night(season)
-    st.session_state["asked"] = choices.edit(season, team, night)
+    team, tonight = pick.team(season), night.pick_night(season, st.sidebar)
+    choices.edit(tonight, team)
+    st.session_state["asked"] = tonight.news(team)
     others = [other for other in season.teams if other != team]
     st.session_state["rivals"] = url.several("Opponents", "opponent", others, max_selections=3)
 
