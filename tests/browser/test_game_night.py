@@ -156,7 +156,7 @@ def test_the_track_record_shows_the_librarys_figures(visitor):
     visitor.open("track_record", season="wnba-2024", team="MIN")
     assert visitor.metric("80% intervals that held") == f"{summary['coverage']:.0%}"
     assert visitor.metric("Miss for a player") == f"{summary['mae_minutes']:.1f} min"
-    hers = forecast.player_errors(record.players[record.players["player"] == COLLIER]).iloc[0]
+    hers = record.player_errors(past.players[past.players["player"] == COLLIER]).iloc[0]
     visitor.click("One player").choose("Player", COLLIER)
     assert visitor.metric("Miss in a game") == f"{hers['mae_minutes']:.1f} min"
 
