@@ -59,6 +59,12 @@ def every_column_written_is_described(monkeypatch):
 
 
 @pytest.fixture
+def few_games(monkeypatch):
+    """For tests of pages, which need a forecast but not an exact one."""
+    monkeypatch.setenv("LINEUPS_SIMULATIONS", "100")
+
+
+@pytest.fixture
 def cli(monkeypatch, capsys):
     """Run `lineups` with some arguments, in this process."""
 

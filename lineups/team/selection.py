@@ -174,7 +174,7 @@ def _matching(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataF
     if keep.opposing_on or keep.opposing_off:
         opposing = on_court(rows[["opponent_lineup"]].set_axis(["lineup"], axis=1))
         rows = rows[fits(opposing, keep.opposing_on, keep.opposing_off)]
-    if keep.periods:
+    if keep.periods and len(rows):
         first_overtime = rows["game_id"].map(games.set_index("game_id")["regulation_periods"]) + 1
         rows = rows[rows["period"].clip(upper=first_overtime).isin(keep.periods)]
     return rows

@@ -12,6 +12,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
             item.add_marker(pytest.mark.browser)
+            item.fixturenames.append("few_games")
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +30,7 @@ def shared_tab(browser):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """The address of a hosted dashboard with the bundled seasons, which no test can change."""
-    with driver.serving(driver.HOSTED, tmp_path_factory.mktemp("hosted")) as (address, _):
+    with driver.serving(driver.HOSTED, tmp_path_factory.mktemp("hosted"), LINEUPS_SIMULATIONS="100") as (address, _):
         yield address
 
 
@@ -38,7 +39,7 @@ def owners_dashboard(tmp_path_factory):
     """An address, and the symbolic link that is its library."""
     link = tmp_path_factory.mktemp("own") / "home"
     link.symlink_to(tmp_path_factory.mktemp("empty"))
-    with driver.serving(driver.OWN, link) as (address, _):
+    with driver.serving(driver.OWN, link, LINEUPS_SIMULATIONS="100") as (address, _):
         yield address, link
 
 

@@ -10,6 +10,7 @@ from tests.reading import season_of
 from tests.ui import seasons
 from tests.ui.test_views import run
 
+pytestmark = pytest.mark.usefixtures("few_games")
 NIGHT = {"season": "wnba-2024", "date": "2024-07-02", "team": "LVA"}
 
 

@@ -90,3 +90,8 @@ def test_situations_agree_with_a_count_second_by_second(nba, flag, rule):
     slow = [second_by_second(nba, "DEN", game_id, rule) for game_id in first.games["game_id"]]
     assert (spells["seconds"].sum(), spells["points_for"].sum()) == tuple(map(sum, zip(*slow, strict=True)))
     assert 0 < spells["seconds"].sum() < first.spells["seconds"].sum()
+
+
+def test_filters_that_leave_nothing_between_them_say_so(nba):
+    with pytest.raises(ValueError, match="no time that fits"):
+        select(nba, "DEN", Filter(periods=(1,), clutch=True, margin_from=20))

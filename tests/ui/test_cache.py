@@ -84,7 +84,7 @@ def test_a_folder_that_cannot_be_written_costs_only_time(costly, stored, home):
 def test_the_disk_is_bounded_and_the_oldest_go(costly, asked, stored, home, monkeypatch):
     costly(stored, 0)
     (file,) = home.glob(".results/*")
-    monkeypatch.setattr(results, "MOST_BYTES", 2.5 * file.stat().st_size)
+    monkeypatch.setattr(results, "MAX_BYTES", 2.5 * file.stat().st_size)
     for setting in (1, 2, 3):
         costly(stored, setting)
     assert len(list(home.glob(".results/*"))) == 2
@@ -95,9 +95,9 @@ def test_memory_is_freed_when_the_open_seasons_grow_too_large(costly, monkeypatc
     for name in "abc":
         library.update(name, lambda _: season_of(seasons.partly_scored()))
     first = weakref.ref(library.shared("a"))
-    costly(first(), first())
+    costly(first())
     library.shared("b")
-    monkeypatch.setattr(opening, "MOST_SHARED_BYTES", 1)
+    monkeypatch.setattr(opening, "MAX_SHARED_BYTES", 1)
     library.shared("c")
     assert first() is None
 

@@ -13,6 +13,7 @@ from scrapers.files import MAX_FILE_BYTES, MB
 from tests.reading import season_of
 from tests.ui import seasons
 
+pytestmark = pytest.mark.usefixtures("few_games")
 VIEWS = {
     "League": [{}, {"predict": "training"}, {"train": "1", "beside": "naive"}, {"by": "players"}],
     "Team": [{}, {"by": "players"}, {"predict": "training"}, {"by": "players", "predict": "training"}]

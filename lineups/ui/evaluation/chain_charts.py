@@ -42,7 +42,7 @@ def units_graph(units: pd.DataFrame, chain: markov.Chain, changes: markov.Change
 
 
 def run_chart(runs: pd.DataFrame, column: str, title: str, number_format: str) -> go.Figure:
-    """One column of `long_run.simulate`, with a line for each `model`."""
+    """One column of `long_run.long_run`, with a line for each `model`."""
     lines = [
         {
             "name": str(model).capitalize(),
