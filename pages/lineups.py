@@ -3,10 +3,10 @@ import streamlit as st
 
 from lineups import rotations
 from lineups.cache import memoize
-from lineups.rotations import Filter
 from lineups.season import Season
 from lineups.season.games import main_team
 from lineups.tables import catalogue
+from lineups.team import Filter
 from lineups.ui import page, pick, text, url
 from lineups.ui.analysis import filters, lineup_views
 

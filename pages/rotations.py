@@ -6,11 +6,11 @@ import streamlit as st
 
 from lineups import rotations
 from lineups.cache import memoize
-from lineups.rotations import Filter
 from lineups.rotations.fives import CLOSE_ENDING
 from lineups.rotations.fouls import FOUL_TROUBLE
 from lineups.season import Season, labels, team_games
 from lineups.tables import catalogue
+from lineups.team import Filter
 from lineups.ui import charts, grids, page, pick, text, url
 from lineups.ui.analysis import filters, game_view, rotation_charts
 

@@ -52,8 +52,8 @@ def table(
     """Export a table of rotations, lineups or one player."""
     from lineups import export, library
     from lineups.library.priors import USUAL
-    from lineups.rotations import Filter
     from lineups.tables import catalogue, columns
+    from lineups.team import Filter
 
     # An option that is named for a field of `Filter` sets that field.
     given = {field: value for field, value in context.params.items() if field in Filter._fields and value is not None}

@@ -44,7 +44,7 @@ class Outcomes:
 
     @cached_property
     def seconds(self) -> Floats:
-        """[game, player]"""
+        """[game, player] those that remain. Add `played` for the whole game's."""
         return self.games.seconds
 
     @property

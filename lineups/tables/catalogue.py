@@ -44,7 +44,7 @@ class Query:
             raise ValueError("this table is of one team; name it with --team")
         return selected(self.season, team, self.filter)
 
-    def whole_games(self) -> TeamGames:
+    def whole_game_selection(self) -> TeamGames:
         if self.keep != self.keep.whole_games():
             raise ValueError(
                 "this table is of whole games; drop the filters on periods, margin, clutch and garbage time"
@@ -179,11 +179,11 @@ TABLES: dict[str, Callable[[Query], pd.DataFrame]] = {
     "substitutions": _substitutions,
     "replacements": _replacements,
     "stand-ins": _stand_ins,
-    "starting-fives": lambda query: fives.starting_fives(query.whole_games()),
-    "closing-fives": lambda query: fives.closing_fives(query.whole_games()),
-    "closers": lambda query: fives.closers(query.whole_games()),
-    "foul-trouble": lambda query: fouls.foul_trouble(query.whole_games()),
-    "foul-habits": lambda query: fouls.foul_habits(query.whole_games()),
+    "starting-fives": lambda query: fives.starting_fives(query.whole_game_selection()),
+    "closing-fives": lambda query: fives.closing_fives(query.whole_game_selection()),
+    "closers": lambda query: fives.closers(query.whole_game_selection()),
+    "foul-trouble": lambda query: fouls.foul_trouble(query.whole_game_selection()),
+    "foul-habits": lambda query: fouls.foul_habits(query.whole_game_selection()),
     "game-players": lambda query: one_game.box_score(query.unfiltered(), query.game()),
     "game-stints": lambda query: one_game.game_stints(query.unfiltered(), query.game()),
     "player-games": lambda query: league.player_games(query.unfiltered(), query.player()),

@@ -15,6 +15,11 @@ from lineups.season.games import games_with_plays, of_games
 from lineups.season.units import fits, on_court, players_in
 
 COUNTS = ["points_for", "points_against", "possessions_for", "possessions_against"]
+# The fields of `Filter` that keep only parts of games. The others keep whole games.
+PARTS_OF_GAMES = (
+    *("periods", "clutch", "without_garbage", "only_garbage"),
+    *("margin_from", "margin_to", "opposing_on", "opposing_off"),
+)
 
 
 class NothingSelected(ValueError):
@@ -47,15 +52,7 @@ class Filter(NamedTuple):
 
     def whole_games(self) -> "Filter":
         """The same games, without the conditions that keep only a part of each."""
-        return Filter(
-            self.since,
-            self.until,
-            self.last_games,
-            self.venue,
-            self.opponents,
-            playoffs=self.playoffs,
-            regulation_only=self.regulation_only,
-        )
+        return self._replace(**{name: self._field_defaults[name] for name in PARTS_OF_GAMES})
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,15 +115,15 @@ class GameForecast:
     def _rows(self, side: TeamForecast, by: str, line: Line) -> pd.DataFrame:
         rows = table_of(side.columns(by, line), by, {"actual_seconds": self.actual_seconds(side, by)})
         if by == "player":
-            rows = _with_statuses(rows, side, self.slate.statuses(side.team))
+            rows = _with_slate_columns(rows, side, self.slate.statuses(side.team))
         minutes = rows.filter(like="_seconds").rename(columns=lambda name: name.replace("seconds", "minutes")) / 60
         rows = named(side.season, [rows.join(minutes)], [], side.context.requests.signings)
         front = [*rows.columns[:2], *rows.filter(FIRST_COLUMNS)]
         return rows[[*front, *rows.columns.drop(front)]]
 
 
-def _with_statuses(rows: pd.DataFrame, side: TeamForecast, statuses: dict[str, str]) -> pd.DataFrame:
-    """The players' rows with their statuses. One with no time of any kind and no status is dropped."""
+def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[str, str]) -> pd.DataFrame:
+    """The players' rows with what only a slate adds. One with no time of any kind and no status is dropped."""
     starts = rows.get("start_chance", pd.Series(np.nan, rows.index))
     plays = rows.get("play_chance", starts)
     rows = rows.assign(

@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from lineups.cache import memoize
-from lineups.rotations import Filter, TeamGames
 from lineups.season import Season, labels, team_games
 from lineups.season.games import games_with_plays
 from lineups.season.situations import CLUTCH, GARBAGE_TIME
 from lineups.tables import catalogue
 from lineups.tables.catalogue import Query
+from lineups.team import Filter, TeamGames
 from lineups.ui import page, pick, text, url
 from lineups.ui.cache import disk_cached
 

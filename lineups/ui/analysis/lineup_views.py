@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from lineups.rotations import Filter
 from lineups.rotations.factors import NO_EVENTS
 from lineups.rotations.league import REGULAR_MINUTES
 from lineups.season import labels
 from lineups.tables.catalogue import Query
+from lineups.team import Filter
 from lineups.ui import charts, grids, page, pick, text, url
 from lineups.ui.analysis import filters, rotation_charts
 

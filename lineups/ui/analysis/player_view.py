@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from lineups import library, ratings, rotations
-from lineups.rotations import Filter
 from lineups.season import Season, labels
 from lineups.tables import catalogue
 from lineups.tables.catalogue import Query
+from lineups.team import Filter
 from lineups.ui import charts, grids, pick, text, url
 from lineups.ui.analysis import filters, rotation_charts
 from lineups.ui.cache import disk_cached
