@@ -62,6 +62,18 @@ REBOUND = "rebound"
 Count = tuple[str, str]  # a player's id, or "" for the whole team, and a `Stat` or `REBOUND`
 
 
+class MoveSource(StrEnum):
+    """How it is known that a player joined or left a team."""
+
+    SIGNING = "signing"
+    TRADE = "trade"
+    WAIVER = "waiver"
+    ROSTER = "roster"
+    UNDATED_ROSTER = "undated roster"  # it holds only after all the stored games
+    BOX_SCORE = "box score"
+    CORRECTION = "correction"
+
+
 class Event(NamedTuple):
     """One row of a feed. `clock` is the seconds left in the period.
 

@@ -13,9 +13,13 @@ import pyarrow.parquet
 
 from lineups.season import COLUMNS, Season, validated
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Each must be there: a damaged zip directory can hide a table without any error.
-TABLES = {1: ("games", "players", "stints", "plays"), 2: tuple(COLUMNS)}
+TABLES = {
+    1: ("games", "players", "stints", "plays"),
+    2: ("games", "players", "stints", "plays", "events", "team_names", "schedule", "merges"),
+    3: tuple(COLUMNS),
+}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError)
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from lineups.cache import memoize
 from lineups.season.schema import Season
-from scrapers.game import is_league_id, year_in_id
+from scrapers.game import is_league_id, league_of, year_in_id
 
 UNKNOWN_YEAR = 9999
 # Their seasons lie within a calendar year. The others end by August, but for the NBA's interrupted 2019-20.
@@ -37,6 +37,17 @@ def opening_year(game: pd.Series) -> int:
     """The year in which the game's season began. With no sign of it, today's rules apply."""
     date = game["date"] if pd.notna(game["date"]) else None
     return year_of(game["league"], game["game_id"], date) or UNKNOWN_YEAR
+
+
+def league_and_year(games: pd.DataFrame, schedule: pd.DataFrame) -> tuple[str, int]:
+    """A season's league and the year in which it began, from its games or, before the first, from its schedule."""
+    rows = games if len(games) else schedule
+    if rows.empty:
+        return "other", UNKNOWN_YEAR
+    middle = rows.iloc[len(rows) // 2].copy()
+    if games.empty:
+        middle["league"] = league_of(middle["game_id"]) if is_league_id(middle["game_id"]) else "other"
+    return middle["league"], opening_year(middle)
 
 
 def year_of(league: str, game_id: str, date: str | None) -> int | None:

@@ -1,5 +1,9 @@
 """The team or the player that a user means."""
 
+from collections import defaultdict
+
+import pandas as pd
+
 from lineups.season import units
 from lineups.season.labels import team_name
 from lineups.season.schema import Season
@@ -78,6 +82,23 @@ def ids_in(other: Season, season: Season) -> dict[str, str]:
         if ours[name] not in found and id_source(ours[name]) != id_source(theirs[name]):
             found[ours[name]] = theirs[name]
     return found
+
+
+def same_players(tables: list[pd.DataFrame]) -> dict[str, str]:
+    """For each `player_id` in these tables, the id that he has in the first of them that knows him.
+
+    Two ids are one player if they have the same whole `name` and different sources, and neither source has it twice.
+    """
+    namesakes: dict[str, dict[str, None]] = defaultdict(dict)
+    names = pd.concat([table[["player_id", "name"]] for table in tables]).drop_duplicates("player_id")
+    for key, name in names.to_numpy():
+        namesakes[parse(name).letters if len(parse(name).words) > 1 else key][key] = None
+    ids = {}
+    for keys in namesakes.values():
+        is_one_player = len({id_source(key) for key in keys}) == len(keys)
+        ids |= {key: next(iter(keys)) if is_one_player else key for key in keys}
+    # The first table's players are already told apart.
+    return ids | {key: key for key in tables[0]["player_id"]}
 
 
 def _by_name(season: Season) -> dict[str, str]:

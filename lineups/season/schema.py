@@ -73,6 +73,17 @@ COLUMNS = {
     "team_names": {"team": "str", "name": "str"},
     # The games that a schedule lists and the season lacks. Teams are missing where it named none.
     "schedule": {"game_id": "str", "date": "str", "away": "str", "home": "str"},
+    # Who joined and left each team. Games are not repeated here, and a player may have none.
+    "rosters": {
+        "date": "str",  # ISO; it holds from before that day's games
+        "team": "str",
+        "player_id": "str",
+        "name": "str",
+        "change": "str",  # joined, left, or listed: on a team's whole roster, so that whoever it lacks has left
+        "source": "str",  # one of `scrapers.game.MoveSource`
+        "contract": "str",  # ten-day, two-way or rookie; missing for any other
+        "position": "str",
+    },
     # What the user has said of two names, which later imports respect.
     "merges": {
         "team": "str",
@@ -85,7 +96,7 @@ COLUMNS = {
 }
 # The tables whose rows belong to a game, and those that a season may be made without.
 GAME_TABLES = ("games", "stints", "plays", "events")
-OPTIONAL_TABLES = ("events", "team_names", "schedule", "merges")
+OPTIONAL_TABLES = ("events", "team_names", "schedule", "rosters", "merges")
 
 
 def empty_table(name: str) -> pd.DataFrame:
@@ -106,6 +117,7 @@ class Season:
     events: pd.DataFrame
     team_names: pd.DataFrame
     schedule: pd.DataFrame
+    rosters: pd.DataFrame
     merges: pd.DataFrame
 
     def __repr__(self) -> str:
