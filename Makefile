@@ -45,7 +45,8 @@ parameters: FITTED_ON = nba-2017-18 nba-2019-20 nba-2020-21 nba-2021-22 nba-2023
 parameters: export LINEUPS_HOME = .venv/fitted-on
 parameters: .venv/installed-dev
 	for name in $(FITTED_ON); do \
-		$(BIN)/lineups import "$(DATA)/seasons/$$name-v2.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
+		$(BIN)/lineups import "$(DATA)/seasons/$$name"*-v2.tar.xz "$(DATA)/schedules/$$name"*.csv \
+			"$(DATA)/rosters/NBA_Player_Movement.json.gz" --name $$name || exit 1; \
 	done
 	$(BIN)/python -m lineups.fitting $(FITTED_ON) --available "$(DATA)/available" --seed 1
 	$(BIN)/python -m lineups.fitting.ratings $(FITTED_ON)

@@ -66,3 +66,12 @@ def descend(
             free, state, jax.tree.map(lambda values, at=chosen: values[at], data), random.integers(2**31)
         )
     return {name: np.asarray(values) for name, values in (free | scales).items()}
+
+
+def with_noise(features: Array, spread: Array, key: Array) -> Array:
+    """Noise keeps a network from recognising a team, whose long horizons all have much the same answer."""
+    return features + spread * jax.random.uniform(key, features.shape, minval=-1.7, maxval=1.7)
+
+
+def cross_entropy(chances: Array, outcomes: Array) -> Array:
+    return -outcomes * jax.numpy.log(chances + 1e-5) - (1 - outcomes) * jax.numpy.log(1 + 1e-5 - chances)

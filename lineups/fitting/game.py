@@ -7,29 +7,33 @@ import pandas as pd
 from scipy.optimize import brentq
 
 from lineups.arrays import Floats
+from lineups.fitting.examples import PastSeason
 from lineups.fitting.jump import fit_jump
+from lineups.fitting.networks import leaving_out
 from lineups.fitting.real_games import Example, GameData, season_examples
 from lineups.game.clock import Steps, game_steps
 from lineups.game.fouls import Fouling
 from lineups.game.parameters import GameChain
 from lineups.game.score import Walk, decided_share, play_scores
-from lineups.minutes.context import League
 from lineups.minutes.parameters import Networks
 from lineups.season import Season
 from lineups.season.games import fouls_of
 from scrapers.game import Rules
 
 
-def fit_game_chain(seasons: Mapping[str, League], networks: Networks, seed: int, effort: float = 1.0) -> GameChain:
-    """Each season's minutes are forecast by the network that left it out."""
-    random = np.random.default_rng(seed)
-    rate = float(np.mean([_foul_rate(league.season) for league in seasons.values()]))
+def fit_game_chain(
+    seasons: Mapping[str, PastSeason], steady: PastSeason, networks: Networks, seed: int, effort: float = 1.0
+) -> GameChain:
+    """Each season's minutes are forecast by the network that left it out. `steady` teaches only the jump."""
+    random, real = np.random.default_rng(seed), [past.truth.season for past in seasons.values()]
+    rate = float(np.mean([_foul_rate(season) for season in real]))
     examples: list[Example] = []
-    for name, league in seasons.items():
+    for name, past in seasons.items():
         print(f"Describing the games of {name}")
-        examples += season_examples(league, networks.players[networks.fitted_on.index(name)], rate, random)
+        examples += season_examples(past, leaving_out(networks, networks.fitted_on.index(name)), rate, random)
     seen, expected = np.sum([example.fouls for example in examples], axis=0)
     several, staggered = np.sum([example.groups for example in examples], axis=0)
+    examples += season_examples(steady, leaving_out(networks, 0), rate, random)
     data = GameData(*map(np.array, zip(*(example.data for example in examples), strict=True)))
     count = len(examples)
     examples.clear()  # the fit needs the memory
@@ -38,7 +42,7 @@ def fit_game_chain(seasons: Mapping[str, League], networks: Networks, seed: int,
         list(seasons),
         seed,
         fit_jump(data, np.arange(count), random, effort),
-        fit_walk([league.season for league in seasons.values()], random),
+        fit_walk(real, random),
         Fouling(round(rate, 4), (seen + 5) / (expected + 5)),
         round(float(staggered / several), 4),
     )

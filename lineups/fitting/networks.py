@@ -1,4 +1,4 @@
-"""Fit both networks from several seasons."""
+"""Fit the three networks from several seasons."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import brentq
 
 from lineups.arrays import Floats
-from lineups.fitting.examples import examples
+from lineups.fitting.availability import AvailabilityData, availability_rows, fit_availability
+from lineups.fitting.examples import PastSeason, examples
 from lineups.fitting.players import fit_players, player_row
 from lineups.fitting.units import UnitData, fit_units, unit_row
-from lineups.minutes.context import League
 from lineups.minutes.layers import PlayerOutputs, player_network
 from lineups.minutes.parameters import Networks
 from lineups.minutes.players import HORIZONS, horizon_kind, player_shares, widened
@@ -20,42 +20,52 @@ COVERAGE = 0.8
 UNIT_NETWORKS = 3
 
 
-def fit_networks(seasons: Mapping[str, League], seed: int, effort: float = 1.0) -> Networks:
-    """Parameters from seasons with their lists of who could play. `effort` scales the steps taken.
+def fit_networks(seasons: Mapping[str, PastSeason], steady: PastSeason, seed: int, effort: float = 1.0) -> Networks:
+    """The networks' parameters. `steady` has simulated teams, and `effort` scales the steps taken.
 
     Each player network leaves out one season, so what it says of that season is a true forecast. That is what the
     intervals are calibrated on, and what the unit networks and the game chain learn from.
     """
     if len(seasons) < 2:
         raise ValueError("a fit needs at least two seasons")
-    random, leagues = np.random.default_rng(seed), list(seasons.values())
-    asked = [(number, context) for number, league in enumerate(leagues) for context in examples(league, random)]
+    random, pasts = np.random.default_rng(seed), [*seasons.values(), steady]
+    # A context caches what it works out, so only copies are used.
+    asked = [(number, replace(context)) for number, past in enumerate(pasts) for context in examples(past, random)]
     fold = np.array([number for number, _ in asked])
-    print(f"Describing {len(asked):,} examples")
-    # A context keeps what it has worked out, so each is described from a copy.
-    rows = [player_row(replace(context), leagues[number]) for number, context in asked]
+    print(f"Fitting availability on {len(asked):,} examples")
+    uncertain = [availability_rows(replace(one), pasts[number].truth) for number, one in asked if not one.complete]
+    availability = fit_availability(
+        AvailabilityData(*map(np.concatenate, zip(*uncertain, strict=True))), random, effort
+    )
+    rows = [player_row(replace(context), pasts[number].truth, availability) for number, context in asked]
     data = jax.tree.map(lambda *values: np.array(values), *rows)
-    networks, left_out = [], []
+    del uncertain, rows
+    players, left_out = [], []
     for number, name in enumerate(seasons):
         print(f"Fitting players without {name}")
-        networks.append(fit_players(data, np.flatnonzero(fold != number), random, effort))
-        own_inputs = jax.tree.map(lambda values, own=fold == number: values[own], data.inputs)
-        left_out.append(player_network(networks[-1], own_inputs))
-    outputs = PlayerOutputs(*map(np.concatenate, zip(*left_out, strict=True)))
-    kinds = np.array([horizon_kind(context.horizon) if context.horizon > 1 else -1 for _, context in asked])
+        players.append(fit_players(data, np.flatnonzero(fold != number), random, effort))
+        own_features = jax.tree.map(lambda values, own=fold == number: values[own], data.inputs)
+        left_out.append(player_network(players[-1], own_features))
+    outputs, real = PlayerOutputs(*map(np.concatenate, zip(*left_out, strict=True))), fold < len(seasons)
+    kinds = np.array([horizon_kind(context.horizon) if context.horizon > 1 else -1 for _, context in asked])[real]
     # The long gone would make any interval look right.
-    counted = (data.inputs.able > 0) & (outputs.shares > 0.05)
-    widths = [_width(outputs, data.shares, counted & (kinds == kind)[:, None]) for kind in range(len(HORIZONS) + 1)]
+    counted = [(outputs.shares > 0.05) & (kinds == kind)[:, None] for kind in range(len(HORIZONS) + 1)]
+    widths = [_width(outputs, data.shares[real], chosen) for chosen in counted]
+    networks = Networks(list(seasons), seed, availability, players, [], widths)
 
     print("Fitting units")
     unit_rows = []
     for number, context in asked:
         context = replace(context)
         if np.count_nonzero(~context.out) >= 5:
-            unit_rows.append(unit_row(context, player_shares([networks[number]], context), random))
+            unit_rows.append(unit_row(context, player_shares(leaving_out(networks, number), context), random))
     units = UnitData(*map(np.array, zip(*unit_rows, strict=True)))
-    unit_networks = [fit_units(units, random, effort) for _ in range(UNIT_NETWORKS)]
-    return Networks(list(seasons), seed, networks, unit_networks, widths)
+    return networks._replace(units=[fit_units(units, random, effort) for _ in range(UNIT_NETWORKS)])
+
+
+def leaving_out(networks: Networks, number: int) -> Networks:
+    """With only the player network that never saw the season of this number. All saw the simulated teams."""
+    return networks._replace(players=[networks.players[number % len(networks.players)]])
 
 
 def _width(outputs: PlayerOutputs, actual: Floats, counted: np.ndarray) -> float:

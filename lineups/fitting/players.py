@@ -2,23 +2,23 @@
 
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 
-from lineups.fitting.descent import descend, first_weights, padded
-from lineups.fitting.examples import outcome
+from lineups.fitting.descent import cross_entropy, descend, first_weights, padded, with_noise
+from lineups.fitting.examples import REGULAR, outcome
+from lineups.minutes.availability import p_available
 from lineups.minutes.context import ForecastContext, League
-from lineups.minutes.layers import HEADS, ROUNDS, Array, Weights, player_network
-from lineups.minutes.player_features import PlayerFeatures, player_features
+from lineups.minutes.layers import HEADS, ROUNDS, Array, PlayerFeatures, Weights, player_network
+from lineups.minutes.player_features import player_features
 from lineups.team.history import MARKS
-from lineups.team.roster import REGULAR
 
-ROSTER = 20  # examples are padded or cut to this many players
+ROSTER = 22  # examples are padded or cut to this many players
 WIDTH, MESSAGE = 48, 16
 STEPS, RATE, DECAY, NOISE = 3000, 5e-3, 0.3, 0.2
 # The share of outcomes that each end of an interval is fitted to leave outside.
 TAIL = 0.1
+WHEN_FIT = 0.5
 # A regular's first game after a trade is one case in a thousand, and would be lost among the end of the bench.
 ARRIVAL = 8.0
 
@@ -33,7 +33,8 @@ class PlayerData(NamedTuple):
 
 
 def fit_players(data: PlayerData, rows: Array, random: np.random.Generator, effort: float) -> Weights:
-    features = data.inputs.features[rows][data.inputs.role[rows] > 0]
+    sample = random.choice(rows, 10_000)
+    features = data.inputs.features[sample][data.inputs.role[sample] > 0]
     layers = {"input": (features.shape[1], WIDTH), "output": (WIDTH, HEADS + len(MARKS))}
     for step in range(ROUNDS):
         layers |= {f"say{step}": (WIDTH, MESSAGE), f"hear{step}": (WIDTH + 3 * MESSAGE, WIDTH)}
@@ -41,54 +42,50 @@ def fit_players(data: PlayerData, rows: Array, random: np.random.Generator, effo
     return descend(_loss, weights, data, rows, random, steps=round(STEPS * effort), batch=64, rate=RATE, decay=DECAY)
 
 
-def player_row(context: ForecastContext, listed: League) -> PlayerData:
-    """`listed` knows who could play in every game, whatever the context knows."""
-    inputs, history, past = player_features(context), listed.history(context.team), context.past
-    # Those who matter least, if any must go, are those who have been away longest.
-    kept = np.argsort(-(context.playing + past.shares[-12:].sum(axis=0) / 12), kind="stable")[:ROSTER]
-    arriving = ~past.shares.any(axis=0) & (inputs.role >= REGULAR) & context.moved
+def player_row(context: ForecastContext, truth: League, availability: Weights) -> PlayerData:
+    """`truth` knows who could play in every game, whatever the context knows."""
+    inputs, history = player_features(context, p_available(availability, context)), truth.history(context.team)
+    # Those who matter least, if any must go, are those who neither may play nor lately did.
+    chosen = np.argsort(-(inputs.p_available + inputs.links[-1, 0] * 5), kind="stable")[:ROSTER]
+    arriving = ~context.past.shares.any(axis=0) & (inputs.role >= REGULAR) & context.playing & (context.played > 5)
 
     def by_player(values: Array) -> Array:
-        return padded(values[kept], ROSTER, *values.shape[1:])
+        return padded(values[chosen], ROSTER, *values.shape[1:])
 
     happened = (history.shares, history.listed, history.shares > 0, history.on_court)
     return PlayerData(
         PlayerFeatures(
             by_player(inputs.features),
-            padded(inputs.links[:, kept][:, :, kept], len(inputs.links), ROSTER, ROSTER),
+            padded(inputs.links[:, chosen][:, :, chosen], len(inputs.links), ROSTER, ROSTER),
             by_player(inputs.role),
             by_player(inputs.rotation),
-            by_player(inputs.able),
-            inputs.open_roster.astype(np.float32),
+            by_player(inputs.p_available),
+            inputs.is_open.astype(np.float32),
         ),
-        by_player(np.where(arriving, ARRIVAL, 1.0) * inputs.able),
+        by_player(np.where(arriving, ARRIVAL, 1.0) * (inputs.p_available > 0)),
         *(by_player(outcome(context, history, values)) for values in happened),
     )
 
 
 def _loss(weights: Weights, batch: PlayerData, key: Array) -> Array:
     inputs = batch.inputs
-    # Noise keeps the network from recognising a team, whose long horizons all have much the same answer.
-    noise = NOISE * weights["spread"] * jax.random.uniform(key, inputs.features.shape, minval=-1.7, maxval=1.7)
-    outputs = player_network(weights, inputs._replace(features=inputs.features + noise))
-    squared_error = (outputs.shares - batch.shares) ** 2
+    noisy = with_noise(inputs.features, NOISE * weights["spread"], key)
+    outputs = player_network(weights, inputs._replace(features=noisy))
+    # The time that is scored, and the time in the games that he could play in.
+    when_fit = outputs.shares / jnp.maximum(inputs.p_available, 1e-4) * batch.p_available - batch.shares
+    squared_error = (outputs.shares - batch.shares) ** 2 + WHEN_FIT * when_fit**2
     quantiles = (
         _pinball(batch.shares - outputs.low, TAIL)
         + _pinball(batch.shares - outputs.median, 0.5)
         + _pinball(batch.shares - outputs.high, 1 - TAIL)
     )
     chances = (
-        _cross_entropy(outputs.p_available, batch.p_available)
-        + _cross_entropy(outputs.p_plays, batch.p_plays)
-        + _cross_entropy(outputs.rotation[..., 0], batch.rotation[..., 0])
-        + 4 * _cross_entropy(outputs.rotation, batch.rotation).mean(-1)
+        cross_entropy(outputs.p_plays, batch.p_plays)
+        + cross_entropy(outputs.rotation[..., 0], batch.rotation[..., 0])
+        + 4 * cross_entropy(outputs.rotation, batch.rotation).mean(-1)
     )
-    return ((4 * squared_error + quantiles + 0.1 * chances) * batch.importance).sum(axis=-1).mean()
+    return ((4 / (1 + WHEN_FIT) * squared_error + quantiles + 0.1 * chances) * batch.importance).sum(axis=-1).mean()
 
 
 def _pinball(excess: Array, level: float) -> Array:
     return jnp.maximum(level * excess, (level - 1) * excess)
-
-
-def _cross_entropy(chances: Array, outcomes: Array) -> Array:
-    return -outcomes * jnp.log(chances + 1e-5) - (1 - outcomes) * jnp.log(1 + 1e-5 - chances)

@@ -1,7 +1,6 @@
 """Real games as the steps of the game chain: what it would have been told, and what then happened."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +8,21 @@ import pandas as pd
 
 from lineups.arrays import Floats
 from lineups.fitting.descent import padded
-from lineups.fitting.examples import after, with_list
+from lineups.fitting.examples import REGULAR, PastSeason, with_list
 from lineups.game.clock import Steps, game_steps
 from lineups.game.features import GROUP_FEATURES, PAIR_FEATURES, PREGAME_FEATURES, STATE_FEATURES, Now, Schedule, Swap
 from lineups.game.fouls import PARTS, SPARE, part_of_game
 from lineups.game.squad import Squad, squad_of
 from lineups.game.state import Record, record_from, states_before
-from lineups.minutes.context import ForecastContext, League
-from lineups.minutes.layers import Array, Weights
+from lineups.minutes.context import ForecastContext
+from lineups.minutes.layers import Array
+from lineups.minutes.parameters import Networks
 from lineups.minutes.players import player_shares
 from lineups.season.games import fouls_of
 from lineups.season.units import players_in
 
 ROSTER, LENGTH = 14, 58  # an example has at most this many players who can play, and steps to the first overtime's end
+ARRIVALS = 4
 WITHOUT_LIST = 0.3  # the share of examples in which it is not known who can play
 
 
@@ -45,28 +46,30 @@ class Example(NamedTuple):
 
 
 def season_examples(
-    listed: League, network: Weights, foul_rate: float, random: np.random.Generator
+    past: PastSeason, networks: Networks, foul_rate: float, random: np.random.Generator
 ) -> Iterator[Example]:
-    plain, season = replace(listed, lists={}), listed.season
+    """Each of the season's `nights`. A regular's first game for a team comes several times."""
+    season = past.truth.season
     stints, plays, fouls = (
         dict(list(table.groupby("game_id"))) for table in (season.stints, season.plays, fouls_of(season))
     )
-    for team in season.teams:
-        for played, game_id in enumerate(listed.games(team).games["game_id"]):
-            context: ForecastContext | None = after(plain, team, played)
-            if not played or random.random() > WITHOUT_LIST:
-                context = with_list(plain, listed, team, played, random)
-            if context and game_id in fouls and np.count_nonzero(~context.out) >= 5:
-                squad = squad_of(context, player_shares([network], context), foul_rate)
-                record = record_from(stints[game_id], plays[game_id], fouls[game_id], team)
-                if example := _example(squad, record, listed.listed(game_id, team).playing):
-                    yield example
+    for team, played in past.nights():
+        game_id = past.game_ids(team)[played]
+        context: ForecastContext | None = past.context(team, played, random)
+        if not played or random.random() > WITHOUT_LIST:
+            context = with_list(past, team, played, random)
+        if context and np.count_nonzero(~context.out) >= 5:
+            outputs = player_shares(networks, context)
+            own = stints[game_id], plays.get(game_id, season.plays[:0]), fouls.get(game_id, fouls_of(season)[:0])
+            record, could_play = record_from(*own, team), past.truth.listed(game_id, team).playing
+            if example := _example(squad_of(context, outputs, foul_rate), record, could_play):
+                arrives = played > 5 and (~context.past.shares.any(axis=0) & (outputs.shares > REGULAR)).any()
+                yield from [example] * (ARRIVALS if arrives else 1)
 
 
 def _example(squad: Squad, record: Record, could_play: frozenset[str]) -> Example | None:
     """None for a game that the squad can't have played, as when two unknown players were in it."""
     assert record.fouls is not None
-    assert record.leads is not None
     used = frozenset(players_in(record.stints["lineup"].tolist()))
     unknown = used.difference(squad.players)
     if len(unknown) > squad.players.count(""):
@@ -83,7 +86,9 @@ def _example(squad: Squad, record: Record, could_play: frozenset[str]) -> Exampl
     state.fouls = np.where(state.on_court, by_end, by_start)
     earlier = np.pad(np.maximum.accumulate(state.fouls, axis=1), [(0, 0), (1, 0)])[:, :-1]
     new_fouls = (state.fouls - earlier).clip(0) * (state.on_court & ~steps.is_break)
-    leads = np.append(0, record.leads["lead"])[np.searchsorted(record.leads["time"], steps.end, side="right")]
+    leads = np.zeros(len(steps.end))
+    if record.leads is not None:
+        leads = np.append(0, record.leads["lead"])[np.searchsorted(record.leads["time"], steps.end, side="right")]
     now, moved = Now(squad, steps, state, new_fouls, leads), next_five != state.on_court
     eligible = able[:, None] & (state.fouls < squad.foul_limit)
     counted = ~((state.on_court | next_five) & ~eligible).any(axis=0)
@@ -114,7 +119,7 @@ def _after_break(steps: Steps) -> np.ndarray:
 
 
 def _fouls_by(fouls: pd.DataFrame, players: list[str], steps: Steps, times: Floats) -> Floats:
-    whose = np.array([key if key in players else "" for key in fouls["player_id"].tolist()])
+    whose = np.array([key if key in players else "" for key in fouls["player_id"].tolist()], dtype=str)
     period, time = fouls["period"].to_numpy()[:, None], fouls["time"].to_numpy()[:, None]
     committed = (time <= times) & (period + steps.is_break <= steps.period)
     return np.asarray((np.array(players)[:, None] == whose).astype(float) @ committed)

@@ -8,9 +8,10 @@ from lineups.arrays import Floats, Indices
 from lineups.cache import memoize
 from lineups.minutes.context import ForecastContext
 from lineups.season import Season
-from lineups.season.calendar import game_days
+from lineups.season.calendar import game_days, league_and_year
 from lineups.season.games import fouls_of
 from lineups.team.careers import careers
+from scrapers import leagues
 
 # A player's own rate counts for half after this many minutes.
 SHRINKAGE = 250
@@ -30,12 +31,12 @@ def part_of_game(left: Floats, regulation: float) -> Indices:
 
 
 def foul_limit(context: ForecastContext) -> int:
-    """That of the team's latest game with events. Without any, it is six in the NBA and the WNBA and five elsewhere."""
-    games = context.league.games(context.team).games
+    """That of the team's latest game with events. Without any, it is the league's."""
+    season, games = context.league.season, context.league.games(context.team).games
     limits = games["foul_limit"].iloc[: max(context.played, 1)].dropna()
     if len(limits):
         return int(limits.iloc[-1])
-    return 6 if games["league"].iloc[0] in ("nba", "wnba") else 5
+    return leagues.foul_limit(league_and_year(season.games, season.schedule)[0])
 
 
 def foul_rates(context: ForecastContext, usual_rate: float) -> Floats:

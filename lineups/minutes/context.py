@@ -4,21 +4,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from lineups.cache import memoize
-from lineups.ratings import Ratings, rate_before
-from lineups.season import Season
-from lineups.season.finding import ids_in
+from lineups.ratings import Ratings, carried_over, rate_before
+from lineups.season import Season, team_games
+from lineups.season.calendar import league_and_year
 from lineups.season.games import require_order, rules_of
 from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
-from lineups.team.careers import NO_CAREER, Career, career_before, careers
-from lineups.team.history import History, Lists, team_history
+from lineups.team.careers import Career, career_before, team_days
+from lineups.team.history import MEMORY, History, Lists, team_history
 from lineups.team.requests import check
-from lineups.team.roster import has_moved, roster
+from lineups.team.rosters import GAME, Member, Rosters, rosters_of
 from lineups.team.selection import teams_under
 from scrapers.game import Rules
+from scrapers.leagues import league_rules
+
+# A season of unknown length counts as if this much of it were played.
+MID_SEASON = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +35,32 @@ class League:
 
     @cached_property
     def teams(self) -> list[str]:
-        return teams_under(self.season, self.keep)
+        """Those with a game that counts, and those of the season that have yet to play any."""
+        waiting = set(self.season.teams).difference(self.season.stints["team"].unique())
+        return sorted(waiting.union(teams_under(self.season, self.keep) if len(self.season.games) else ()))
+
+    @property
+    def rosters(self) -> Rosters:
+        return rosters_of(self.season, self.prior)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Every player's name by id, whether or not he has a game in the season."""
+        return self.rosters.names | self.season.names
 
     @memoize(4)
     def ratings(self, day: int) -> Ratings:
         """The players' RAPM before a day of `game_days`. Raises `CannotRate`."""
+        if self.prior and not any((days < day).any() for days in team_days(self.season).values()):
+            return carried_over(self.prior, self.rosters.ids)
         return rate_before(self.season, day, self.prior)
 
     @memoize()
     def games(self, team: str) -> TeamGames:
-        own = select(self.season, team, self.keep)
+        season = self.season
+        if team in season.teams and not (season.stints["team"] == team).any():
+            return TeamGames(season, team, team_games(season)[:0], season.stints[:0], season.stints[:0], self.keep)
+        own = select(season, team, self.keep)
         require_order(own.games)
         return own
 
@@ -50,8 +69,8 @@ class League:
         return team_history(self.games(team), self.lists)
 
     def after(self, team: str, train_games: int) -> When:
-        """The moment just after a team's first games."""
-        return When(after=self.games(team).games["game_id"].iloc[train_games - 1])
+        """The moment just after a team's first games or, with none, after all that are stored."""
+        return When(after=self.games(team).games["game_id"].iloc[train_games - 1]) if train_games else When()
 
     def played(self, team: str, when: When) -> int:
         """How many games the team has played by then."""
@@ -62,29 +81,27 @@ class League:
 
     @memoize(64)
     def context(
-        self, team: str, when: When, requests: Requests = NO_REQUESTS, horizon: int = 1, rules: Rules | None = None
+        self,
+        team: str,
+        when: When,
+        requests: Requests = NO_REQUESTS,
+        horizon: int = 1,
+        rules: Rules | None = None,
+        game_type: str | None = None,
     ) -> "ForecastContext":
         """What may be known of the team's next `horizon` games. Equal calls share one, and all that is cached on it."""
-        return ForecastContext(self, team, self.played(team, when), when.day(self.season), horizon, requests, rules)
+        return ForecastContext(self, team, when, horizon, requests, rules, game_type)
 
-    @memoize(128)
-    def roster(self, team: str, played: int, day: int) -> pd.DataFrame:
-        """The team's `roster` before a day, from its first games. There must be one."""
-        return roster(self.games(team).first(played), day, self.history(team))
+    def date(self, when: When) -> str:
+        """The last ISO date whose transactions are known by then. It is empty before a game that has no date."""
+        if when.after:
+            return str(self.season.games.set_index("game_id")["date"].fillna("")[when.after])
+        return when.date or ("" if when.game_id else self.rosters.last_date)
 
     def listed(self, game_id: str, team: str) -> Requests:
         """Who could play in one of the season's games, if that is known."""
         players = self.lists.get((game_id, team), frozenset())
         return Requests(playing=players, complete=bool(players))
-
-    def prior_career(self, player: str) -> Career:
-        if not self.prior:
-            return NO_CAREER
-        return careers(self.prior).get(self._prior_ids.get(player, player), NO_CAREER)
-
-    @cached_property
-    def _prior_ids(self) -> dict[str, str]:
-        return ids_in(self.prior, self.season) if self.prior else {}
 
 
 @memoize(8)
@@ -95,21 +112,47 @@ def league_of(season: Season, keep: Filter, prior: Season | None) -> League:
 
 @dataclass(frozen=True, eq=False)
 class ForecastContext:
-    """About the `horizon` games after a team's first `played`. Arrays are in the order of `players`."""
+    """About a team's next `horizon` games, as things stand at a moment. Arrays are in the order of `players`."""
 
     league: League
     team: str
-    played: int
-    day: int  # games of this day or later are unknown
-    horizon: int
-    requests: Requests
+    when: When
+    horizon: int = 1
+    requests: Requests = NO_REQUESTS
     own_rules: Rules | None = None
-    also_known: frozenset[str] = frozenset()  # players to keep a place for, though no request names them
+    game_type: str | None = None  # of the next game, if it is known
 
     def __post_init__(self) -> None:
-        check(self.requests, self.league.season.names)
+        check(self.requests, self.league.names)
         if self.horizon < 1:
             raise ValueError("the horizon is at least one game")
+
+    @cached_property
+    def played(self) -> int:
+        """How many games the team has played."""
+        return self.league.played(self.team, self.when)
+
+    @cached_property
+    def day(self) -> int:
+        """Games of this day of `game_days`, or a later one, are unknown."""
+        return self.when.day(self.league.season)
+
+    @cached_property
+    def date(self) -> str:
+        return self.league.date(self.when)
+
+    @cached_property
+    def is_playoffs(self) -> bool:
+        """Where the kind of game is not known, one that follows the regular season is taken for a playoff game."""
+        if self.game_type:
+            return self.game_type == "playoffs"
+        return bool(self.past.playoffs.any()) or self.played >= (self.past.season_length or np.inf)
+
+    @property
+    def season_played(self) -> float:
+        """The share of the regular season that is played."""
+        length = self.past.season_length
+        return min(self.played / length, 1) if length else MID_SEASON
 
     def given(self, requests: Requests) -> "ForecastContext":
         return replace(self, requests=requests)
@@ -119,18 +162,20 @@ class ForecastContext:
         """The training games. There must be one."""
         return self.league.games(self.team).first(self.played)
 
-    @property
-    def roster(self) -> pd.DataFrame:
-        """The `roster` of the training games. There must be one."""
-        return self.league.roster(self.team, self.played, self.day)
-
     def training_seconds(self, by: str) -> dict[str, float]:
         """The time of each unit, or each player, in the training games."""
         return self.league.history(self.team).seconds(by, slice(self.played))
 
     @cached_property
+    def members(self) -> dict[str, Member]:
+        """Those on the team's roster, by id."""
+        return self.league.rosters.members(self.team, self.day, self.date)
+
+    @cached_property
     def past(self) -> History:
-        return self.league.history(self.team).known(self.played, self.requests.named_in | self.also_known)
+        # Whoever is known only from games that are too old to count is forgotten with them.
+        listed = {key for key, member in self.members.items() if member.source != GAME or self.played <= MEMORY}
+        return self.league.history(self.team).known(self.played, self.requests.named_in | listed)
 
     @property
     def players(self) -> list[str]:
@@ -141,7 +186,12 @@ class ForecastContext:
         """The periods of the game asked about: unless it has its own, those of the team's latest."""
         if self.own_rules:
             return self.own_rules
-        return rules_of(self.league.games(self.team).games.iloc[max(self.played - 1, 0)])
+        season, games = self.league.season, self.league.games(self.team).games
+        if len(games) or len(games := season.games):
+            return rules_of(games.iloc[max(self.played - 1, 0)])
+        if self.league.prior:
+            return rules_of(self.league.prior.games.iloc[-1])
+        return league_rules(*league_and_year(season.games, season.schedule))
 
     @property
     def game_seconds(self) -> int:
@@ -153,23 +203,20 @@ class ForecastContext:
         return [career_before(self.league.season, key, self.day) for key in self.players]
 
     @cached_property
-    def elsewhere(self) -> list[Career]:
-        """Each player's games for other teams or, if he has no game at all this season, those of the prior one."""
-        pairs = zip(self.players, self.careers, strict=True)
-        return [
-            career.part(career.teams != self.team) if len(career.days) else self.league.prior_career(key)
-            for key, career in pairs
-        ]
+    def prior_careers(self) -> list[Career]:
+        return [self.league.rosters.prior_career(key) for key in self.players]
 
     @cached_property
-    def moved(self) -> np.ndarray:
-        return np.array([has_moved(career, self.team) for career in self.careers], dtype=bool)
+    def on_team(self) -> np.ndarray:
+        """Those on the roster, or whom a request brings in."""
+        return self.among(self.requests.named_in.union(self.members))
 
     @cached_property
     def out(self) -> np.ndarray:
-        """Those ruled out and, unless named, those who have moved on or whom a complete list lacks."""
-        unnamed = ~self.among(self.requests.named_in)
-        return np.asarray(self.among(self.requests.named_out) | (unnamed & (self.moved | self.requests.complete)))
+        """Those who are not on the team, are ruled out, or whom a complete list lacks."""
+        return np.asarray(
+            ~self.on_team | self.among(self.requests.named_out) | (self.requests.complete & ~self.playing)
+        )
 
     @cached_property
     def playing(self) -> np.ndarray:

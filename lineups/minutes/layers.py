@@ -1,4 +1,4 @@
-"""The layers of the two networks: one for players, one for units.
+"""The layers of the three networks: who is fit, each player's minutes given that, and each unit's.
 
 They are written against the array API, so the same lines forecast with NumPy and are fitted with JAX.
 Features may have leading batch axes. Times are shares of a game.
@@ -7,13 +7,20 @@ Features may have leading batch axes. Times are shares of a game.
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from lineups.minutes.player_features import PlayerFeatures
-
 Array = Any
 Weights = Mapping[str, Array]
 ROUNDS = 2
 FURTHEST = 6  # standard units
-HEADS = 7  # the outputs for a player, beside his rotation
+HEADS = 6  # the outputs for a player, beside his rotation
+
+
+class PlayerFeatures(NamedTuple):
+    features: Array  # [player, feature]
+    links: Array  # [kind, player, player]: how much each team-mate's state bears on him
+    role: Array  # his usual share of a game when he can play
+    rotation: Array  # [player, mark]: how often he is on court then
+    p_available: Array
+    is_open: Array  # [1]: 0 if it is known that nobody else can play
 
 
 class PlayerOutputs(NamedTuple):
@@ -27,6 +34,11 @@ class PlayerOutputs(NamedTuple):
     rotation: Array  # [player, mark] the chance that he is on court
 
 
+def availability_network(weights: Weights, features: Array) -> Array:
+    """The share of the games in which each player can play."""
+    return sigmoid(_two_layers(weights, features))
+
+
 def player_network(weights: Weights, inputs: PlayerFeatures) -> PlayerOutputs:
     xp = inputs.features.__array_namespace__()
     state = swish(dense(weights, "input", standard(weights, inputs.features)))
@@ -36,27 +48,28 @@ def player_network(weights: Weights, inputs: PlayerFeatures) -> PlayerOutputs:
         heard = [inputs.links[..., kind, :, :] @ said for kind in range(inputs.links.shape[-3])]
         state = state + swish(dense(weights, f"hear{step}", xp.concat([state, *heard], axis=-1)))
     outputs = dense(weights, "output", state)
-    claim, below, skew, above, p_available, p_plays, vacancy = (outputs[..., column] for column in range(HEADS))
-
+    claim, below, skew, above, p_used, vacancy = (outputs[..., column] for column in range(HEADS))
     vacancy = xp.sum(vacancy * inputs.links[..., -1, 0, :], axis=-1, keepdims=True)
-    newcomers = 3 * sigmoid(vacancy - 4) * inputs.open_roster
-    shares = _fit_to_total(claim + logit(0.03 + 0.9 * inputs.role), inputs.able, 5 - newcomers)
+    newcomers = 3 * sigmoid(vacancy - 4) * inputs.is_open
+    p_available, may_play = inputs.p_available, inputs.p_available > 0
+    shares = _fit_to_total(claim + logit(0.02 + 0.96 * inputs.role), p_available, 5 - newcomers)
+    rotation = outputs[..., HEADS:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)
+    starts = _fit_to_total(rotation[..., 0], p_available, 5 - newcomers / 2)
     return PlayerOutputs(
         shares,
         newcomers,
         low=shares * (1 - 1.2 * sigmoid(below - 1)),
-        median=sigmoid(logit(0.001 + 0.998 * shares) + skew) * inputs.able,
-        high=shares + (1 - shares) * sigmoid(above - 1.2) * inputs.able,
-        p_available=sigmoid(p_available + 2) * inputs.able,
-        p_plays=sigmoid(p_available + 2) * sigmoid(p_plays + 2) * inputs.able,
-        rotation=sigmoid(outputs[..., HEADS:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)) * inputs.able[..., None],
+        median=sigmoid(logit(0.001 + 0.998 * shares) + skew) * may_play,
+        high=shares + 1.2 * (1 - shares) * sigmoid(above - 1.4) * may_play,
+        p_available=p_available,
+        p_plays=p_available * sigmoid(p_used + 2),
+        rotation=xp.concat([starts[..., None], sigmoid(rotation[..., 1:]) * p_available[..., None]], axis=-1),
     )
 
 
 def unit_network(weights: Weights, features: Array, first_guess: Array) -> Array:
     """The log of each unit's share, before it is reconciled with the players'."""
-    hidden = swish(dense(weights, "input", standard(weights, features)))
-    return first_guess + dense(weights, "output", swish(dense(weights, "hidden", hidden)))[..., 0]
+    return first_guess + _two_layers(weights, features)
 
 
 def reconcile(guesses: Array, members: Array, unnamed: Array, shares: Array, steps: int) -> tuple[Array, Array]:
@@ -87,14 +100,20 @@ def logit(chances: Array) -> Array:
     return chances.__array_namespace__().log(chances / (1 - chances))
 
 
-def _fit_to_total(claims: Array, able: Array, total: Array) -> Array:
-    """Shift everyone's log-odds alike, by Newton's method, until their shares add up."""
+def _two_layers(weights: Weights, features: Array) -> Array:
+    hidden = swish(dense(weights, "input", standard(weights, features)))
+    return dense(weights, "output", swish(dense(weights, "hidden", hidden)))[..., 0]
+
+
+def _fit_to_total(claims: Array, p_available: Array, total: Array) -> Array:
+    """Each one's share when fit, times his chance of that. All log-odds are shifted alike until these add up."""
     xp = claims.__array_namespace__()
-    for _ in range(5):
-        shares = sigmoid(claims) * able
-        gradient = xp.sum(shares * (1 - shares), axis=-1, keepdims=True) + 0.02
-        claims = claims + xp.clip((total - xp.sum(shares, axis=-1, keepdims=True)) / gradient, -1.5, 1.5)
-    return sigmoid(claims) * able
+    for _ in range(6):
+        when_fit = sigmoid(claims)
+        gradient = xp.sum(when_fit * (1 - when_fit) * p_available, axis=-1, keepdims=True) + 0.02
+        miss = total - xp.sum(when_fit * p_available, axis=-1, keepdims=True)
+        claims = claims + xp.clip(miss / gradient, -1.5, 1.5)
+    return sigmoid(claims) * p_available
 
 
 def standard(weights: Weights, features: Array) -> Array:

@@ -7,17 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lineups.library import DATA_FOLDER
-from lineups.minutes import player_features, unit_features
+from lineups.minutes import availability, player_features, unit_features
 from lineups.minutes.features import Features, read_weights, write_weights
 from lineups.minutes.layers import Weights
 
 FILE = DATA_FOLDER / "forecast-parameters.json"
-FEATURES: dict[str, Features[Any]] = {"player": player_features.FEATURES, "unit": unit_features.FEATURES}
+FEATURES: dict[str, Features[Any]] = {
+    "availability": availability.FEATURES,
+    "player": player_features.FEATURES,
+    "unit": unit_features.FEATURES,
+}
 
 
 class Networks(NamedTuple):
     fitted_on: list[str]  # the seasons' names
     seed: int
+    availability: Weights
     players: list[Weights]  # each left out one of those seasons, and their outputs are averaged
     units: list[Weights]
     widths: list[float]  # by `players.horizon_kind`: what makes intervals hold 80% of the time on seasons left out
@@ -32,6 +37,7 @@ def read(path: Path) -> Networks:
     fields = read_weights(path, FEATURES)
     for kind in ("players", "units"):
         fields[kind] = [{name: np.array(values) for name, values in weights.items()} for weights in fields[kind]]
+    fields["availability"] = {name: np.array(values) for name, values in fields["availability"].items()}
     return Networks(**fields)
 
 

@@ -1,123 +1,117 @@
 """What the player network is told about each player, and about each pair. Times are shares of a game."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from lineups.arrays import Floats
+from lineups.minutes import availability
+from lineups.minutes.availability import UNKNOWN_ROLE, Attendance, later, recent, weighted
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.features import Features
+from lineups.minutes.layers import PlayerFeatures
+from lineups.team.careers import Career
 from lineups.team.history import MARKS, History, fading
-from lineups.team.roster import REGULAR
 
-# The share of a game taken for a player with no history anywhere.
-UNKNOWN_ROLE = 0.15
-# Games after the regular season, or in a season of unknown length, count as if this much of it were played.
-MID_SEASON = 0.4
-ON_HIS_WAY = 3  # the games for which a traded regular may be listed before he arrives
 SECOND_HALF = len(MARKS) // 2
 
 
-class PlayerFeatures(NamedTuple):
-    features: Floats  # [player, input]
-    links: Floats  # [kind, player, player]: how much each team-mate's state bears on him
-    role: Floats  # his usual share of a game when he can play
-    rotation: Floats  # [player, mark]: how often he is on court then
-    able: Floats  # 0 for those who are out
-    open_roster: Floats  # [1]: from 0, if nobody new can play, to 1 for a team that takes on players as in the NBA
+class SquadHistory(Attendance):
+    """What several features share, given each player's chance of being available."""
 
-
-class SquadHistory:
-    """What several inputs share. Arrays are [game, player] or [player]."""
-
-    def __init__(self, context: ForecastContext) -> None:
-        self.context, self.past = context, context.past
-        self.games, self.size = self.past.shares.shape
-        self.played, self.started = self.past.shares > 0, self.past.on_court[:, :, 0]
-        self.games_elsewhere = np.array([len(career.days) for career in context.elsewhere])
-        self.is_arriving = ~self.played.any(axis=0) & (self.games_elsewhere > 0)
-        self.was_traded = np.array([(career.teams != context.team).any() for career in context.careers], dtype=bool)
-        self.before_debut = self.past.listed & (self.played.cumsum(axis=0) == 0)
-        # A regular is often on the list before he has arrived, which says nothing of his role.
-        is_regular = self.elsewhere("shares", 10, 0.0) >= REGULAR
-        on_his_way = is_regular & self.before_debut & (self.before_debut.cumsum(axis=0) <= ON_HIS_WAY)
-        self.listed = self.past.listed & ~on_his_way
-        self.prior = self.elsewhere("shares", 20, UNKNOWN_ROLE)
+    def __init__(self, context: ForecastContext, p_available: Floats) -> None:
+        super().__init__(context)
+        self.p_available, self.started, self.listed = p_available, self.past.on_court[:, :, 0], self.past.listed
+        self.games_elsewhere = np.array([len(career.days) for career in self.elsewhere])
+        self.prior = recent(self.elsewhere, "shares", 15, UNKNOWN_ROLE)
+        self.starts_elsewhere = recent(self.elsewhere, "starts", 10, 0)
+        # 1 before his first game for the team this season, and fading with each.
+        self.freshness = np.exp(-self.played.sum(axis=0) / 3)
         # A player's own games fade with each further game that he could play, so an injury does not erode his role.
-        self.later_listed, self.later_played = _later(self.listed), _later(self.played)
-        self.role = self.when_able(self.past.shares, 5, self.prior)
+        self.later_listed = later(self.listed)
+        weights = self.listed * 0.5 ** (self.later_listed / 5)
+        self.role = weighted(self.past.shares, weights, self.prior, 0.05 + self.freshness * (self.games_elsewhere > 0))
         self.used_role = self.when_used(self.past.shares, 8, self.prior)
-        self.away = (self.later_listed == 0).sum(axis=0) - self.listed.any(axis=0)
+        self.away = (self.with_team & ~self.listed & (self.later_listed == 0)).sum(axis=0)
         # For someone named as fit, the absence that has just ended is skipped, so that he comes back to his old role.
         self.skipped = self.away * context.playing
-        self.missed = (self.later_played == 0).sum(axis=0) - self.played.any(axis=0) - self.skipped
-        self.expected = np.where(context.out, 0, np.where(context.playing, 1, attendance(self, 1)))
         # How much more of each player there was in each game than there will be.
-        self.surplus = (self.listed - self.expected) * self.used_role
+        self.surplus = (self.listed - p_available) * self.used_role
         self.swaps, self.rivals = swap_shares(self.past), rivals(self.past)
         self.last_rotation = (self.past.on_court * ((self.later_played == 0) & self.played)[:, :, None]).sum(axis=0)
 
-    def elsewhere(self, field: str, half_life: float, default: float) -> Floats:
-        """Each player's recent mean of a field of his `Career` with other teams."""
-        values = [getattr(career, field) for career in self.context.elsewhere]
-        return np.array(
-            [np.average(own, weights=fading(len(own), half_life)) if len(own) else default for own in values]
-        )
+    @cached_property
+    def elsewhere(self) -> list[Career]:
+        """Each player's games in the prior season, and those for other teams in this one."""
+        pairs = zip(self.careers, self.context.prior_careers, strict=True)
+        return [
+            whole.part((whole.teams != self.context.team) | (np.arange(len(whole.days)) < len(prior.days)))
+            for whole, prior in pairs
+        ]
 
     def when_able(self, values: np.ndarray, half_life: float, default: Floats | float = 0.0) -> Floats:
-        return _mean(values, self.listed * 0.5 ** (self.later_listed / half_life), default)
+        return weighted(values, self.listed * 0.5 ** (self.later_listed / half_life), default)
 
     def when_used(self, values: np.ndarray, half_life: float, default: Floats | float = 0.0) -> Floats:
-        return _mean(values, self.played * 0.5 ** (self.later_played / half_life), default)
+        return weighted(values, self.played * 0.5 ** (self.later_played / half_life), default)
 
     def in_team_games(self, values: np.ndarray, half_life: float, default: np.ndarray) -> Floats:
         age = np.arange(self.games)[::-1, None] - self.skipped
-        return _mean(values, (age >= 0) * 0.5 ** (np.abs(age) / half_life), default)
+        return weighted(values, (age >= 0) * self.with_team * 0.5 ** (np.abs(age) / half_life), default)
 
     def in_like_games(self, values: np.ndarray, sharpness: float, default: Floats) -> Floats:
         """Games weigh more as the team-mates who could play in them were those who will."""
         gaps = np.abs(self.surplus * self.used_role)
         unlike = gaps.sum(axis=1, keepdims=True) - gaps
         likeness = np.exp(-sharpness * (unlike - unlike.min(axis=0, initial=9)))
-        return _mean(values, self.listed * 0.5 ** (self.later_listed / 12) * likeness, default)
+        return weighted(values, self.listed * 0.5 ** (self.later_listed / 12) * likeness, default)
 
-    @cached_property
-    def starts_elsewhere(self) -> Floats:
-        return self.elsewhere("starts", 4, 0.0)
+    def rank(self, values: Floats) -> Floats:
+        """How many team-mates with a larger value are expected to be available."""
+        return np.asarray((values[:, None] < values) @ self.p_available)
 
     @cached_property
     def rotation(self) -> Floats:
         weights = self.played * 0.5 ** (self.later_played / 4)
-        on_court = (self.past.on_court * weights[:, :, None]).sum(axis=0) + 0.2 * self.prior[:, None]
+        elsewhere = np.repeat(self.prior[:, None], len(MARKS), axis=1)
+        elsewhere[:, 0] = elsewhere[:, SECOND_HALF] = self.starts_elsewhere
+        on_court = (self.past.on_court * weights[:, :, None]).sum(axis=0) + 0.2 * elsewhere
         return np.asarray(on_court / (weights.sum(axis=0) + 0.2)[:, None])
-
-    @cached_property
-    def freshness(self) -> Floats:
-        """1 before his first game for the team, and fading with each."""
-        return np.asarray(np.exp(-self.played.sum(axis=0) / 3))
 
 
 FEATURES: Features[SquadHistory] = Features()
+# Those of the availability network that bear on minutes too.
+FEATURES.add_each(kind=("two-way", "rookie"))(availability.contract)
+FEATURES.add_each(half_life=(2, 20))(availability.career_starts)
+for shared in (
+    *(availability.scoring, availability.is_new, availability.games_missed_elsewhere, availability.is_fit),
+    *(availability.games_last_season, availability.has_prior, availability.transactions_are_stale),
+    *(availability.team_games, availability.season_played, availability.season_ending, availability.is_playoffs),
+    *(availability.horizon, availability.team_form, availability.last_margin, availability.team_volatility),
+    availability.is_reported,
+):
+    FEATURES.add(shared)
 
 
-def player_features(context: ForecastContext) -> PlayerFeatures:
-    squad = SquadHistory(context)
-    whole_team = np.tile(squad.used_role / 5, (squad.size, 1))
+def player_features(context: ForecastContext, p_available: Floats) -> PlayerFeatures:
+    squad = SquadHistory(context, p_available)
+    # The team is heard in proportion to those who may play, and those who lately did.
+    presence = np.maximum(p_available, weighted(squad.played, fading(squad.games, 5)[:, None], 0))
+    whole_team = np.tile(presence * squad.used_role / 5, (squad.size, 1))
     return PlayerFeatures(
         FEATURES.stack(squad, (squad.size,)).T,
         np.array([squad.swaps.T, squad.rivals * squad.used_role * 2, whole_team]),
         squad.role,
         squad.rotation,
-        1.0 - context.out,
-        np.array([0.0 if context.complete else _openness(squad)]),
+        p_available,
+        np.array([float(not context.complete)]),
     )
 
 
 @FEATURES.add_each(back=(0, 1))
 def latest_share(squad: SquadHistory, back: int) -> Floats:
     """His share of the last game that he could play in, or of one before it."""
-    return _mean(squad.past.shares, (squad.later_listed == back) & squad.listed, squad.role)
+    return weighted(squad.past.shares, (squad.later_listed == back) & squad.listed, squad.role)
 
 
 @FEATURES.add
@@ -207,13 +201,13 @@ def share_of_team_games(squad: SquadHistory, half_life: float) -> Floats:
 @FEATURES.add_each(games=(0, 1))
 def missed_exactly(squad: SquadHistory, games: int) -> np.ndarray:
     """Whether it is this many games since he played."""
-    return np.asarray(squad.missed == games)
+    return np.asarray(squad.missed - squad.skipped == games)
 
 
 @FEATURES.add
 def games_missed(squad: SquadHistory) -> Floats:
     """The log of the games since he played."""
-    return np.asarray(np.log1p(squad.missed))
+    return np.asarray(np.log1p(squad.missed - squad.skipped))
 
 
 @FEATURES.add
@@ -224,8 +218,8 @@ def games_away(squad: SquadHistory) -> Floats:
 
 @FEATURES.add
 def absence_ended(squad: SquadHistory) -> Floats:
-    """The log of the length of the absence from which he is back. One who comes from another team had none."""
-    return np.where(squad.is_arriving, 0, np.log1p(squad.skipped))
+    """The log of the length of the absence from which he is back."""
+    return np.asarray(np.log1p(squad.skipped))
 
 
 @FEATURES.add
@@ -237,7 +231,7 @@ def role_resumed(squad: SquadHistory) -> Floats:
 @FEATURES.add
 def easing_in(squad: SquadHistory) -> Floats:
     """The log of the games that he missed just before his last one."""
-    return np.asarray(np.log1p((~squad.listed & (squad.later_played == 1)).sum(axis=0)))
+    return np.asarray(np.log1p((squad.with_team & ~squad.listed & (squad.later_played == 1)).sum(axis=0)))
 
 
 @FEATURES.add
@@ -247,63 +241,106 @@ def games_played(squad: SquadHistory) -> Floats:
 
 
 @FEATURES.add
-def season_attendance(squad: SquadHistory) -> Floats:
-    """His games as a share of the team's."""
-    return np.asarray(squad.played.sum(axis=0) / np.maximum(squad.games - squad.skipped, 1))
-
-
-@FEATURES.add
-def is_new(squad: SquadHistory) -> np.ndarray:
-    """Whether he has yet to play for the team."""
-    return np.asarray(~squad.played.any(axis=0))
-
-
-@FEATURES.add
 def games_elsewhere(squad: SquadHistory) -> Floats:
-    """The log of his games for other teams."""
+    """The log of his games for other teams, and in the prior season."""
     return np.asarray(np.log1p(squad.games_elsewhere))
+
+
+@FEATURES.add_each(half_life=(3, 25))
+def share_elsewhere(squad: SquadHistory, half_life: float) -> Floats:
+    """His share of the games that he played for other teams, and in the prior season."""
+    return recent(squad.elsewhere, "shares", half_life, 0)
 
 
 @FEATURES.add
 def share_brought(squad: SquadHistory) -> Floats:
-    """His latest share with another team this season, fading as he plays for this one."""
-    return np.asarray(squad.elsewhere("shares", 4, 0.0) * squad.freshness * squad.was_traded)
+    """His share elsewhere, fading as he plays for this team."""
+    return np.asarray(share_elsewhere(squad, 10) * squad.freshness)
 
 
 @FEATURES.add
-def share_last_season(squad: SquadHistory) -> Floats:
-    """His latest share in the prior season, if he has no game in this one."""
-    return np.asarray(squad.elsewhere("shares", 4, 0.0) * ~squad.was_traded)
+def starts_brought(squad: SquadHistory) -> Floats:
+    """How often he started elsewhere, fading as he plays for this team."""
+    return np.asarray(squad.starts_elsewhere * squad.freshness)
+
+
+@FEATURES.add
+def changed_teams(squad: SquadHistory) -> Floats:
+    """Whether his games elsewhere were last for another team, fading as he plays for this one."""
+    return np.asarray([(career.teams[-1:] != squad.context.team).any() for career in squad.elsewhere] * squad.freshness)
 
 
 @FEATURES.add
 def games_waiting(squad: SquadHistory) -> Floats:
     """The log of the games that he could have played in since he came, if he has yet to play."""
-    return np.asarray(np.log1p(squad.before_debut.sum(axis=0)) * squad.is_arriving)
+    return np.asarray(np.log1p(squad.listed.sum(axis=0)) * squad.is_new)
 
 
 @FEATURES.add
-def starts_brought(squad: SquadHistory) -> Floats:
-    """How often he started for another team this season, fading as he plays for this one."""
-    return np.asarray(squad.starts_elsewhere * squad.freshness * squad.was_traded)
+def share_before_rest_nights(squad: SquadHistory) -> Floats:
+    """His contested share of the games that he could play in, but for the regular season's last."""
+    listed = squad.listed & ~squad.past.final_games[:, None]
+    return weighted(squad.past.contested, listed * 0.5 ** (later(listed) / 4), squad.prior)
+
+
+@FEATURES.add
+def rest_nights_lately(squad: SquadHistory) -> float:
+    """How many of the team's latest games were the regular season's last."""
+    return float(fading(squad.games, 2) @ squad.past.final_games)
+
+
+@FEATURES.add
+def playoff_games(squad: SquadHistory) -> float:
+    """The log of the team's playoff games so far."""
+    return float(np.log1p(squad.past.playoffs.sum()))
+
+
+@FEATURES.add
+def role_in_playoffs(squad: SquadHistory) -> Floats:
+    """For a playoff game, how far his share before the rest nights is above a half."""
+    return (share_before_rest_nights(squad) - 0.5) * squad.context.is_playoffs
+
+
+@FEATURES.add
+def rank_by_role(squad: SquadHistory) -> Floats:
+    """His place in the rotation, among those expected to be available."""
+    return squad.rank(squad.role)
+
+
+@FEATURES.add
+def rank_by_scoring(squad: SquadHistory) -> Floats:
+    """The log of his place among them as a scorer."""
+    return np.asarray(np.log1p(squad.rank(availability.scoring(squad) + squad.usual / 5)))
+
+
+@FEATURES.add
+def debuts(squad: SquadHistory) -> float:
+    """The log of how many have had their first game since the team's first. A school team may have none."""
+    return float(np.log1p(np.count_nonzero(~squad.is_new & ~squad.played[:1].any(axis=0))))
+
+
+@FEATURES.add
+def chance_available(squad: SquadHistory) -> Floats:
+    """His chance of being available."""
+    return squad.p_available
 
 
 @FEATURES.add
 def is_out(squad: SquadHistory) -> np.ndarray:
     """Whether he can't play."""
-    return squad.context.out
+    return np.asarray(squad.p_available == 0)
 
 
 @FEATURES.add
-def is_fit(squad: SquadHistory) -> np.ndarray:
-    """Whether he is said to be able to play."""
-    return squad.context.playing
+def is_close(squad: SquadHistory) -> bool:
+    """Whether the game is taken to stay close."""
+    return squad.context.requests.close
 
 
 @FEATURES.add
 def expected_role(squad: SquadHistory) -> Floats:
-    """His role, times a first guess at his chance of playing."""
-    return np.asarray(squad.expected * squad.role)
+    """His role, times his chance of being available."""
+    return np.asarray(squad.p_available * squad.role)
 
 
 @FEATURES.add
@@ -339,30 +376,6 @@ def usually_in(squad: SquadHistory, eighth: int) -> Floats:
 
 
 @FEATURES.add
-def team_games(squad: SquadHistory) -> float:
-    """The log of the team's games."""
-    return float(np.log1p(squad.games))
-
-
-@FEATURES.add
-def season_played(squad: SquadHistory) -> float:
-    """The share of the regular season that is played."""
-    return season_progress(squad.context)
-
-
-@FEATURES.add
-def season_ending(squad: SquadHistory) -> float:
-    """How far the season is into its last tenth, when teams rest players."""
-    return max(season_progress(squad.context) - 0.9, 0)
-
-
-@FEATURES.add
-def horizon(squad: SquadHistory) -> float:
-    """The log of the games forecast."""
-    return float(np.log(min(squad.context.horizon, 82)))
-
-
-@FEATURES.add
 def one_game(squad: SquadHistory) -> bool:
     """Whether the forecast is of one game."""
     return squad.context.horizon == 1
@@ -381,34 +394,15 @@ def past_lists(squad: SquadHistory) -> float:
 
 
 @FEATURES.add
-def team_form(squad: SquadHistory) -> float:
-    """The team's mean margin, shrunk by ten games."""
-    return float(squad.past.margins.sum() / (squad.games + 10))
-
-
-@FEATURES.add
-def last_margin(squad: SquadHistory) -> float:
-    """How lopsided its last game was."""
-    return float(np.abs(squad.past.margins[-1:]).sum())
-
-
-@FEATURES.add
 def roles_to_fit(squad: SquadHistory) -> float:
     """The sum of the roles of those expected to play. Above five, some must give way."""
-    return float(squad.expected @ squad.role)
+    return float(squad.p_available @ squad.role)
 
 
 @FEATURES.add
 def starters_to_fit(squad: SquadHistory) -> float:
     """How many of those expected to play have lately started."""
-    return float(squad.expected @ squad.when_able(squad.started, 1))
-
-
-def season_progress(context: ForecastContext) -> float:
-    length = context.past.season_length or 0
-    if not context.played:
-        return 0.0
-    return context.played / length if context.played < length else MID_SEASON
+    return float(squad.p_available @ squad.when_able(squad.started, 1))
 
 
 def swap_shares(past: History) -> Floats:
@@ -428,19 +422,3 @@ def rivals(past: History) -> Floats:
     """[player, player] those who seldom share the court with him play his position."""
     apart = np.maximum(1 - togetherness(past, 30), 0) ** 2
     return np.asarray(apart / (apart.sum(axis=1, keepdims=True) + 0.2))
-
-
-def _openness(squad: SquadHistory) -> float:
-    """Even a settled NBA team has had about log(games) debuts since its first game. A school team may have none."""
-    debuts = np.count_nonzero(squad.played.any(axis=0) & ~squad.played[:1].any(axis=0))
-    return min((debuts + 0.1) / (float(np.log(max(squad.games, 1))) + 0.1), 1.0)
-
-
-def _later(marked: np.ndarray) -> np.ndarray:
-    """[game, player] how many of his marked games came after this one."""
-    return np.asarray(marked.sum(axis=0) - marked.cumsum(axis=0))
-
-
-def _mean(values: np.ndarray, weights: np.ndarray, default: np.ndarray | float) -> Floats:
-    """Each player's weighted mean over games, which falls back on `default` as the weights vanish."""
-    return np.asarray(((values * weights).sum(axis=0) + 0.05 * default) / (weights.sum(axis=0) + 0.05))

@@ -9,7 +9,6 @@ from lineups.arrays import Floats, Indices
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.features import Features
 from lineups.minutes.layers import PlayerOutputs, logit
-from lineups.minutes.player_features import season_progress
 from lineups.team.history import History, fading
 
 # Every five of this many players, those with the most time to come, is a candidate. So is every unit seen before.
@@ -156,7 +155,26 @@ def team_games(units: Candidates) -> float:
 @FEATURES.add
 def season_played(units: Candidates) -> float:
     """The share of the regular season that is played."""
-    return season_progress(units.context)
+    return units.context.season_played
+
+
+@FEATURES.add
+def is_playoffs(units: Candidates) -> bool:
+    """Whether the next game is a playoff game."""
+    return units.context.is_playoffs
+
+
+@FEATURES.add
+def rest_nights_lately(units: Candidates) -> float:
+    """How many of the team's latest games were the regular season's last."""
+    return float(units.recent(2) @ units.past.final_games)
+
+
+@FEATURES.add
+def repetition(units: Candidates) -> float:
+    """How much of a game's time has lately gone to the units of the game before."""
+    shares = units.past.unit_shares[-10:]
+    return float((np.minimum(shares[1:], shares[:-1]).sum() + 0.3) / max(len(shares), 1))
 
 
 @FEATURES.add

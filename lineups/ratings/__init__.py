@@ -8,7 +8,7 @@ History  `player_seasons` finds one player in the library.
 """
 
 from lineups.ratings.evidence import CannotRate
-from lineups.ratings.players import Ratings, basis, player_ratings, player_seasons, rate, rate_before
+from lineups.ratings.players import Ratings, basis, carried_over, player_ratings, player_seasons, rate, rate_before
 from lineups.ratings.worth import (
     Difference,
     difference,
@@ -24,6 +24,7 @@ __all__ = [
     "Difference",
     "Ratings",
     "basis",
+    "carried_over",
     "difference",
     "expected_margin",
     "expected_net",

@@ -1,7 +1,8 @@
 """Every player's RAPM as of one day, and one player's across the library's seasons."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -50,6 +51,7 @@ class Ratings:
     counted: bool  # whether possessions were recorded, or time stands in for them
     boxed: bool  # whether box scores shaped the prior means
     carried: int  # how many players started from their rating in the prior season
+    unplayed: dict[str, float]  # the net RAPM of the prior season's players whom this one lacks
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -113,7 +115,12 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     kind = expectations.kind_of(sums.totals)
     recipe = expectations.shipped()[kind]
     expected = expectations.from_features(sums.totals, recipe, kind)
+    unplayed = pd.Series(dtype=float)
     if last is not None:
+        same = ids_in(earlier, season) if earlier else {}
+        absent = last.drop(list(same.values()), errors="ignore")
+        unplayed = pd.Series(expectations.with_last_season(expected[-1], absent).sum(axis=1), absent.index)
+        last = last.reindex([*map(same.get, season.players["player_id"]), None]).fillna(0.0)
         expected = expectations.with_last_season(expected, last)
     prior_error = OTHER_LEAGUE_PRIOR_ERROR if season.games["league"].iloc[0] == "other" else 0.0
     fit = regress(sums, expected[:-1], recipe.luck, prior_error)
@@ -143,8 +150,19 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
         day=day,
         counted=bool(sums.games["counted"].mean() >= 0.5),
         boxed=kind == "box",
+        unplayed=dict(unplayed - (offence + defence) @ weights),
         carried=0 if last is None else int((last["possessions"] > 0).sum()),
     )
+
+
+def carried_over(prior: Season, ids: Mapping[str, str]) -> Ratings:
+    """The RAPM that players start a season with: the `prior` one's, shrunk, under the new season's `ids`."""
+    last = rate(prior, prior=None)
+    players = last.players.rename(index=ids).assign(possessions=0.0, seconds=0.0, games=0)
+    players[["offence", "defence"]] = expectations.with_last_season(np.zeros(2), last.players)
+    players["net"] = players["offence"] + players["defence"]
+    replacement = last.replacement * float(np.mean(expectations.LAST_SEASON))
+    return replace(last, players=players, replacement=replacement, games=0, day=1, carried=len(players), unplayed={})
 
 
 def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
@@ -160,15 +178,14 @@ def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
 
 @memoize()
 def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
-    """The prior's ratings in the order of this season's players, and a last row. Zeros stand for those not in it."""
+    """The prior's RAPM and possessions, by its own ids. None if it has no ratings, or none of these players."""
     if prior.digest == season.digest:
         raise ValueError("a season can't be its own prior: it would know the games that it forecasts")
     try:
         ratings = rate(prior, prior=None).players[["offence", "defence", "possessions"]]
     except CannotRate:
         return None
-    same = ids_in(prior, season)
-    return ratings.reindex([*map(same.get, season.players["player_id"]), None]).fillna(0.0) if same else None
+    return ratings if ids_in(prior, season) else None
 
 
 def player_ratings(season: Season, ratings: Ratings, team: str | None = None) -> pd.DataFrame:

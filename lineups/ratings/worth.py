@@ -36,8 +36,9 @@ def strength(ratings: Ratings, shares: Shares) -> float:
     ratings: RAPM, from `rate`.
     shares: each player's share of the game, by id: 0.75 is 36 of 48 minutes. The rest goes to replacement players.
     """
-    known, _ = _weights(ratings, shares)
-    net = known @ ratings.players["net"].to_numpy() + (5 - known.sum()) * ratings.replacement
+    known, others = _weights(ratings, shares)
+    net = known @ ratings.players["net"].to_numpy()
+    net += sum(share * ratings.unplayed.get(str(player), ratings.replacement) for player, share in others.items())
     return float(net * ratings.points_a_game)
 
 

@@ -17,10 +17,10 @@ SEASON_GAMES = {
 }
 
 
-def season_length(game: pd.Series) -> int | None:
-    """The games that a team plays in this game's regular season, if its league is known."""
-    lengths = SEASON_GAMES.get(game["league"])
-    return lengths[max(since for since in lengths if since <= opening_year(game))] if lengths else None
+def season_length(league: str, year: int) -> int | None:
+    """The games that a team plays in the regular season that began in this year, if the league is known."""
+    lengths = SEASON_GAMES.get(league)
+    return lengths[max(since for since in lengths if since <= year)] if lengths else None
 
 
 def games_left(season: Season, team: str) -> int | None:
@@ -29,7 +29,7 @@ def games_left(season: Season, team: str) -> int | None:
     regular = games[games["game_type"] == "regular"]
     if (games["game_type"] == "playoffs").any():
         return 0
-    length = season_length(regular.iloc[-1]) if len(regular) else None
+    length = season_length(*league_and_year(regular if len(regular) else season.games, season.schedule))
     return max(length - len(regular), 0) if length else None
 
 

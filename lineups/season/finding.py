@@ -48,10 +48,15 @@ def find_player(season: Season, text: str, team: str | None = None, opponent: st
     team: the code of a team in which a part of a name is looked for before the rest of the league.
     opponent: the code of a second such team.
     """
-    text = text.strip()
-    names: dict[str, str] = dict(zip(season.players["player_id"], season.players["name"], strict=True))
     own = {key for side in (team, opponent) if side for key in everyone_of(season, side)}
-    shown = {key for key, name in season.names.items() if text in (key, name)}
+    names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
+    return find_among(text, names, own, one_team=len(season.teams) == 1)
+
+
+def find_among(text: str, names: dict[str, str], own: set[str], one_team: bool = False) -> str:
+    """As `find_player`, among any `names` by id. Those in `own` come first, and only they are found by a given name."""
+    text = text.strip()
+    shown = {key for key, name in names.items() if text in (key, name, f"{name} ({key})")}
     exact = {key for key, name in names.items() if parse(name)[:3] == parse(text)[:3]}
     same = {key for key, name in names.items() if same_name(name, text)}
     close = {key for key, name in names.items() if could_be(text, name)}
@@ -60,7 +65,7 @@ def find_player(season: Season, text: str, team: str | None = None, opponent: st
     whole = [shown, exact, same]
     in_team = [*(players & own for players in whole), (close | given) & own, shortened & own]
     # Across a league a given name alone is not enough: "Orlando" is more likely the city.
-    in_league = [*whole, close | given if close or len(season.teams) == 1 else close, shortened]
+    in_league = [*whole, close | given if close or one_team else close, shortened]
     is_whole = text in names or len(parse(text).words) > 1
     by_whole_name = [players & own or players for players in whole] if is_whole else []
     for found in by_whole_name + in_team + in_league:

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from lineups.cache import memoize
-from lineups.season.calendar import day_of, game_days, season_length
+from lineups.season.calendar import day_of, game_days, league_and_year, season_length
 from lineups.season.games import all_games, team_games
 from lineups.season.schema import Season
 
@@ -29,7 +29,7 @@ class When(NamedTuple):
             return day_of(season, self.date)
         if self.game_id:
             return days[self.game_id]
-        return (days[self.after] if self.after else max(days.values())) + 1
+        return (days[self.after] if self.after else max(days.values(), default=0)) + 1
 
 
 @memoize()
@@ -59,5 +59,5 @@ def opening_night(season: Season, today: date) -> When:
 def _is_finished(season: Season) -> bool:
     """Whether most teams have played all their games, in a league whose length is known."""
     games = team_games(season)
-    length = season_length(games.iloc[-1])
+    length = season_length(*league_and_year(games, season.schedule))
     return length is not None and games.groupby("team").size().median() >= length

@@ -3,7 +3,7 @@
 selection  the one way to choose a team's games
 history    those games as arrays, and what was known after any of them
 careers    each player's games for any team
-roster     who is with the team, absent or traded
+rosters    who is on a team on a date
 requests   who is out or in, who starts, and limits on minutes
 reading    the same as people type it
 chosen     the same, one choice at a time, for a team and a night
@@ -12,7 +12,6 @@ swaps      who came on for whom
 
 from lineups.team.reading import read_news
 from lineups.team.requests import NO_REQUESTS, Requests
-from lineups.team.roster import roster
 from lineups.team.selection import Filter, TeamGames, each_team, select, training_counts
 
 __all__ = [
@@ -22,7 +21,6 @@ __all__ = [
     "TeamGames",
     "each_team",
     "read_news",
-    "roster",
     "select",
     "training_counts",
 ]

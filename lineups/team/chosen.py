@@ -94,7 +94,8 @@ def _requests(choices: list[Choice]) -> Requests:
 
     return Requests(
         out=players("out"),
-        playing=players("in", "joins"),
+        playing=players("in"),
+        moves={choice.player: choice.team for choice in choices if choice.kind == "joins"},
         starters=players("starts"),
         pins=values("="),
         caps=values("<="),

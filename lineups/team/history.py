@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.arrays import Floats, Indices
-from lineups.season.calendar import game_days, season_length
+from lineups.season.calendar import game_days, league_and_year, season_length
 from lineups.season.situations import is_garbage
 from lineups.season.units import fives_of, players_in
 from lineups.team.selection import TeamGames
@@ -22,8 +22,8 @@ MARKS = np.array(
 )
 # Games older than this are forgotten, which bounds the work for records that span years.
 MEMORY = 110
-# One of the regular season's last games is a night of rest if the five busiest played less than this much of usual.
-LAST_GAMES, RESTED = 3, 0.85
+# Teams often rest their best in this many games at the end of the regular season.
+FINAL_GAMES = 3
 
 # Who could play, by game id and team.
 Lists = Mapping[tuple[str, str], frozenset[str]]
@@ -43,6 +43,8 @@ class History:
     # [game]
     numbers: Indices  # the team's first game is 1
     days: Indices  # as in `game_days`
+    dates: np.ndarray  # ISO, or empty
+    playoffs: np.ndarray
     lengths: Floats  # in seconds, overtime included
     margins: Floats  # the final margin, in points a minute
     openers: Indices  # the starting unit
@@ -112,7 +114,6 @@ class History:
         """Those of the first `played` games that bear on the next, with only their players and the `named`."""
         games = np.arange(max(played - MEMORY, 0), played)
         appeared = np.flatnonzero(self.shares[games].any(axis=0))
-        games = games[~self._rest_nights(games)]
         players = sorted({self.players[column] for column in appeared}.union(named))
         position = {key: column for column, key in enumerate(self.players)}
         columns = np.array([position.get(key, -1) for key in players], dtype=np.intp)
@@ -128,6 +129,8 @@ class History:
             self.season_length,
             self.numbers[games],
             self.days[games],
+            self.dates[games],
+            self.playoffs[games],
             self.lengths[games],
             self.margins[games],
             openers=np.searchsorted(units, self.openers[games]),
@@ -143,16 +146,10 @@ class History:
             stint_marks=self.stint_marks[stints],
         )
 
-    def _rest_nights(self, games: Indices) -> np.ndarray:
-        """Teams rest their best as the regular season ends. Once it is over, those games say nothing of the next."""
-        length, numbers = self.season_length or 0, self.numbers[games]
-        before = games[numbers <= length - LAST_GAMES][-10:]
-        if not len(before) or numbers[-1] < length:
-            return np.zeros(len(games), dtype=bool)
-        usual = self.shares[before].mean(axis=0)
-        busiest = np.argsort(-usual)[:5]
-        rested = self.shares[games][:, busiest].sum(axis=1) < RESTED * usual[busiest].sum()
-        return np.asarray(rested & (length - LAST_GAMES < numbers) & (numbers <= length))
+    @property
+    def final_games(self) -> np.ndarray:
+        """[game] whether it was one of the regular season's last, and so a likely night of rest."""
+        return np.asarray(~self.playoffs & (self.numbers > (self.season_length or np.inf) - FINAL_GAMES))
 
 
 def team_history(own: TeamGames, lists: Lists | None = None) -> History:
@@ -189,18 +186,21 @@ def team_history(own: TeamGames, lists: Lists | None = None) -> History:
         players,
         units.tolist(),
         fives,
-        season_length(games.iloc[0]),
+        season_length(*league_and_year(games if len(games) else own.season.games, own.season.schedule)),
         numbers=games["number"].to_numpy(),
-        days=np.array([game_days(own.season)[key] for key in games["game_id"].tolist()]),
+        days=np.array([game_days(own.season)[key] for key in games["game_id"].tolist()], dtype=np.intp),
+        dates=games["date"].fillna("").to_numpy(str),
+        playoffs=(games["game_type"] == "playoffs").to_numpy(),
         lengths=lengths,
         margins=np.bincount(game, gained) * 60 / lengths,
         openers=unit[openings],
-        has_list=np.array([bool(names) for names in could_play]),
+        has_list=np.array([bool(names) for names in could_play], dtype=bool),
         garbage=np.logical_or.reduceat(garbage[:, None] & covered, openings),
         shares=shares,
         contested=by_game(contested / np.bincount(game, contested)[game], present),
         plus_minus=by_game(gained * 60 / lengths[game], present),
-        listed=(shares > 0) | np.array([[player in names for player in players] for names in could_play]),
+        listed=(shares > 0)
+        | np.array([[player in names for player in players] for names in could_play], bool).reshape(shares.shape),
         stint_games=game,
         stint_units=unit,
         stint_shares=share,

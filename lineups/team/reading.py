@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from lineups.library.priors import USUAL, Prior, prior_season
-from lineups.season import Season, everyone_of, find_player, find_team
-from lineups.season.finding import NoSuchPlayer, ids_in
+from lineups.season import Season, find_team
+from lineups.season.finding import NoSuchPlayer
 from lineups.team.requests import Requests
+from lineups.team.rosters import Rosters, rosters_of
 from scrapers.text.names import id_from_name, parse, tidy
 from scrapers.text.values import number
 
@@ -24,6 +25,7 @@ def read_news(
     *,
     without: Iterable[str] = (),
     with_: Iterable[str] = (),
+    moves: Iterable[str] = (),
     starters: Iterable[str] = (),
     minutes: Iterable[str] = (),
     chances: Iterable[str] = (),
@@ -36,6 +38,7 @@ def read_news(
     season: where the players are looked for.
     team: whose requests they are. By default, each player is with the team that he last played for.
     without, with_, starters: who is out, who is fit or has joined, and who starts.
+    moves: such as "Doncic=LAL". He leaves his team for that one, as likely to be fit as he was.
     minutes: pins, caps and floors on a mean, in minutes a game: "Curry=28", "Curry<=28:30", "Curry>=28".
     chances: of being able to play one game, such as "Curry=0.6".
     opponent: the other team in one game, whose players may be named too.
@@ -57,7 +60,15 @@ def read_news(
         if (player := finder.player(name)) in by_chance:
             raise ValueError(f"the chance of {finder.name(player)} is given twice")
         by_chance[player] = chance
+    destinations = {}
+    for name, _, destination in (text.rpartition("=") for text in moves):
+        if not name.strip():
+            raise ValueError(f"a move is given as PLAYER=TEAM, not as {destination!r}")
+        if (player := finder.player(name)) in destinations:
+            raise ValueError(f"{finder.name(player)} is moved twice")
+        destinations[player] = find_team(season, destination)
     requests = Requests(
+        moves=destinations,
         out=frozenset(map(finder.player, without)),
         playing=frozenset(map(finder.player, with_)),
         starters=frozenset(map(finder.player, starters)),
@@ -76,7 +87,7 @@ def read_news(
 
 def read_players(season: Season, team: str, requests: Requests, names: Iterable[str]) -> list[str]:
     """The ids of players who have played for the team, or whom the requests bring in."""
-    finder = _Finder(season, team, None, None)
+    finder = _Finder(season, team, None, USUAL)
     finder.signings |= requests.signings
     players = [finder.player(name) for name in names]
     if strangers := set(players) - finder.known - requests.named_in:
@@ -97,7 +108,7 @@ def read_limit(text: str) -> tuple[str, str, float]:
 
 
 def read_lines(
-    season: Season, team: str | None, texts: Iterable[str], opponent: str | None = None
+    rosters: Rosters, team: str | None, texts: Iterable[str], opponent: str | None = None
 ) -> float | dict[str, float] | None:
     """Minutes for a player to pass: one number for everyone, or "PLAYER=28.5" for each of some."""
     texts = list(texts)
@@ -105,14 +116,14 @@ def read_lines(
         if (minutes := number(texts[0])) < 0:
             raise ValueError(f"a line is a number of minutes, and not {texts[0]}")
         return minutes
-    team, lines = team and find_team(season, team), {}
+    teams, lines = [find_team(rosters.season, side) for side in (team, opponent) if side], {}
     for name, sign, minutes in map(read_limit, texts):
         if sign == "<=":
             raise ValueError(
                 f'a line gives the chance of going over. Write "{name}={minutes:g}": the rest is that of staying under'
             )
-        if (player := find_player(season, name, team, opponent)) in lines:
-            raise ValueError(f"the line of {season.names[player]} is given twice")
+        if (player := rosters.find(name, teams)) in lines:
+            raise ValueError(f"the line of {name} is given twice")
         lines[player] = minutes
     return lines or None
 
@@ -136,9 +147,10 @@ class _Finder:
     """Finds players, and notes those who have no game in the season."""
 
     def __init__(self, season: Season, team: str | None, opponent: str | None, prior: Prior) -> None:
-        self.season, self.prior = season, prior
+        self.season = season
         self.teams = [side for side in (team, opponent) if side]
-        self.known = {key for side in self.teams for key in everyone_of(season, side)}
+        self.rosters = rosters_of(season, prior_season(season, prior))
+        self.known = {key for side in self.teams for key in self.rosters.ever_on(side)}
         self.signings: dict[str, str] = {}
 
     def name(self, player: str) -> str:
@@ -149,12 +161,13 @@ class _Finder:
             if tidy(name) == signed:
                 return key
         try:
-            return find_player(self.season, name, *self.teams)
+            key = self.rosters.find(name, self.teams)
         except NoSuchPlayer as missing:
-            if found := self._from_prior(name):
-                return found
             advice = f'Check the spelling, or name a new signing with --with "{name}" --minutes "{name}=12"'
             raise NoSuchPlayer(f"{missing}. {advice}") from missing
+        if key not in self.season.names:
+            self.signings[key] = self.rosters.names[key]
+        return key
 
     def player_or_new(self, name: str, surely_new: bool) -> str:
         """An unknown name is a signing if the user also said that he joins, or if it is whole and like nobody's."""
@@ -167,16 +180,4 @@ class _Finder:
                 raise
         key = id_from_name(name, self.teams[0] if self.teams else "")
         self.signings[key] = tidy(name)
-        return key
-
-    def _from_prior(self, name: str) -> str | None:
-        if not (prior := prior_season(self.season, self.prior)):
-            return None
-        try:
-            key = find_player(prior, name)
-        except NoSuchPlayer:
-            return None
-        if renamed := [own for own, earlier in ids_in(prior, self.season).items() if earlier == key]:
-            return renamed[0]
-        self.signings[key] = prior.names[key]
         return key

@@ -12,6 +12,8 @@ class Requests:
     out: frozenset[str] = frozenset()
     playing: frozenset[str] = frozenset()  # fit and with the team, whether or not the coach uses them
     complete: bool = False  # whether nobody else can play
+    reported: bool = False  # whether the injury report is in hand, so that those not named here are not on it
+    moves: Mapping[str, str] = field(default_factory=dict, hash=False)  # to a team, at the same health
     starters: frozenset[str] = frozenset()
     pins: Mapping[str, float] = field(default_factory=dict, hash=False)  # he plays, and this is his mean
     caps: Mapping[str, float] = field(default_factory=dict, hash=False)
@@ -22,6 +24,7 @@ class Requests:
     opponent: str | None = None
     margin: float | None = None  # by how much the team is expected to win
     # A coach's rules
+    close: bool = False  # whether the game is taken to stay close
     closers: frozenset[str] = frozenset()
     apart: tuple[frozenset[str], ...] = ()  # at most one of each group is on court
     staggered: tuple[frozenset[str], ...] = ()  # at least one is
@@ -34,8 +37,12 @@ class Requests:
     @property
     def named_in(self) -> frozenset[str]:
         """Those who are with the team and can or may play, by any of the requests."""
-        may_play = {key for key, chance in self.chances.items() if chance > 0}
-        return self.playing | self.starters | self.closers | self.must_play | may_play
+        return self.fit.union(self.moves, (key for key, chance in self.chances.items() if chance > 0))
+
+    @property
+    def fit(self) -> frozenset[str]:
+        """Those who can play, unless they are given a chance of it."""
+        return self.playing | self.starters | self.closers | self.must_play
 
     @property
     def named_out(self) -> frozenset[str]:
@@ -67,6 +74,7 @@ class Requests:
             out=self.out.intersection(players),
             playing=self.playing.intersection(players),
             starters=self.starters.intersection(players),
+            moves={key: team for key, team in self.moves.items() if key in players},
             pins=own(self.pins),
             caps=own(self.caps),
             floors=own(self.floors),
@@ -84,10 +92,16 @@ NO_REQUESTS = Requests()
 def by_team(
     requests: Requests, rosters: Mapping[str, Collection[str]], team: str | None, names: Mapping[str, str]
 ) -> dict[str, Requests]:
-    """Each team's part of the requests: those about the players on its roster.
+    """Each team's part of the requests: those about the players on its roster, once the moves are made.
 
     The margin, and any player on none of the `rosters`, are those of `team`. Without one, such a player is refused.
     """
+    rosters = {
+        side: set(rosters.get(side, ()))
+        .difference(requests.moves)
+        .union(key for key, to in requests.moves.items() if to == side)
+        for side in [*rosters, *requests.moves.values()]
+    }
     parts = {side: replace(requests.about(own), margin=None) for side, own in rosters.items() if side != team}
     rest = requests.about(requests.named.difference(*(rosters[side] for side in parts)))
     if team:

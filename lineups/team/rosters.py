@@ -1,6 +1,7 @@
 """Who is on a team on a date: from the prior season, then transactions, rosters and games in the order of time."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date as calendar_date
 from datetime import timedelta
@@ -8,12 +9,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from lineups.cache import memoize
 from lineups.season import Season
 from lineups.season.calendar import game_days
-from lineups.season.finding import same_players
+from lineups.season.finding import NoSuchPlayer, everyone_of, find_among, same_players
 from lineups.team.careers import NO_CAREER, Career, careers
 from scrapers.game import MoveSource
 
@@ -88,9 +88,7 @@ class Rosters:
         """
         is_after_all = day > self._last_day
         listings = [
-            listing
-            for listing in self._listings.get(team, [])
-            if listing[0].date <= date and (is_after_all or listing[0].source != MoveSource.UNDATED_ROSTER)
+            listing for listing in self._listings.get(team, []) if _is_known(listing[0], day, date, is_after_all)
         ]
         members, is_known = {}, bool(listings)
         for player in self._candidates.get(team, ()):
@@ -100,6 +98,22 @@ class Rosters:
             if (member := _replayed(sorted([*known, *omissions]), date)) and member.team == team:
                 members[player] = member
         return members if is_known else {}
+
+    def ever_on(self, team: str) -> list[str]:
+        """The ids of all who are on the team at any time in the season, or were in the prior one."""
+        return self._candidates.get(team, [])
+
+    def find(self, text: str, teams: list[str]) -> str:
+        """The id that a user means, as `find_player` gives it. Failing that, it may be one who has no game yet."""
+        on_teams = {key for team in teams for key in self.ever_on(team)}
+        played = {key for team in teams for key in everyone_of(self.season, team)}
+        names = dict(zip(self.season.players["player_id"], self.season.players["name"], strict=True))
+        # Who is on the team now comes before a player elsewhere, but who once was does not.
+        current = {key for team in teams for key in self.members(team, self._last_day + 1, self.last_date)}
+        with suppress(NoSuchPlayer):
+            waiting = {key: self.names[key] for key in current - names.keys()}
+            return find_among(text, names | waiting, played | current, one_team=len(self.season.teams) == 1)
+        return find_among(text, self.names, on_teams)
 
     def team_of(self, player: str, day: int, date: str) -> str | None:
         """The team that he is on, if any."""
@@ -178,7 +192,7 @@ def rosters_of(season: Season, prior: Season | None) -> Rosters:
 def _is_known(evidence: Evidence, day: int, date: str, is_after_all: bool) -> bool:
     if evidence.day:
         return not evidence.is_this_season or evidence.day < day
-    return evidence.date <= date and (is_after_all or evidence.source != MoveSource.UNDATED_ROSTER)
+    return is_after_all if evidence.source == MoveSource.UNDATED_ROSTER else evidence.date <= date
 
 
 def _replayed(evidence: list[Evidence], date: str) -> Member | None:

@@ -14,13 +14,13 @@ from scrapers.text import tables, values
 COLUMNS = ("gameid", "team", "playerid")
 
 
-def read_available(season: Season, source: files.Source) -> Lists:
-    """Who could play, by game and team, from a CSV file with the columns game_id, team and player_id.
+def read_available(season: Season, *sources: files.Source) -> Lists:
+    """Who could play, by game and team, from CSV files with the columns game_id, team and player_id.
 
     A player may also be given by name. Games that the season lacks are passed over, as are lists of fewer than five.
     """
     lists: dict[tuple[str, str], frozenset[str]] = {}
-    for file in files.walk([source]):
+    for file in files.walk(sources):
         try:
             if isinstance(file, Refused):
                 raise ValueError(file.cause)
