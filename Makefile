@@ -29,7 +29,7 @@ dates:
 	test -d "$(DATA)/schedules"
 	{ echo game_id,date; tail -q -n +2 "$(DATA)"/schedules/*-20*.csv | tr -d '\r' | cut -d, -f1,2 | LC_ALL=C sort -u; } > data/game-dates.csv
 
-# Rebuild the bundled seasons from DATA, a folder with seasons/ and schedules/ (see data/README.md).
+# Rebuild the bundled seasons from DATA, a folder with seasons/, schedules/ and rosters/ (see data/README.md).
 seasons: export LINEUPS_HOME = data
 seasons: .venv/installed
 	test -d "$(DATA)/seasons"
@@ -37,6 +37,9 @@ seasons: .venv/installed
 	for source in nba-2014-15-html nba-2015-16-v2 nba-2024-25-v2 nba-2025-26-v3 wnba-2024-v2; do \
 		name=$${source%-*}; \
 		$(BIN)/lineups import "$(DATA)/seasons/$$source.tar.xz" "$(DATA)/schedules/$$name.csv" --name $$name || exit 1; \
+	done
+	for name in nba-2014-15 nba-2015-16 nba-2024-25 nba-2025-26; do \
+		$(BIN)/lineups import "$(DATA)/rosters/NBA_Player_Movement.json.gz" --name $$name || exit 1; \
 	done
 	rm -rf data/.undo data/.lock
 

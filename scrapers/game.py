@@ -74,6 +74,9 @@ class MoveSource(StrEnum):
     CORRECTION = "correction"
 
 
+TRANSACTIONS = (MoveSource.SIGNING, MoveSource.TRADE, MoveSource.WAIVER)
+
+
 class Event(NamedTuple):
     """One row of a feed. `clock` is the seconds left in the period.
 
@@ -244,6 +247,20 @@ class Fixture(NamedTuple):
     away: str = ""
 
 
+class Move(NamedTuple):
+    """A player's joining or leaving a team, or his line on its roster. A season's `rosters` has all but `league`."""
+
+    date: str  # empty on an undated roster
+    team: str
+    player_id: str  # empty where he has only a name
+    name: str
+    change: str
+    source: str
+    contract: str = ""
+    position: str = ""
+    league: str = ""  # where the file tells it
+
+
 class Refused(NamedTuple):
     """A file, or one game in it, that was not read."""
 
@@ -265,7 +282,7 @@ class Part(NamedTuple):
     whole: Callable[[str, list[Any]], Game]
 
 
-Found = Game | Part | Box | Fixture | Note | Refused
+Found = Game | Part | Box | Fixture | Move | Note | Refused
 
 
 @lru_cache(maxsize=1 << 14)

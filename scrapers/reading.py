@@ -10,7 +10,7 @@ from scrapers.files import File, Progress, Source, walk
 from scrapers.formats import plain_rows
 from scrapers.formats.interface import Context
 from scrapers.formats.plain_clock import Lengths
-from scrapers.game import Box, Fixture, Found, Game, Note, Part, Refusal, Refused, is_league_id, listed
+from scrapers.game import Box, Fixture, Found, Game, Move, Note, Part, Refusal, Refused, is_league_id, listed
 from scrapers.leagues import is_showpiece
 from scrapers.recognise import read_file
 from scrapers.trust import check_evidence, has_whole_minutes
@@ -27,6 +27,7 @@ class Reading:
     boxes: list[Box] = field(default_factory=list)
     refused: list[Refused] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
 
 
 @contextmanager
@@ -62,6 +63,8 @@ def read(
             reading.boxes.append(found)
         elif isinstance(found, Fixture):
             reading.fixtures.append(found)
+        elif isinstance(found, Move):
+            reading.moves.append(found)
         elif isinstance(found, Note):
             reading.notes.append(f"In {name}, {found.text}.")
         elif isinstance(found, Refused):

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from scrapers.game import Refusal
+
 NAMES = {
     "nba": {
         "ATL": "Atlanta Hawks",
@@ -104,6 +106,76 @@ OTHER_NAMES = {
     "San Antonio Silver Stars": "SAN",
     "Washington Bullets": "WAS",
 }
+
+# The leagues' ids of their franchises, under today's codes.
+IDS = {
+    "nba": dict(
+        enumerate(
+            [
+                *(
+                    "ATL",
+                    "BOS",
+                    "CLE",
+                    "NOP",
+                    "CHI",
+                    "DAL",
+                    "DEN",
+                    "GSW",
+                    "HOU",
+                    "LAC",
+                    "LAL",
+                    "MIA",
+                    "MIL",
+                    "MIN",
+                    "BKN",
+                ),
+                *(
+                    "NYK",
+                    "ORL",
+                    "IND",
+                    "PHI",
+                    "PHX",
+                    "POR",
+                    "SAC",
+                    "SAS",
+                    "OKC",
+                    "TOR",
+                    "UTA",
+                    "MEM",
+                    "WAS",
+                    "DET",
+                    "CHA",
+                ),
+            ],
+            1610612737,
+        )
+    ),
+    "wnba": {
+        1611661313: "NYL",
+        1611661317: "PHO",
+        1611661319: "LVA",
+        1611661320: "LAS",
+        1611661321: "DAL",
+        1611661322: "WAS",
+        1611661323: "CON",
+        1611661324: "MIN",
+        1611661325: "IND",
+        1611661327: "POR",
+        1611661328: "SEA",
+        1611661329: "CHI",
+        1611661330: "ATL",
+        1611661331: "GSV",
+        1611661332: "TOR",
+    },
+}
+
+
+def team_of_id(team_id: int) -> tuple[str, str]:
+    """The league and the code of the team that has this id at stats.nba.com."""
+    for league, codes in IDS.items():
+        if team_id in codes:
+            return league, codes[team_id]
+    raise Refusal(f"{team_id} is not the id of a team of the NBA or the WNBA")
 
 
 def team_code(code: str, league: str = "nba") -> str:

@@ -55,7 +55,7 @@ def import_(
     with progress_bar("Reading") as progress:
         reading = read(paths, Lengths(periods, period_minutes, overtime_minutes), progress, day_first)
     _say_refused(reading.refused)
-    if reading.refused and not (reading.games or reading.fixtures or reading.boxes):
+    if reading.refused and not (reading.games or reading.fixtures or reading.boxes or reading.moves):
         raise ValueError("nothing was stored")
     imported = importing.store(
         name, lambda held: importing.merged(importing.add_reading(reading, held, mix=mix), merges)

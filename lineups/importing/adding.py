@@ -7,6 +7,7 @@ import pandas as pd
 
 from lineups.importing import names, report, tabulate
 from lineups.importing.belonging import belonging, fixtures_of
+from lineups.importing.moves import add_moves
 from lineups.importing.report import Imported
 from lineups.library.opening import shipped_dates
 from lineups.season import COLUMNS, Season, everyone_of
@@ -77,6 +78,8 @@ def add_reading(
         season = tabulate.spliced(
             into, {*opened, *renamed}, [*distinct.games, *renamed.values()], schedule=schedule, merges=merges
         )
+        season, roster_notes = add_moves(season, reading.moves)
+        notes += roster_notes
 
     changes = [report.change_of(copy) for copy in distinct.copies]
     notes += report.change_notes(changes) + report.lookalike_notes(distinct.lookalikes)

@@ -18,6 +18,7 @@ from scrapers.formats import (
     schedule,
     stats_page,
     stint_table,
+    transactions,
 )
 
 # A file goes to the first that knows it. Schedules come last, since many tables have a game and a date.
@@ -38,6 +39,7 @@ FORMATS = (
     stint_table.FORMAT,
     plain_table.FORMAT,
     box_table.FORMAT,
+    transactions.FORMAT,
     schedule.FORMAT,
 )
 
