@@ -19,7 +19,6 @@ def named(code: str) -> str:
 
 def before_the_tip() -> GameForecast:
     sides = tonight.forecast(game, team)
-    sides.require_players()
     st.markdown(f"**{text.markdown(game.title(tonight.season))}**{when}. {slate_view.headline(sides)}")
     return sides
 

@@ -61,7 +61,9 @@ def forecast(
     news = typed.for_game(slate, team)[1] if team and is_one_game else typed.read(slate, team)
     moment |= {"regulation_only": regulation_only, "playoffs": playoffs, "prior": slate.league.prior}
     moment["horizon"] = 1 if is_one_game else horizon
-    table = forecast(loaded, team, model=model, by=by, news=news, line=read_lines(loaded, team, line or ()), **moment)
+    table = forecast(
+        loaded, team, model=model, by=by, news=news, line=read_lines(slate.league.rosters, team, line or ()), **moment
+    )
     export.write(out, rounded(table, "forecast"))
     fewest, most = table["games"].min(), table["games"].max()
     span = str(most) if fewest == most else f"{fewest} to {most}"
@@ -92,9 +94,10 @@ def backtest(
     """Forecast every game from the games of earlier dates."""
     from lineups import export, library
     from lineups.forecast import backtest, read_available
-    from lineups.library.priors import USUAL
+    from lineups.library.priors import USUAL, prior_season
     from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
+    from lineups.team.rosters import rosters_of
 
     loaded = library.shared(season)
     lists = read_available(loaded, available) if available else None
@@ -109,7 +112,7 @@ def backtest(
             regulation_only=regulation_only,
             playoffs=playoffs,
             prior=prior or USUAL,
-            line=read_lines(loaded, team, line or ()),
+            line=read_lines(rosters_of(loaded, prior_season(loaded, prior or USUAL)), team, line or ()),
             progress=progress,
         )
     export.write(out, rounded(table, "forecast"))

@@ -113,7 +113,7 @@ def live(
     slate = options.open_slate(season, prior, **game.moment(loaded))
     opponent = game.opponent or slate.opponent(slate.game_of(game.team), game.team)
     rest = slate.game(game.team, typed.read(slate, game.team, opponent), so_far=game)
-    table = rest.table(by, read_lines(loaded, game.team, line or (), opponent))
+    table = rest.table(by, read_lines(slate.league.rosters, game.team, line or (), opponent))
     export.write(out, rounded(table, "final" if by == "final" else "slate"))
     typer.echo(f"Wrote {len(table):,} rows to {out}. {game.team} wins {rest[0].win_chance:.0%} of the games from here.")
     for note in rest[0].lacks:

@@ -45,6 +45,9 @@ class TypedRequests:
     with_: Annotated[list[str] | None, typer.Option("--with", metavar="PLAYER", help="He is fit, or has joined.")] = (
         None
     )
+    move: Annotated[
+        list[str] | None, typer.Option(metavar="PLAYER=TEAM", help="He changes teams, as likely to be fit as before.")
+    ] = None
     starter: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He starts.")] = None
     minutes: Annotated[
         list[str] | None,
@@ -66,6 +69,7 @@ class TypedRequests:
             team,
             without=self.without or (),
             with_=self.with_ or (),
+            moves=self.move or (),
             starters=self.starter or (),
             minutes=self.minutes or (),
             chances=self.chance or (),
@@ -73,10 +77,12 @@ class TypedRequests:
             margin=self.margin,
             prior=slate.league.prior,
         )
-        if news.signings:
-            typer.echo(f"Taken as new to this season: {', '.join(news.signings.values())}.")
-        if team := team and find_team(slate.season, team):
-            for sentence in slate.given(news, filter(None, [news.opponent]), team).moves(team):
+        if new := [name for key, name in news.signings.items() if key in news.named_in and not slate.team_of(key)]:
+            typer.echo(f"Taken as new to this season: {', '.join(new)}.")
+        team = team and find_team(slate.season, team)
+        given = slate.given(news, filter(None, [news.opponent]) if team else slate.league.teams, team)
+        for side in given.requests:
+            for sentence in given.moves(side):
                 typer.echo(sentence)
         return news if self.opponent else replace(news, opponent=None)
 

@@ -48,11 +48,18 @@ def slate(
         table = tonight.report.table(tonight.when)
     else:
         opponent = _game_of(tonight, game, team, typed.opponent)[1] if team else None
-        news, lines = typed.read(tonight, team, opponent), read_lines(tonight.season, team, line or (), opponent)
+        news, lines = (
+            typed.read(tonight, team, opponent),
+            read_lines(tonight.league.rosters, team, line or (), opponent),
+        )
         known: dict[str, Any] = {"report": tonight.report, "prior": tonight.league.prior, "news": news}
         table = forecast.slate(tonight.season, date, games=game or (), team=team, by=by, line=lines, **known)
     export.write(out, rounded(table, "report" if by == "report" else "slate"))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
+    if by != "report" and not team:
+        playing = {side for fixture in tonight.chosen_games(game or ()) for side in tonight.teams(fixture)}
+        if unknown := sorted(playing - set(table["team"])):
+            typer.echo(f"Left out, since nothing is known of their players: {', '.join(unknown)}.")
     _say_what_was_read(tonight, [] if by == "report" else table["team"].unique().tolist())
 
 
@@ -83,7 +90,6 @@ def scout(
     fixture, opponent = _game_of(usual, game, team, typed.opponent)
     tonight = usual.given(typed.read(usual, team, opponent), usual.teams(fixture), team)
     sides = tonight.forecast(fixture, team)
-    sides.require_players()
     if table is None:
         export.write(out, night.printable(sides))
     elif table == "change":

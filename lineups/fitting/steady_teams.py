@@ -58,7 +58,7 @@ def _rotation(size: int, rules: Rules, random: np.random.Generator) -> Rotation:
         if minute == minutes // 2 and restarts:
             five = list(range(5))
         elif len(bench):
-            count, weights = min(random.integers(1, 4), len(bench)), 1 / (bench + 3)
+            count, weights = min(int(random.integers(1, 4)), len(bench)), 1 / (bench + 3)
             entering = random.choice(bench, count, replace=False, p=weights / weights.sum()).tolist()
             five = [*random.choice(five, 5 - count, replace=False).tolist(), *entering]
         rotation.append((60.0 * minute, five))
@@ -90,4 +90,6 @@ def _stints(rotation: Rotation, roster: list[str], rules: Rules) -> pd.DataFrame
         "start": starts,
         "end": [*starts[1:], rules.end(rules.periods)],
     }
-    return pd.DataFrame({"stint": range(len(starts)), **columns, "lineup": units.asof(starts).to_numpy()})
+    return pd.DataFrame(
+        {"stint": range(len(starts)), **columns, "lineup": units.reindex(starts, method="ffill").to_numpy()}
+    )

@@ -9,11 +9,12 @@ import pandas as pd
 from lineups import markov
 from lineups.forecast.chains import repaired_chain
 from lineups.forecast.models import DEFAULT_MODEL, Model, find_model
-from lineups.forecast.one_game.slates import Slate, open_slate
+from lineups.forecast.one_game.slates import WHAT_TO_IMPORT, Slate, UnknownTeam, open_slate
 from lineups.forecast.rows import Columns, named, table_of
 from lineups.game.outcomes import Line
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.margins import worth
+from lineups.minutes.players import roster_table
 from lineups.season import Season, find_team
 from lineups.season.calendar import games_left
 from lineups.season.nights import When
@@ -85,7 +86,7 @@ def forecast(
         for each in models:
             rows = table_of(ahead.predict(each, by, line, news.opponent), by, known, scale)
             parts.append(rows.assign(model=each.name, team=ahead.team, games=ahead.games))
-    table = named(season, parts, ["model", "team"], news.signings)
+    table = named({**news.signings, **ahead.slate.league.names}, parts, ["model", "team"])
     return table.drop(columns="model") if isinstance(model, str) else table
 
 
@@ -109,26 +110,24 @@ def request_worth(season: Season, news: Requests, team: str | None = None, **opt
     """
     rows = []
     for ahead in horizons(season, team, news, **options):
-        for side in ahead.slate.requests if team else [ahead.team]:
-            if ahead.slate.requests.get(side, NO_REQUESTS).named:
+        left = filter(None, map(ahead.slate.team_of, news.moves))
+        for side in dict.fromkeys([*ahead.slate.requests, *left]) if team else [ahead.team]:
+            if ahead.slate.news(side).named:
                 rows.append((side, *worth(ahead.slate.context(side, ahead.games))))
     return pd.DataFrame(rows, columns=["team", "points", "points_low", "points_high"])
 
 
 def doubtful(season: Season, team: str | None = None, *, news: Requests = NO_REQUESTS, **options: Any) -> pd.DataFrame:
-    """The regulars whom a forecast marks down because they missed their team's latest games, the latest first.
+    """The players whom a forecast marks down because they missed their team's latest games, the latest first.
 
-    Columns: `team`, `player_id`, `player` and `games_missed` in a row. Those whom the news rules in or out, and those
-    who have since played elsewhere, are not in doubt. The arguments are those of `forecast`.
+    Columns: `team`, `player_id`, `player`, `games_missed` in a row, and `p_available`, the share of the games that he
+    is expected to be fit for. Those whom the news rules in or out are left out. The arguments are those of `forecast`.
     """
-    contexts = [ahead.context for ahead in horizons(season, team, news, **options)]
-    columns = ["team", "player_id", "player", "games_missed"]
-    if not (rosters := [context.roster.assign(team=context.team) for context in contexts if context.played]):
-        return pd.DataFrame(columns=columns)
-    table = pd.concat(rosters)
-    settled = table["moved"] | table["player_id"].isin(news.named_in | news.named_out)
-    table = table[table["regular"] & table["absent"] & ~settled]
-    return table.sort_values(["games_missed", "usual_seconds"], ascending=[True, False], ignore_index=True)[columns]
+    tables = [roster_table(ahead.context).assign(team=ahead.team) for ahead in horizons(season, team, news, **options)]
+    table = pd.concat(tables).reset_index()
+    table = table[table["in_doubt"] & ~table["player_id"].isin(news.named_in)]
+    table = table.sort_values(["games_missed", "usual_seconds"], ascending=[True, False], ignore_index=True)
+    return table[["team", "player_id", "player", "games_missed", "p_available"]]
 
 
 def horizons(
@@ -158,6 +157,9 @@ def horizons(
         found.append(Horizon(replace(slate, when=when), own.team, later if horizon is None else horizon))
     if horizon is None and playoffs is None and all(ahead.games == 1 for ahead in found):
         return horizons(season, team, news, 1, train_games=train_games, **moment)
+    found = [ahead for ahead in found if team or ahead.context.players]
+    if not found or not (found[0].context.players or news.named_in):
+        raise UnknownTeam(f"nothing is known of the players of {team or 'any team'} by then. {WHAT_TO_IMPORT}")
     if team:
         (ahead,) = found
         sides = slate.teams(ahead.slate.game_of(team, opponent=news.opponent)) if ahead.games == 1 else []
@@ -165,5 +167,5 @@ def horizons(
     if news == NO_REQUESTS:
         return found
     rosters = {ahead.team: ahead.slate.team_news(ahead.team).players for ahead in found}
-    requests = by_team(news, rosters, None, season.names)
+    requests = by_team(news, rosters, None, league.names)
     return [ahead._replace(slate=replace(ahead.slate, requests=requests)) for ahead in found]

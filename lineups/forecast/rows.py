@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from lineups.arrays import Floats
-from lineups.season import Season
 from lineups.season.units import members
 
 OTHER_UNITS, OTHER_PLAYERS = "Units not yet seen", "Players not yet seen"
@@ -45,16 +44,13 @@ def table_of(columns: Columns, by: str, known: Known | None = None, games: float
     return pd.DataFrame({key: [ids[row] for row in order], **{name: table[name][order] for name in [*front, *table]}})
 
 
-def named(
-    season: Season, parts: list[pd.DataFrame], first: list[str], signings: Mapping[str, str] | None = None
-) -> pd.DataFrame:
-    """One table, with the `first` columns, then the id, then the names."""
+def named(known: Mapping[str, str], parts: list[pd.DataFrame], first: list[str]) -> pd.DataFrame:
+    """One table, with the `first` columns, then the id, then the names that are `known` by id."""
     rows = pd.concat(parts, ignore_index=True)
     key, label, others = (
         ("lineup", "players", OTHER_UNITS) if "lineup" in rows else ("player_id", "player", OTHER_PLAYERS)
     )
-    # Someone who could play but never did has no name in the season.
-    known = {**(signings or {}), **season.names}
+    # Someone who could play but never did may have no name.
     names = {ids: " | ".join(known.get(one, one) for one in members(ids)) for ids in rows[key].unique().tolist()}
     rows[label] = rows[key].map(names | {"": others})
     front = [*first, key, label]

@@ -83,7 +83,7 @@ def _networks_shares(chain: GameChain, squad: Squad, scores: Scores, shares: Flo
     """The networks forecast a usual game. The chain says what more garbage time, or less, does to each player."""
     expected = squad.shares * squad.p_available
     expected *= shares.sum(axis=1).mean() / expected.sum()
-    decided = decided_share(scores, squad.rules)
+    decided = decided_share(scores, squad.rules)  # it never varies in a close game, of which the networks are told
     slopes = (decided - decided.mean()) @ shares / (len(decided) * decided.var() + 1e-9)
     return np.asarray(expected + slopes * (decided.mean() - chain.walk.decided))
 

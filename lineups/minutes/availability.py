@@ -69,10 +69,8 @@ def p_available(weights: Weights, context: ForecastContext) -> Floats:
         chances = availability_network(weights, FEATURES.stack(Attendance(context), chances.shape).T)
     if context.horizon == 1:
         chances = np.where(context.among(requests.fit), 1.0, chances)
-    return (
-        np.array([requests.chances.get(key, own) for key, own in zip(context.players, chances, strict=True)])
-        * ~context.out
-    )
+    given = [requests.chances.get(key, own) for key, own in zip(context.players, chances, strict=True)]
+    return np.where(context.out, 0.0, given)
 
 
 def attendance_table(context: ForecastContext, chances: Floats) -> pd.DataFrame:
@@ -172,7 +170,7 @@ def career_games(record: Attendance) -> Floats:
 @FEATURES.add
 def is_new(record: Attendance) -> np.ndarray:
     """Whether he has yet to play for the team this season."""
-    return record.is_new
+    return np.asarray(record.is_new)
 
 
 @FEATURES.add

@@ -65,7 +65,9 @@ def player_shares(networks: Networks, context: ForecastContext) -> PlayerOutputs
     return PlayerOutputs(
         shares,
         newcomers,
-        *(quantile + change for quantile in (free.low, free.median, free.high)),
+        low=free.low + change,
+        median=free.median + change,
+        high=free.high + change,
         p_available=available,
         p_plays=np.where((lower > 0) | starters, available, free.p_plays),
         rotation=rotation,

@@ -7,25 +7,22 @@ from typing import Any
 
 import pandas as pd
 
-from lineups.forecast.one_game.slates import Slate, open_slate
+from lineups.forecast.one_game.slates import WHAT_TO_IMPORT, Slate, UnknownTeam, open_slate
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import ForecastContext, league_of
+from lineups.minutes.players import roster_table
 from lineups.planner import program
 from lineups.planner.rotation import Rotation
 from lineups.planner.rules import conflict, counted_on, ruled_out
 from lineups.planner.timetable import Clock
 from lineups.ratings import CannotRate, Ratings
-from lineups.season import Season, labels
+from lineups.season import Season, find_team, labels
 from lineups.season.nights import When
 from lineups.season.units import members
 from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
 
-# Reserves who have not played lately are called on to make up this many, or if the requests need them.
-DEPTH = 8
-# In a close game a coach does without those who would get less than this share of it: five minutes in the NBA.
-CAMEO = 5 / 48
-# Fewer games than a plan's are enough to find those players, and to tell an opponent's rotation.
-TRIAL_SHARE, OPPONENT_SHARE = 0.1, 0.2
+# Fewer games than a plan's are enough to tell an opponent's rotation.
+OPPONENT_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +34,14 @@ class Baseline:
 
     @property
     def context(self) -> ForecastContext:
-        return self.slate.context(self.team)
+        game, slate = self.slate.game_of(self.team), self.slate
+        when = When(game.date) if slate.when == When() and game.date else slate.when
+        return slate.league.context(self.team, when, game_type=game.game_type)
 
     @property
     def roster(self) -> pd.DataFrame:
-        return self.context.roster
+        """The `attendance_table` of those on the team."""
+        return self.slate.team_news(self.team).roster
 
     @cached_property
     def rotation(self) -> Rotation:
@@ -69,7 +69,7 @@ class Plan:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return {**self.requests.signings, **self.baseline.context.league.season.names}
+        return {**self.requests.signings, **self.baseline.slate.league.names}
 
     @cached_property
     def short_names(self) -> dict[str, str]:
@@ -99,7 +99,7 @@ def recent(
     dates: only those from the first of these dates to the second.
     playoffs: whether playoff games count.
     """
-    own = select(season, team, Filter(playoffs=playoffs)).first(train_games)
+    own = league_of(season, Filter(playoffs=playoffs), None).games(find_team(season, team)).first(train_games)
     if dates is None:
         return own
     if own.games["date"].isna().all():
@@ -124,11 +124,10 @@ def baseline(games: TeamGames, *, prior: Prior = USUAL, **moment: Any) -> Baseli
     )
     if when == When() and (games.keep.until or len(games.games) < len(league.games(team).games)):
         when = league.after(team, len(games.games))
-    if not 0 < league.played(team, when) <= len(games.games):
-        problem = (
-            "had not played before that date" if not league.played(team, when) else "has later games before that date"
-        )
-        raise ValueError(f"{team} {problem}. Choose another")
+    if league.played(team, when) > len(games.games):
+        raise ValueError(f"{team} has later games before that date. Choose another")
+    if not league.context(team, when).players:
+        raise UnknownTeam(f"nothing is known of the players of {team} by then. {WHAT_TO_IMPORT}")
     return Baseline(Slate(league, when), team)
 
 
@@ -141,8 +140,10 @@ def plan(base: Baseline, requests: Requests) -> Plan:
     game = base.slate.game_of(base.team, opponent=requests.opponent)
     slate, opponent = base.slate.given(requests, base.slate.teams(game), base.team), game.opponent(base.team)
     own = slate.news(base.team)
-    planned = Plan(base, own, Rotation(_close_game(base, own), base.rotation) if own.named else base.rotation)
-    if requests.opponent or (opponent in slate.league.teams and slate.league.played(opponent, slate.when)):
+    planned = Plan(
+        base, own, Rotation(_close_game(base, own), base.rotation) if own.named or own.reported else base.rotation
+    )
+    if requests.opponent or (opponent in slate.league.teams and slate.context(opponent).players):
         return against(planned, opponent, slate.news(opponent))
     return planned
 
@@ -150,53 +151,32 @@ def plan(base: Baseline, requests: Requests) -> Plan:
 def against(plan: Plan, opponent: str, requests: Requests = NO_REQUESTS) -> Plan:
     """The same plan, beside an opponent's close game under the requests about that team's players."""
     rival = Baseline(plan.baseline.slate, opponent)
-    if not rival.context.played:
-        raise ValueError(f"{opponent} has no earlier game to tell its rotation from")
+    if not rival.context.players:
+        raise UnknownTeam(f"nothing is known of the players of {opponent} by then. {WHAT_TO_IMPORT}")
     context = replace(_close_game(rival, requests), own_rules=plan.baseline.context.rules)
     return replace(plan, opponent=Rotation(context, simulated_share=OPPONENT_SHARE))
 
 
 def _close_game(base: Baseline, asked: Requests) -> ForecastContext:
-    """The context with a complete list of those who play, and with no doubts, opponent or margin."""
+    """The forecast's context for a close game, with each doubt settled the likelier way."""
     out = asked.out | (ruled_out(asked) & asked.chances.keys())
-    requests = replace(asked, out=out, playing=frozenset(), chances={}, opponent=None, margin=None)
-
-    def among(players: frozenset[str]) -> ForecastContext:
-        return base.context.given(replace(requests, playing=players, complete=True))
-
-    squad = _squad(base, asked, requests)
-    base.context.given(asked)  # refuses what contradicts itself, such as a player both out and in
-    trial = Rotation(among(squad), simulated_share=TRIAL_SHARE).minutes
-    rotation = requests.named_in.union(trial.index[trial >= CAMEO * base.context.game_seconds / 60])
-    return among(rotation if program.can_hold(Clock(base.context.rules), sorted(rotation), requests) else squad)
+    requests = replace(asked, out=out, playing=frozenset(), moves={}, chances={}, opponent=None, margin=None)
+    requests = replace(requests, complete=True, reported=False, close=True)
+    context = base.context.given(asked)  # which refuses what contradicts itself, such as a player both out and in
+    return context.given(replace(requests, playing=_squad(context, requests)))
 
 
-def _squad(base: Baseline, asked: Requests, requests: Requests) -> frozenset[str]:
-    """Those who are fit, with as many of the unused reserves as a sheet under the `requests` needs."""
-    known, out = base.roster, ruled_out(asked)
-    if asked.complete:
-        known = known[known["player_id"].isin(asked.named)]
-    gone = set(known.loc[known["moved"], "player_id"]) - asked.named_in
-    fit = (counted_on(asked) - gone).union(known.loc[~known["absent"], "player_id"])
-    spare = known[known["absent"] & ~known["regular"] & ~known["moved"]].sort_values("games_missed", kind="stable")
-    reserves = [key for key in spare["player_id"] if key not in fit]
-    first_called = [key for key in reserves if key not in out][: max(DEPTH - len(fit - out), 0)]
-    for called in (first_called, reserves):
-        if program.can_hold(Clock(base.context.rules), sorted(squad := fit.union(called) - out), requests):
+def _squad(context: ForecastContext, requests: Requests) -> frozenset[str]:
+    """Those who are likelier to be fit than not. If a sheet needs more, the likeliest of the rest are called on."""
+    asked, clock = context.requests, Clock(context.rules)
+    chances = roster_table(context).query("on_team")["p_available"].drop(list(ruled_out(asked)), errors="ignore")
+    fit = counted_on(asked).intersection(chances.index).union(chances.index[chances >= 0.5])
+    reserves = chances[chances > 0].drop(list(fit), errors="ignore").sort_values(ascending=False, kind="stable").index
+    for called in range(len(reserves) + 1):
+        if program.can_hold(clock, sorted(squad := fit.union(reserves[:called])), requests):
             return squad
-    raise ValueError(_why_not(base, requests, sorted(fit.union(reserves, asked.named_in))))
-
-
-def _why_not(base: Baseline, requests: Requests, players: list[str]) -> str:
-    known, context = base.roster, base.context
-    names = {**requests.signings, **context.league.season.names}
-    needed = conflict(requests, names, partial(program.can_hold, Clock(context.rules), players))
-    message = f"{context.team} lacks five players"
-    if needed:
-        message = f"this request can't hold: {needed[0]}"
+    names, everyone = {**asked.signings, **context.league.names}, sorted(squad | asked.named_out)
+    needed = conflict(requests, names, partial(program.can_hold, clock, everyone))
     if len(needed) > 1:
-        message = f"these requests can't all hold: {'; '.join(needed)}"
-    absent = known[~known["moved"] & ~known["player_id"].isin(players)]
-    if len(absent):
-        message += f". Taken as out unless named as playing: {', '.join(absent['player'])}"
-    return message
+        raise ValueError(f"these requests can't all hold: {'; '.join(needed)}")
+    raise ValueError(f"this request can't hold: {needed[0]}" if needed else f"{context.team} lacks five players")

@@ -7,17 +7,21 @@ import pandas as pd
 from lineups import ratings
 from lineups.forecast.rows import named
 from lineups.planner.planning import Plan
-from lineups.planner.rules import counted_on, each_request, in_rules, ruled_out
+from lineups.planner.rules import each_request, in_rules, ruled_out
 
 
 def player_table(plan: Plan) -> pd.DataFrame:
-    """Everyone who is with the team or named in a request, busiest first. It does not wait for the sheet.
+    """Everyone who may play, is in doubt or is named in a request, busiest first. It does not wait for the sheet.
 
     The `spell_minutes` are his mean time at a stretch. Half-time ends a stretch.
     """
     known, requests = plan.baseline.roster, plan.requests
     before, after = plan.baseline.rotation, plan.rotation
-    players = list(dict.fromkeys([*known.loc[~known["moved"], "player_id"], *sorted(requests.named)]))
+    players = list(
+        dict.fromkeys(
+            [*known.index[known["in_doubt"]], *before.minutes.index, *after.minutes.index, *sorted(requests.named)]
+        )
+    )
     table = (
         pd.DataFrame({"minutes_before": before.minutes, "minutes_planned": after.minutes}).reindex(players).fillna(0)
     )
@@ -38,7 +42,7 @@ def unit_table(plan: Plan) -> pd.DataFrame:
     columns = {"seconds_before": before["seconds"], "seconds_planned": after["seconds"]}
     table = pd.DataFrame(columns | {"start_share": after["start_share"]}).fillna(0.0).sort_index()
     table = table.sort_values(["seconds_planned", "seconds_before"], ascending=False).rename_axis("lineup")
-    return named(plan.baseline.context.league.season, [table.reset_index()], [], plan.requests.signings)
+    return named(plan.names, [table.reset_index()], [])
 
 
 def worth(plan: Plan) -> ratings.Difference | None:
@@ -50,21 +54,19 @@ def worth(plan: Plan) -> ratings.Difference | None:
 
 def requested(plan: Plan) -> list[str]:
     """The requests in words. It skips who is out, which is in `absent`, and who can play if he was fit anyway."""
-    known = plan.baseline.roster
-    fit = frozenset(known.loc[~known["absent"], "player_id"])
+    fit = plan.baseline.rotation.context.requests.playing
     requests = replace(plan.requests, out=frozenset(), playing=plan.requests.playing - fit)
     return [request.words for request in each_request(requests, plan.names)]
 
 
 def absent(plan: Plan) -> list[str]:
-    """Those who are ruled out, and then the regulars taken to be, each with the reason."""
+    """Those who are ruled out, and then those taken to be, each with the reason."""
     known, out = plan.baseline.roster, ruled_out(plan.requests)
     words = sorted(plan.names[key] for key in out)
-    guessed = known[known["absent"] & known["regular"] & ~known["moved"]]
-    for key, missed in guessed[["player_id", "games_missed"]].to_numpy():
-        if key not in counted_on(plan.requests) | out:
+    for key, missed in known.loc[known["in_doubt"], "games_missed"].items():
+        if key not in plan.rotation.context.requests.playing | out:
             games = f"{missed} games" if missed > 1 else "game"
-            words.append(f"{plan.names[key]} (missed the last {games})")
+            words.append(f"{plan.names[str(key)]} (missed the last {games})")
     return words
 
 
@@ -79,9 +81,9 @@ def notes(plan: Plan) -> list[str]:
     ]:
         words.append(f"The plan is for the likelier case: {', '.join(doubts)}.")
     known = plan.baseline.roster
-    back = known[known["absent"] & known["regular"] & ~known["moved"]]
-    if fit := sorted(names[key] for key in back["player_id"] if plan.rotation.minutes.get(key)):
-        words.append(f"Missed the last game, so is not in the usual rotation, but is taken as fit: {', '.join(fit)}.")
+    back = known.index[known["in_doubt"]]
+    if fit := sorted(names[key] for key in back if plan.rotation.minutes.get(key)):
+        words.append(f"Missed the last game, but is taken as fit: {', '.join(fit)}.")
     # A complete list names everyone who is fit, whether or not he is wanted.
     wanted = in_rules(requests) if requests.complete else in_rules(requests) | requests.playing
     if idle := sorted(names[key] for key in wanted - out if not plan.rotation.minutes.get(key)):

@@ -49,7 +49,7 @@ class Rotation:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return TeamForecast(self.context, simulations=simulations(self.simulated_share), close=True).outcomes
+        return TeamForecast(self.context, simulations=simulations(self.simulated_share)).outcomes
 
     @cached_property
     def minutes(self) -> "pd.Series[float]":
@@ -123,8 +123,8 @@ class Rotation:
     @cached_property
     def latest(self) -> pd.DataFrame:
         """The stints of the team's latest real games."""
-        own = self.context.games
-        return own.part(own.games.tail(LATELY)).stints
+        own = self.context.league.games(self.context.team)
+        return own.part(own.games[: self.context.played].tail(LATELY)).stints
 
     def _gains_from(self, usual: "Rotation") -> Floats:
         """[player, slot] the gain from keeping to the usual sheet, which says little of a player in a new role."""

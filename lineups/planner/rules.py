@@ -96,7 +96,7 @@ def counted_on(requests: Requests) -> frozenset[str]:
 
 def in_rules(requests: Requests) -> frozenset[str]:
     """Those of whom the requests say more than that they can or may play."""
-    return replace(requests, playing=frozenset(), chances={}).named
+    return replace(requests, playing=frozenset(), moves={}, chances={}).named
 
 
 def each_request(requests: Requests, names: Mapping[str, str]) -> list[Request]:

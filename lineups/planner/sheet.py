@@ -82,7 +82,7 @@ def _likeliest_fives(rotation: Rotation, edges: Floats) -> list[str]:
     """For each span between these seconds, the five players likeliest to be on court, the busiest first."""
     context = rotation.context
     season = context.league.season
-    names = {**context.requests.signings, **season.names, **labels.short_names(season, context.team)}
+    names = {**context.requests.signings, **context.league.names, **labels.short_names(season, context.team)}
     on_court_shares = pd.DataFrame(rotation.outcomes.on_court_shares(edges), rotation.minutes.index)
     fives = (rotation.minutes[on_court_shares[span].nlargest(5).index] for span in on_court_shares.columns)
     return [", ".join(five.sort_values(ascending=False).index.map(names)) for five in fives]

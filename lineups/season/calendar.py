@@ -70,6 +70,7 @@ def game_days(season: Season) -> dict[str, int]:
     return dict(zip(season.games["game_id"].tolist(), places.tolist(), strict=True))
 
 
+@memoize()
 def day_of(season: Season, date: str) -> int:
     """The place in `game_days` before which all games of earlier dates lie."""
     earlier = season.games["game_id"][season.games["date"] < date]

@@ -98,7 +98,7 @@ def same_players(tables: list[pd.DataFrame]) -> dict[str, str]:
     names = pd.concat([table[["player_id", "name"]] for table in tables]).drop_duplicates("player_id")
     for key, name in names.to_numpy():
         namesakes[parse(name).letters if len(parse(name).words) > 1 else key][key] = None
-    ids = {}
+    ids: dict[str, str] = {}
     for keys in namesakes.values():
         is_one_player = len({id_source(key) for key in keys}) == len(keys)
         ids |= {key: next(iter(keys)) if is_one_player else key for key in keys}

@@ -26,7 +26,7 @@ class Career(NamedTuple):
     playoffs: np.ndarray
 
     def part(self, chosen: np.ndarray | slice) -> "Career":
-        return Career(*(values[chosen] for values in self))
+        return Career._make(values[chosen] for values in self)
 
     def before(self, day: int) -> "Career":
         return self.part(slice(int(np.searchsorted(self.days, day))))

@@ -53,10 +53,13 @@ def as_requests(choices: Iterable[Choice]) -> dict[str, Requests]:
     return {team: _requests([one for one in choices if one.team == team]) for team in {one.team for one in choices}}
 
 
-def settled(choices: Iterable[Choice], season: Season) -> tuple[list[Choice], list[str]]:
-    """One night's choices that can hold together, and in words each one that can't. A later one beats an earlier."""
+def settled(choices: Iterable[Choice], season: Season, known: Mapping[str, str]) -> tuple[list[Choice], list[str]]:
+    """One night's choices that can hold together, and in words each one that can't. A later one beats an earlier.
+
+    `known` has the names of the players that the season, its rosters and its prior know.
+    """
     choices = list(dict.fromkeys(choices))
-    names = {choice.player: choice.value for choice in choices if choice.kind == "named"} | dict(season.names)
+    names = {choice.player: choice.value for choice in choices if choice.kind == "named"} | dict(known)
     valid: list[Choice] = []
     gone = []
     for choice in reversed(choices):

@@ -9,6 +9,7 @@ import pandas as pd
 from lineups.forecast.models import DEFAULT_MODEL, Model, find_model
 from lineups.forecast.one_game.fixtures import known_fixtures
 from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.report import NO_REPORT
 from lineups.forecast.one_game.side import TeamForecast, simulations
 from lineups.forecast.one_game.slates import Slate
 from lineups.forecast.one_game.under_way import stored_game
@@ -21,6 +22,7 @@ from lineups.season.calendar import game_days
 from lineups.season.nights import When
 from lineups.team import Filter
 from lineups.team.history import Lists
+from lineups.team.rosters import rosters_of
 
 SIMULATED_SHARE = 0.2  # of the games that a single forecast simulates
 Progress = Callable[[float], None]
@@ -81,7 +83,10 @@ def backtest(
         return pd.DataFrame([game.about(side) | game.result(side) for game, side, _ in games]).drop(
             columns="has_report"
         )
-    table = named(season, [past.rows(chosen, by, line) for past in games], ["game_id", "date", "team"])
+    parts = [past.rows(chosen, by, line) for past in games]
+    table = named(
+        rosters_of(season, prior_season(season, prior)).names | season.names, parts, ["game_id", "date", "team"]
+    )
     return table.sort_values("team", kind="stable", ignore_index=True)
 
 
@@ -103,10 +108,8 @@ def past_games(
     for done, (game_id, side, number) in enumerate(rows[["game_id", "team", "number"]].to_numpy()):
         fixture = known_fixtures(season)[game_id]
         listed = {each: league.listed(game_id, each) for each in (fixture.away, fixture.home)}
-        seed = zlib.crc32(game_id.encode())
-        slate = Slate(
-            league, When(fixture.date, game_id), requests=listed, simulations=simulations(SIMULATED_SHARE), seed=seed
-        )
+        when, seed = When(fixture.date, game_id), zlib.crc32(game_id.encode())
+        slate = Slate(league, when, NO_REPORT, listed, simulations(SIMULATED_SHARE), seed, allows_unknown=True)
         game = slate.forecast(fixture, side)
         yield PastGame(game, game[0], number)
         progress((done + 1) / len(rows))

@@ -1,15 +1,18 @@
 """The track record: how each game's forecast compared with what happened, and with simple baselines."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.forecast.evaluation.backtests import PastGame, past_games
 from lineups.forecast.evaluation.scoring import score
 from lineups.forecast.models import DEFAULT_MODEL, MODELS
+from lineups.forecast.one_game.game import seconds_played
+from lineups.minutes.context import League
 from lineups.season import Season
 from lineups.season.units import members
 from lineups.team.careers import career_before
@@ -34,8 +37,6 @@ TREND_GAMES = 10
 GAMES_AT_ONCE = 100  # a game has a thousand rows of units, so they are scored in parts
 GAME = ["team", "game_id"]
 FIFTHS = ["0–20%", "20–40%", "40–60%", "60–80%", "80–100%"]
-# Each player's seconds after a moment, by team, moment and the game's place among the team's.
-Played = dict[tuple[str, str, int], Mapping[str, float]]
 
 
 class LookBack(NamedTuple):
@@ -53,10 +54,9 @@ class LookBack(NamedTuple):
 def look_back(season: Season, team: str | None = None, **options: Any) -> LookBack:
     """Every game but each team's first, forecast from the games of earlier dates. Arguments are `track_record`'s."""
     games, players, units = [], [], []
-    played: Played = {}
     remaining = past_games(season, team, **options)
     while batch := list(islice(remaining, GAMES_AT_ONCE)):
-        players += [_player_rows(past, BEFORE_THE_TIP, played) for past in batch]
+        players += [_player_rows(past, BEFORE_THE_TIP) for past in batch]
         if batch := [past for past in batch if past.side.context.played]:
             games += [_about(past) | past.game.result(past.side) for past in batch]
             units.append(_unit_sums(batch))
@@ -78,9 +78,8 @@ def look_back(season: Season, team: str | None = None, **options: Any) -> LookBa
 
 def in_game_record(season: Season, team: str | None = None, **options: Any) -> pd.DataFrame:
     """The players' rows of `look_back` at each of `MOMENTS`. Minutes, those of the last five too, are what remained."""
-    played: Played = {}
     players = [
-        _player_rows(past.at(share * past.side.context.game_seconds), moment, played)
+        _player_rows(past.at(share * past.side.context.game_seconds), moment)
         for past in past_games(season, team, **options)
         for moment, share in MOMENTS.items()
     ]
@@ -197,10 +196,10 @@ def _player_scores(players: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, 
     return score(rows, by).set_index(by), score(rows.assign(median_seconds=rows["last_five_seconds"]), by).set_index(by)
 
 
-def _player_rows(past: PastGame, moment: str, played: Played) -> pd.DataFrame:
-    """A row for each player who is scored or who played. The game is added to `played`, for those that follow it."""
+def _player_rows(past: PastGame, moment: str) -> pd.DataFrame:
+    """A row for each player who is scored or who played."""
     context = past.side.context
-    actual = played[context.team, moment, past.number - 1] = past.game.actual_seconds(past.side, "player") or {}
+    actual = past.game.actual_seconds(past.side, "player") or {}
     if not context.played:
         return pd.DataFrame()
     history, listed = context.league.history(context.team), context.requests.playing
@@ -209,7 +208,10 @@ def _player_rows(past: PastGame, moment: str, played: Played) -> pd.DataFrame:
         could_play = np.flatnonzero(history.listed[: context.played, column])
         games = (could_play if listed else np.arange(context.played))[-5:]
         if len(could_play):
-            last_five[key] = np.mean([played[context.team, moment, row].get(key, 0) for row in games]) / 60
+            last_five[key] = (
+                np.mean([_played(context.league, context.team, row, past.side.state.time).get(key, 0) for row in games])
+                / 60
+            )
         elif key in listed or key in actual:
             last_five[key] = _last_five_elsewhere(past, key)
         if not listed and history.shares[games, column].any():
@@ -222,7 +224,7 @@ def _player_rows(past: PastGame, moment: str, played: Played) -> pd.DataFrame:
         **_about(past),
         **{f"{time}_minutes": rows[f"{time}_seconds"] / 60 for time in ("actual", *TIMES)},
         moment=moment,
-        player=ids.map(past.side.season.names).fillna(ids),
+        player=ids.map(past.side.names).fillna(ids),
         scored=ids.isin(scored) & baseline.notna(),
         last_five_minutes=baseline,
         line_minutes=ids.map(lines),
@@ -230,9 +232,15 @@ def _player_rows(past: PastGame, moment: str, played: Played) -> pd.DataFrame:
     )
 
 
+@memoize()
+def _played(league: League, team: str, row: int, time: float) -> dict[str, float]:
+    """Each player's seconds after `time` in one of a team's games, counted from 0."""
+    return seconds_played(league.season, league.games(team).games["game_id"].iloc[row], team, "player", time)
+
+
 def _last_five_elsewhere(past: PastGame, player: str) -> float:
     """A newcomer's mean minutes in his last five games for any team, this season or last, for the time that remains."""
     context = past.side.context
-    careers = (context.league.prior_career(player), career_before(context.league.season, player, context.day))
+    careers = (context.league.rosters.prior_career(player), career_before(context.league.season, player, context.day))
     shares = np.concatenate([career.shares for career in careers])[-5:]
     return float(shares.mean() * (context.game_seconds - past.side.state.time) / 60) if len(shares) else np.nan

@@ -25,7 +25,6 @@ def outlook(game: GameForecast) -> str:
 
 def printable(game: GameForecast) -> bytes:
     """Both teams' rotations on one clock, their fives, their stars' rests, the units that will meet, and habits."""
-    game.require_players()
     title = f"{game.fixture.title(game.slate.season)}, {game.fixture.date or 'next game'}"
     players, fives = game.table(), scouting.likely_fives(game)
     teams = [_team(game, side, players, fives) for side in game]

@@ -26,13 +26,13 @@ STARS, MEETINGS = 2, 6  # how many are listed
 STAR_SHARE = 0.55
 # A contested game ends within this many points. With fewer such games than this, all the simulated ones count.
 CONTESTED, FEWEST_GAMES = 12, 50
+NO_GAMES = "The team has not played this season."
 BLOWOUT = 20  # points in 48 minutes
 
 
 def short_names(side: TeamForecast) -> dict[str, str]:
     """Each player by the shortest name that tells him from his team-mates. A newcomer has his whole name."""
-    whole = {**side.context.requests.signings, **side.season.names}
-    short = labels.short_names(side.season, side.team)
+    whole, short = side.names, labels.short_names(side.season, side.team)
     now = side.state
     players = now.on_court.union(side.context.players, now.played)
     return {key: short.get(key) or whole.get(key, key) for key in players}
@@ -160,7 +160,7 @@ def _net_ratings(side: TeamForecast) -> pd.Series | None:
         ratings = side.context.league.ratings(side.context.day)
     except CannotRate:
         return None
-    net = ratings.players["net"].reindex(side.context.players).fillna(ratings.replacement)
+    net = ratings.players["net"].reindex(side.context.players).fillna(ratings.unplayed).fillna(ratings.replacement)
     return net * ratings.damping * ratings.shown
 
 
@@ -205,7 +205,9 @@ def _end_of(side: TeamForecast, minute: int) -> str:
 
 
 def _in_foul_trouble(side: TeamForecast) -> str:
-    if not side.context.played or side.context.games.games["foul_limit"].isna().all():
+    if not side.context.played:
+        return NO_GAMES
+    if side.context.games.games["foul_limit"].isna().all():
         return "The records have no fouls."
     cases = rotations.foul_trouble(side.context.games).query("starter")
     if cases.empty:
@@ -221,7 +223,9 @@ def _in_foul_trouble(side: TeamForecast) -> str:
 
 def _in_blowouts(side: TeamForecast) -> str:
     context, past = side.context, side.context.past
-    if not context.played or context.games.games["home_points"].isna().all():
+    if not context.played:
+        return NO_GAMES
+    if context.games.games["home_points"].isna().all():
         return "The records have no scores."
     points = round(BLOWOUT * context.game_seconds / 2880)
     tonight = f"Tonight's chance of one is {np.mean(np.abs(side.scores.final).round() >= points):.0%}."

@@ -19,7 +19,7 @@ def facing(own: TeamForecast, rival: TeamForecast, by: str = "player") -> pd.Dat
     by: "player" or "lineup".
     """
     if not (own.context.players and rival.context.players):
-        raise ValueError("both teams must have played before, to say who will face whom")
+        raise ValueError("the players of both teams must be known, to say who will face whom")
     key = "player_id" if by == "player" else "lineup"
     (ids, ours), (rival_ids, theirs) = (_stints_by_id(side, by) for side in (own, rival))
     seconds = (ours.T @ _overlaps(own, rival) @ theirs).tocoo()
@@ -34,10 +34,9 @@ def facing(own: TeamForecast, rival: TeamForecast, by: str = "player") -> pd.Dat
     order = np.argsort(-values, kind="stable")[: np.count_nonzero(values >= LEAST_SECONDS)]
     halves = [
         named(
-            side.season,
+            side.names,
             [pd.DataFrame({key: np.array(names, dtype=object)[places[order]], "team": side.team})],
             ["team"],
-            side.context.requests.signings,
         )
         for side, names, places in ((own, ids, seconds.row), (rival, rival_ids, seconds.col))
     ]

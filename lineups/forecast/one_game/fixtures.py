@@ -76,7 +76,7 @@ def fixtures_at(season: Season, when: When) -> list[Fixture]:
         return [known[when.game_id]] if when.game_id else []
     if when.date:
         return [game for game in known.values() if game.date == when.date]
-    last = max(game.date or "" for game in known.values() if game.played)
+    last = max((game.date or "" for game in known.values() if game.played), default="")
     return [game for game in known.values() if not game.played and (game.date or "") > last]
 
 

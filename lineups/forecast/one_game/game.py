@@ -11,6 +11,7 @@ from lineups.forecast.one_game.fixtures import Fixture
 from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.rows import named, table_of
 from lineups.game.outcomes import Line
+from lineups.season import Season
 from lineups.season.games import of_games
 from lineups.season.units import members
 
@@ -68,12 +69,6 @@ class GameForecast:
         stints = pd.concat(side.simulated(games, seed) for side in self)
         return stints.sort_values("game_id", kind="stable", ignore_index=True)
 
-    def require_players(self) -> None:
-        """Raise `ValueError` if nobody is known to play for one of the sides."""
-        for side in self:
-            if not side.context.players:
-                raise ValueError(f"{side.team} has no earlier game in this season to forecast from")
-
     def about(self, side: TeamForecast) -> dict[str, str | None]:
         """The columns that begin each of a side's rows."""
         game = self.fixture
@@ -102,24 +97,27 @@ class GameForecast:
         """What each "lineup", or else each player, really played of the time forecast. None if that is not known."""
         if not self.fixture.played:
             return None
-        stints = of_games(side.season, "stints", pd.DataFrame({"game_id": [self.fixture.game_id]}))
-        seconds: dict[str, float] = {}
-        for team, start, end, lineup in zip(
-            *(stints[name] for name in ("team", "start", "end", "lineup")), strict=True
-        ):
-            if team == side.team and end > max(start, side.state.time):
-                for key in [lineup] if by == "lineup" else members(lineup):
-                    seconds[key] = round(seconds.get(key, 0) + end - max(start, side.state.time), 6)
-        return seconds or None
+        return seconds_played(side.season, self.fixture.game_id, side.team, by, side.state.time) or None
 
     def _rows(self, side: TeamForecast, by: str, line: Line) -> pd.DataFrame:
         rows = table_of(side.columns(by, line), by, {"actual_seconds": self.actual_seconds(side, by)})
         if by == "player":
             rows = _with_slate_columns(rows, side, self.slate.statuses(side.team))
         minutes = rows.filter(like="_seconds").rename(columns=lambda name: name.replace("seconds", "minutes")) / 60
-        rows = named(side.season, [rows.join(minutes)], [], side.context.requests.signings)
+        rows = named(side.names, [rows.join(minutes)], [])
         front = [*rows.columns[:2], *rows.filter(FIRST_COLUMNS)]
         return rows[[*front, *rows.columns.drop(front)]]
+
+
+def seconds_played(season: Season, game_id: str, team: str, by: str, time: float) -> dict[str, float]:
+    """What each "lineup", or else each player, of a team played in a stored game after `time` seconds."""
+    stints = of_games(season, "stints", pd.DataFrame({"game_id": [game_id]}))
+    seconds: dict[str, float] = {}
+    for side, start, end, lineup in stints[["team", "start", "end", "lineup"]].to_numpy():
+        if side == team and end > max(start, time):
+            for key in [lineup] if by == "lineup" else members(lineup):
+                seconds[key] = round(seconds.get(key, 0) + end - max(start, time), 6)
+    return seconds
 
 
 def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[str, str]) -> pd.DataFrame:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from lineups.cache import memoize
 from lineups.library.priors import USUAL, Prior, prior_season
-from lineups.season import Season, everyone_of, labels
-from lineups.season.finding import ids_in
+from lineups.season import Season, labels
+from lineups.season.calendar import league_and_year
 from lineups.season.games import all_games
 from lineups.season.nights import When
 from lineups.team.careers import career_before
+from lineups.team.rosters import rosters_of
 from scrapers import files
 from scrapers.game import Refusal, Refused
 from scrapers.injuries import Entry, Known, Matchup, read_listing
@@ -141,19 +142,16 @@ def _with_half_a_surname(name: str) -> list[tuple[str, ...]]:
 
 
 class _People:
-    """The players of a season and of the one before, found only by a whole name."""
+    """The players of a season, of its rosters and of the season before, found only by a whole name."""
 
     def __init__(self, season: Season, prior: Season | None) -> None:
-        self.season = season
-        self.names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
-        spellings = list(self.names.items())
-        if prior:
-            own_ids = {earlier: own for own, earlier in ids_in(prior, season).items()}
-            carried = set(own_ids.values())
-            earlier = [(own_ids.get(key, key), name) for key, name in prior.players[["player_id", "name"]].to_numpy()]
-            # An id made from a name may stand for someone else this season.
-            spellings += [(key, name) for key, name in earlier if key in carried or key not in self.names]
-            self.names = dict(spellings) | self.names
+        self.season, self.rosters = season, rosters_of(season, prior)
+        self.names = self.rosters.names | dict(zip(season.players["player_id"], season.players["name"], strict=True))
+        tables = [*([prior.players] if prior else []), season.rosters]
+        others = {
+            (self.rosters.ids[key], name) for table in tables for key, name in table[["player_id", "name"]].to_numpy()
+        }
+        spellings = sorted({*self.names.items(), *others})
         self.by_name, self.by_surname = defaultdict(list), defaultdict(list)
         self.by_half: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for key, name in spellings:
@@ -173,7 +171,7 @@ class _People:
         line = ReportLine(entry.line, entry.date, entry.team, "", "", entry.status, "")
         if entry.team and entry.team not in self.season.teams:
             return line._replace(note=f"The season has no team {entry.team}", in_doubt=len(self.season.teams) > 1)
-        own = _everyone_of(self.season, entry.team)
+        own = set(self.rosters.ever_on(entry.team))
         found = self._named(entry.name)
         if entry.player_id in self.names and (not found or entry.player_id in found):
             found = {entry.player_id}
@@ -192,7 +190,7 @@ class _People:
             slips = {key for key in own if entry.name and looks_like(entry.name, self.names[key])}
             return self._stranger(line, entry.name, slips or {key for key, _ in alike if key in among})
         line = line._replace(player_id=min(found), player=self._listed(found))
-        if not (line.team or line.status == "Out" or line.player_id in self.season.names):
+        if not (line.team or line.status == "Out" or self._has_team(line.player_id)):
             return line._replace(
                 status="", note="Not taken: he has no game this season, so name his team", in_doubt=True
             )
@@ -206,6 +204,10 @@ class _People:
             team = labels.team_name(self.season, line.team)
             return line._replace(note=f"Taken to have joined {team}, for whom he has not played", in_doubt=True)
         return line
+
+    def _has_team(self, player: str) -> bool:
+        day = When().day(self.season)
+        return player in self.season.names or bool(self.rosters.team_of(player, day, self.rosters.last_date))
 
     def _stranger(self, line: ReportLine, name: str, alike: set[str]) -> ReportLine:
         """A name that no season has. Only a whole one, under a team, is taken for a player."""
@@ -245,14 +247,9 @@ class _People:
 
 
 @memoize()
-def _everyone_of(season: Season, team: str) -> frozenset[str]:
-    return frozenset(everyone_of(season, team))
-
-
-@memoize()
 def _team_spellings(season: Season) -> dict[str, str]:
     """Each team by its code and name, and by its city or nickname where no other team shares that."""
-    league = str(season.games["league"].mode().iloc[0])
+    league = league_and_year(season.games, season.schedule)[0]
     names = {team: labels.team_name(season, team) for team in season.teams}
     parts = [
         (team_key(" ".join(part)), team)

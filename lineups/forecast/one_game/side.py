@@ -24,7 +24,6 @@ from lineups.minutes.players import expected_shares, player_estimates
 from lineups.ratings import win_chance
 from lineups.season import Season
 from lineups.team import Requests
-from lineups.team.roster import GONE
 
 SIMULATIONS = 1000
 
@@ -47,7 +46,6 @@ class TeamForecast:
     simulations: int = field(default_factory=simulations)
     seed: int = 0
     state: GameState = BEFORE_THE_TIP
-    close: bool = False  # holds the score level, and leaves out overtime
 
     @property
     def team(self) -> str:
@@ -56,6 +54,11 @@ class TeamForecast:
     @property
     def season(self) -> Season:
         return self.context.league.season
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Every player's name by id, with those of new signings."""
+        return {**self.context.requests.signings, **self.context.league.names}
 
     @cached_property
     def margin(self) -> Margin:
@@ -77,7 +80,7 @@ class TeamForecast:
     def scores(self) -> Scores:
         """The same games from either team's side."""
         rules = self.context.rules
-        if self.close:
+        if self.context.requests.close:
             return close_scores(rules, self.simulations)
         side = -1 if self.rival and self.rival.team < self.team else 1
         time, lead = self.state.time, self.state.lead
@@ -92,7 +95,7 @@ class TeamForecast:
         """The simulated games. Some player must be known."""
         state, (squad, first) = self.state, self._start
         games, weights = drive(
-            chain_parameters.shipped(), squad, self.scores, first, self._seed, to_networks=self._is_usual_game
+            chain_parameters.shipped(), squad, self.scores, first, self._seed, to_networks=self._is_whole_game
         )
         started = first.started[:, 0] if state.time else None
         return Outcomes(squad, self.scores, games, weights, first.played[:, 0].astype(float), started)
@@ -114,17 +117,15 @@ class TeamForecast:
 
     def table(self, by: str, line: Line = None) -> pd.DataFrame:
         rows = table_of(self.columns(by, line), by).assign(team=self.team)
-        return named(self.season, [rows], ["team"], self.context.requests.signings)
+        return named(self.names, [rows], ["team"])
 
     @cached_property
     def gain_seconds(self) -> dict[str, float]:
-        """Each player's time beyond what he would get if all who lately played were fit, and nothing were asked."""
+        """Each player's time beyond what he would get with nobody on the injury report, and nothing asked."""
         context = self.context
-        if not context.played or self.state.time:
+        if not context.members or self.state.time:
             return {}
-        known = context.roster
-        recent = frozenset(known.loc[~known["moved"] & (known["games_missed"] < GONE), "player_id"])
-        full = expected_shares(context.given(Requests(playing=recent | context.requests.named_in, complete=True)))
+        full = expected_shares(context.given(Requests(playing=context.requests.named_in, reported=True)))
         return {
             key: (share - full.get(key, 0)) * context.game_seconds for key, share in expected_shares(context).items()
         }
@@ -132,7 +133,7 @@ class TeamForecast:
     def simulated(self, games: int, seed: int) -> pd.DataFrame:
         """Stints of games that count alike, and whose mean minutes are this forecast's but for luck."""
         if not self._pregame.players:
-            raise ValueError(f"{self.team} has no earlier game to simulate from")
+            raise ValueError(f"{self.team} has no known players to simulate a game with")
         chain, (squad, first) = chain_parameters.shipped(), self._start
         logit_offsets = drive_to(
             chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds
@@ -146,7 +147,8 @@ class TeamForecast:
     @property
     def lacks(self) -> list[str]:
         """What the records don't tell the chain, as sentences."""
-        notes, state = lacking(self.context.league.games(self.team).games), self.state
+        games, state = self.context.league.games(self.team).games, self.state
+        notes = lacking(games) if len(games) else []
         if state.time and state.lead is None:
             notes.append("The score so far is not known, so it is drawn as in any game.")
         if state.time and state.fouls is None:
@@ -176,7 +178,7 @@ class TeamForecast:
     def _unit_columns(self) -> Columns:
         seconds = {"": self._seconds_left}
         if self._pregame.players:
-            seconds = unit_seconds(self.outcomes, self.context if self._is_usual_game else None)
+            seconds = unit_seconds(self.outcomes, self.context if self._is_whole_game else None)
         return {"lineup": list(seconds), "predicted_seconds": np.array(list(seconds.values()))}
 
     def _minute_columns(self) -> Columns:
@@ -206,9 +208,9 @@ class TeamForecast:
         return squad, first_state(squad, state, ruled_out, self.simulations, random)
 
     @property
-    def _is_usual_game(self) -> bool:
-        """Whether it is a whole game with any score, which is what the networks forecast."""
-        return not self.state.time and not self.close
+    def _is_whole_game(self) -> bool:
+        """Whether it is a whole game, which is what the networks forecast."""
+        return not self.state.time
 
     @property
     def _seed(self) -> int:

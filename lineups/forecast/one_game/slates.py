@@ -1,6 +1,6 @@
 """The one road to a game. A `Slate` settles what is known before the tip, and every way in asks it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date as calendar_date
 
@@ -13,14 +13,19 @@ from lineups.forecast.one_game.side import TeamForecast, simulations
 from lineups.forecast.one_game.under_way import LiveGame, check_minutes
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import ForecastContext, League, league_of
+from lineups.minutes.players import roster_table
 from lineups.season import Season, find_team
-from lineups.season.games import main_team
+from lineups.season.games import all_games, main_team
 from lineups.season.labels import team_name
 from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Filter, Requests, training_counts
-from lineups.team.careers import NO_CAREER, careers
 from lineups.team.requests import by_team
-from scrapers.game import Rules
+
+WHAT_TO_IMPORT = "Import the season before, or a roster"
+
+
+class UnknownTeam(ValueError):
+    """A team with no earlier game, no prior season and no roster."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Slate:
     requests: dict[str, Requests] = field(default_factory=dict, hash=False)  # the user's, by team
     simulations: int = field(default_factory=simulations)
     seed: int = 0
+    allows_unknown: bool = False  # whether a team with no known players is forecast, as all "not yet seen"
 
     @property
     def season(self) -> Season:
@@ -105,31 +111,43 @@ class Slate:
             for side in teams
             if side != team
         }
-        return replace(self, requests=by_team(news, rosters, team, self.season.names))
+        return replace(self, requests=by_team(news, rosters, team, self.league.names))
 
-    def news(self, team: str) -> Requests:
-        """The team's part of the report, overruled by its requests. Whoever is named for another team is out."""
+    def news(self, team: str, horizon: int = 1) -> Requests:
+        """The team's part of the report, overruled by its requests. Whoever is named for another team is out.
+
+        A player who is moved to it gets the chance of playing that he would have had with his old team.
+        """
         own = self._own_requests(team)
-        return own if self.report == NO_REPORT else self.team_news(team).requests(own)
+        news = own if self.report == NO_REPORT else self.team_news(team).requests(own)
+        chances = {}
+        for player in sorted(own.moves.keys() - own.fit - own.named_out):
+            chances[player] = 1.0
+            if old := self.team_of(player):
+                before = replace(self, requests={}).context(old, horizon)
+                chances[player] = float(roster_table(before)["p_available"][player])
+        return replace(news, chances={key: max(chance, 1e-6) for key, chance in chances.items()} | dict(news.chances))
+
+    def team_of(self, player: str) -> str | None:
+        """The team whose roster has the player, if the season can forecast it."""
+        team = self.league.rosters.team_of(player, self.when.day(self.season), self.league.date(self.when))
+        return team if team in self.league.teams else None
 
     def statuses(self, team: str) -> dict[str, str]:
         return self.team_news(team).statuses(self._own_requests(team))
 
     def moves(self, team: str) -> list[str]:
         """A sentence for each player whom the team's requests take from another."""
-        sentences, day = [], self.when.day(self.season)
+        sentences = []
         for player in sorted(self.requests.get(team, NO_REQUESTS).named_in):
-            career = careers(self.season).get(player, NO_CAREER)
-            # Before his first game, he is with the team that he will play it for.
-            last = career.teams[: max((career.days < day).sum(), 1)][-1:]
-            for old in set(last) - {team}:
-                names = self.season.names[player], team_name(self.season, old), team_name(self.season, team)
+            if (old := self.team_of(player)) and old != team:
+                names = self.league.names[player], team_name(self.season, old), team_name(self.season, team)
                 sentences.append("{} moves from {} to {}.".format(*names))
         return sentences
 
     def context(self, team: str, horizon: int = 1) -> ForecastContext:
         """What a model may know of the team's next games."""
-        return self.league.context(team, self.when, self.news(team), horizon)
+        return self.league.context(team, self.when, self.news(team, horizon), horizon)
 
     def game(
         self, team: str, news: Requests = NO_REQUESTS, venue: str | None = None, so_far: LiveGame | None = None
@@ -140,21 +158,32 @@ class Slate:
         return self.given(news, self.teams(game), team, so_far).forecast(game, team, so_far)
 
     def forecast(self, game: Fixture, first: str | None = None, so_far: LiveGame | None = None) -> GameForecast:
-        """One of the slate's games, with the side of the team `first` first. Given `so_far`, the rest of the game."""
+        """One of the slate's games, with the side of the team `first` first. Given `so_far`, the rest of the game.
+
+        A team of whose players nothing is known plays as an average one, and is refused if it is asked for.
+        """
+        if self.when == When() and game.date:
+            return replace(self, when=When(game.date)).forecast(game, first, so_far)
         if not so_far:
             return _before_the_tip(self.league, self, game, first)
         sides = []
-        for side in self._sides(game, first, so_far.rules, so_far.names):
+        for side in self._sides(game, first, so_far):
             if state := so_far.sides.get(side.team):
-                check_minutes(self.season, state, side.context.requests, so_far.rules)
+                check_minutes(side.names, state, side.context.requests, so_far.rules)
                 sides.append(replace(side, state=state))
         return GameForecast(self, game, tuple(sides))
 
-    def _sides(
-        self, game: Fixture, first: str | None, rules: Rules | None, names: Mapping[str, str]
-    ) -> list[TeamForecast]:
-        teams = self.teams(game) or [team for team in (game.away, game.home) if team == first]
-        news = {team: self.news(team) for team in teams}
+    def _sides(self, game: Fixture, first: str | None, so_far: LiveGame | None = None) -> list[TeamForecast]:
+        candidates = [team for team in (game.away, game.home) if team in (*self.league.teams, first)]
+        under_way = so_far.sides if so_far else {}
+        teams = [team for team in candidates if self.allows_unknown or team in under_way or self.context(team).players]
+        if not teams or first not in (None, *teams):
+            raise UnknownTeam(
+                f"nothing is known of the players of {first or ' and '.join(candidates)} by then. {WHAT_TO_IMPORT}"
+            )
+        news, rules, names = {team: self.news(team) for team in teams}, game.rules, {}
+        if so_far:
+            rules, names = so_far.rules, dict(so_far.names)
         # One team's margin is the other's, turned round.
         home_margins = [
             own.margin * (1 if team == game.home else -1) for team, own in news.items() if own.margin is not None
@@ -164,7 +193,7 @@ class Slate:
         for team, own in news.items():
             margin = home_margins[0] * (1 if team == game.home else -1) if home_margins else None
             requests = replace(own, margin=margin, signings={**own.signings, **names})
-            contexts[team] = self.league.context(team, self.when, requests, 1, rules)
+            contexts[team] = self.league.context(team, self.when, requests, 1, rules, game.game_type)
         return [
             _side(contexts[team], contexts.get(game.opponent(team)), game.venue(team), self.simulations, self.seed)
             for team in sorted(teams, key=lambda team: team != first)
@@ -220,7 +249,7 @@ def open_slate(
 
 
 def _checked_date(season: Season, date: str) -> str:
-    if season.games["date"].isna().all():
+    if all_games(season)["date"].isna().all() and len(season.games):
         raise ValueError("this season's games have no dates, so use `lineups forecast --horizon 1`")
     try:
         return calendar_date.fromisoformat(date).isoformat()
@@ -235,7 +264,7 @@ def _team_news(league: League, team: str, when: When, report: Report) -> TeamNew
 
 @memoize(32)
 def _before_the_tip(league: League, slate: Slate, game: Fixture, first: str | None) -> GameForecast:
-    return GameForecast(slate, game, tuple(slate._sides(game, first, game.rules, {})))
+    return GameForecast(slate, game, tuple(slate._sides(game, first)))
 
 
 @memoize(2)

@@ -8,17 +8,21 @@ import pandas as pd
 
 from lineups.forecast.one_game.fixtures import Fixture
 from lineups.game.clock import period_at
+from lineups.game.fouls import foul_limit
 from lineups.game.state import GameState, record_from, record_of, so_far
 from lineups.library.opening import shipped_dates
-from lineups.season import Season, everyone_of, find_player, find_team, team_games
-from lineups.season.calendar import UNKNOWN_YEAR, game_days, opening_year, year_of
-from lineups.season.games import rules_of
+from lineups.library.priors import prior_season
+from lineups.minutes.context import ForecastContext, league_of
+from lineups.season import Season, everyone_of, find_team
+from lineups.season.calendar import UNKNOWN_YEAR, game_days, league_and_year, opening_year, year_of
+from lineups.season.games import all_games
+from lineups.season.nights import When
 from lineups.season.units import members, unit_of
-from lineups.team import Requests
+from lineups.team import Filter, Requests
 from lineups.team.reading import read_limit
 from scrapers.files import Source
 from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, is_league_id, rename_players
-from scrapers.leagues import foul_limit
+from scrapers.leagues import FOUL_LIMITS
 from scrapers.reading import read_unfinished
 from scrapers.text.names import could_be, id_source, same_name
 from scrapers.text.values import seconds
@@ -47,7 +51,7 @@ class LiveGame(NamedTuple):
         # A label such as "1" may stand for another game in the season, so its date counts first. A league's id is sure.
         if self.game_id in game_days(season) and (self.date is None or is_league_id(self.game_id or "")):
             return {"game_id": self.game_id}
-        return {"date": self.date if season.games["date"].notna().any() else None}
+        return {"date": self.date if all_games(season)["date"].notna().any() else None}
 
 
 def stored_game(season: Season, game: Fixture, time: float) -> LiveGame:
@@ -107,14 +111,15 @@ def typed_game(
     opponent, date: by default, the team's opponent on that ISO date, or in its next game.
     """
     team = find_team(season, team)
-    games = team_games(season, playoffs=True).query("team == @team")
-    rules = rules_of(games.iloc[-1])
+    league = league_of(season, Filter(playoffs=True), prior_season(season))
+    context = league.context(team, When())
+    rules = context.rules
     left = seconds(clock)
     if not 1 <= period <= MAX_PERIODS or left > rules.length(period):
         raise ValueError(f"there is no {clock} left in period {period} of these games")
     time = rules.end(period) - left
-    times = {key: minutes * 60 for key, minutes in _by_player(season, team, played).items()}
-    five = frozenset(find_player(season, name, team) for name in on_court)
+    times = {key: minutes * 60 for key, minutes in _by_player(context, played).items()}
+    five = frozenset(league.rosters.find(name, [team]) for name in on_court)
     if not five and time and left in (0, rules.length(period)):
         five = frozenset(sorted(times, key=times.__getitem__, reverse=True)[:5])
     if time and len(five) != 5:
@@ -127,7 +132,7 @@ def typed_game(
         )
     if lead is not None and not (abs(lead) <= LARGEST_LEAD and float(lead).is_integer()):
         raise ValueError(f"a lead is a whole number of points, at most {LARGEST_LEAD} either way, and not {lead:g}")
-    counts = None if fouls is None else _read_fouls(season, team, fouls, games.iloc[-1])
+    counts = None if fouls is None else _read_fouls(context, fouls)
     side = GameState(time, lead, five if time else frozenset(), times, counts)
     return LiveGame({team: side}, rules, date=date, opponent=opponent and find_team(season, opponent))
 
@@ -149,31 +154,31 @@ def _known_date(season: Season, game_id: str) -> str | None:
     return scheduled.get(game_id) or shipped_dates().get(game_id)
 
 
-def _by_player(season: Season, team: str, texts: Iterable[str]) -> dict[str, float]:
+def _by_player(context: ForecastContext, texts: Iterable[str]) -> dict[str, float]:
     values = {}
     for text in texts:
         name, sign, value = read_limit(text)
-        if sign != "=" or (key := find_player(season, name, team)) in values:
+        if sign != "=" or (key := context.league.rosters.find(name, [context.team])) in values:
             raise ValueError(f"give each player once, as PLAYER=NUMBER, not as {text!r}")
         values[key] = value
     return values
 
 
-def _read_fouls(season: Season, team: str, texts: Iterable[str], last_game: pd.Series) -> dict[str, int]:
-    limit = foul_limit(last_game["league"]) if pd.isna(last_game["foul_limit"]) else last_game["foul_limit"]
-    if last_game["league"] == "other":  # typed records may be of any rules
-        limit = max(limit, foul_limit("nba"))
-    counts = _by_player(season, team, texts)
+def _read_fouls(context: ForecastContext, texts: Iterable[str]) -> dict[str, int]:
+    season, limit = context.league.season, foul_limit(context)
+    if league_and_year(season.games, season.schedule)[0] == "other":  # typed records may be of any rules
+        limit = max(limit, FOUL_LIMITS["nba"])
+    counts = _by_player(context, texts)
     for key, count in counts.items():
         if count > limit or not count.is_integer():
-            raise ValueError(f"{season.names[key]} can have from 0 to {limit} whole fouls, and not {count:g}")
+            raise ValueError(f"{context.league.names[key]} can have from 0 to {limit} whole fouls, and not {count:g}")
     return {key: int(count) for key, count in counts.items()}
 
 
 def _check_season(season: Season, game: Game) -> None:
     """Refuse a game of another league or year. Typed records belong to none."""
     stored = season.games[season.games["league"] == game.league]
-    if "other" in (game.league, *season.games["league"]):
+    if season.games.empty or "other" in (game.league, *season.games["league"]):
         return
     if stored.empty:
         raise ValueError(f"game {game.game_id} is of another league than this season. Choose its own season")
@@ -222,12 +227,9 @@ def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, s
     return {key: new for key, new in ids.items() if key in game.players}
 
 
-def check_minutes(season: Season, side: GameState, news: Requests, rules: Rules) -> None:
+def check_minutes(names: Mapping[str, str], side: GameState, news: Requests, rules: Rules) -> None:
     """Raise `ValueError` if the minutes asked for are fewer than have been played, or more than the time left holds."""
-    names, left = (
-        {**news.signings, **season.names},
-        rules.end(max(period_at(rules, side.time), rules.periods)) - side.time,
-    )
+    left = rules.end(max(period_at(rules, side.time), rules.periods)) - side.time
     needed = {key: news.limits(key)[0] * 60 - side.played.get(key, 0) for key in sorted(news.must_play)}
     for key, seconds_needed in needed.items():
         played, lower = f"{names[key]} has played {side.played.get(key, 0) / 60:.1f} minutes", news.limits(key)[0]

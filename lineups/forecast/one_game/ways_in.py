@@ -7,7 +7,7 @@ import pandas as pd
 
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.report import NO_REPORT, Report
-from lineups.forecast.one_game.slates import open_slate
+from lineups.forecast.one_game.slates import UnknownTeam, open_slate
 from lineups.forecast.one_game.under_way import LiveGame, read_game
 from lineups.game.outcomes import Line
 from lineups.library.priors import USUAL, Prior
@@ -54,7 +54,6 @@ def next_game(
 ) -> NextGame:
     """The team's players and units in one game, beside what happened. The arguments are those of `forecast_game`."""
     game = forecast_game(season, team, game_id=game_id, news=news, **options)
-    game.require_players()
     players, units = (game.table(by) for by in ("player", "lineup"))
     return NextGame(players[players["team"] == game[0].team], units[units["team"] == game[0].team])
 
@@ -96,6 +95,8 @@ def slate(
 ) -> pd.DataFrame:
     """The forecasts of one date's games, beside what happened in those that the season has.
 
+    A team of whose players nothing is known has no rows. If that is true of all, the date is refused.
+
     games: such as "BOS@NYK". By default, those of the season, its schedule and the report.
     team: only this team's game. A newcomer or a margin in the news is then its own.
     news: requests from `read_news`.
@@ -105,4 +106,12 @@ def slate(
     tonight, team = open_slate(season, date, report, prior), team and find_team(season, team)
     fixtures = tonight.chosen_games(games, team, news.opponent)
     tonight = tonight.given(news, [side for game in fixtures for side in tonight.teams(game)], team)
-    return pd.concat([tonight.forecast(game).table(by, line) for game in fixtures], ignore_index=True)
+    tables, refusals = [], []
+    for game in fixtures:
+        try:
+            tables.append(tonight.forecast(game).table(by, line))
+        except UnknownTeam as error:
+            refusals.append(error)
+    if not tables:
+        raise refusals[0]
+    return pd.concat(tables, ignore_index=True)

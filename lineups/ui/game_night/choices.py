@@ -14,6 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lineups.forecast.one_game.slates import Slate
 from lineups.minutes.context import league_of
 from lineups.season import Season, labels
+from lineups.season.games import all_games
 from lineups.season.nights import When, date_range, opening_night
 from lineups.team import Filter, Requests, read_news
 from lineups.team.chosen import LIMITS, Choice, as_requests, read_choice, settled
@@ -27,17 +28,17 @@ EARLIER_ONLY = "Only earlier games are used."
 BETWEEN_ENTRIES = r"[;\n]|,(?!\d)"
 
 
-def pick_night(season: Season, place: DeltaGenerator = st.sidebar) -> When:
+def pick_night(season: Season, names: dict[str, str], place: DeltaGenerator) -> When:
     """The chosen night, from a selector. Choices for it that can't hold go, each with a notice."""
     with place:
-        night = _pick_date(season) if season.games["date"].notna().any() else _pick_game(season)
+        night = _pick_date(season) if all_games(season)["date"].notna().any() else _pick_game(season)
     choices = []
     for item in url.held(KEY)[-MOST_CHOICES:]:
         try:
             choices.append(read_choice(item))
         except ValueError:
             url.notice(f"This link has a choice that can't be read: “{text.markdown(item[:80])}”. The rest is kept.")
-    valid, gone = settled((choice for choice in choices if choice.night == night.name), season)
+    valid, gone = settled((choice for choice in choices if choice.night == night.name), season, names)
     for message in [*st.session_state.pop("choice_errors", []), *gone]:
         url.notice(text.markdown(text.sentence(message)))
     _keep([choice for choice in choices if choice.night != night.name] + valid)
@@ -60,10 +61,10 @@ def edit(slate: Slate, team: str) -> None:
     season, night, news = slate.season, slate.when, slate.team_news(team)
     own = [choice for choice in on(night) if choice.team == team]
     listed = {key: line.player for key, line in news.listed.items()}
-    names = listed | {choice.player: choice.value for choice in own if choice.kind == "named"} | dict(season.names)
+    names = listed | {choice.player: choice.value for choice in own if choice.kind == "named"} | slate.league.names
     known = list(dict.fromkeys([*news.roster.index, *listed]))
     present = list(dict.fromkeys([*known, *(choice.player for choice in own)]))
-    others = sorted(season.names.keys() - set(known), key=season.names.__getitem__)
+    others = sorted(slate.league.names.keys() - set(known), key=names.__getitem__)
 
     def several(label: str, kind: str, options: list[str], placeholder: str, about: str | None = None) -> None:
         key, chosen = f"choice-{kind}-{team}", [choice.player for choice in own if choice.kind == kind]
@@ -71,7 +72,9 @@ def edit(slate: Slate, team: str) -> None:
 
         def change() -> None:
             players = st.session_state[key]
-            unknown = [Choice(team, night.name, "named", one, names[one]) for one in players if one not in season.names]
+            unknown = [
+                Choice(team, night.name, "named", one, names[one]) for one in players if one not in slate.league.names
+            ]
             _replace(team, night, (kind,), [*unknown, *(Choice(team, night.name, kind, one) for one in players)])
 
         offered = list(dict.fromkeys([*options, *chosen]))
@@ -103,7 +106,13 @@ def edit(slate: Slate, team: str) -> None:
         typed("Minutes", LIMITS, lambda texts: read(minutes=texts), "{}<=28", about)
     with right:
         several("Playing", "in", present, "Nobody", "Fit to play, whatever the report or his last games say.")
-        several("Newcomers", "joins", others, "From another team", "He leaves his old team for that night.")
+        several(
+            "Newcomers",
+            "joins",
+            others,
+            "From another team",
+            "He leaves his old team for that night, as likely to be fit as he was.",
+        )
         about = "The chance that a player can play."
         typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
     for sentence in slate.moves(team):

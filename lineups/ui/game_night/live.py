@@ -38,7 +38,6 @@ def show(tonight: Slate, game: Fixture, team: str) -> None:
             tonight, team = _night_of(tonight, game, so_far), team if team in so_far.sides else so_far.team
             game = tonight.game_so_far(so_far)
         rest = tonight.forecast(game, team, so_far)
-        rest.require_players()
         # At a break, a typed game need not say who was on court.
         _show_rest(rest, line, five_known=source != "typed" or bool(_typed_so_far(tonight, team)["five"]))
 
@@ -149,7 +148,6 @@ def _typed_so_far(tonight: Slate, team: str) -> dict[str, Any]:
 
 def _typed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
     before, held = tonight.forecast(game, team), _typed_so_far(tonight, team)
-    before.require_players()
     likely = before[0].players().query("player_id != ''")
     names = dict(zip(likely["player_id"], likely["player"], strict=True))
     keys = {name: f"typed-{name}-{tonight.when.name}-{team}" for name in held}

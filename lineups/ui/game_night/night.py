@@ -13,6 +13,7 @@ from lineups.forecast.one_game.fixtures import AVERAGE_TEAM, Fixture
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.slates import Slate
 from lineups.season import Season, labels
+from lineups.team.rosters import rosters_of
 from lineups.ui import grids, lists, page, pick, text, url
 from lineups.ui.game_night import choices, injuries
 
@@ -22,8 +23,8 @@ table = memoize(8)(GameForecast.table)
 
 def pick_night(season: Season, place: DeltaGenerator) -> Slate:
     """The date, from a selector in `place`, and the prior season, with the visitor's report and choices."""
-    when = choices.pick_night(season, place)
     _, prior = pick.prior(season)
+    when = choices.pick_night(season, rosters_of(season, prior).names | season.names, place)
     with page.refusals():
         return choices.tonight(season, when, prior)
 

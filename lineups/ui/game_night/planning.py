@@ -84,9 +84,9 @@ def edit_requests(tonight: Slate, team: str) -> Requests:
     """Draw the requests of every page, and then a coach's rules, which hold for the team on every date."""
     choices.edit(tonight, team)
     season, night, requests = tonight.season, tonight.when, tonight.news(team)
-    names = {**requests.signings, **season.names}
-    known = labels.short_names(season, team)
-    first, second = list(known.values())[:2]
+    names, short = {**requests.signings, **tonight.league.names}, labels.short_names(season, team)
+    known = {key: short.get(key) or names[key] for key in tonight.team_news(team).roster.index}
+    first, second, *_ = *known.values(), "A", "B"
     left, right = st.columns(2)
     with left:
         offered = dict.fromkeys([*known, *sorted(requests.named_in)])

@@ -17,8 +17,7 @@ IN_DOUBT = 0.8  # a starter less likely to play than this also shows his minutes
 
 def pick_line(tonight: Slate) -> float:
     """The minutes that each player is asked to pass. The usual line is that of a starter."""
-    last = tonight.season.games.iloc[-1]
-    minutes = last["regulation_periods"] * last["period_seconds"] / 60
+    minutes = tonight.context(tonight.league.teams[0]).game_seconds / 60
     about = "Each player gets his chance of playing more minutes than this."
     return url.decimal("Line", "line", 0.0, 99.5, int(minutes * 0.6) + 0.5, step=1.0, help=about, width=150)
 
