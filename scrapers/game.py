@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 MAX_PERIODS = 20
 MAX_EVENTS = 5000
 MAX_GAMES_LISTED = 20
+MAX_PLAYERS_OF_A_TEAM = 300
+MAX_MOVES = 100_000  # in one file; ten years of the NBA's transactions are 9,000
 LEAGUE_OF_PREFIX = {"00": "nba", "10": "wnba", "20": "g-league"} | dict.fromkeys(("13", "14", "15", "16"), "summer")
 GAME_TYPES = ("regular", "playoffs", "preseason", "other")
 
@@ -193,6 +195,7 @@ class Game:
     file: str = ""
     box_gap: float | None = None
     box: "list[BoxLine]" = field(default_factory=list)  # the file's own box score
+    did_not_play: "list[BoxLine]" = field(default_factory=list)  # those whom a box score lists without time
     team_names: dict[str, str] = field(default_factory=dict)  # by code, where the feed gives them
     records_breaks: bool = False  # whether the feed has the substitutions between periods
     whole_minutes: bool = False  # whether the feed's clock has no seconds
@@ -248,7 +251,7 @@ class Fixture(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A player's joining or leaving a team, or his line on its roster. A season's `rosters` has all but `league`."""
+    """A player's joining or leaving a team, or his line on its roster. A season's `rosters` has the first eight."""
 
     date: str  # empty on an undated roster
     team: str
@@ -259,6 +262,7 @@ class Move(NamedTuple):
     contract: str = ""
     position: str = ""
     league: str = ""  # where the file tells it
+    origin: object = None  # one object for all the moves of one file
 
 
 class Refused(NamedTuple):

@@ -64,7 +64,7 @@ def read(
         elif isinstance(found, Fixture):
             reading.fixtures.append(found)
         elif isinstance(found, Move):
-            reading.moves.append(found)
+            reading.moves.append(found._replace(origin=origin))
         elif isinstance(found, Note):
             reading.notes.append(f"In {name}, {found.text}.")
         elif isinstance(found, Refused):
@@ -151,6 +151,7 @@ def _finished(game: Game) -> Game:
     if game.game_type != "preseason" and not is_league_id(game.game_id) and is_showpiece(game):
         game.game_type = "other"
     game.whole_minutes |= has_whole_minutes(event.clock for event in game.events)
+    game.did_not_play += [line for line in game.box if not line.seconds]
     game = reconstruct(game, game.box)
     check_evidence(game)
     # A box score may still come, but only a game in doubt needs its events for that.

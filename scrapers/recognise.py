@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from scrapers.containers import Document, Markup, Sheet, inside, opened
-from scrapers.formats import FORMATS, plain_rows
+from scrapers.formats import FORMATS, plain_rows, rosters
 from scrapers.formats.interface import Context
 from scrapers.game import Found, Note, Refusal, Refused
 from scrapers.text.nested import Json
@@ -14,12 +14,12 @@ from scrapers.text.tables import Table, key
 # Two of these tell that a row was meant as the header of a table of ours.
 HINTS = {
     *("gameid", "period", "clock", "eventnum", "lineup", "player1", "team", "game", "date", "description"),
-    *("teamid", "personid", "periodnumber", "playtype", "markertime"),
+    *("teamid", "personid", "periodnumber", "playtype", "markertime", "transactiontype"),
 }
 MAX_WRAPPING = 6
 MAX_COLUMNS_LACKED = 3
 FOREIGN = (
-    "it is not play-by-play, a rotation table, a box score or a schedule in a format that Lineups reads; "
+    "it is not play-by-play, a rotation table, a box score, a schedule or a roster in a format that Lineups reads; "
     "use the league's own feed, or copy its lineups into the plain table's template"
 )
 SAVE_BBREF_PAGE = "it names players without ids; save the game's Basketball-Reference play-by-play page and use that"
@@ -48,7 +48,8 @@ def read_file(data: bytes, context: Context) -> Iterable[Found]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return len(HINTS.intersection(plain_rows.standard([key(cell) for cell in cells]))) >= 2
+    keys = [key(cell) for cell in cells]
+    return len(HINTS.intersection(plain_rows.standard(keys))) >= 2 or rosters.is_header(keys)
 
 
 def _read(document: Document, context: Context, causes: list[str], depth: int) -> Iterable[Found] | None:
@@ -79,7 +80,7 @@ def _apart(found: Iterable[Found], name: str) -> Iterator[Found]:
 
 
 def _read_sheets(sheets: list[Sheet], context: Context) -> Iterator[Found]:
-    """A workbook may also have a roster, notes or totals. A sheet that looks meant as games is refused, not skipped."""
+    """A workbook may also have notes or totals. A sheet that looks meant as games is refused, not skipped."""
     unused = []
     for name, table in sheets:
         found = _read(table, context._replace(part=name, in_workbook=True), [], 0) if table else None

@@ -1,6 +1,7 @@
 """The NBA's and the WNBA's teams: their codes, their names, and the codes that other sites use."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from scrapers.game import Refusal
@@ -107,49 +108,13 @@ OTHER_NAMES = {
     "Washington Bullets": "WAS",
 }
 
+NBA_IN_ORDER_OF_ID = (
+    *("ATL", "BOS", "CLE", "NOP", "CHI", "DAL", "DEN", "GSW", "HOU", "LAC", "LAL", "MIA", "MIL", "MIN", "BKN"),
+    *("NYK", "ORL", "IND", "PHI", "PHX", "POR", "SAC", "SAS", "OKC", "TOR", "UTA", "MEM", "WAS", "DET", "CHA"),
+)
 # The leagues' ids of their franchises, under today's codes.
 IDS = {
-    "nba": dict(
-        enumerate(
-            [
-                *(
-                    "ATL",
-                    "BOS",
-                    "CLE",
-                    "NOP",
-                    "CHI",
-                    "DAL",
-                    "DEN",
-                    "GSW",
-                    "HOU",
-                    "LAC",
-                    "LAL",
-                    "MIA",
-                    "MIL",
-                    "MIN",
-                    "BKN",
-                ),
-                *(
-                    "NYK",
-                    "ORL",
-                    "IND",
-                    "PHI",
-                    "PHX",
-                    "POR",
-                    "SAC",
-                    "SAS",
-                    "OKC",
-                    "TOR",
-                    "UTA",
-                    "MEM",
-                    "WAS",
-                    "DET",
-                    "CHA",
-                ),
-            ],
-            1610612737,
-        )
-    ),
+    "nba": dict(enumerate(NBA_IN_ORDER_OF_ID, 1610612737)),
     "wnba": {
         1611661313: "NYL",
         1611661317: "PHO",
@@ -170,11 +135,16 @@ IDS = {
 }
 
 
-def team_of_id(team_id: int) -> tuple[str, str]:
-    """The league and the code of the team that has this id at stats.nba.com."""
+def team_of_id(team_id: int, code: str = "") -> tuple[str, str]:
+    """The league and the code of the team that has this id at stats.nba.com.
+
+    A `code` that comes with the id is kept, and lets in a team of another league, whose league is then empty.
+    """
     for league, codes in IDS.items():
         if team_id in codes:
-            return league, codes[team_id]
+            return league, code or codes[team_id]
+    if code:
+        return "", code
     raise Refusal(f"{team_id} is not the id of a team of the NBA or the WNBA")
 
 
@@ -186,6 +156,21 @@ def team_code(code: str, league: str = "nba") -> str:
 
 def is_member(code: str, league: str) -> bool:
     return team_code(code, league) in NAMES.get(league, {})
+
+
+def league_team(text: str, league: str) -> str | None:
+    """The code of the NBA's or the WNBA's team that has this code at any site, or this name."""
+    names = NAMES.get(league, {})
+    if is_member(text, league):
+        return team_code(text, league)
+    known = (*((name, code) for code, name in names.items()), *OTHER_NAMES.items())
+    return next((code for name, code in known if code in names and team_key(name) == team_key(text)), None)
+
+
+def league_of_teams(teams: Collection[str], otherwise: str = "other") -> str:
+    """The one league, of the NBA and the WNBA, that has all these codes or names."""
+    leagues = [league for league in NAMES if all(league_team(team, league) for team in teams)]
+    return leagues[0] if len(leagues) == 1 else otherwise
 
 
 def full_name(code: str, league: str, date: str = "") -> str | None:

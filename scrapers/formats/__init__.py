@@ -15,13 +15,14 @@ from scrapers.formats import (
     plain_table,
     playbyplay_v2,
     playbyplay_v3,
+    rosters,
     schedule,
     stats_page,
     stint_table,
     transactions,
 )
 
-# A file goes to the first that knows it. Schedules come last, since many tables have a game and a date.
+# A file goes to the first that knows it. Schedules and rosters come last, since many tables have their columns.
 FORMATS = (
     playbyplay_v2.FORMAT,
     live_data.FORMAT,
@@ -41,6 +42,7 @@ FORMATS = (
     box_table.FORMAT,
     transactions.FORMAT,
     schedule.FORMAT,
+    rosters.FORMAT,
 )
 
 __all__ = ["FORMATS"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from scrapers.containers import Document
 from scrapers.formats.espn_plays import GAME_TYPES, Play, add_events, player_id
 from scrapers.formats.interface import Context, Format
-from scrapers.game import Event, Found, Game, Kind, Player, Refusal, Rules
+from scrapers.game import BoxLine, Event, Found, Game, Kind, Player, Refusal, Rules
 from scrapers.leagues import league_rules
 from scrapers.teams import team_code
 from scrapers.text.nested import Json
@@ -50,8 +50,13 @@ def _game(summary: Json) -> Game:
     game.rules = league_rules(league, int(game.date[:4])) if league in ("nba", "wnba") else _rules(summary["format"])
     for side in summary["boxscore"].get("players"):
         team = teams.get(side["team"]["id"].text, "")
-        lines = [line for line in side["statistics"].first["athletes"] if not line.get("didNotPlay")]
-        lines = [line for line in lines if _id(line)]
+        listed = [line for line in side["statistics"].first["athletes"] if _id(line)]
+        lines = [line for line in listed if not line.get("didNotPlay")]
+        game.did_not_play += [
+            BoxLine(_id(line), line["athlete"].get("displayName").text or _id(line), team, 0, False)
+            for line in listed
+            if line.get("didNotPlay")
+        ]
         game.players |= {_id(line): Player(line["athlete"]["displayName"].text, team) for line in lines}
         starters = tuple(_id(line) for line in lines if line.get("starter"))
         game.events.append(Event(1, game.rules.period_seconds, Kind.ON_COURT, team, starters))

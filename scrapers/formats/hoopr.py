@@ -165,11 +165,11 @@ def _box(game_id: str, rows: list[BoxRow], date_of: Callable[[str], str]) -> Box
             player_id(row.athlete_id),
             row.athlete_display_name,
             row.team_abbreviation.upper(),
-            number(row.minutes) * 60,
+            number(row.minutes or "0") * 60,
             is_true(row.starter),
         )
         for row in dict.fromkeys(rows)
-        if row.athlete_id and row.minutes
+        if row.athlete_id
     ]
     return Box(game_id, lines, date_of(rows[0].game_date))
 

@@ -47,6 +47,11 @@ def _box(summary: Json, entries: list[Entry]) -> Box:
         for player_id, player, starter, statistics in entries
         if statistics
     ]
+    lines += [
+        BoxLine(entry["personId"].text, _name(entry), summary[side]["teamTricode"].text, 0, False)
+        for side in SIDES
+        for entry in summary[side].get("inactives")
+    ]
     # `gameEt` is Eastern time, whatever zone it claims.
     date = next(iter(dates([summary.get("gameEt").text[:10]]).values()), None)
     return Box(league_game_id(summary["gameId"].text), lines, date)
@@ -72,11 +77,14 @@ def _entries(summary: Json, statistics: Json) -> list[Entry]:
     entries = []
     for side in SIDES:
         for order, entry in enumerate(statistics.get(side).get("players") or summary[side].get("players")):
-            name = f"{entry.get('firstName').text} {entry['familyName'].text}".strip()
             starter = entry.get("starter").text == "1" if entry.get("starter").text else order < 5
-            player = Player(name, summary[side]["teamTricode"].text)
+            player = Player(_name(entry), summary[side]["teamTricode"].text)
             entries.append(Entry(entry["personId"].text, player, starter, entry.get("statistics")))
     return entries
+
+
+def _name(entry: Json) -> str:
+    return f"{entry.get('firstName').text} {entry['familyName'].text}".strip()
 
 
 FORMAT = Format("NBA.com and WNBA.com", "A saved game page, the JSON in it, or the JSON of a box score", read)

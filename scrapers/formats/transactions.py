@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from scrapers.containers import Document
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import Found, Move, MoveSource, Note, Refusal, Refused
+from scrapers.game import MAX_MOVES, Found, Move, MoveSource, Note, Refusal, Refused
 from scrapers.teams import team_of_id
 from scrapers.text.names import tidy
 from scrapers.text.nested import Json
@@ -42,13 +43,13 @@ def read(document: Document, context: Context) -> Iterable[Found] | None:
     match document:
         case Json({"NBA_Player_Movement": _}):
             document = document["NBA_Player_Movement"]["rows"].table()
-        case Json([{"TRANSACTION_DESCRIPTION": _}, *_]):
-            document = document.table()
     return _moves(document, context) if is_table_with(document, FORMAT.columns) else None
 
 
 def _moves(table: Table, context: Context) -> Iterator[Found]:
-    rows = list(records(table, Row))
+    rows = list(islice(records(table, Row), MAX_MOVES + 1))
+    if len(rows) > MAX_MOVES:
+        raise Refusal(f"it has more than {MAX_MOVES:,} rows, the limit for transactions")
     date_of = date_reader((row.transaction_date for row in rows), context.day_first)
     causes, without_player = Counter[str](), 0
     for row in rows:

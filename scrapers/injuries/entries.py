@@ -96,17 +96,6 @@ def status_in(text: str) -> str | None:
     return found.pop() if len(found) == 1 and not is_denied else ""
 
 
-def given_first(name: str) -> str:
-    """Jaren Jackson Jr., from "Jackson Jr., Jaren" or as it stands."""
-    surname, _, given = joined_suffixes(name).partition(",")
-    return " ".join(f"{given} {surname}".split())
-
-
-def joined_suffixes(text: str) -> str:
-    """The text with one space, and no comma, before each Jr. or III."""
-    return re.sub(r"(?:, ?|(?<=[a-z]))(Jr|Sr|II|III|IV)\b", r" \1", text)
-
-
 def unknown_words(text: str, has_status: bool) -> list[str]:
     """The words of `text` that are no status and no reason. With a status, those that join them up are known too."""
     text = STATUS.sub(" ", text.replace("’", "'"))

@@ -5,10 +5,10 @@ The date, the match-up and the team stand only on a group's first row. A row is 
 
 import re
 
-from scrapers.injuries.entries import STATUSES, Entry, Known, Listing, Matchup, joined_suffixes
+from scrapers.injuries.entries import STATUSES, Entry, Known, Listing, Matchup
 from scrapers.injuries.plain import line_entries
 from scrapers.teams import NAMES, OTHER_NAMES, code_of_team
-from scrapers.text.names import PARTICLES
+from scrapers.text.names import PARTICLES, joined_suffixes
 from scrapers.text.values import dates
 
 TEAMS = {"".join(name.split()): name for name in [*OTHER_NAMES, *NAMES["nba"].values(), *NAMES["wnba"].values()]}

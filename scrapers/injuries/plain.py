@@ -3,18 +3,8 @@
 import re
 from typing import NamedTuple
 
-from scrapers.injuries.entries import (
-    FILLERS,
-    LETTERS,
-    STATUS,
-    Entry,
-    Known,
-    Listing,
-    checked,
-    joined_suffixes,
-    status_in,
-    unknown_words,
-)
+from scrapers.injuries.entries import FILLERS, LETTERS, STATUS, Entry, Known, Listing, checked, status_in, unknown_words
+from scrapers.text.names import joined_suffixes
 
 LONGEST_NAME = 5  # words
 BETWEEN_CELLS = r"[,;:|\t()\[\]\"]| [-–—]+ |[–—]"

@@ -5,18 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scrapers.game import Refusal
-from scrapers.injuries.entries import (
-    LETTERS,
-    Entry,
-    Known,
-    Listing,
-    Matchup,
-    checked,
-    given_first,
-    status_in,
-    unknown_words,
-)
+from scrapers.injuries.entries import LETTERS, Entry, Known, Listing, Matchup, checked, status_in, unknown_words
 from scrapers.injuries.official import MATCHUP
+from scrapers.text.names import given_first
 from scrapers.text.tables import Table, key, select
 from scrapers.text.values import date_reader, dates
 

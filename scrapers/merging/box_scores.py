@@ -43,13 +43,14 @@ def with_box(game: Game, box: Box) -> Game:
         box_id_of |= pair_up(lines_of(game, team), official_lines)
     own_id_of = {box_id: key for key, box_id in box_id_of.items()}
     lines = [line._replace(player_id=own_id_of.get(line.player_id, line.player_id)) for line in box.lines]
+    did_not_play = [line for line in box.lines if not line.seconds]
     lines = [line for line in lines if line.seconds and line.team in (game.away, game.home)]
     players = dict(game.players)
     for line in lines:
         known = players.get(line.player_id)
         if not known or len(line.name) > len(known.name):
             players[line.player_id] = Player(with_accents(line.name, known.name if known else ""), line.team)
-    game = replace(game, players=players, date=game.date or box.date)
+    game = replace(game, players=players, date=game.date or box.date, did_not_play=did_not_play)
     if game.events:
         game = reconstruct(game, lines)
     _check(game, lines)

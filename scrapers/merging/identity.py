@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from scrapers.formats import college_xml, fiba
-from scrapers.game import Game, Player, Refusal
+from scrapers.game import MAX_PLAYERS_OF_A_TEAM, Game, Player, Refusal
 from scrapers.merging.box_scores import seconds_by_player
 from scrapers.text.names import could_be, id_source, name_key, parse, same_name
 
@@ -17,7 +17,6 @@ TYPED_SOURCES = {"plain table", "stints export"}
 # These have only names, and in their leagues one name on two teams is far more often two players than a move.
 NO_MOVES_SOURCES = {college_xml.FORMAT.name, fiba.FORMAT.name}
 
-MAX_PLAYERS_OF_A_TEAM = 300
 
 Key = tuple[str, str]  # an id and the team that it played for
 

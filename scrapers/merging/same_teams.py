@@ -70,4 +70,9 @@ def _recode(game: Game, codes: dict[str, str]) -> None:
         if team in codes and key.endswith(f"@{team}")
     }
     game.players = {key: one._replace(team=codes.get(one.team, one.team)) for key, one in game.players.items()}
+    game.did_not_play = [
+        line._replace(team=team, player_id=line.player_id.replace(f"@{line.team}", f"@{team}"))
+        for line in game.did_not_play
+        if (team := codes.get(line.team))
+    ]
     rename_players(game, new_ids)

@@ -48,6 +48,17 @@ def tidy(name: str) -> str:
     return " ".join(name.replace("|", "/").split())
 
 
+def given_first(name: str) -> str:
+    """Jaren Jackson Jr., from "Jackson Jr., Jaren" or as it stands."""
+    surname, _, given = joined_suffixes(name).partition(",")
+    return " ".join(f"{given} {surname}".split())
+
+
+def joined_suffixes(text: str) -> str:
+    """The text with one space, and no comma, before each Jr. or III."""
+    return re.sub(r"(?:, ?|(?<=[a-z]))(Jr|Sr|II|III|IV)\b", r" \1", text)
+
+
 def with_accents(name: str, other: str) -> str:
     """The name, with the accents that another spelling has for any of its words that lack them."""
     if other.isascii():
