@@ -95,7 +95,7 @@ def flipped(data, place, bit):
     return data[:place] + bytes([data[place] ^ 1 << bit]) + data[place + 1 :]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_flipped_bit_of_the_zip_directory_is_harmless_or_reported(tmp_path, monkeypatch, version):
     # Equal bytes make equal tables, so each is parsed once, and the tables are compared as they are read.
     monkeypatch.setattr(storage, "_table", cache(storage._table))
@@ -141,11 +141,26 @@ def test_version_2_opens_whole():
         "events": 347,
         "team_names": 1,
         "schedule": 2,
+        "rosters": 0,
         "merges": 2,
     }
     assert season.games.foul_limit.max() == 6
     assert season.merges.same.tolist() == [True, False]
     assert season.schedule.away.isna().tolist() == [False, True]
+
+
+def test_version_3_opens_whole():
+    season = storage.read_season(STORED / "version-3.season")
+    older = storage.read_season(STORED / "version-2.season")
+    assert [name for name, table in season.tables.items() if not table.equals(older.tables[name])] == ["rosters"]
+    assert season.rosters.groupby(["source", "change"]).size().to_dict() == {
+        ("correction", "left"): 1,
+        ("roster", "listed"): 5,
+        ("signing", "joined"): 1,
+        ("undated roster", "joined"): 1,
+    }
+    assert season.rosters.contract.dropna().tolist() == ["ten-day"]
+    assert season.rosters.position.dropna().tolist() == ["guard"]
 
 
 def run_import(path, prelude=""):

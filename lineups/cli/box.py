@@ -14,8 +14,9 @@ def box(
     """Export each player's box score for every game of a season."""
     from lineups import export, library
     from lineups.rotations.one_game import NO_EVENTS, box_scores
+    from lineups.season.games import require_games
 
-    table = box_scores(library.load(season), game)
+    table = box_scores(require_games(library.load(season)), game)
     export.write(out, table)
     typer.echo(f"Wrote {len(table):,} players' lines to {out}.")
     if without := table.loc[table["points"].isna(), "game_id"].nunique():

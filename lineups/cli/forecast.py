@@ -95,11 +95,12 @@ def backtest(
     from lineups import export, library
     from lineups.forecast import backtest, read_available
     from lineups.library.priors import USUAL, prior_season
+    from lineups.season.games import require_games
     from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
     from lineups.team.rosters import rosters_of
 
-    loaded = library.shared(season)
+    loaded = require_games(library.shared(season))
     lists = read_available(loaded, available) if available else None
     with progress_bar("Forecasting") as progress:
         table = backtest(

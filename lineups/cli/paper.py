@@ -40,6 +40,7 @@ def paper(
     from lineups import export, library
     from lineups.lab import chain_files
     from lineups.paper import experiments
+    from lineups.season.games import require_games
 
     if unknown := sorted(set(parts or ()) - set(PARTS)):
         raise ValueError(f"There is no part {unknown[0]!r}. The parts are {', '.join(PARTS)}.")
@@ -55,7 +56,7 @@ def paper(
         typer.echo(f"{needs} It is left out.")
         chosen.remove("4")
     if chosen & {"3", "figures"}:
-        games = library.load(season)
+        games = require_games(library.load(season))
     out.mkdir(parents=True, exist_ok=True)
 
     if "1" in chosen:

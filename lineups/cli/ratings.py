@@ -17,9 +17,10 @@ def ratings(
     from lineups import export, library
     from lineups.library.priors import USUAL, prior_name
     from lineups.ratings import basis, player_ratings, rate
+    from lineups.season.games import require_games
     from lineups.tables import columns
 
-    loaded = library.shared(season)
+    loaded = require_games(library.shared(season))
     rated = rate(loaded, until, prior or USUAL)
     table = player_ratings(loaded, rated)
     export.write(out, columns.rounded(table, "ratings"))

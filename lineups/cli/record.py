@@ -24,11 +24,12 @@ def record(
     from lineups.forecast.evaluation import record
     from lineups.library.priors import USUAL
     from lineups.season import find_player, find_team
+    from lineups.season.games import require_games
     from lineups.tables.columns import rounded
 
     if player and table in ("games", "trend", "calibration"):
         raise ValueError("--player goes with --table players, in-game or in-game-players")
-    loaded = library.shared(season)
+    loaded = require_games(library.shared(season))
     lists = forecast.read_available(loaded, available) if available else None
     team = team and find_team(loaded, team)
     key = player and find_player(loaded, player, team)

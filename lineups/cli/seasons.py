@@ -45,13 +45,16 @@ def import_(
     merge: Merges = None,
     mix: Mix = False,
 ) -> None:
-    """Read play-by-play, rotations, box scores and schedules into a season. A refusal makes the exit status 1."""
+    """Read play-by-play, rotations, box scores, schedules, rosters and transactions into a season.
+
+    A refusal makes the exit status 1.
+    """
     from lineups import importing, library
     from lineups.importing import Lengths
     from scrapers.reading import read
 
     library.own_file(name)  # a bad name fails before the slow part
-    merges = _pairs(merge)
+    merges = pairs(merge)
     with progress_bar("Reading") as progress:
         reading = read(paths, Lengths(periods, period_minutes, overtime_minutes), progress, day_first)
     _say_refused(reading.refused)
@@ -64,10 +67,10 @@ def import_(
     if not imported.season:
         raise ValueError(" ".join(["no game was found, so nothing was stored.", *imported.notes]))
     games = len(imported.season.games)
-    _say(f"Games read: {imported.games_read:,}. New: {imported.games_added:,}. Games now in {name}: {games:,}.")
-    _say(*imported.notes, *_slip_hints(name, imported.season))
+    say(f"Games read: {imported.games_read:,}. New: {imported.games_added:,}. Games now in {name}: {games:,}.")
+    say(*imported.notes, *_slip_hints(name, imported.season))
     if any(change.outcome == "replaced" for change in imported.changes):
-        _say(f"To take this import back: lineups undo {shlex.quote(name)}")
+        say(f"To take this import back: lineups undo {shlex.quote(name)}")
     if imported.refused:
         raise typer.Exit(1)
 
@@ -78,8 +81,9 @@ def stints(
 ) -> None:
     """Export who was on court in every game of a season."""
     from lineups import export, library
+    from lineups.season.games import require_games
 
-    table = export.stint_table(library.load(season))
+    table = export.stint_table(require_games(library.load(season)))
     export.write(out, table)
     typer.echo(f"Wrote {len(table):,} stints to {out}.")
 
@@ -93,10 +97,10 @@ def names(
     from lineups import importing, library
 
     if merge or different:
-        importing.mend_names(season, _pairs(merge), _pairs(different))
+        importing.mend_names(season, pairs(merge), pairs(different))
     held = library.load(season)
     lines = [*importing.merge_notes(held), *_slip_hints(season, held)]
-    _say(*(lines or ["No names have been merged or told apart, and none looks like a slip."]))
+    say(*(lines or ["No names have been merged or told apart, and none looks like a slip."]))
 
 
 def remove(
@@ -119,21 +123,21 @@ def remove(
             library.forget(season)
     else:
         library.remove(season, for_good=for_good)
-    _say("Deleted." if for_good else f"Removed. To take that back: lineups undo {shlex.quote(season)}")
+    say("Deleted." if for_good else f"Removed. To take that back: lineups undo {shlex.quote(season)}")
 
 
 def undo(season: Annotated[str, typer.Argument(help="A season that you changed or removed.")]) -> None:
-    """Take back a season's last import, merge or removal. Run it again to go further back."""
+    """Take back a season's last import, merge, correction or removal. Run it again to go further back."""
     from lineups import importing
 
-    _say(*importing.undo(season))
+    say(*importing.undo(season))
 
 
 def redo(season: Annotated[str, typer.Argument(help="A season in which you undid a change.")]) -> None:
     """Take back a season's last undo. Run it again to go further forward."""
     from lineups import importing
 
-    _say(*importing.redo(season))
+    say(*importing.redo(season))
 
 
 def fetch(
@@ -161,10 +165,10 @@ def fetch(
     games = fetching.list_games(service, chosen, team=team, game_id=game, playoffs=playoffs)
     with progress_bar("Fetching") as progress:
         fetched = fetching.fetch(service, name, games, progress, mix=mix)
-    _say(*(f"Did not get {what}: {cause}." for what, cause in fetched.refused), err=True)
-    _say(f"Finished games listed: {len(games.finished):,}. New in {name}: {fetched.games_added:,}.", *fetched.notes)
+    say(*(f"Did not get {what}: {cause}." for what, cause in fetched.refused), err=True)
+    say(f"Finished games listed: {len(games.finished):,}. New in {name}: {fetched.games_added:,}.", *fetched.notes)
     if fetched.stopped:
-        _say(fetched.stopped, err=True)
+        say(fetched.stopped, err=True)
     if fetched.refused or fetched.stopped:
         raise typer.Exit(1)
 
@@ -183,14 +187,14 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def _pairs(texts: list[str] | None) -> list[tuple[str, str]]:
-    pairs = []
+def pairs(texts: list[str] | None, what: str = "two names") -> list[tuple[str, str]]:
+    found = []
     for text in texts or []:
         first, _, second = (part.strip() for part in text.partition("="))
         if not first or not second:
-            raise ValueError(f"{text!r} is not two names with = between them")
-        pairs.append((first, second))
-    return pairs
+            raise ValueError(f"{text!r} is not {what} with = between them")
+        found.append((first, second))
+    return found
 
 
 def _slip_hints(name: str, season: "Season") -> list[str]:
@@ -203,10 +207,10 @@ def _slip_hints(name: str, season: "Season") -> list[str]:
 
 
 def _say_refused(refused: Iterable[tuple[str, str]]) -> None:
-    _say(*(f"Refused {name}: {cause}." for name, cause in refused), err=True)
+    say(*(f"Refused {name}: {cause}." for name, cause in refused), err=True)
 
 
-def _say(*lines: str, err: bool = False) -> None:
+def say(*lines: str, err: bool = False) -> None:
     """Names from users' files must not steer the terminal."""
     for line in lines:
         typer.echo("".join(letter if letter.isprintable() else "?" for letter in line), err=err)

@@ -52,6 +52,7 @@ def table(
     """Export a table of rotations, lineups or one player."""
     from lineups import export, library
     from lineups.library.priors import USUAL
+    from lineups.season.games import require_games
     from lineups.tables import catalogue, columns
     from lineups.team import Filter
 
@@ -64,7 +65,7 @@ def table(
         only_garbage=garbage == "only",
     )
     query = catalogue.Query(
-        library.shared(season),
+        require_games(library.shared(season)),
         keep,
         team=team,
         players=tuple(player or ()),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lineups.importing import names, report, tabulate
 from lineups.importing.belonging import belonging, fixtures_of
-from lineups.importing.moves import add_moves
+from lineups.importing.moves import add_moves, box_score_moves
 from lineups.importing.report import Imported
 from lineups.library.opening import shipped_dates
 from lineups.season import COLUMNS, Season, everyone_of
@@ -23,6 +23,11 @@ from scrapers.merging.identity import squad_of, unify
 from scrapers.merging.same_teams import spell_teams_alike
 from scrapers.reading import Reading, fewer_collections, read
 from scrapers.text.names import id_source
+
+ONLY_DATES = "A schedule without teams only supplies dates. Give it with the play-by-play, or add it to a saved season."
+ONLY_MOVES = (
+    "Transactions alone make no season. Give them with its games or its schedule, or add them to a saved season."
+)
 
 
 def import_files(
@@ -58,7 +63,7 @@ def add_reading(
     apply_headings(reading.games, reading.boxes)
     scheduled, old_dates = _scheduled(into), {key: game.date for key, game in held.items()}
     redated = _date(held, reading.games, reading.fixtures, scheduled)
-    new, strangers = (reading.games, []) if mix else belonging(list(held.values()), reading.games)
+    new, strangers = (reading.games, []) if mix else belonging(list(held.values()), reading.games, scheduled)
     if merges is None:
         merges = into.merges if into else empty_table("merges")
     notes = reading.notes + names.apply_merges(merges, new)
@@ -72,32 +77,35 @@ def add_reading(
     distinct, spare_boxes = combine(list(opened.values()), new, reading.boxes, held.keys() - opened.keys())
     renamed = _unify(distinct, into, set(opened), names.told_apart(merges))
 
-    season = None
-    if everything := [*distinct.games, *(game for key, game in held.items() if key not in opened)]:
-        schedule = _to_come(everything, [*scheduled, *fixtures_of(everything, reading.fixtures)])
+    everything = [*distinct.games, *(game for key, game in held.items() if key not in opened)]
+    schedule = _to_come(everything, [*scheduled, *fixtures_of(everything, reading.fixtures, scheduled)])
+    if everything:
         season = tabulate.spliced(
             into, {*opened, *renamed}, [*distinct.games, *renamed.values()], schedule=schedule, merges=merges
         )
-        season, roster_notes = add_moves(season, reading.moves)
-        notes += roster_notes
+    else:
+        season = tabulate.without_any(**(into.tables if into else {}) | {"schedule": schedule, "merges": merges})
+    moves = [*reading.moves, *box_score_moves(distinct.games)]
+    season, roster_notes = add_moves(season, moves, _new_ids(into, season, distinct))
 
     changes = [report.change_of(copy) for copy in distinct.copies]
     notes += report.change_notes(changes) + report.lookalike_notes(distinct.lookalikes)
     notes += report.date_notes(redated, old_dates)
     if spare_boxes:
         notes.append(f"{report.count(len(spare_boxes), 'box score')} went unused, for want of the game's play-by-play.")
-    if season:
-        notes += report.season_notes(season)
-    elif reading.fixtures:
-        notes.append("A schedule only supplies dates. Give it with the play-by-play, or add it to a saved season.")
+    if season.teams:
+        notes += roster_notes + report.season_notes(season)
+    else:
+        notes += [note for note, given in ((ONLY_DATES, reading.fixtures), (ONLY_MOVES, moves)) if given]
     added, refused = len(everything) - len(held), [*reading.refused, *strangers]
-    return Imported(season, len(reading.games), added, refused, changes, notes, reading.fixtures, spare_boxes)
+    made = season if season.teams else None
+    return Imported(made, len(reading.games), added, refused, changes, notes, reading.fixtures, spare_boxes, moves)
 
 
 def add_imported(imported: Imported, into: Season | None, *, mix: bool = False) -> Imported:
-    """Add all that an earlier import holds: its games, schedule, box scores and merges. It stays as it is."""
+    """Add all that an earlier import holds: its games, schedule, rosters, box scores and merges. It stays as it is."""
     games = tabulate.to_games(imported.season) if imported.season else []
-    reading = Reading(games, imported.fixtures, imported.spare_boxes)
+    reading = Reading(games, imported.fixtures, imported.spare_boxes, moves=imported.moves)
     if not imported.season or imported.season.merges.empty:
         return add_reading(reading, into, mix=mix)
     if not into:
@@ -175,6 +183,13 @@ def _unify(distinct: Distinct, into: Season | None, opened: set[str], apart: lis
     for copy in (copy for copy in distinct.copies if not copy.ignored):
         rename_players(copy.earlier, renames.get(copy.later.game_id, {}))
     return renamed
+
+
+def _new_ids(before: Season | None, after: Season, distinct: Distinct) -> dict[str, str]:
+    """For each id that the games no longer have, the one that two copies of a game show in its place, or ""."""
+    gone = dict.fromkeys(before.names.keys() - after.names.keys() if before else (), "")
+    pairs = [pair for (key, _), other in distinct.same_players for pair in ((key, other), (other, key))]
+    return gone | {old: new for old, new in pairs if old in gone and new in after.names}
 
 
 def _all_known(games: list[Game], season: Season) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -53,13 +53,23 @@ def main_competition(games: Iterable[Game]) -> Competition:
     return Counter(map(competition_of, games)).most_common(1)[0][0]
 
 
-def belonging(held: list[Game], new: list[Game]) -> tuple[list[Game], list[Refused]]:
-    """The new games that fit the season's league and year, and the others. In a new season, most games decide."""
+def scheduled_competition(fixtures: Iterable[Fixture]) -> Competition | None:
+    """That of most fixtures, if they have the league's ids."""
+    found = Counter(competition_of_id(fixture.game_id) for fixture in fixtures if is_league_id(fixture.game_id))
+    return found.most_common(1)[0][0] if found else None
+
+
+def belonging(held: list[Game], new: list[Game], scheduled: Sequence[Fixture] = ()) -> tuple[list[Game], list[Refused]]:
+    """The new games that fit the season's league and year, and the others.
+
+    Before its first game its stored schedule decides, and in a new season most games do.
+    """
     if not new:
         return [], []
-    main = main_competition(held or new)
+    main = (None if held else scheduled_competition(scheduled)) or main_competition(held or new)
     own = [game for game in held or new if competition_of(game) == main]
     teams = {team.casefold() for game in own for team in (game.away, game.home) if team}
+    teams |= {team.casefold() for fixture in ([] if held else scheduled) for team in (fixture.away, fixture.home)}
     # A game that was once let in may be mended.
     let_in = {(game.game_id, competition_of(game)) for game in held}
     days = sorted(date.fromisoformat(game.date) for game in own if game.date)
@@ -88,9 +98,11 @@ def _typed_beside_feeds(game: Game, main: Competition, teams: set[str]) -> bool:
     return game.league == TYPED and recorded <= teams and in_year
 
 
-def fixtures_of(games: list[Game], fixtures: list[Fixture]) -> list[Fixture]:
-    """Those that are of a league and year that some of the games are of."""
-    present = set(map(competition_of, games))
+def fixtures_of(games: list[Game], fixtures: list[Fixture], scheduled: list[Fixture]) -> list[Fixture]:
+    """Those that are of a league and year that some of the games are of or, before the first, most of the schedule."""
+    present = set(map(competition_of, games)) or {
+        scheduled_competition(scheduled or fixtures) or Competition(TYPED, None)
+    }
     return [
         fixture
         for fixture in fixtures

@@ -231,6 +231,8 @@ def fetch(service: Service, name: str, listing: Listing, progress: Progress, *, 
         fixtures = [game for game in listing.finished if game.game_id in held or game.game_id in arrived]
         reading = replace(batch, fixtures=[*fixtures, *listing.upcoming])
         batch.games, batch.boxes = [], []
+        if not (held or arrived):  # a fetch that got no game makes no season
+            return
         imported = store(name, lambda season: add_reading(reading, season, mix=mix), continuing=saves > 0)
         saves += 1
         fetched.games_added += imported.games_added

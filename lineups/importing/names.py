@@ -1,5 +1,6 @@
 """Merging two names into one player, and marking two as different people. A season stores both in `merges`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -10,7 +11,8 @@ import pandas as pd
 from lineups.importing import tabulate
 from lineups.importing.report import Change, title
 from lineups.season import COLUMNS, Season, everyone_of, find_player, units
-from scrapers.game import Game, Player, Stint, rename_players
+from lineups.season.finding import NoSuchPlayer, roster_names
+from scrapers.game import Game, Move, Player, Stint, rename_players
 from scrapers.text.names import id_source, looks_like, name_key
 
 SLIP_COLUMNS = ["team", "slip_id", "slip", "keep_id", "keep"]
@@ -77,7 +79,7 @@ def keep_apart(season: Season, first: str, second: str) -> Season:
     """
     names = _names(season)
     merged = {name_key(row.slip): row.keep_id for row in _rows(season.merges) if row.same and row.keep_id in names}
-    ids = [merged.get(name_key(text)) or find_player(season, text) for text in (first, second)]
+    ids = [merged.get(name_key(text)) or find_anyone(season, text) for text in (first, second)]
     spelt = [names.get(first, first), names.get(second, second)] if ids[0] == ids[1] else [names[key] for key in ids]
     if ids[0] == ids[1] and name_key(spelt[0]) == name_key(spelt[1]):
         raise ValueError(f"{first!r} and {second!r} are one name; spell one of them otherwise in your files")
@@ -93,19 +95,45 @@ def with_merges(season: Season, merges: pd.DataFrame) -> tuple[Season, list[str]
     game_ids = {key for key, squad in tabulate.squads(season).items() if not ids.isdisjoint(squad.players)}
     games = tabulate.to_games(season, game_ids)
     notes = apply_merges(merges, games)
-    return tabulate.spliced(season, game_ids, games, merges=_table(_combined_merges(_rows(season.merges), rows))), notes
+    rosters = tabulate.roster_table(merged_moves(merges, tabulate.moves_of(season.rosters)))
+    combined = _table(_combined_merges(_rows(season.merges), rows))
+    return tabulate.spliced(season, game_ids, games, merges=combined, rosters=rosters), notes
 
 
-def apply_merges(merges: pd.DataFrame, games: list[Game]) -> list[str]:
-    """Merge in these games, in place. Returns a note for each game that shows a pair to be two players."""
+def find_anyone(season: Season, text: str) -> str:
+    """As `find_player`, but he may be only on a roster."""
+    try:
+        return find_player(season, text)
+    except NoSuchPlayer:
+        return find_player(season, text, others=roster_names(season))
+
+
+def merged_moves(merges: pd.DataFrame, moves: list[Move]) -> list[Move]:
+    """The moves, with each merged player under the id and the name that stay."""
+    merge_of = _finder(merges)
+    return [
+        move._replace(player_id=row.keep_id, name=row.keep)
+        if (row := merge_of(move.player_id, move.name, move.team))
+        else move
+        for move in moves
+    ]
+
+
+def _finder(merges: pd.DataFrame) -> Callable[[str, str, str], Merge | None]:
+    """A function from a player's id, name and team to the merge that he is the slip of."""
     rows = [row for row in _rows(merges) if row.same]
     by_id = {row.slip_id: row for row in rows if id_source(row.slip_id) != "name"}
     # An id made from a name depends on who else has that name, so those are known by team and name.
     by_name = {(row.team, name_key(row.slip)): row for row in rows if id_source(row.slip_id) == "name"}
-    notes = []
-    for game in games if rows else []:
+    return lambda key, name, team: by_name.get((team, name_key(name))) if id_source(key) == "name" else by_id.get(key)
+
+
+def apply_merges(merges: pd.DataFrame, games: list[Game]) -> list[str]:
+    """Merge in these games, in place. Returns a note for each game that shows a pair to be two players."""
+    merge_of, notes = _finder(merges), []
+    for game in games if len(merges) else []:
         for key, (name, team) in list(game.players.items()):
-            row = by_name.get((team, name_key(name))) if id_source(key) == "name" else by_id.get(key)
+            row = merge_of(key, name, team)
             if row and not _merge_in(game, key, row):
                 notes.append(f"In game “{game.game_id}”, {name} and {row.keep} both play at once, so they stay two.")
     return notes
@@ -113,7 +141,7 @@ def apply_merges(merges: pd.DataFrame, games: list[Game]) -> list[str]:
 
 def merge_notes(season: Season) -> list[str]:
     """What the season remembers of names, a sentence for each pair."""
-    present, notes = {name_key(name) for name in season.players["name"]}, []
+    present, notes = set(map(name_key, _names(season).values())), []
     for row in _rows(season.merges):
         if row.same and row.slip == row.keep:
             notes.append(f"Two named “{row.keep}” are merged.")
@@ -198,11 +226,12 @@ def _combined_merges(earlier: list[Merge], later: list[Merge]) -> list[Merge]:
 
 
 def _names(season: Season) -> dict[str, str]:
-    return dict(zip(season.players["player_id"], season.players["name"], strict=True))
+    return roster_names(season) | dict(zip(season.players["player_id"], season.players["name"], strict=True))
 
 
 def _teams_of(season: Season, player_id: str) -> list[str]:
-    return [team for team in season.teams if player_id in everyone_of(season, team)]
+    rostered = season.rosters.loc[season.rosters["player_id"] == player_id, "team"]
+    return list(dict.fromkeys([*(team for team in season.teams if player_id in everyone_of(season, team)), *rostered]))
 
 
 def _rows(merges: pd.DataFrame) -> list[Merge]:

@@ -1,15 +1,16 @@
 """What an import did, for the user to read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from lineups import quality
 from lineups.season import Season
 from lineups.season.games import HOW_TO_DATE
 from scrapers.formats import plain_table
-from scrapers.game import Box, Fixture, Game, Refused, Stint, listed
+from scrapers.game import Box, Fixture, Game, Move, Refused, Stint, listed
 from scrapers.merging.box_scores import OFF_THE_BOX
 from scrapers.merging.copies import Copy
 from scrapers.trust import STUCK_CLOCK
@@ -30,7 +31,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Imported:
-    """`season` is `None` if there is no game at all. `notes` are sentences for the user, and tell of `changes` too."""
+    """`season` is `None` without a game or a team. `notes` are sentences for the user, and tell of `changes` too."""
 
     season: Season | None
     games_read: int = 0
@@ -40,10 +41,16 @@ class Imported:
     notes: list[str] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)  # from any schedule among the files
     spare_boxes: list[Box] = field(default_factory=list)  # box scores of games that the season lacks
+    moves: list[Move] = field(default_factory=list)  # as they were read, whether or not this season kept them
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def some(names: Collection[str]) -> str:
+    """Names for a sentence. Of many, only the first are given."""
+    return ", ".join(islice(names, TITLES_IN_A_SENTENCE)) + (" and more" if len(names) > TITLES_IN_A_SENTENCE else "")
 
 
 def change_of(copy: Copy) -> Change:

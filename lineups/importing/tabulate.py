@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from lineups.season import COLUMNS, Season, validated
 from lineups.season.order import in_order
-from lineups.season.schema import GAME_TABLES, joined, typed
+from lineups.season.schema import GAME_TABLES, empty_table, joined, typed
 from lineups.season.units import fives_of, members, players_in, unit_of
-from scrapers.game import Credit, Game, Play, Player, Rules, Stint
+from scrapers.game import Credit, Game, Move, Play, Player, Rules, Stint
 from scrapers.merging.identity import Squad
 from scrapers.text.names import parse, tidy, with_accents
 
@@ -75,6 +75,22 @@ def squads(season: Season) -> dict[str, Squad]:
         (game_id, team), key = sides[side], players[player]
         found[game_id].players[key], found[game_id].seconds[key] = Player(names[key], team), played
     return found
+
+
+def moves_of(rosters: pd.DataFrame) -> list[Move]:
+    """The rows of a season's `rosters`."""
+    return [Move(*row) for row in _rows(rosters.fillna(""))]
+
+
+def roster_table(moves: Iterable[Move]) -> pd.DataFrame:
+    """A season's `rosters`, in order of date, with each row once."""
+    rows = sorted({move[: len(COLUMNS["rosters"])] for move in moves})
+    return _table("rosters", [[value or None for value in row] for row in rows], count())
+
+
+def without_any(**others: pd.DataFrame) -> Season:
+    """A season of no games, with these of its other tables. It is not validated, since it may have no team yet."""
+    return Season(**{name: typed(name, others[name]) if name in others else empty_table(name) for name in COLUMNS})
 
 
 def spliced(season: Season | None, out: Collection[str], games: list[Game], **others: pd.DataFrame) -> Season:

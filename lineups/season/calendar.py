@@ -1,10 +1,14 @@
 """A season in time: its year, the order of its days, its length and how much of it remains."""
 
+from datetime import date as calendar_date
+from datetime import timedelta
+
 import pandas as pd
 
 from lineups.cache import memoize
 from lineups.season.schema import Season
-from scrapers.game import is_league_id, league_of, year_in_id
+from scrapers.game import TRANSACTIONS, is_league_id, league_of, year_in_id
+from scrapers.teams import league_of_teams
 
 UNKNOWN_YEAR = 9999
 # Their seasons lie within a calendar year. The others end by August, but for the NBA's interrupted 2019-20.
@@ -39,15 +43,44 @@ def opening_year(game: pd.Series) -> int:
     return year_of(game["league"], game["game_id"], date) or UNKNOWN_YEAR
 
 
-def league_and_year(games: pd.DataFrame, schedule: pd.DataFrame) -> tuple[str, int]:
-    """A season's league and the year in which it began, from its games or, before the first, from its schedule."""
+def league_and_year(
+    games: pd.DataFrame, schedule: pd.DataFrame, rosters: pd.DataFrame | None = None
+) -> tuple[str, int]:
+    """A season's league and the year in which it began: from its games, or else its schedule, or else its rosters."""
     rows = games if len(games) else schedule
     if rows.empty:
-        return "other", UNKNOWN_YEAR
+        return ("other", UNKNOWN_YEAR) if rosters is None else _of_rosters(rosters)
     middle = rows.iloc[len(rows) // 2].copy()
     if games.empty:
-        middle["league"] = league_of(middle["game_id"]) if is_league_id(middle["game_id"]) else "other"
+        teams = {*rows["away"].dropna(), *rows["home"].dropna()}
+        middle["league"] = league_of(middle["game_id"]) if is_league_id(middle["game_id"]) else league_of_teams(teams)
     return middle["league"], opening_year(middle)
+
+
+def _of_rosters(rosters: pd.DataFrame) -> tuple[str, int]:
+    """The NBA's rosters are those of its next season from 1 July."""
+    listed = rosters[~rosters["source"].isin(TRANSACTIONS)]
+    if listed.empty:
+        return "other", UNKNOWN_YEAR
+    league, first = league_of_teams(set(listed["team"])), listed["date"].min()
+    return league, int(first[:4]) - (league not in SUMMER_LEAGUES and first[5:] < "07")
+
+
+def days_later(date: str, days: int) -> str:
+    """The ISO date so many days after this one."""
+    return (calendar_date.fromisoformat(date) + timedelta(days=days)).isoformat()
+
+
+def date_after_all(season: Season) -> str:
+    """The later of the day after the last game and the last change of roster.
+
+    With neither, it is the day before the first scheduled game, or else today.
+    """
+    played, scheduled = season.games["date"].dropna(), season.schedule["date"]
+    dates = [*season.rosters["date"], *([days_later(played.max(), 1)] if len(played) else [])]
+    if dates:
+        return str(max(dates))
+    return days_later(scheduled.min(), -1) if len(scheduled) else calendar_date.today().isoformat()
 
 
 def year_of(league: str, game_id: str, date: str | None) -> int | None:

@@ -1,13 +1,15 @@
 """The team or the player that a user means."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from lineups.season import units
+from lineups.season.calendar import league_and_year
 from lineups.season.labels import team_name
 from lineups.season.schema import Season
-from scrapers.teams import team_code, team_key
+from scrapers.teams import league_team, team_code, team_key
 from scrapers.text.names import could_be, id_source, is_given_name, is_short_for, parse, same_name
 
 
@@ -20,18 +22,29 @@ def everyone_of(season: Season, team: str) -> list[str]:
     return units.players_in(season.stints.loc[season.stints["team"] == team, "lineup"].unique().tolist())
 
 
-def find_team(season: Season, text: str) -> str:
-    """The team that a user means, in any letter case: by its code, by another site's code, or by its name."""
-    if text in season.teams:
+def find_team(season: Season, text: str, teams: Sequence[str] | None = None) -> str:
+    """The team that a user means, in any letter case: by its code, by another site's code, or by its name.
+
+    season: the season.
+    text: the code or the name.
+    teams: the codes to choose from, such as `season.all_teams`. By default, `season.teams`.
+    """
+    teams = teams or season.teams
+    if text in teams:
         return text
-    for team in season.teams:
-        if team.casefold() == text.strip().casefold():
-            return team
-    league = str(season.games["league"].mode().iloc[0])
-    for team in season.teams:
-        if team_code(team, league) == team_code(text, league) or team_key(team_name(season, team)) == team_key(text):
-            return team
-    raise ValueError(f"there is no team {text!r} in this season; it has {', '.join(season.teams)}")
+    if team := team_among(season, text, teams, league_and_year(season.games, season.schedule, season.rosters)[0]):
+        return team
+    raise ValueError(f"there is no team {text!r} in this season; it has {', '.join(teams)}")
+
+
+def team_among(season: Season, text: str, teams: Sequence[str], league: str) -> str | None:
+    """As `find_team`, by this league's codes and names, but `None` if no team fits."""
+    code = league_team(text, league) or team_code(text, league)
+    spelt_so = (team for team in teams if team.casefold() == text.strip().casefold())
+    others = (
+        team for team in teams if team_code(team, league) == code or team_key(team_name(season, team)) == team_key(text)
+    )
+    return next(spelt_so, None) or next(others, None)
 
 
 def has_player(season: Season, text: str) -> bool:
@@ -40,13 +53,16 @@ def has_player(season: Season, text: str) -> bool:
     return shown or any(same_name(name, text) for name in season.players["name"])
 
 
-def find_player(season: Season, text: str, team: str | None = None, opponent: str | None = None) -> str:
+def find_player(
+    season: Season, text: str, team: str | None = None, opponent: str | None = None, *, others: Mapping[str, str] = {}
+) -> str:
     """A player's id. Raises `ValueError` if nobody fits, or with a list if several do.
 
     season: the season.
     text: an id, a whole name, a surname or a given name.
     team: the code of a team in which a part of a name is looked for before the rest of the league.
     opponent: the code of a second such team.
+    others: the names, by id, of more players than those of its games. Before the first game, its rosters have them.
     """
     own = {key for side in (team, opponent) if side for key in everyone_of(season, side)}
     names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
@@ -75,6 +91,13 @@ def find_among(text: str, names: dict[str, str], own: set[str], one_team: bool =
             options = ", ".join(f"{names[key]} (id {key})" for key in sorted(found, key=names.__getitem__)[:8])
             raise ValueError(f"{text!r} could be {options}; give the full name or the id")
     raise NoSuchPlayer(f"there is no player {text!r} in this season")
+
+
+def roster_names(season: Season) -> dict[str, str]:
+    """The names, by id, of those who are in the season's `rosters` and in none of its games."""
+    ids = same_players([season.players, season.rosters])
+    rows = season.rosters[["player_id", "name"]].to_numpy()
+    return {key: name for key, name in rows if ids[key] == key and key not in season.names}
 
 
 def ids_in(other: Season, season: Season) -> dict[str, str]:

@@ -14,6 +14,7 @@ HOW_TO_DATE = (
     "Import the league's schedule (LeagueGameLog, or a CSV with game_id and date) into the season, or give a plain "
     "table a date column."
 )
+NO_GAMES = "this season has no games yet, only a schedule or rosters. Import its play-by-play, or choose another season"
 # Since 2023-24 the NBA numbers its cup games first. A regular-season id is 002, the year, and five digits.
 IDS_OUT_OF_ORDER = r"002(?:2[3-9]|3\d|4[0-5])\d{5}"
 
@@ -31,7 +32,7 @@ def team_games(season: Season, *, playoffs: bool = False, regulation_only: bool 
 def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.DataFrame:
     games = season.games
     choices = (["regular", "playoffs"] if playoffs else ["regular"], ["playoffs"], ["preseason", "other"])
-    kinds = next(kinds for kinds in choices if games["game_type"].isin(kinds).any())
+    kinds = next((kinds for kinds in choices if games["game_type"].isin(kinds).any()), [])
     games = games[games["game_type"].isin(kinds)]
     if regulation_only:
         games = games[games["periods"] == games["regulation_periods"]]
@@ -45,6 +46,13 @@ def _team_games(season: Season, playoffs: bool, regulation_only: bool) -> pd.Dat
 def rules_of(game: pd.Series | dict[Any, Any]) -> Rules:
     """The periods of one game, from its row."""
     return Rules(*(int(game[column]) for column in ("regulation_periods", "period_seconds", "overtime_seconds")))
+
+
+def require_games(season: Season) -> Season:
+    """The season, or a `ValueError` if it has no games yet."""
+    if season.games.empty:
+        raise ValueError(NO_GAMES)
+    return season
 
 
 def require_order(games: pd.DataFrame) -> None:

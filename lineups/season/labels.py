@@ -8,6 +8,7 @@ import pandas as pd
 
 from lineups.cache import memoize
 from lineups.season import units
+from lineups.season.calendar import league_and_year
 from lineups.season.schema import Season
 from scrapers.teams import full_name
 from scrapers.text.names import CONNECTIVES, PARTICLES, parse
@@ -26,7 +27,8 @@ def team_name(season: Season, code: str) -> str:
 def team_names(season: Season) -> dict[str, str]:
     """Every team's `team_name` by code. Two teams of one name have their codes added."""
     games = season.games[["away", "home", "league", "date"]].fillna("").to_numpy().tolist()
-    latest = {code: (league, date) for *sides, league, date in games for code in sides if code}
+    latest = dict.fromkeys(season.all_teams, (league_and_year(season.games, season.schedule, season.rosters)[0], ""))
+    latest |= {code: (league, date) for *sides, league, date in games for code in sides if code}
     given = dict(season.team_names.dropna().drop_duplicates("team").to_numpy().tolist())
     names = given | {code: given.get(code) or full_name(code, *last) or code for code, last in latest.items()}
     uses = Counter(names.values())

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from lineups.cache import memoize
-from lineups.season.calendar import day_of, game_days, league_and_year, season_length
+from lineups.season.calendar import date_after_all, day_of, game_days, league_and_year, season_length
 from lineups.season.games import all_games, team_games
 from lineups.season.schema import Season
 
@@ -34,18 +34,21 @@ class When(NamedTuple):
 
 @memoize()
 def date_range(season: Season) -> tuple[date, date]:
-    """The dates that can be asked about: from the first game to `DAYS_AHEAD` after the last. Some game has a date."""
-    dates = all_games(season)["date"].dropna()
-    return date.fromisoformat(dates.min()), date.fromisoformat(dates.max()) + timedelta(days=DAYS_AHEAD)
+    """The dates that can be asked about: from the first game to `DAYS_AHEAD` after the last.
+
+    If no game has a date, they begin after all that is stored.
+    """
+    dates = all_games(season)["date"].dropna().tolist() or [date_after_all(season)]
+    return date.fromisoformat(min(dates)), date.fromisoformat(max(dates)) + timedelta(days=DAYS_AHEAD)
 
 
 @memoize()
 def opening_night(season: Season, today: date) -> When:
     """The next date with games; for a finished season, a full night in its middle; else the day after the last game."""
     games = all_games(season).dropna(subset="date")
-    if not games["played"].any():
+    if games.empty or (len(season.games) and not games["played"].any()):
         return When()
-    last = games.loc[games["played"], "date"].max()
+    last = max(games.loc[games["played"], "date"], default="")
     coming = games.loc[~games["played"] & (games["date"] >= last), "date"]
     if len(coming):
         ahead = coming[coming >= today.isoformat()]

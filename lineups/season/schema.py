@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow
 
 from lineups.season import units
+from scrapers.game import TRANSACTIONS
+from scrapers.teams import team_code, team_key
 
 # Nullable integers and missing text stand for what was not recorded.
 COLUMNS = {
@@ -108,6 +110,7 @@ class Season:
     """Games are in order of date, and undated ones in order of id among them. The other tables follow that order.
 
     A team's stints cover each of its games exactly. A team's own records may lack the opponent, plays and events.
+    A season that has not begun has no games, and a schedule or rosters.
     """
 
     games: pd.DataFrame
@@ -122,6 +125,8 @@ class Season:
 
     def __repr__(self) -> str:
         leagues, dates = ", ".join(self.games["league"].unique()), self.games["date"].dropna()
+        if self.games.empty:
+            return f"Season(no games yet, teams={len(self.teams)}, scheduled={len(self.schedule)})"
         span = f"{dates.min()} to {dates.max()}" if len(dates) else "undated"
         return f"Season({leagues}, games={len(self.games)}, teams={len(self.teams)}, {span})"
 
@@ -149,10 +154,25 @@ class Season:
 
     @cached_property
     def teams(self) -> list[str]:
-        """The teams whose fives are recorded. The sides of an all-star game are none, beside real teams."""
+        """The teams whose fives are recorded. The sides of an all-star game are none, beside real teams.
+
+        Before the first game, they are those of the schedule and the rosters.
+        """
+        if self.games.empty:
+            return self.all_teams
         games, recorded = self.games, set(self.stints["team"].unique())
         real = games[~((games["game_type"] == "other") & games["league"].isin(["nba", "wnba"]))]
         return sorted(recorded & {*real["away"], *real["home"]} or recorded)
+
+    @cached_property
+    def all_teams(self) -> list[str]:
+        """Those of `teams`, and those that have a scheduled game or a roster but no game yet."""
+        played = self.teams if len(self.games) else []
+        league = self.games["league"].iloc[0] if played else "nba"
+        listed = self.rosters.loc[~self.rosters["source"].isin(TRANSACTIONS), "team"]
+        others = pd.concat([self.schedule["away"], self.schedule["home"], listed]).dropna().unique()
+        # A schedule may have another site's code for a team.
+        return sorted({team_key(team_code(team, league)): team for team in [*others, *played]}.values())
 
 
 def typed(name: str, table: pd.DataFrame) -> pd.DataFrame:
@@ -204,7 +224,7 @@ def validated(tables: dict[str, pd.DataFrame]) -> Season:
     ends = stints.loc[last, ["game_id", "period", "end"]].drop_duplicates()
     lineups = stints["lineup"].unique().tolist()
     rules = {
-        "there is a game": len(games) > 0,
+        "there is a game, or a team in a schedule or a roster": len(games) > 0 or len(season.teams) > 0,
         "each game is listed once": games.index.is_unique,
         "each game has stints": set(games.index) == set(stints["game_id"].unique()),
         "stints follow one another": (stints["start"] == stints["end"].shift().mask(first, 0)).all(),

@@ -6,9 +6,9 @@ from collections import Counter
 import streamlit as st
 
 from lineups import library
-from lineups.library.priors import NONE, prior_name
+from lineups.library.priors import NONE, prior_name, prior_season
 from lineups.season import Season, labels
-from lineups.season.games import main_team
+from lineups.season.games import NO_GAMES, main_team
 from lineups.ui import page, text, url
 
 # No stored season can have this name, which is also the upload's key in the visitor's own state.
@@ -16,11 +16,17 @@ UPLOAD = "(your upload)"
 LEAGUES = {"nba": "NBA", "wnba": "WNBA", "nbl": "NBL", "euroleague": "Euroleague", "eurocup": "EuroCup"}
 
 
-def season() -> Season:
-    """The chosen season: a stored one, or this visitor's upload. One that can't be opened ends the page."""
+def season(*, needs_games: bool = True) -> Season:
+    """The chosen season: a stored one, or this visitor's upload. One that can't be opened ends the page.
+
+    needs_games: whether one that has no games yet ends the page too.
+    """
     name = season_choice()
     with page.refusals():
-        return opened(name)
+        chosen = opened(name)
+    if needs_games and chosen.games.empty:
+        page.empty(text.sentence(NO_GAMES))
+    return chosen
 
 
 def season_choice() -> str:
@@ -89,4 +95,4 @@ def prior(season: Season) -> tuple[str | None, Season | None]:
         default = usual if usual in names else NONE
         name = url.select("Start from", "prior", names, default, format_func=_titles(names).get, help=about)
     with page.refusals():
-        return (None, None) if name == NONE else (name, library.shared(name))
+        return (None, None) if name == NONE else (name, prior_season(season, name))

@@ -1,6 +1,7 @@
 import errno
 import os
 import random
+import re
 import shutil
 from contextlib import suppress
 from functools import partial
@@ -207,6 +208,13 @@ def random_game(chance):
     return HEADER + text, score
 
 
+def roster_rows():
+    """Each stored change of roster, under all that a merge of names leaves alone."""
+    if "ours" not in library.season_files():
+        return set()
+    return set(library.load("ours").rosters[["date", "team", "change", "source"]].itertuples(index=False))
+
+
 def content(path):
     return path.read_bytes() if path.exists() else None
 
@@ -225,9 +233,9 @@ def test_no_game_is_lost_unless_a_report_names_it_and_no_file_at_all(seed, home)
     # What each command should restore, the next one last, and the files that a later change has set aside.
     stacks, aside, spoilt = {"undo": [], "redo": []}, [], object()
     folders = {"undo": home / ".undo/ours", "redo": home / ".undo/ours/redo"}
-    after, readable = {}, True
-    for _ in range(50):
-        earlier, before, named = content(file), after, set()
+    after, rostered, readable = {}, set(), True
+    for turn in range(50):
+        earlier, before, named, were_rostered = content(file), after, set(), rostered
         # A redo has something to do only until the next change, so it is likelier then.
         action = chance.choice(ACTIONS + ["redo"] * 8 * bool(stacks["redo"]) if readable else ["undo", "copy in"])
         if action in stacks:
@@ -253,7 +261,9 @@ def test_no_game_is_lost_unless_a_report_names_it_and_no_file_at_all(seed, home)
             write_season(season_of(random_game(chance)[0]), file)
         elif action == "import" or not before:
             action, (text, score) = "import", random_game(chance)
-            result = add(text)
+            roster = f"team,player,date\nReds,Gee,{2031 + turn}-01-01\nReds,Nia New,\n"
+            files = [File("sheet.csv", text.encode()), File("roster.csv", roster.encode())]
+            result = importing.store("ours", partial(importing.import_files, files))
         elif action == "spoil":
             spoil(file, chance)
         elif action == "merge":
@@ -266,21 +276,24 @@ def test_no_game_is_lost_unless_a_report_names_it_and_no_file_at_all(seed, home)
             named = set(before.values())
             library.remove("ours")
         try:
-            after, readable = snapshot(), True
+            after, rostered, readable = snapshot(), roster_rows(), True
         except UnreadableSeason:
-            after, readable = {}, False
+            after, rostered, readable = {}, set(), False
         if action in stacks:
             gone = set(before.values()) - set(after.values())
             assert all(f"“{game}”" in report for game in gone) if readable else "is damaged" in report
+            assert were_rostered <= rostered or not readable or re.search(r"Gone: \d+ changes? of roster", report)
         elif action == "import":
             fates |= {change.outcome for change in result.changes} or {"added"}
             named = {change.game_id for change in result.changes if change.outcome == "replaced"}
             assert all(f"“{change.game_id}”" in " ".join(result.notes) for change in result.changes)
             ignored = [change for change in result.changes if change.outcome == "ignored"]
             assert ignored or any(set(record[2:4]) == set(score) for record in after)
+            assert len(rostered) == len(were_rostered) + 1
             assert len(after) == len(before) + (0 if result.changes else 1)
         if action in ("import", "merge", "remove"):
             assert {before[record] for record in before.keys() - after.keys()} <= named
+            assert were_rostered <= rostered or not after
             if content(file) != earlier:
                 aside += stacks["redo"]
                 stacks = {"undo": [*stacks["undo"], earlier][-changing.MAX_UNDO_STEPS :], "redo": []}
