@@ -8,7 +8,7 @@ from lineups.importing import File, Imported, Lengths
 from lineups.season import Season
 from lineups.ui import grids, page, pick, server, text
 from lineups.ui.analysis import game_view
-from lineups.ui.data import data_quality, names, saving, uploads
+from lineups.ui.data import data_quality, names, rosters, saving, uploads
 from scrapers.formats import FORMATS
 
 SAMPLE = library.DATA_FOLDER / "sample-game.csv"
@@ -59,19 +59,22 @@ def show_staged(report: Imported) -> None:
     st.subheader("Your upload", anchor=False)
     uploads.list_files()
     show_report(report)
-    if season := report.season:
+    season = report.season
+    if season and season.games.empty:
+        st.markdown(f"No games yet, and {text.count(len(season.teams), 'team')}. Their rosters are below.")
+    elif season:
         st.markdown(
             f"{text.count(len(season.games), 'game')}, {text.count(len(season.teams), 'team')} and "
             f"{text.count(len(season.players), 'player')}. Every page now shows it, until you close or reload this tab."
         )
         names.offer_slips(pick.UPLOAD, season)
     with st.container(horizontal=True, vertical_alignment="center"):
-        for title in ("Rotations", "Lineups", "Planner") if season else ():
+        for title in ("Rotations", "Lineups", "Planner") if season and len(season.games) else ():
             page.link(title, title, season=pick.UPLOAD)
         saving.button("Discard the upload", "discard", then=uploads.empty, icon=":material/delete:", type="tertiary")
     if simulated:
         st.caption("The simulated game is only to look at. It is never saved, and your own files take its place.")
-    elif server.visitor_is_owner() and (season or report.fixtures or report.spare_boxes):
+    elif server.visitor_is_owner() and (season or report.fixtures or report.spare_boxes or report.moves):
         saving.offer_saving()
 
 
@@ -90,8 +93,11 @@ def show_season(name: str, season: Season) -> None:
         if saved:
             with st.expander("Remove games"):
                 saving.offer_removing(name, season)
-    st.subheader(f"Data quality of {title}", anchor=False)
-    data_quality.show(season)
+    st.subheader(f"Rosters of {title}", anchor=False)
+    rosters.show(name, season, can_correct=not saved or server.visitor_is_owner())
+    if len(season.games):
+        st.subheader(f"Data quality of {title}", anchor=False)
+        data_quality.show(season)
 
 
 page.start(

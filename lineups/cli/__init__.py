@@ -5,13 +5,14 @@ import gc
 import typer
 
 from lineups import use_one_thread
-from lineups.cli import box, chain, forecast, game, paper, plan, ratings, record, seasons, slate, tables
+from lineups.cli import box, chain, forecast, game, paper, plan, ratings, record, roster, seasons, slate, tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(seasons.seasons)
 app.command("import")(seasons.import_)
 app.command()(seasons.fetch)
 app.command()(seasons.names)
+app.command()(roster.roster)
 app.command()(seasons.remove)
 app.command()(seasons.undo)
 app.command()(seasons.redo)

@@ -64,8 +64,11 @@ def find_player(
     opponent: the code of a second such team.
     others: the names, by id, of more players than those of its games. Before the first game, its rosters have them.
     """
+    others = others or (roster_names(season) if season.games.empty else {})
+    names = {**others, **dict(zip(season.players["player_id"], season.players["name"], strict=True))}
     own = {key for side in (team, opponent) if side for key in everyone_of(season, side)}
-    names = dict(zip(season.players["player_id"], season.players["name"], strict=True))
+    if others:
+        own |= set(season.rosters.loc[season.rosters["team"].isin([team, opponent]), "player_id"])
     return find_among(text, names, own, one_team=len(season.teams) == 1)
 
 

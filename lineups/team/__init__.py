@@ -3,7 +3,7 @@
 selection  the one way to choose a team's games
 history    those games as arrays, and what was known after any of them
 careers    each player's games for any team
-rosters    who is on a team on a date
+rosters    who is on a team on a date; `roster_table` shows and corrects that
 requests   who is out or in, who starts, and limits on minutes
 reading    the same as people type it
 chosen     the same, one choice at a time, for a team and a night

@@ -207,3 +207,11 @@ def test_a_rated_league_has_its_tables(title):
 def test_a_table_names_its_teams():
     stints = run("Rotations", season="wnba-2024", team="NYL", rotation="game").dataframe[-1].value
     assert stints["team"].iloc[0] == "New York Liberty"
+
+
+@pytest.mark.parametrize("title", [*VIEWS, "Track record"])
+@pytest.mark.parametrize("text", ["game_id,date,home,away\n0023000001,2030-10-20,BOS,DEN", "team,player\nUs,Al Bee"])
+def test_a_season_without_games_crashes_no_page(title, text):
+    app = run(title, season_of(text))
+    assert not app.error
+    assert title == "Your data" or "no games yet" in app.info[0].value

@@ -8,6 +8,7 @@ import streamlit as st
 from lineups import importing, library
 from lineups.cache import memoize
 from lineups.season import Season, labels
+from lineups.season.finding import roster_names
 from lineups.ui import lists, pick, text
 from lineups.ui.data import saving, uploads
 
@@ -32,7 +33,8 @@ def offer_slips(name: str, season: Season) -> None:
 
 def offer_any_two(name: str, season: Season) -> None:
     """Any two names can be merged or told apart. Below is what the season remembers."""
-    shown = {key: f"{own} ({key.partition('@')[2]})" if "@" in key else own for key, own in season.names.items()}
+    names = roster_names(season) | season.names
+    shown = {key: f"{own} ({key.partition('@')[2]})" if "@" in key else own for key, own in names.items()}
     players, key = sorted(shown, key=shown.__getitem__), f"{name} {len(shown)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slip = lists.one("This name", players, shown.__getitem__, index=None, key=f"slip {key}", width=260)
@@ -60,7 +62,8 @@ def _button(
             if not first or not second:
                 raise ValueError("choose two names")
             season = held or library.load(name)
-            one, other = (f"“{season.names.get(player, player)}”" for player in (first, second))
+            names = roster_names(season) | season.names
+            one, other = (f"“{names.get(player, player)}”" for player in (first, second))
             said.append(f"Merged {one} into {other}." if merging else f"{one} and {other} are two people from now on.")
             return change(season, first, second)
 

@@ -182,13 +182,17 @@ def _intent(name: str, plan: Imported) -> str:
             "files, or let leagues and years mix under the settings above."
         )
     if not plan.season:
-        return "There is no game to make a season of. Choose a season that you have."
+        return "There is no game or team to make a season of. Choose a season that you have."
     if name not in library.season_files():
-        return f"Save will make a new season, {name}, with {text.count(plan.games_added, 'game')}."
+        moves = len(plan.season.rosters)
+        rosters = f" and {text.count(moves, 'change')} of roster" if moves else ""
+        return f"Save will make a new season, {name}, with {text.count(plan.games_added, 'game')}{rosters}."
     replaced = len({change.game_id for change in plan.changes if change.outcome == "replaced"})
     intent = f"Save will add {text.count(plan.games_added, 'game')} to {name} and replace {replaced:,}."
     if importing.changed_merge_notes(library.shared(name), plan.season):
         intent += " It will also change what the season remembers of names."
+    if not plan.season.rosters.equals(library.shared(name).rosters):
+        intent += " It will also change its rosters."
     if library.is_bundled(name):
         intent += " That season is bundled: your copy will stand in for it on every page until you remove the copy."
     return intent

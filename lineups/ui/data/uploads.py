@@ -15,6 +15,7 @@ from lineups.season import Season
 from lineups.ui import lists, text, url
 from lineups.ui.pick import UPLOAD
 from scrapers.files import MB
+from scrapers.game import Move
 
 MAX_STAGED_BYTES = 1_000 * MB
 FILES_LISTED = 8
@@ -22,13 +23,14 @@ FILES_LISTED = 8
 
 @dataclass
 class Staging:
-    """`imported` is what the files, the settings and the merges make. It is made again when `stale`."""
+    """`imported` is what the files, settings, merges and corrections make. It is made again when `stale`."""
 
     files: list[File] = field(default_factory=list)
     lengths: Lengths = field(default_factory=Lengths)
     day_first: bool | None = None
     mix: bool = False
     merges: pd.DataFrame | None = None
+    corrections: list[Move] = field(default_factory=list)
     simulated: bool = False
     imported: Imported = field(default_factory=lambda: Imported(None))
     problem: str = ""
@@ -46,7 +48,7 @@ def box() -> None:
     # know the box that the browser still shows.
     drawn = st.query_params.get("uploads", "")
     count = int(drawn) if drawn.isdecimal() and len(drawn) < 9 else 0
-    label = "Play-by-play files, or a .zip or .tar archive of them"
+    label = "Play-by-play, schedules, rosters or transactions, or a .zip or .tar archive of them"
     if uploaded := st.file_uploader(label, accept_multiple_files=True, key=f"upload_box_{count}"):
         st.query_params["uploads"] = str(count + 1)
         stage([File(file.name, file.getvalue()) for file in uploaded])
@@ -68,9 +70,9 @@ def stage(files: list[File], *, simulated: bool = False) -> None:
 
 
 def empty() -> None:
-    """Drop every file, and what was said of their names. The settings stay."""
+    """Drop every file, and what was said of their names and rosters. The settings stay."""
     staged = staging()
-    staged.files, staged.merges, staged.problem = [], None, ""
+    staged.files, staged.merges, staged.corrections, staged.problem = [], None, [], ""
     staged.simulated = staged.stale = False
     _hold(Imported(None))
 
@@ -95,6 +97,15 @@ def mend(staged: Staging, change: Callable[[Season], Season]) -> None:
     staged.merges, staged.imported = season.merges, replace(staged.imported, season=season)
     # Two that were merged can be parted only by reading their files again.
     staged.stale = not season.merges["same"].iloc[-1]
+
+
+def correct(staged: Staging, corrections: Callable[[Season], tuple[list[Move], list[str]]]) -> list[str]:
+    """Correct the staged season's rosters, as `mend` does its names. Returns what to tell the visitor."""
+    if not staged.imported.season:
+        raise ValueError("no season is staged")
+    moves, said = corrections(staged.imported.season)
+    staged.corrections, staged.imported = [*staged.corrections, *moves], importing.corrected(staged.imported, moves)
+    return said
 
 
 def share() -> None:
@@ -124,11 +135,12 @@ def read() -> Imported:
                 mix=staged.mix,
                 merges=staged.merges,
             )
-            staged.problem = ""
+            imported, staged.problem = importing.corrected(imported, staged.corrections), ""
         except ValueError as error:
             imported, staged.problem = Imported(None), str(error)
         _hold(imported)
         url.put("team", [])  # the team that was being looked at may be a mere opponent here
+        url.put("roster_date", [])
         if imported.season:
             url.put("season", [UPLOAD])
         bar.empty()
