@@ -73,7 +73,7 @@ def box_score_moves(games: Iterable[Game]) -> list[Move]:
         for game in games
         if game.date and game.game_type in ("regular", "playoffs")
         for line in game.did_not_play
-        if line.team in game.recorded
+        if line.team in game.recorded and line.player_id and line.name.strip()
     ]
 
 
