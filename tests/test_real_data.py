@@ -42,7 +42,8 @@ def score(shared_data, tmp_path):
     return run
 
 
-def assert_is_bundled(season, name):
+def assert_is_bundled(shared_data, season, name):
+    season = import_files([shared_data / "rosters" / "NBA_Player_Movement.json.gz"], season).season
     for table, bundled in library.load(name).tables.items():
         if not season.tables[table].equals(bundled):  # the assertion is slow, but says what differs
             pd.testing.assert_frame_equal(season.tables[table], bundled)
@@ -72,7 +73,7 @@ def test_v2_seasons_agree_with_the_box_scores(shared_data, score, years, within_
         assert score("rotations", season, "rotations-2023-24")["same_five"] >= 0.9995
         assert score("units", season, "units-2023-24")["within_2s"] >= 0.985
     if f"nba-{years}" in library.season_files():
-        assert_is_bundled(season, f"nba-{years}")
+        assert_is_bundled(shared_data, season, f"nba-{years}")
 
 
 def test_a_v3_season_agrees_with_the_official_records(shared_data, score):
@@ -84,13 +85,13 @@ def test_a_v3_season_agrees_with_the_official_records(shared_data, score):
 
 
 def test_the_newest_season_is_as_bundled(shared_data):
-    assert_is_bundled(season_from(shared_data, "nba-2025-26-v3"), "nba-2025-26")
+    assert_is_bundled(shared_data, season_from(shared_data, "nba-2025-26-v3"), "nba-2025-26")
 
 
 def test_the_wnba(shared_data, score):
     season = season_from(shared_data, "wnba-2024-v2")
     assert score("units", season, "units-wnba-2024")["within_2s"] >= 0.94
-    assert_is_bundled(season, "wnba-2024")
+    assert_is_bundled(shared_data, season, "wnba-2024")
 
 
 def each_second(season):
@@ -103,7 +104,9 @@ def each_second(season):
 
 def test_the_stats_pages(shared_data):
     pages = season_from(shared_data, "nba-2014-15-html", dated=False)
-    assert_is_bundled(import_files([shared_data / "schedules/nba-2014-15.csv"], into=pages).season, "nba-2014-15")
+    assert_is_bundled(
+        shared_data, import_files([shared_data / "schedules/nba-2014-15.csv"], into=pages).season, "nba-2014-15"
+    )
     assert pages.games.periods.value_counts().to_dict() == {4: 1154, 5: 60, 6: 12, 7: 4}
 
     schedule = pd.read_csv(shared_data / "schedules/nba-2014-15.csv")
