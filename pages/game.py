@@ -91,7 +91,7 @@ def show_after() -> None:
 
 page.start("Game", "One game: what to expect before it, how the rest will go during it, and how it went.")
 top = st.container(horizontal=True, vertical_alignment="bottom")
-tonight = night.pick_night(pick.season(), top)
+tonight = night.pick_night(pick.season(needs_games=False), top)
 with st.container(gap="xsmall"):
     night.edit_report(tonight)
     chooser = st.expander("Your choices", key="your-choices")

@@ -28,7 +28,7 @@ def sheets() -> dict[str, pd.DataFrame]:
 
 page.start("Next game", "A night's games: given who is out, how many minutes will each player get?")
 top = st.container(horizontal=True, vertical_alignment="bottom")
-tonight = night.pick_night(pick.season(), top)
+tonight = night.pick_night(pick.season(needs_games=False), top)
 summary = st.container()
 with st.container(gap="xsmall"):
     night.edit_report(tonight)

@@ -11,9 +11,10 @@ from lineups.ui.game_night import night, planning
 HABITS_SHOWN = 6
 
 page.start("Planner", "A game sheet for a close game, with the minutes and the rules that you ask for.")
-season = pick.season()
-team = pick.team(season)
+season = pick.season(needs_games=False)
+team_place = st.sidebar.container()
 tonight = night.pick_night(season, st.sidebar)
+team = pick.team(season, tonight.league.teams, team_place)
 opponent, window = planning.pick_opponent(tonight, team), planning.pick_window(season)
 
 against = f" against {pick.team_title(season, opponent)}" if opponent else ""

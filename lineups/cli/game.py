@@ -24,10 +24,8 @@ def simulate(
     typed: options.TypedRequests,
 ) -> None:
     """Play a team's next game many times, and write every stint."""
-    from lineups import export, library
-    from lineups.season.games import require_games
+    from lineups import export
 
-    require_games(library.shared(season))
     slate = options.open_slate(season, prior, playoffs, team=team, train_games=train_games, date=date, game_id=game)
     forecast = slate.game(*typed.for_game(slate, team))
     table = forecast.simulated(games, seed)
@@ -51,11 +49,9 @@ def matchups(
     typed: options.TypedRequests,
 ) -> None:
     """Who will face whom in one game, and for how long."""
-    from lineups import export, forecast, library
-    from lineups.season.games import require_games
+    from lineups import export, forecast
     from lineups.tables.columns import rounded
 
-    require_games(library.shared(season))
     slate = options.open_slate(season, prior, team=team, train_games=train_games, date=date, game_id=game)
     own, *rivals = slate.game(*typed.for_game(slate, team))
     if not rivals:
@@ -91,11 +87,10 @@ def live(
     from lineups import export, library
     from lineups.forecast.one_game import under_way
     from lineups.season import find_team
-    from lineups.season.games import require_games
     from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
 
-    loaded = require_games(library.shared(season))
+    loaded = library.shared(season)
     if file and period is None:
         game = under_way.read_game(loaded, file, team and find_team(loaded, team))
     elif team and period is not None and not file:

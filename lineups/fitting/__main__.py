@@ -20,18 +20,19 @@ STEADY_TEAMS = 100
 
 
 def refit(
-    seasons: Annotated[list[str], typer.Argument(help="Two or more imported seasons.")],
+    seasons: Annotated[list[str], typer.Argument(help="Two or more imported seasons, the earliest first.")],
     available: Annotated[Path, typer.Option(help="A folder with SEASON*.csv.gz for each: who could play.")],
     seed: int = 1,
     chain_only: Annotated[bool, typer.Option("--chain-only", help="Keep the networks as they are.")] = False,
 ) -> None:
     """Fit the networks, and then the game chain on what they forecast."""
     loaded, keep = {name: library.load(name) for name in seasons}, Filter(playoffs=True)
-    pasts = {}
+    pasts, older = {}, None
     for name, season in loaded.items():
         lists = read_available(season, *sorted(available.glob(f"{name}*.csv.gz")))
         # Only one of these seasons may be a prior, so that no bundled one has a part in the fit.
-        pasts[name] = PastSeason(League(season, keep, loaded.get(prior_name(season) or ""), lists))
+        pasts[name] = PastSeason(League(season, keep, loaded.get(prior_name(season) or ""), lists), older)
+        older = season
     simulated, simulated_lists = steady_teams(STEADY_TEAMS, np.random.default_rng(seed))
     steady = PastSeason(League(simulated, keep, None, simulated_lists))
     if not chain_only:

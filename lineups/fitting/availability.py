@@ -12,7 +12,7 @@ from lineups.minutes.context import ForecastContext, League
 from lineups.minutes.layers import Array, Weights, availability_network
 
 WIDTH = 64
-STEPS, RATE, DECAY, NOISE = 8000, 5e-3, 0.1, 0.1
+STEPS, RATE, DECAY, NOISE = 8000, 5e-3, 0.1, 0.2
 
 
 class AvailabilityData(NamedTuple):

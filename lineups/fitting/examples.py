@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from lineups.arrays import Floats
 from lineups.cache import memoize
 from lineups.minutes.context import ForecastContext, League
-from lineups.season.calendar import league_and_year
+from lineups.season import Season
+from lineups.season.calendar import days_later
 from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Requests
 from lineups.team.history import History
@@ -20,16 +21,20 @@ REGULAR = 0.35
 CLOSE = 8 / 48  # a final margin, in points a minute
 # Users may lack the transactions, or have only the summer's. These are the shares of the examples with each.
 TRANSACTIONS = {"all": 0.55, "summer": 0.15, "none": 0.3}
-WITHOUT_PRIOR = 0.2
-# How many times the rare kinds of night are drawn: a season's first games, and playoff games.
-FIRST_GAMES, PLAYOFFS = (8, 3, 2, 2, 2), 2
+WITHOUT_PRIOR = 0.25
+# Both seasons that have their prior were hit by the pandemic, so a network would take a prior for a sign of absences.
+# The others get an older season as theirs from this game on, when its age no longer matters.
+OLDER_PRIOR_FROM = 12
+# How many times the rare kinds of night are drawn: a season's first games, a team's first in the playoffs and its
+# later ones, and games for which a regular who has been away is said to be fit.
+FIRST_GAMES, FIRST_PLAYOFF_GAME, PLAYOFFS, RETURNS = (10, 3, 2, 2, 2), 6, 2, 2
 
 
 class PastSeason:
-    """A season in hindsight. `truth` knows who could play in every game."""
+    """A season in hindsight. `truth` knows who could play in every game. `older` stands in for a missing prior."""
 
-    def __init__(self, truth: League) -> None:
-        self.truth = truth
+    def __init__(self, truth: League, older: Season | None = None) -> None:
+        self.truth, self.older = truth, older
 
     @memoize()
     def league(self, transactions: str, has_prior: bool, has_lists: bool) -> League:
@@ -37,14 +42,16 @@ class PastSeason:
         truth = self.truth
         return replace(
             self._seasons[transactions],
-            prior=truth.prior if has_prior else None,
+            prior=(truth.prior or self.older) if has_prior else None,
             lists=truth.lists if has_lists else {},
         )
 
     def context(self, team: str, played: int, random: np.random.Generator, has_lists: bool = False) -> ForecastContext:
         """The team's next game, with some or all of what a user could have."""
         transactions = str(random.choice(list(TRANSACTIONS), p=list(TRANSACTIONS.values())))
-        league = self.league(transactions, not played or random.random() > WITHOUT_PRIOR, has_lists)
+        has_prior = not played or random.random() > WITHOUT_PRIOR
+        has_prior &= self.truth.prior is not None or played >= OLDER_PRIOR_FROM
+        league = self.league(transactions, has_prior, has_lists)
         history = self.truth.history(team)
         when = When(str(history.dates[played]) or None, self.game_ids(team)[played])
         return ForecastContext(league, team, when, game_type="playoffs" if history.playoffs[played] else "regular")
@@ -58,13 +65,17 @@ class PastSeason:
         for team in self.truth.teams:
             history = self.truth.history(team)
             for played, is_playoffs in enumerate(history.playoffs):
-                is_early = self.truth.prior and played < len(FIRST_GAMES)
-                yield from [(team, played)] * (FIRST_GAMES[played] if is_early else PLAYOFFS if is_playoffs else 1)
+                times = FIRST_GAMES[played] if self.truth.prior and played < len(FIRST_GAMES) else 1
+                if is_playoffs:
+                    times = PLAYOFFS if history.playoffs[played - 1] else FIRST_PLAYOFF_GAME
+                yield from [(team, played)] * times
 
     @cached_property
     def _seasons(self) -> dict[str, League]:
         season = self.truth.season
-        summer = f"{league_and_year(season.games, season.schedule)[1]}-07-20"
+        # The summer's file ends in the rush of free agency, whose dates differ from year to year.
+        early = season.rosters.loc[season.rosters["date"] < season.games["date"].min(), "date"].sort_values()
+        summer = days_later(early.iloc[len(early) // 4], 7) if len(early) else ""
         rosters = {"summer": season.rosters[season.rosters["date"] < summer], "none": season.rosters[:0]}
         fewer = {name: replace(self.truth, season=replace(season, rosters=rows)) for name, rows in rosters.items()}
         return {"all": self.truth} | fewer
@@ -90,8 +101,11 @@ def examples(season: PastSeason, random: np.random.Generator) -> Iterator[Foreca
             yield told
         if not played and not season.truth.prior:
             continue
-        if random.random() < 0.35 and (reported := with_report(season, team, played, random)):
-            yield reported
+        history = season.truth.history(team)
+        is_return = played and _among(history, history.shares[played] > REGULAR) & _away(history, played)
+        for _ in range(RETURNS if is_return else random.random() < 0.25):
+            if reported := with_report(season, team, played, random):
+                yield reported
         yield from _without_list(season, team, played, random)
 
 

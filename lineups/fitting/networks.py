@@ -17,7 +17,7 @@ from lineups.minutes.parameters import Networks
 from lineups.minutes.players import HORIZONS, horizon_kind, player_shares, widened
 
 COVERAGE = 0.8
-UNIT_NETWORKS = 3
+AVAILABILITY_NETWORKS, UNIT_NETWORKS, UNIT_EXAMPLES = 4, 3, 32_000
 
 
 def fit_networks(seasons: Mapping[str, PastSeason], steady: PastSeason, seed: int, effort: float = 1.0) -> Networks:
@@ -34,12 +34,11 @@ def fit_networks(seasons: Mapping[str, PastSeason], steady: PastSeason, seed: in
     fold = np.array([number for number, _ in asked])
     print(f"Fitting availability on {len(asked):,} examples")
     uncertain = [availability_rows(replace(one), pasts[number].truth) for number, one in asked if not one.complete]
-    availability = fit_availability(
-        AvailabilityData(*map(np.concatenate, zip(*uncertain, strict=True))), random, effort
-    )
+    chances = AvailabilityData(*map(np.concatenate, zip(*uncertain, strict=True)))
+    availability = [fit_availability(chances, random, effort) for _ in range(AVAILABILITY_NETWORKS)]
     rows = [player_row(replace(context), pasts[number].truth, availability) for number, context in asked]
     data = jax.tree.map(lambda *values: np.array(values), *rows)
-    del uncertain, rows
+    del uncertain, chances, rows
     players, left_out = [], []
     for number, name in enumerate(seasons):
         print(f"Fitting players without {name}")
@@ -55,8 +54,8 @@ def fit_networks(seasons: Mapping[str, PastSeason], steady: PastSeason, seed: in
 
     print("Fitting units")
     unit_rows = []
-    for number, context in asked:
-        context = replace(context)
+    for place in np.sort(random.permutation(len(asked))[:UNIT_EXAMPLES]):
+        number, context = asked[place][0], replace(asked[place][1])
         if np.count_nonzero(~context.out) >= 5:
             unit_rows.append(unit_row(context, player_shares(leaving_out(networks, number), context), random))
     units = UnitData(*map(np.array, zip(*unit_rows, strict=True)))

@@ -10,17 +10,20 @@ from lineups.fitting.examples import REGULAR, outcome
 from lineups.minutes.availability import p_available
 from lineups.minutes.context import ForecastContext, League
 from lineups.minutes.layers import HEADS, ROUNDS, Array, PlayerFeatures, Weights, player_network
-from lineups.minutes.player_features import player_features
+from lineups.minutes.player_features import FEATURES, player_features
 from lineups.team.history import MARKS
 
 ROSTER = 22  # examples are padded or cut to this many players
 WIDTH, MESSAGE = 48, 16
-STEPS, RATE, DECAY, NOISE = 3000, 5e-3, 0.3, 0.2
+STEPS, RATE, DECAY, NOISE = 6000, 5e-3, 0.3, 0.2
 # The share of outcomes that each end of an interval is fitted to leave outside.
 TAIL = 0.1
-WHEN_FIT = 0.5
+# The weights of the errors in the games that a player is fit for, and in the time of players not yet seen.
+WHEN_FIT, NEWCOMERS = 0.5, 4.0
 # A regular's first game after a trade is one case in a thousand, and would be lost among the end of the bench.
 ARRIVAL = 8.0
+# Users ask most about a star who arrives or returns. He weighs this much more for each unit of `scoring`.
+STAR = 150.0
 
 
 class PlayerData(NamedTuple):
@@ -42,12 +45,14 @@ def fit_players(data: PlayerData, rows: Array, random: np.random.Generator, effo
     return descend(_loss, weights, data, rows, random, steps=round(STEPS * effort), batch=64, rate=RATE, decay=DECAY)
 
 
-def player_row(context: ForecastContext, truth: League, availability: Weights) -> PlayerData:
+def player_row(context: ForecastContext, truth: League, availability: list[Weights]) -> PlayerData:
     """`truth` knows who could play in every game, whatever the context knows."""
     inputs, history = player_features(context, p_available(availability, context)), truth.history(context.team)
     # Those who matter least, if any must go, are those who neither may play nor lately did.
     chosen = np.argsort(-(inputs.p_available + inputs.links[-1, 0] * 5), kind="stable")[:ROSTER]
     arriving = ~context.past.shares.any(axis=0) & (inputs.role >= REGULAR) & context.playing & (context.played > 5)
+    is_back = context.playing & ~context.past.shares[-3:].any(axis=0) & (context.played > 0)
+    scoring = inputs.features[:, FEATURES.names.index("scoring")].clip(0)
 
     def by_player(values: Array) -> Array:
         return padded(values[chosen], ROSTER, *values.shape[1:])
@@ -62,7 +67,7 @@ def player_row(context: ForecastContext, truth: League, availability: Weights) -
             by_player(inputs.p_available),
             inputs.is_open.astype(np.float32),
         ),
-        by_player(np.where(arriving, ARRIVAL, 1.0) * (inputs.p_available > 0)),
+        by_player(np.where(arriving, ARRIVAL, 1.0) * (1 + STAR * scoring * is_back) * (inputs.p_available > 0)),
         *(by_player(outcome(context, history, values)) for values in happened),
     )
 
@@ -81,10 +86,12 @@ def _loss(weights: Weights, batch: PlayerData, key: Array) -> Array:
     )
     chances = (
         cross_entropy(outputs.p_plays, batch.p_plays)
-        + cross_entropy(outputs.rotation[..., 0], batch.rotation[..., 0])
+        + 2 * cross_entropy(outputs.rotation[..., 0], batch.rotation[..., 0])
         + 4 * cross_entropy(outputs.rotation, batch.rotation).mean(-1)
     )
-    return ((4 / (1 + WHEN_FIT) * squared_error + quantiles + 0.1 * chances) * batch.importance).sum(axis=-1).mean()
+    by_player = (4 / (1 + WHEN_FIT) * squared_error + quantiles + 0.1 * chances) * batch.importance
+    unseen = outputs.newcomers[..., 0] - (5 - batch.shares.sum(axis=-1))
+    return (by_player.sum(axis=-1) + NEWCOMERS * unseen**2).mean()
 
 
 def _pinball(excess: Array, level: float) -> Array:

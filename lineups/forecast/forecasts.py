@@ -14,7 +14,7 @@ from lineups.forecast.rows import Columns, named, table_of
 from lineups.game.outcomes import Line
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.margins import worth
-from lineups.minutes.players import roster_table
+from lineups.minutes.players import fitness_table
 from lineups.season import Season, find_team
 from lineups.season.calendar import games_left
 from lineups.season.nights import When
@@ -123,7 +123,7 @@ def doubtful(season: Season, team: str | None = None, *, news: Requests = NO_REQ
     Columns: `team`, `player_id`, `player`, `games_missed` in a row, and `p_available`, the share of the games that he
     is expected to be fit for. Those whom the news rules in or out are left out. The arguments are those of `forecast`.
     """
-    tables = [roster_table(ahead.context).assign(team=ahead.team) for ahead in horizons(season, team, news, **options)]
+    tables = [fitness_table(ahead.context).assign(team=ahead.team) for ahead in horizons(season, team, news, **options)]
     table = pd.concat(tables).reset_index()
     table = table[table["in_doubt"] & ~table["player_id"].isin(news.named_in)]
     table = table.sort_values(["games_missed", "usual_seconds"], ascending=[True, False], ignore_index=True)

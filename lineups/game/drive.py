@@ -23,6 +23,7 @@ ROUNDS, HARDEST = 8, 15.0
 NEAR = 0.007
 # How loosely the weights hold a mean share to its aim, as a variance: for the networks' aims, and for a request.
 LOOSE, TIGHT = 0.01, 1e-8
+FOR_STARTS = 0.02  # the same for the networks' chance that he starts
 # The weights never make one game count for more than about this many.
 HEAVIEST = 30
 
@@ -38,7 +39,8 @@ def drive(chain: GameChain, squad: Squad, scores: Scores, first: State, seed: in
     _, games = _with_offsets(chain, squad, scores, first, seed, lower, upper)
     shares = games.seconds / squad.regulation
     aims = _networks_shares(chain, squad, scores, shares) if to_networks else shares.mean(axis=0)
-    return Driven(games, _weights(shares, games.able, aims, lower, upper))
+    starts = _start_misses(squad, games) if to_networks else shares[:, :0]
+    return Driven(games, _weights(shares, games.able - games.able.mean(axis=0), starts, aims, lower, upper))
 
 
 def drive_to(chain: GameChain, squad: Squad, scores: Scores, first: State, seed: int, seconds: Floats) -> Floats:
@@ -88,12 +90,20 @@ def _networks_shares(chain: GameChain, squad: Squad, scores: Scores, shares: Flo
     return np.asarray(expected + slopes * (decided.mean() - chain.walk.decided))
 
 
-def _weights(shares: Floats, able: np.ndarray, aims: Floats, lower: Floats, upper: Floats) -> Floats:
-    """Weights that bring the means near the aims, and within the bounds. Each one's share of games able stays."""
-    values, held = np.hstack([shares, able]), (aims < lower) | (aims > upper) | (lower == upper)
+def _start_misses(squad: Squad, games: Games) -> Floats:
+    """[game, player] whether he starts, less the networks' chance of that. Only those who start some games count."""
+    chances, started = squad.rotation[:, 0] * squad.p_available, games.on_court[np.diff(games.game, prepend=-1) != 0]
+    misses = started - np.minimum(chances * 5 / chances.sum(), 1)
+    return np.asarray(misses[:, started.any(axis=0) & ~started.all(axis=0)])
+
+
+def _weights(shares: Floats, able: Floats, starts: Floats, aims: Floats, lower: Floats, upper: Floats) -> Floats:
+    """Weights that bring the means near the aims and within the bounds, and those of `able` and `starts` near zero."""
+    held = (aims < lower) | (aims > upper) | (lower == upper)
     for _ in range(3):
-        targets = np.append(aims.clip(lower, upper), able.mean(axis=0))
-        weights = tilt(values - targets, np.append(np.where(held, TIGHT, LOOSE), np.full(len(aims), 1e-3)))
+        misses = np.hstack([shares - aims.clip(lower, upper), able, starts])
+        slack = [np.where(held, TIGHT, LOOSE), np.full(able.shape[1], 1e-3), np.full(starts.shape[1], FOR_STARTS)]
+        weights = tilt(misses, np.concatenate(slack))
         means = weights @ shares
         broken = ~held & ((means < lower) | (means > upper))
         if not broken.any():

@@ -121,9 +121,15 @@ def evidence(game: Schedule) -> Floats:
 
 @PREGAME_FEATURES.add
 def regularity(game: Schedule) -> Floats:
-    """How much his habits leave to chance."""
+    """The log of how much his habits leave to chance."""
     usual = game.squad.usual
-    return np.asarray((usual * (1 - usual)).mean(axis=1, keepdims=True))
+    return np.asarray(np.log((usual * (1 - usual)).mean(axis=1, keepdims=True) + 0.005))
+
+
+@PREGAME_FEATURES.add
+def routine(game: Schedule) -> Floats:
+    """The log-odds of his being on court at this mark, over many games. Only a set routine makes them large."""
+    return np.asarray(logit(on_court_then(game, 20).clip(0.002, 0.998)))
 
 
 @PREGAME_FEATURES.add

@@ -36,7 +36,7 @@ def foul_limit(context: ForecastContext) -> int:
     limits = games["foul_limit"].iloc[: max(context.played, 1)].dropna()
     if len(limits):
         return int(limits.iloc[-1])
-    return leagues.foul_limit(league_and_year(season.games, season.schedule)[0])
+    return leagues.foul_limit(league_and_year(season.games, season.schedule, season.rosters)[0])
 
 
 def foul_rates(context: ForecastContext, usual_rate: float) -> Floats:

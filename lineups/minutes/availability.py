@@ -1,6 +1,6 @@
 """Who is fit: each player's chance of being able to play, from a status if he has one, or else from his record."""
 
-from datetime import date
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +10,15 @@ from lineups.arrays import Floats
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.features import Features
 from lineups.minutes.layers import Weights, availability_network
+from lineups.season.calendar import days_between
 from lineups.team.careers import Career, team_days
 from lineups.team.history import fading
 from lineups.team.rosters import PRIOR_SEASON, Member
+from scrapers.game import MoveSource
 
 # The share of a game taken for a player with no history anywhere.
 UNKNOWN_ROLE = 0.15
+SUMMER_TRANSACTIONS = 400
 NO_MEMBER = Member("", "", "")
 
 
@@ -32,7 +35,7 @@ class Attendance:
         self.later_played = later(self.played)
         self.absent = self.with_team & ~self.played & (self.later_played == 0)
         self.missed = self.absent.sum(axis=0)
-        self.is_new = ~self.played.any(axis=0)
+        self.is_new = np.asarray(~self.played.any(axis=0))
 
     @cached_property
     def careers(self) -> list[Career]:
@@ -61,12 +64,13 @@ class Attendance:
 FEATURES: Features[Attendance] = Features()
 
 
-def p_available(weights: Weights, context: ForecastContext) -> Floats:
+def p_available(networks: Sequence[Weights], context: ForecastContext) -> Floats:
     """Each player's expected share of the horizon's games in which he can play."""
     requests = context.requests
     chances = np.zeros(len(context.players))
     if not context.complete:
-        chances = availability_network(weights, FEATURES.stack(Attendance(context), chances.shape).T)
+        features = FEATURES.stack(Attendance(context), chances.shape).T
+        chances = np.mean([availability_network(weights, features) for weights in networks], axis=0)
     if context.horizon == 1:
         chances = np.where(context.among(requests.fit), 1.0, chances)
     given = [requests.chances.get(key, own) for key, own in zip(context.players, chances, strict=True)]
@@ -117,6 +121,19 @@ def games_missed(record: Attendance) -> Floats:
 def rest_nights_missed(record: Attendance) -> Floats:
     """The share of those games that were the regular season's last."""
     return np.asarray(record.past.final_games @ record.absent.astype(float) / np.maximum(record.missed, 1))
+
+
+@FEATURES.add
+def missed_second_night(record: Attendance) -> np.ndarray:
+    """Whether all that he has missed is the second of two games in two days, on which teams rest players."""
+    dates = record.past.dates[-2:]
+    return np.asarray((record.missed == 1) & (len(dates) == 2 and all(dates) and days_between(*dates) == 1))
+
+
+@FEATURES.add
+def left_early(record: Attendance) -> Floats:
+    """How far short of his usual share he fell in his last game, as one does who is hurt in it."""
+    return np.asarray(np.maximum(record.usual - career_share(record, 0.3), 0))
 
 
 @FEATURES.add
@@ -204,9 +221,13 @@ def is_unconfirmed(record: Attendance) -> np.ndarray:
 
 
 @FEATURES.add
-def was_traded(record: Attendance) -> np.ndarray:
-    """Whether a trade is the last that was heard of him."""
-    return np.array([member.source == "trade" for member in record.members])
+def just_traded(record: Attendance) -> Floats:
+    """Whether a trade is the last that was heard of him, fading over the days that it takes to arrive."""
+    today = record.context.date
+    days = [
+        days_between(one.since or today, today) if one.source == MoveSource.TRADE else np.inf for one in record.members
+    ]
+    return np.exp(-np.array(days) / 3)
 
 
 @FEATURES.add_each(kind=("ten-day", "two-way", "rookie"))
@@ -234,6 +255,13 @@ def is_reported(record: Attendance) -> bool:
 
 
 @FEATURES.add
+def is_cleared(record: Attendance) -> Floats:
+    """Whether the report lacks him although he is surely on the team, times how long he has been away."""
+    is_sure = ~is_unconfirmed(record) * (1 - transactions_are_stale(record)) * is_reported(record)
+    return np.asarray(is_sure * np.minimum(record.missed + record.missed_elsewhere, 3) * record.usual)
+
+
+@FEATURES.add
 def has_prior(record: Attendance) -> bool:
     """Whether there is a prior season."""
     return record.context.league.prior is not None
@@ -243,6 +271,12 @@ def has_prior(record: Attendance) -> bool:
 def transactions_are_stale(record: Attendance) -> float:
     """From 0, if the league's transactions are known up to now, to 1 if none are from the last two months."""
     return min(record.context.league.rosters.days_without_transactions(record.context.date) / 60, 1)
+
+
+@FEATURES.add
+def transactions_known(record: Attendance) -> float:
+    """How many of the season's transactions are known, as a share of those of a whole summer."""
+    return min(record.context.league.rosters.transactions_by(record.context.date) / SUMMER_TRANSACTIONS, 1)
 
 
 @FEATURES.add
@@ -270,12 +304,16 @@ def is_playoffs(record: Attendance) -> bool:
 
 
 @FEATURES.add
+def standing_in_playoffs(record: Attendance) -> Floats:
+    """For a playoff game, his usual share if he played in the team's last."""
+    return np.asarray(record.usual * (record.missed == 0) * record.context.is_playoffs)
+
+
+@FEATURES.add
 def played_yesterday(record: Attendance) -> bool:
     """Whether the one game forecast is known to be the second in two days."""
     today, last = record.context.when.date, record.past.dates[-1] if record.games else ""
-    if not (today and last and record.context.horizon == 1):
-        return False
-    return (date.fromisoformat(today) - date.fromisoformat(last)).days == 1
+    return bool(today and last and record.context.horizon == 1 and days_between(last, today) == 1)
 
 
 @FEATURES.add

@@ -36,17 +36,16 @@ class League:
     @cached_property
     def teams(self) -> list[str]:
         """Those with a game that counts, and those of the season that have yet to play any."""
-        waiting = set(self.season.teams).difference(self.season.stints["team"].unique())
+        waiting = set(self.rosters.teams).difference(self.season.stints["team"].unique())
         return sorted(waiting.union(teams_under(self.season, self.keep) if len(self.season.games) else ()))
 
     @property
     def rosters(self) -> Rosters:
         return rosters_of(self.season, self.prior)
 
-    @cached_property
+    @property
     def names(self) -> dict[str, str]:
-        """Every player's name by id, whether or not he has a game in the season."""
-        return self.rosters.names | self.season.names
+        return self.rosters.names
 
     @memoize(4)
     def ratings(self, day: int) -> Ratings:
@@ -58,7 +57,7 @@ class League:
     @memoize()
     def games(self, team: str) -> TeamGames:
         season = self.season
-        if team in season.teams and not (season.stints["team"] == team).any():
+        if team in season.all_teams and not (season.stints["team"] == team).any():
             return TeamGames(season, team, team_games(season)[:0], season.stints[:0], season.stints[:0], self.keep)
         own = select(season, team, self.keep)
         require_order(own.games)
@@ -191,7 +190,7 @@ class ForecastContext:
             return rules_of(games.iloc[max(self.played - 1, 0)])
         if self.league.prior:
             return rules_of(self.league.prior.games.iloc[-1])
-        return league_rules(*league_and_year(season.games, season.schedule))
+        return league_rules(*league_and_year(season.games, season.schedule, season.rosters))
 
     @property
     def game_seconds(self) -> int:

@@ -11,7 +11,7 @@ Array = Any
 Weights = Mapping[str, Array]
 ROUNDS = 2
 FURTHEST = 6  # standard units
-HEADS = 6  # the outputs for a player, beside his rotation
+HEADS = 7  # the outputs for a player, beside his rotation
 
 
 class PlayerFeatures(NamedTuple):
@@ -48,11 +48,13 @@ def player_network(weights: Weights, inputs: PlayerFeatures) -> PlayerOutputs:
         heard = [inputs.links[..., kind, :, :] @ said for kind in range(inputs.links.shape[-3])]
         state = state + swish(dense(weights, f"hear{step}", xp.concat([state, *heard], axis=-1)))
     outputs = dense(weights, "output", state)
-    claim, below, skew, above, p_used, vacancy = (outputs[..., column] for column in range(HEADS))
+    claim, trust, below, skew, above, p_used, vacancy = (outputs[..., column] for column in range(HEADS))
     vacancy = xp.sum(vacancy * inputs.links[..., -1, 0, :], axis=-1, keepdims=True)
     newcomers = 3 * sigmoid(vacancy - 4) * inputs.is_open
     p_available, may_play = inputs.p_available, inputs.p_available > 0
-    shares = _fit_to_total(claim + logit(0.02 + 0.96 * inputs.role), p_available, 5 - newcomers)
+    # Where the network trusts a routine, it need only leave the role as it is.
+    claim = claim * sigmoid(2 - trust) + logit(0.01 + 0.988 * inputs.role)
+    shares = _fit_to_total(claim, p_available, 5 - newcomers)
     rotation = outputs[..., HEADS:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)
     starts = _fit_to_total(rotation[..., 0], p_available, 5 - newcomers / 2)
     return PlayerOutputs(

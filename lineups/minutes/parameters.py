@@ -22,7 +22,7 @@ FEATURES: dict[str, Features[Any]] = {
 class Networks(NamedTuple):
     fitted_on: list[str]  # the seasons' names
     seed: int
-    availability: Weights
+    availability: list[Weights]
     players: list[Weights]  # each left out one of those seasons, and their outputs are averaged
     units: list[Weights]
     widths: list[float]  # by `players.horizon_kind`: what makes intervals hold 80% of the time on seasons left out
@@ -35,9 +35,8 @@ def shipped() -> Networks:
 
 def read(path: Path) -> Networks:
     fields = read_weights(path, FEATURES)
-    for kind in ("players", "units"):
+    for kind in ("availability", "players", "units"):
         fields[kind] = [{name: np.array(values) for name, values in weights.items()} for weights in fields[kind]]
-    fields["availability"] = {name: np.array(values) for name, values in fields["availability"].items()}
     return Networks(**fields)
 
 

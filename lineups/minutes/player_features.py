@@ -38,7 +38,8 @@ class SquadHistory(Attendance):
         # How much more of each player there was in each game than there will be.
         self.surplus = (self.listed - p_available) * self.used_role
         self.swaps, self.rivals = swap_shares(self.past), rivals(self.past)
-        self.last_rotation = (self.past.on_court * ((self.later_played == 0) & self.played)[:, :, None]).sum(axis=0)
+        last_game = (self.past.on_court * ((self.later_played == 0) & self.played)[:, :, None]).sum(axis=0)
+        self.last_rotation = np.where(self.is_new[:, None], self.rotation, last_game)
 
     @cached_property
     def elsewhere(self) -> list[Career]:
@@ -88,7 +89,7 @@ for shared in (
     *(availability.games_last_season, availability.has_prior, availability.transactions_are_stale),
     *(availability.team_games, availability.season_played, availability.season_ending, availability.is_playoffs),
     *(availability.horizon, availability.team_form, availability.last_margin, availability.team_volatility),
-    availability.is_reported,
+    *(availability.is_reported, availability.transactions_known),
 ):
     FEATURES.add(shared)
 
@@ -265,6 +266,20 @@ def starts_brought(squad: SquadHistory) -> Floats:
 
 
 @FEATURES.add
+def scoring_brought(squad: SquadHistory) -> Floats:
+    """`starts_brought`, times how far he scores above his share of the time. It marks out a star from a starter."""
+    return np.asarray(starts_brought(squad) * availability.scoring(squad).clip(0))
+
+
+@FEATURES.add
+def star_comes_in(squad: SquadHistory) -> Floats:
+    """The square of a starter's scoring, if he is said to be fit and was not in the last game, here or elsewhere."""
+    comes_in = squad.context.playing & (squad.is_new | (squad.missed > 0))
+    scoring = 10 * availability.scoring(squad).clip(0)
+    return np.asarray(comes_in * availability.career_starts(squad, 10) * scoring**2)
+
+
+@FEATURES.add
 def changed_teams(squad: SquadHistory) -> Floats:
     """Whether his games elsewhere were last for another team, fading as he plays for this one."""
     return np.asarray([(career.teams[-1:] != squad.context.team).any() for career in squad.elsewhere] * squad.freshness)
@@ -302,9 +317,22 @@ def role_in_playoffs(squad: SquadHistory) -> Floats:
 
 
 @FEATURES.add
+def standing_in_playoffs(squad: SquadHistory) -> Floats:
+    """For a playoff game, how far his share of the season's games that he played in is above a half."""
+    return (squad.when_used(squad.past.contested, 30, squad.prior) - 0.5) * squad.context.is_playoffs
+
+
+@FEATURES.add
 def rank_by_role(squad: SquadHistory) -> Floats:
     """His place in the rotation, among those expected to be available."""
     return squad.rank(squad.role)
+
+
+@FEATURES.add
+def rank_among_starters(squad: SquadHistory) -> Floats:
+    """His place among them by his time, his scoring and how often he starts, for any team. Past eighth is as eighth."""
+    claim = availability.career_starts(squad, 10) * (squad.usual + 2 * availability.scoring(squad).clip(0))
+    return np.minimum(squad.rank(claim), 7)
 
 
 @FEATURES.add

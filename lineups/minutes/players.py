@@ -34,7 +34,7 @@ def expected_shares(context: ForecastContext) -> dict[str, float]:
 
 
 @memoize()
-def roster_table(context: ForecastContext) -> pd.DataFrame:
+def fitness_table(context: ForecastContext) -> pd.DataFrame:
     """The `attendance_table`, with the shipped network's chances."""
     if not context.players:
         empty = {"on_team": False, "usual_seconds": 0.0, "games_missed": 0, "p_available": 0.0, "in_doubt": False}
@@ -102,9 +102,9 @@ def horizon_kind(horizon: int) -> int:
 
 
 def widened(players: PlayerOutputs, width: float) -> tuple[Floats, Floats]:
-    """The intervals, scaled about the forecast. One that would only just miss zero takes it in."""
+    """The intervals, scaled about the forecast. One that would only just miss none, or the whole game, takes it in."""
     low, high = (players.shares + width * (end - players.shares) for end in (players.low, players.high))
-    return np.where(low > NEARLY_NONE, low, 0), high
+    return np.where(low > NEARLY_NONE, low, 0), np.where(high < 1 - NEARLY_NONE, high, 1)
 
 
 def _mean_outputs(networks: Sequence[Weights], context: ForecastContext, available: Floats) -> PlayerOutputs:

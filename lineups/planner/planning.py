@@ -10,7 +10,7 @@ import pandas as pd
 from lineups.forecast.one_game.slates import WHAT_TO_IMPORT, Slate, UnknownTeam, open_slate
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import ForecastContext, league_of
-from lineups.minutes.players import roster_table
+from lineups.minutes.players import fitness_table
 from lineups.planner import program
 from lineups.planner.rotation import Rotation
 from lineups.planner.rules import conflict, counted_on, ruled_out
@@ -162,14 +162,15 @@ def _close_game(base: Baseline, asked: Requests) -> ForecastContext:
     out = asked.out | (ruled_out(asked) & asked.chances.keys())
     requests = replace(asked, out=out, playing=frozenset(), moves={}, chances={}, opponent=None, margin=None)
     requests = replace(requests, complete=True, reported=False, close=True)
-    context = base.context.given(asked)  # which refuses what contradicts itself, such as a player both out and in
-    return context.given(replace(requests, playing=_squad(context, requests)))
+    # `_squad` names the requests that conflict, so it goes before the plainer refusal of a player both out and in.
+    squad = _squad(base.context.given(replace(asked, out=asked.out - asked.named_in)), asked, requests)
+    return base.context.given(asked).given(replace(requests, playing=squad))
 
 
-def _squad(context: ForecastContext, requests: Requests) -> frozenset[str]:
+def _squad(context: ForecastContext, asked: Requests, requests: Requests) -> frozenset[str]:
     """Those who are likelier to be fit than not. If a sheet needs more, the likeliest of the rest are called on."""
-    asked, clock = context.requests, Clock(context.rules)
-    chances = roster_table(context).query("on_team")["p_available"].drop(list(ruled_out(asked)), errors="ignore")
+    clock = Clock(context.rules)
+    chances = fitness_table(context).query("on_team")["p_available"].drop(list(ruled_out(asked)), errors="ignore")
     fit = counted_on(asked).intersection(chances.index).union(chances.index[chances >= 0.5])
     reserves = chances[chances > 0].drop(list(fit), errors="ignore").sort_values(ascending=False, kind="stable").index
     for called in range(len(reserves) + 1):

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from lineups.forecast.one_game.report import NO_REPORT, Report
+from lineups.minutes.context import ForecastContext
 from lineups.planner.planning import Plan
 from lineups.planner.reports import absent, notes, requested
 from lineups.planner.sheet import spell_table, verdict
@@ -25,13 +26,18 @@ def printable(plan: Plan, sheet: pd.DataFrame, report: Report = NO_REPORT) -> by
     title = labels.team_name(context.league.season, context.team)
     if plan.opponent:
         title += f" v {labels.team_name(context.league.season, plan.opponent.context.team)}"
-    last = context.games.games.iloc[-1]
-    after = f"after the game of {last['date']}" if pd.notna(last["date"]) else f"after game {last['number']}"
-    title += f": game sheet, {plan.date or after}"
+    title += f": game sheet, {plan.date or _after(context)}"
     facts = {"Requests": "; ".join(requested(plan)) or "none", "Out": ", ".join(absent(plan)) or "nobody"}
     remarks = [report.note, *verdict(plan, sheet), *notes(plan)]
     orders = sheet.to_dict("records")
     return render("game_sheet", title, facts, remarks, _picture(plan), orders, bool(plan.opponent)).encode()
+
+
+def _after(context: ForecastContext) -> str:
+    if not context.played:
+        return "first game"
+    last = context.games.games.iloc[-1]
+    return f"after the game of {last['date']}" if pd.notna(last["date"]) else f"after game {last['number']}"
 
 
 def _picture(plan: Plan) -> tuple[list[str], list[dict[str, Any]]]:

@@ -248,7 +248,7 @@ def player_seasons(season: Season, player_id: str) -> pd.DataFrame:
     rows = []
     for name, path in library.season_files().items():
         with suppress(UnreadableSeason, CannotRate):  # each is reported where that season is opened
-            if read_games(path)["league"].iloc[0] != season.games["league"].iloc[0]:
+            if season.games["league"].iloc[0] not in read_games(path)["league"][:1].tolist():
                 continue
             other = library.shared(name)
             if own_id := ids_in(other, season).get(player_id):

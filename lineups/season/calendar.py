@@ -33,7 +33,7 @@ def games_left(season: Season, team: str) -> int | None:
     regular = games[games["game_type"] == "regular"]
     if (games["game_type"] == "playoffs").any():
         return 0
-    length = season_length(*league_and_year(regular if len(regular) else season.games, season.schedule))
+    length = season_length(*league_and_year(regular if len(regular) else season.games, season.schedule, season.rosters))
     return max(length - len(regular), 0) if length else None
 
 
@@ -69,6 +69,11 @@ def _of_rosters(rosters: pd.DataFrame) -> tuple[str, int]:
 def days_later(date: str, days: int) -> str:
     """The ISO date so many days after this one."""
     return (calendar_date.fromisoformat(date) + timedelta(days=days)).isoformat()
+
+
+def days_between(first: str, last: str) -> int:
+    """How many days one ISO date is after another."""
+    return (calendar_date.fromisoformat(last) - calendar_date.fromisoformat(first)).days
 
 
 def date_after_all(season: Season) -> str:

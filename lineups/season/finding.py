@@ -22,14 +22,13 @@ def everyone_of(season: Season, team: str) -> list[str]:
     return units.players_in(season.stints.loc[season.stints["team"] == team, "lineup"].unique().tolist())
 
 
-def find_team(season: Season, text: str, teams: Sequence[str] | None = None) -> str:
+def find_team(season: Season, text: str) -> str:
     """The team that a user means, in any letter case: by its code, by another site's code, or by its name.
 
     season: the season.
     text: the code or the name.
-    teams: the codes to choose from, such as `season.all_teams`. By default, `season.teams`.
     """
-    teams = teams or season.teams
+    teams = season.all_teams
     if text in teams:
         return text
     if team := team_among(season, text, teams, league_and_year(season.games, season.schedule, season.rosters)[0]):

@@ -33,7 +33,7 @@ def roster_table(
     """
     rosters = rosters_of(season, prior_season(season, prior))
     day, date = _moment(rosters, date)
-    teams, names = [find_team(season, team, season.all_teams)] if team else season.all_teams, player_names(rosters)
+    teams, names = [find_team(season, team)] if team else season.all_teams, rosters.names
     rows = [
         (code, key, names[key], one.since, one.source, one.position, one.contract, _last_game(rosters, key, day))
         for code in teams
@@ -64,8 +64,8 @@ def corrections(
     """
     rosters = rosters_of(season, prior_season(season, prior))
     day, date = _moment(rosters, date)
-    names, moves, said = player_names(rosters), [], []
-    team = team and find_team(season, team, season.all_teams)
+    names, moves, said = dict(rosters.names), [], []
+    team = team and find_team(season, team)
 
     def move(code: str, key: str, change: str) -> None:
         moves.append(Move(date, code, key, names[key].removesuffix(f" ({key})"), change, MoveSource.CORRECTION))
@@ -77,7 +77,7 @@ def corrections(
         move(old, key, "left")
         said.append(f"{names[key]} is off {old} from {date}.")
     for text, code in add:
-        code = find_team(season, code, season.all_teams)
+        code = find_team(season, code)
         if not rosters.members(code, day, date):
             raise ValueError(f"nothing is known of who else is on {code} on {date}. {HOW_TO_KNOW}")
         key = _joining(season, text, code, names)
@@ -93,14 +93,9 @@ def corrections(
     return moves, said
 
 
-def player_names(rosters: Rosters) -> dict[str, str]:
-    """The name of everyone who is in the season's games, its rosters or its prior, by id."""
-    return rosters.names | rosters.season.names
-
-
 def _moment(rosters: Rosters, date: str | None) -> tuple[int, str]:
     """The day and the date that `Rosters` takes."""
-    season, prior = rosters.season, rosters.prior
+    season = rosters.season
     end, last_day = date_after_all(season), max(game_days(season).values(), default=0)
     try:
         date = calendar_date.fromisoformat(date or end).isoformat()
@@ -108,8 +103,7 @@ def _moment(rosters: Rosters, date: str | None) -> tuple[int, str]:
         raise ValueError(f"{date!r} is not a date such as 2025-01-31") from error
     if date >= end:
         return last_day + 1, date
-    if prior and date <= max(prior.games["date"].dropna(), default=""):
-        raise ValueError(f"the prior season had not ended by {date}; choose that season, or a later date")
+    rosters.require_after_prior(date)
     if last_day and season.games["date"].isna().all():
         raise ValueError("this season's games have no dates, so its rosters are known only after the last of them")
     return day_of(season, date), date

@@ -1,10 +1,9 @@
 """Who is on a team on a date: from the prior season, then transactions, rosters and games in the order of time."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date as calendar_date
-from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,13 +11,12 @@ import numpy as np
 
 from lineups.cache import memoize
 from lineups.season import Season
-from lineups.season.calendar import game_days
+from lineups.season.calendar import date_after_all, days_between, days_later, game_days
 from lineups.season.finding import NoSuchPlayer, everyone_of, find_among, same_players
 from lineups.team.careers import NO_CAREER, Career, careers
-from scrapers.game import MoveSource
+from scrapers.game import TRANSACTIONS, MoveSource
 
 GAME, PRIOR_SEASON = "game", "prior season"
-TRANSACTIONS = (MoveSource.SIGNING, MoveSource.TRADE, MoveSource.WAIVER)
 # The league doesn't give the order within a day. A player is more often signed and waived at once than the reverse.
 ORDER_IN_A_DAY = {"listed": 0, "joined": 1, "left": 2, MoveSource.CORRECTION: 3, GAME: 4}
 
@@ -66,16 +64,15 @@ class Rosters:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """The names of those who have no game in the season, by id."""
+        """Every player's name by id, whether or not he has a game in the season."""
         tables = [self.prior.rosters, self.season.rosters, self.prior.players] if self.prior else [self.season.rosters]
         names = {self.ids[key]: name for table in tables for key, name in table[["player_id", "name"]].to_numpy()}
-        return {key: name for key, name in names.items() if key not in self.season.names}
+        return names | self.season.names
 
     @cached_property
     def last_date(self) -> str:
         """The date of a moment after all that is stored."""
-        last_game = self.season.games["date"].dropna().tolist()[-1:]
-        return max([*(_days_later(date, 1) for date in last_game), *self.season.rosters["date"]], default="")
+        return date_after_all(self.season)
 
     def prior_career(self, player: str) -> Career:
         return self._prior_careers.get(player, NO_CAREER)
@@ -99,6 +96,12 @@ class Rosters:
                 members[player] = member
         return members if is_known else {}
 
+    def require_after_prior(self, date: str) -> None:
+        """A forecast from a date within the prior season would know that season's later games."""
+        ended = max(self.prior.games["date"].dropna(), default="") if self.prior else ""
+        if date <= ended and date < min(self.season.games["date"].dropna(), default="9"):
+            raise ValueError(f"the prior season had not ended by {date}; choose that season, or a later date")
+
     def ever_on(self, team: str) -> list[str]:
         """The ids of all who are on the team at any time in the season, or were in the prior one."""
         return self._candidates.get(team, [])
@@ -113,7 +116,14 @@ class Rosters:
         with suppress(NoSuchPlayer):
             waiting = {key: self.names[key] for key in current - names.keys()}
             return find_among(text, names | waiting, played | current, one_team=len(self.season.teams) == 1)
-        return find_among(text, self.names, on_teams)
+        return find_among(text, {key: name for key, name in self.names.items() if key not in names}, on_teams)
+
+    @cached_property
+    def teams(self) -> list[str]:
+        """Those that have games, and those yet to play whose players are known."""
+        waiting = set(self.season.all_teams).difference(self.season.teams)
+        known = [team for team in waiting if self.members(team, self._last_day + 1, self.last_date)]
+        return sorted([*self.season.teams, *known])
 
     def team_of(self, player: str, day: int, date: str) -> str | None:
         """The team that he is on, if any."""
@@ -122,12 +132,12 @@ class Rosters:
 
     def days_without_transactions(self, date: str) -> float:
         """How long before this date the latest known transaction was. It is infinite if there is none."""
-        place = int(np.searchsorted(self._transaction_dates, date, side="right"))
-        if not place:
-            return np.inf
-        return (
-            calendar_date.fromisoformat(date) - calendar_date.fromisoformat(self._transaction_dates[place - 1])
-        ).days
+        known = self.transactions_by(date)
+        return days_between(self._transaction_dates[known - 1], date) if known else np.inf
+
+    def transactions_by(self, date: str) -> int:
+        """How many of the season's transactions are known on this date."""
+        return bisect_right(self._transaction_dates, date)
 
     @cached_property
     def _last_day(self) -> int:
@@ -136,7 +146,7 @@ class Rosters:
     @cached_property
     def _transaction_dates(self) -> list[str]:
         rows = self.season.rosters
-        return sorted(set(rows.loc[rows["source"].isin(TRANSACTIONS), "date"]))
+        return sorted(rows.loc[rows["source"].isin(TRANSACTIONS), "date"])
 
     @cached_property
     def _prior_careers(self) -> dict[str, Career]:
@@ -210,10 +220,6 @@ def _replayed(evidence: list[Evidence], date: str) -> Member | None:
         if member.source != source or one.position:
             member = member._replace(source=source, position=one.position or member.position)
         if one.source in (MoveSource.SIGNING, MoveSource.CORRECTION):
-            until = _days_later(one.date, 9) if one.contract == "ten-day" else ""
+            until = days_later(one.date, 9) if one.contract == "ten-day" else ""
             member = member._replace(contract=one.contract, until=until)
     return None if member and member.until and date > member.until else member
-
-
-def _days_later(date: str, days: int) -> str:
-    return (calendar_date.fromisoformat(date) + timedelta(days=days)).isoformat()

@@ -133,7 +133,7 @@ def select(season: Season, team: str, keep: Filter | None = None) -> TeamGames:
         keep = keep._replace(playoffs=True)
     games = _games(season, team, keep)
     if games.empty or not (selection := _selected(season, team, games, keep)):
-        raise NothingSelected(_why_nothing(team, keep))
+        raise NothingSelected(_why_nothing(team, keep) if team in season.teams else f"{team} has yet to play")
     return selection
 
 

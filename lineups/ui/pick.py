@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lineups import library
 from lineups.library.priors import NONE, prior_name, prior_season
@@ -74,9 +75,9 @@ def team_title(season: Season, code: str) -> str:
     return text.markdown(labels.team_name(season, code))
 
 
-def team(season: Season, among: list[str] | None = None) -> str:
+def team(season: Season, among: list[str] | None = None, place: DeltaGenerator = st.sidebar) -> str:
     """The chosen team, of the season's or of those in `among`. One team's season opens on that team."""
-    with st.sidebar:
+    with place:
         return url.select("Team", "team", teams_in_order(season, among), format_func=labels.team_names(season).get)
 
 

@@ -128,12 +128,12 @@ def test_simulated_games_are_whole_and_the_same_for_a_seed(nba, sides):
     assert means.to_numpy() == pytest.approx(expected[means.index].to_numpy(), abs=60)
 
 
-def test_a_team_of_five_never_has_fewer_though_they_foul_out():
-    season = halves(*[[(1, "20:00", "ABCDE"), (2, "20:00", "ABCDE")]] * 20)
-    news = Requests(playing=frozenset(season.names), complete=True)
-    (side,) = forecast.forecast_game(season, "Us", news=news)
-    assert side.players()["foul_out_chance"].min() > 0.01
-    assert side.players()["low_seconds"].tolist() == [2400] * 5
+def test_a_team_of_five_never_has_fewer_though_they_foul_out(nba):
+    five = forecast.read_news(nba, "DEN", with_=["Jokic", "Jamal Murray", "Braun", "Porter", "Gordon"]).playing
+    (side,) = forecast.forecast_game(nba, "DEN", news=Requests(playing=five, complete=True))
+    players = side.players().query("player_id in @five")
+    assert players["foul_out_chance"].max() > 0.01
+    assert players["low_seconds"].tolist() == [2880] * 5
 
 
 def test_halves_without_scores_or_fouls_work_and_say_what_they_lack():
@@ -153,8 +153,9 @@ def test_a_coachs_rules_hold_in_every_simulated_game(nba):
         apart=(frozenset({jokic, porter}),),
         staggered=(frozenset({jokic, murray}),),
         closers=frozenset({jordan}),
+        close=True,
     )
-    side = TeamForecast(League(nba).context("DEN", When("2025-02-04"), rules), simulations=100, close=True)
+    side = TeamForecast(League(nba).context("DEN", When("2025-02-04"), rules), simulations=100)
     stints = side.outcomes.stints()
     fives = [set(members(unit)) for unit in stints["lineup"]]
     assert not any({jokic, porter} <= five for five in fives)

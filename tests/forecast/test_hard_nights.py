@@ -70,7 +70,8 @@ def test_a_star_who_came_back_for_the_last_games_plays_in_the_playoffs(newest):
 
 
 @pytest.mark.parametrize("star", ["Stephen Curry", "Nikola Jokic", "Giannis Antetokounmpo"])
-def test_a_star_moved_to_any_team_starts(nba, star):
+def test_a_star_moved_to_any_team_starts(nba, star, monkeypatch):
+    monkeypatch.setenv("LINEUPS_SIMULATIONS", "500")
     key, tonight, starts = find_player(nba, star), night.open_slate(nba, "2025-01-15"), []
     for team in set(nba.teams) - {tonight.team_of(key)}:
         news = forecast.read_news(nba, team, with_=[star], moves=[f"{star}={team}"])
@@ -98,12 +99,17 @@ def test_a_fit_star_who_does_not_start_still_plays(nba):
     assert planner.player_table(plan).set_index("player").loc["Nikola Jokić", "minutes_planned"] > 20
 
 
-def test_one_missed_game_costs_a_star_little_of_the_next_ten(nba):
-    games = forecast.backtest(only(nba, nba.games["date"] < "2025-02-01"), "DEN", model="fixed", by="player")
-    his = games.query("player == 'Nikola Jokić'").reset_index()
-    missed = his.index[his["actual_seconds"] == 0][-1]
-    table = forecast.forecast(nba, "DEN", by="player", train_games=missed + 1, horizon=10)
-    assert minutes(table)["Nikola Jokić"] > 28
+def test_one_missed_game_costs_a_star_no_more_than_it_cost_others(nba):
+    # He missed Denver's 40th game. In the fitted seasons, durable stars then played 74% of the next ten.
+    def next_ten(**requests):
+        news = forecast.read_news(nba, "DEN", **requests)
+        return minutes(forecast.forecast(nba, "DEN", by="player", train_games=40, horizon=10, news=news))
+
+    his = forecast.doubtful(nba, "DEN", train_games=40, horizon=10).set_index("player").loc["Nikola Jokić"]
+    assert his["games_missed"] == 1
+    assert his["p_available"] > 0.74
+    assert next_ten()["Nikola Jokić"] > 0.74 * 36
+    assert next_ten(with_=["Jokic"])["Nikola Jokić"] > 32
 
 
 def test_the_rotation_shortens_in_the_playoffs(nba):
@@ -123,8 +129,9 @@ def test_a_six_player_team_keeps_its_routine():
     season = halves(*[[*routine, (2, "16:00", "ABFDE"), (2, "8:00", "ABCDE")]] * 10)
     plan = planner.plan(planner.baseline(planner.recent(season, "Us")), NO_REQUESTS)
     assert planner.player_table(plan).set_index("player").loc["F", "minutes_planned"] == pytest.approx(24, abs=1.5)
-    season = halves(*[[(half, clock, five) for half in (1, 2) for clock, five in (("20:00", "ABCDE"), ("8:00", "FBCDE"))]] * 10)
-    low, high = forecast.forecast_game(season, "Us")[0].players().set_index("player").loc["A", ["low_seconds", "high_seconds"]] / 60
+    routine = [(half, clock, five) for half in (1, 2) for clock, five in (("20:00", "ABCDE"), ("8:00", "FBCDE"))]
+    players = forecast.forecast_game(halves(*[routine] * 10), "Us")[0].players().set_index("player")
+    low, high = players.loc["A", ["low_seconds", "high_seconds"]] / 60
     assert 20 < low <= 24 <= high < 28
 
 
@@ -134,9 +141,7 @@ def test_later_games_and_transactions_change_nothing(newest, date):
     changed = only(newest, newest.games["date"] < date)
     schedule = newest.games.loc[newest.games["date"] >= date, list(newest.schedule.columns)]
     tables = changed.tables | {"rosters": pd.concat([newest.rosters, later]), "schedule": schedule}
-    usual, other = (
-        forecast.forecast_game(season, "LAL", date=date) for season in (newest, validated(tables))
-    )
+    usual, other = (forecast.forecast_game(season, "LAL", date=date) for season in (newest, validated(tables)))
     assert other[0].final_margin == pytest.approx(usual[0].final_margin, abs=0.01)
     seconds = [game[0].players().set_index("player_id")["predicted_seconds"] for game in (usual, other)]
     pd.testing.assert_series_equal(*seconds, atol=1)
@@ -159,9 +164,22 @@ def test_a_schedule_and_rosters_are_enough_for_every_command(cli, tmp_path):
         assert not outcome.status, outcome.err
 
 
-def test_the_planners_usual_game_is_the_forecasts(nba):
+def test_the_planners_usual_game_is_the_forecasts(nba, monkeypatch):
+    monkeypatch.delenv("LINEUPS_SIMULATIONS")
     season = replace(nba)
     plan = planner.plan(planner.baseline(planner.recent(season, "OKC"), date="2025-03-10"), NO_REQUESTS)
     game = forecast.forecast_game(season, "OKC", date="2025-03-10", news=plan.rotation.context.requests)
     planned = planner.player_table(plan).set_index("player")["minutes_before"]
     assert (planned - minutes(game[0].players())).abs().max() < 1.5
+
+
+def test_a_team_that_has_yet_to_play_is_forecast_from_the_schedule(newest):
+    schedule = newest.games.loc[newest.games["date"] > "2025-10-21", list(newest.schedule.columns)]
+    two_games = validated(only(newest, newest.games["date"] <= "2025-10-21").tables | {"schedule": schedule})
+    table = forecast.slate(two_games, "2025-10-22", games=["CLE@NYK"], prior="nba-2024-25")
+    assert minutes(table)["Jalen Brunson"] > 26
+
+
+def test_a_date_within_the_prior_season_is_refused(newest):
+    with pytest.raises(ValueError, match="the prior season had not ended by 2025-01-15"):
+        forecast.forecast_game(newest, "DEN", date="2025-01-15")

@@ -113,6 +113,7 @@ def test_the_leagues_report_is_read_however_its_lines_break(nba, saved):
         ("1. nikola jokic (wrist) is a game-time decision", {"Nikola Jokić": "Questionable"}),
         ("LAL: LeBron James (ankle) won’t play", {"LeBron James": "Out"}),
         ("Chris Paul, George Williams", {"Chris Paul": "Out"}),
+        ("Chris Paul, George Hill", {"Chris Paul": "Out"}),
         ("Karl-Anthony Towns; N. Jokic", {"Karl-Anthony Towns": "Out", "Nikola Jokić": "Out"}),
         ("Jayson Tatum out, Jaylen Brown probable", {"Jayson Tatum": "Out", "Jaylen Brown": "Probable"}),
         (
@@ -258,7 +259,6 @@ def test_usual_abbreviations_and_reasons_are_understood(nba, text, meant):
         "Nikola Jokic back",
         "Nikola Jokic out?",
         "Nikola Jokic out of the protocol",
-        "Chris Paul, George Hill",
         "Starters:\nNikola Jokic",
         "player,status\nNikola Jokic,out of the woods",
         "player,team,chance\nNikola Jokic,DEN,50%",

@@ -220,9 +220,6 @@ def test_a_season_without_games_has_a_default_prior_and_is_none(text):
         "backtest next",
         "table next groups",
         "paper 3 --season next",
-        "simulate next --team DEN",
-        "matchups next --team DEN",
-        "live next --team DEN --period 2",
     ],
 )
 def test_a_command_that_needs_games_says_so(cli, tmp_path, command):

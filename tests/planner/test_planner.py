@@ -111,19 +111,17 @@ def test_an_injured_player_is_out_as_in_the_forecast_until_he_is_named():
     usual = planner.plan(base, Requests(apart=(frozenset([gafford, find_player(season, "Moses Brown")]),)))
     assert planner.player_table(usual).set_index("player_id")["minutes_planned"][gafford] == 0
     assert "Daniel Gafford (missed the last 6 games)" in planner.absent(usual)
-    assert "Not in this rotation: Daniel Gafford" in planner.notes(usual)[0]
+    assert "Not in this rotation: Daniel Gafford" in planner.notes(usual)[-1]
     for requests in (Requests(playing=frozenset([gafford])), Requests(caps={gafford: 15})):
         assert planner.plan(base, requests).rotation.minutes[gafford] > 10
 
 
 def test_a_star_who_returns_closes_though_the_usual_sheet_lacks_him():
-    plan = planner.plan(base_of(games=36), Requests(pins={JOKIC: 30}))
+    plan = planner.plan(base_of(games=73), Requests(pins={JOKIC: 30}))
     assert JOKIC not in plan.baseline.rotation.minutes
     sheet = checked_sheet(plan)
     assert by_second(sheet["lineup"], sheet["minutes"] * 60)[JOKIC].tail(180).all()
-    assert planner.notes(plan) == [
-        "Missed the last game, so is not in the usual rotation, but is taken as fit: Nikola Jokić."
-    ]
+    assert planner.notes(plan) == ["Missed the last game, but is taken as fit: Nikola Jokić."]
 
 
 def test_dates_choose_the_games_and_a_traded_player_is_gone():
@@ -178,7 +176,7 @@ def test_extreme_requests(typed):
 
 
 def test_the_last_five_play_throughout():
-    plan = planner.plan(base_of(), Requests(out=frozenset(base_of().roster["player_id"][5:])))
+    plan = planner.plan(base_of(), Requests(out=frozenset(base_of().roster.index[5:])))
     assert checked_sheet(plan)["lineup"].nunique() == 1
     assert len(plan.rotation.chain.states) == 1
 
@@ -219,7 +217,7 @@ def test_a_typed_season_of_halves_with_no_scores_or_dates():
 def test_a_conflict_names_just_its_requests(typed, named):
     with pytest.raises(ValueError, match="hold: ") as refusal:
         ask(**typed)
-    assert str(refusal.value).split("hold: ")[1].split(". Taken")[0].split("; ") == named
+    assert str(refusal.value).split("hold: ")[1].split("; ") == named
 
 
 def random_requests(random, players, game):
@@ -252,7 +250,7 @@ def sheet_or_conflict(base, seed):
     try:
         plan = planner.plan(base, together(items))
     except ValueError as refusal:
-        named = str(refusal).split("hold: ")[1].split(". Taken")[0].split("; ")
+        named = str(refusal).split("hold: ")[1].split("; ")
     else:
         sheet = checked_sheet(plan)
         minutes = by_second(sheet["lineup"], sheet["minutes"] * 60).sum() / 60

@@ -132,7 +132,7 @@ def test_a_games_margin_uses_only_earlier_dates(season):
     assert margins.loc[margins["margin_from"] == "form", "date"].max() == "2030-11-05"
     game = margins[(margins["date"] == "2030-11-21") & (margins["venue"] == "home")].iloc[0]
     news = Requests(opponent=game["opponent"])
-    side, _ = forecast.forecast_game(until(season, END), game["team"], news=news, venue="home")
+    side, _ = forecast.forecast_game(until(season, END), game["team"], date=game["date"], news=news, venue="home")
     assert game["predicted_margin"] == pytest.approx(side.final_margin)
 
 

@@ -60,7 +60,7 @@ def test_a_newcomer_leaves_her_old_team_and_plays_for_no_third(wnba):
     app = start(chose=f"NYL {DAY} starts {stewart}")
     app.multiselect("choice-joins-LVA").select(stewart).run()
     assert "plays for LVA" in app.info[0].value
-    assert app.session_state["asked"].playing == {stewart}
+    assert app.session_state["asked"].moves == {stewart: "LVA"}
     assert look_at(app, "NYL").out == {stewart}
     assert not look_at(app, "SEA").named
 

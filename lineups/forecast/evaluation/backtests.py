@@ -84,9 +84,7 @@ def backtest(
             columns="has_report"
         )
     parts = [past.rows(chosen, by, line) for past in games]
-    table = named(
-        rosters_of(season, prior_season(season, prior)).names | season.names, parts, ["game_id", "date", "team"]
-    )
+    table = named(rosters_of(season, prior_season(season, prior)).names, parts, ["game_id", "date", "team"])
     return table.sort_values("team", kind="stable", ignore_index=True)
 
 

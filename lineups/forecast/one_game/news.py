@@ -7,7 +7,7 @@ import pandas as pd
 
 from lineups.forecast.one_game.report import CHANCES, Report, ReportLine
 from lineups.minutes.context import League
-from lineups.minutes.players import roster_table
+from lineups.minutes.players import fitness_table
 from lineups.season.nights import When
 from lineups.team import Requests
 
@@ -26,7 +26,7 @@ class TeamNews:
     @cached_property
     def roster(self) -> pd.DataFrame:
         """The `attendance_table` of those on the team, before any news."""
-        table = roster_table(self.league.context(self.team, self.when))
+        table = fitness_table(self.league.context(self.team, self.when))
         return table[table["on_team"]]
 
     @cached_property
@@ -61,7 +61,7 @@ class TeamNews:
         """A word or two on each player of whom something is known: the user's choice, the report's, or a guess."""
         roster, lines = self.roster, self.report.taken(self.when).items()
         if self.report.is_in_hand(self.team, self.when):
-            likely = roster_table(self.league.context(self.team, self.when, Requests(reported=True)))
+            likely = fitness_table(self.league.context(self.team, self.when, Requests(reported=True)))
             words = dict.fromkeys(likely.index[likely["p_available"] >= 0.5], NOT_LISTED)
         else:
             missed = roster.loc[roster["in_doubt"], "games_missed"].items()

@@ -169,7 +169,7 @@ class _People:
 
     def line(self, entry: Entry) -> ReportLine:
         line = ReportLine(entry.line, entry.date, entry.team, "", "", entry.status, "")
-        if entry.team and entry.team not in self.season.teams:
+        if entry.team and entry.team not in self.rosters.teams:
             return line._replace(note=f"The season has no team {entry.team}", in_doubt=len(self.season.teams) > 1)
         own = set(self.rosters.ever_on(entry.team))
         found = self._named(entry.name)
@@ -250,7 +250,7 @@ class _People:
 def _team_spellings(season: Season) -> dict[str, str]:
     """Each team by its code and name, and by its city or nickname where no other team shares that."""
     league = league_and_year(season.games, season.schedule)[0]
-    names = {team: labels.team_name(season, team) for team in season.teams}
+    names = {team: labels.team_name(season, team) for team in season.all_teams}
     parts = [
         (team_key(" ".join(part)), team)
         for team, name in names.items()

@@ -94,9 +94,11 @@ class TeamForecast:
     def outcomes(self) -> Outcomes:
         """The simulated games. Some player must be known."""
         state, (squad, first) = self.state, self._start
-        games, weights = drive(
-            chain_parameters.shipped(), squad, self.scores, first, self._seed, to_networks=self._is_whole_game
-        )
+        chain, records = chain_parameters.shipped(), self.context.league.games(self.team).games
+        # Habits from records without fouls already hold the team's foul trouble, so drawing more would count it twice.
+        if not state.time and len(records) and records["foul_limit"].isna().all():
+            chain = chain._replace(fouling=chain.fouling._replace(care=0 * chain.fouling.care))
+        games, weights = drive(chain, squad, self.scores, first, self._seed, to_networks=self._is_whole_game)
         started = first.started[:, 0] if state.time else None
         return Outcomes(squad, self.scores, games, weights, first.played[:, 0].astype(float), started)
 
@@ -227,7 +229,9 @@ def lacking(games: pd.DataFrame) -> list[str]:
     if games["home_points"].isna().all():
         notes.append("The records have no scores, so past blowouts count as usual games and the teams as even.")
     if games["foul_limit"].isna().all():
-        notes.append("The records have no fouls, so everyone is taken to foul at the usual rate.")
+        notes.append(
+            "The records have no fouls, so none are foreseen before the tip, and then the usual rate is taken."
+        )
     return notes
 
 

@@ -13,7 +13,7 @@ from lineups.forecast.one_game.side import TeamForecast, simulations
 from lineups.forecast.one_game.under_way import LiveGame, check_minutes
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import ForecastContext, League, league_of
-from lineups.minutes.players import roster_table
+from lineups.minutes.players import fitness_table
 from lineups.season import Season, find_team
 from lineups.season.games import all_games, main_team
 from lineups.season.labels import team_name
@@ -125,7 +125,7 @@ class Slate:
             chances[player] = 1.0
             if old := self.team_of(player):
                 before = replace(self, requests={}).context(old, horizon)
-                chances[player] = float(roster_table(before)["p_available"][player])
+                chances[player] = float(fitness_table(before)["p_available"][player])
         return replace(news, chances={key: max(chance, 1e-6) for key, chance in chances.items()} | dict(news.chances))
 
     def team_of(self, player: str) -> str | None:
@@ -243,6 +243,7 @@ def open_slate(
         when = When(game.date, game_id if game.played else None)
     elif date is not None:
         when = When(_checked_date(season, date))
+        league.rosters.require_after_prior(league.date(when))
     if report.dates and when.date not in report.dates and not report.taken(when):
         raise ValueError(f"the report is for {' and '.join(report.dates[:3])}, not for {when.name}")
     return Slate(league, when, report)

@@ -68,7 +68,7 @@ def read_game(season: Season, source: Source, first: str | None = None) -> LiveG
     if not game.unfinished:
         raise ValueError(f"game {game.game_id} is over, so nothing is left to forecast. Import it to keep it")
     _check_season(season, game)
-    codes = {team.casefold(): team for team in season.teams}
+    codes = {team.casefold(): team for team in season.all_teams}
     teams = {side: codes[side.casefold()] for side in (game.home, game.away) if side.casefold() in codes}
     recorded = sorted(teams.keys() & game.recorded, key=lambda side: (teams[side] != first, side != game.home))
     if not recorded:

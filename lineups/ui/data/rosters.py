@@ -11,7 +11,7 @@ from lineups.library.priors import prior_season
 from lineups.season import Season, labels
 from lineups.season.calendar import date_after_all
 from lineups.season.games import all_games
-from lineups.team.roster_table import corrections, player_names, roster_table
+from lineups.team.roster_table import corrections, roster_table
 from lineups.team.rosters import rosters_of
 from lineups.ui import grids, lists, pick, text, url
 from lineups.ui.data import saving, uploads
@@ -33,7 +33,7 @@ def show(name: str, season: Season, *, can_correct: bool) -> None:
     grids.show(table, "roster", f"{pick.season_name()} {team} roster", hide=["team"], height="content")
     if not can_correct:
         return
-    names, members = player_names(rosters_of(season, prior_season(season))), table["player_id"].tolist()
+    names, members = rosters_of(season, prior_season(season)).names, table["player_id"].tolist()
     others = sorted(names.keys() - set(members), key=names.__getitem__)
     key = f"{name} {team} {day} {len(season.rosters)} {len(members)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):

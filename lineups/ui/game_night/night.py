@@ -24,7 +24,7 @@ table = memoize(8)(GameForecast.table)
 def pick_night(season: Season, place: DeltaGenerator) -> Slate:
     """The date, from a selector in `place`, and the prior season, with the visitor's report and choices."""
     _, prior = pick.prior(season)
-    when = choices.pick_night(season, rosters_of(season, prior).names | season.names, place)
+    when = choices.pick_night(season, rosters_of(season, prior).names, place)
     with page.refusals():
         return choices.tonight(season, when, prior)
 

@@ -71,7 +71,7 @@ def pick_window(season: Season) -> int | None:
 def pick_opponent(tonight: Slate, team: str) -> str | None:
     """By default, whoever the team meets that night."""
     season, night = tonight.season, tonight.when
-    if not (others := [other for other in pick.teams_in_order(season) if other != team]):
+    if not (others := [other for other in pick.teams_in_order(season, tonight.league.teams) if other != team]):
         return None
     with st.sidebar:
         names = {NOBODY: "None"} | {other: labels.team_names(season)[other] for other in others}
