@@ -81,19 +81,20 @@ def attendance_table(context: ForecastContext, chances: Floats) -> pd.DataFrame:
     """A row for each player, by id and the busiest first.
 
     Columns: `player`, whether he is `on_team`, his `usual_seconds` when he plays, `games_missed` in a row, the
-    `p_available` of `chances`, and whether he is `in_doubt`: so likely to miss enough time that it is worth a word.
+    `p_available` of `chances`, and whether he is `in_doubt`: he is in the rotation, and may well be out again.
     """
     record = Attendance(context)
     missed = record.missed + record.missed_elsewhere
     # Without a game this season, a player with next to no chance has more likely left than been hurt.
     is_here = np.array([len(career.days) > 0 for career in context.careers], dtype=bool) | (chances > 0.05)
+    is_missed = (record.usual >= 0.25) & ((1 - chances) * record.usual >= 0.1)
     table = {
         "player": [context.league.names.get(key) or context.requests.signings.get(key, key) for key in context.players],
         "on_team": context.on_team,
         "usual_seconds": record.usual * context.game_seconds,
         "games_missed": missed.astype(int),
         "p_available": chances,
-        "in_doubt": ~context.out & is_here & (missed > 0) & ((1 - chances) * record.usual >= 0.1),
+        "in_doubt": ~context.out & is_here & (missed > 0) & is_missed,
     }
     rows = pd.DataFrame(table, pd.Index(context.players, name="player_id", dtype="str"))
     return rows.sort_values(["on_team", "usual_seconds"], ascending=False, kind="stable")
