@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lineups import forecast, library, rotations
+from lineups.forecast import night
 from lineups.library.storage import read_season
 from lineups.season import Season, team_games
 
@@ -50,7 +51,7 @@ def measure(season: Season, reports: dict[str, Path]) -> pd.DataFrame:
         players, games = [], []
         for date in dates:
             report = forecast.read_report(season, *([reports[date]] if is_told else []))
-            tonight = forecast.night.open_slate(season, date, report)
+            tonight = night.open_slate(season, date, report)
             for game in (game for game in tonight.fixtures() if game.played):
                 players.append(tonight.forecast(game).table())
                 games.append(tonight.forecast(game).table("game"))

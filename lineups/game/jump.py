@@ -67,7 +67,8 @@ def draw_players(polynomials: list[Floats], counts: Indices, uniforms: Floats) -
         (drawing,) = (counts >= count).nonzero()
         levels = polynomials[count][:, drawing]
         target = uniforms[count - 1, drawing] * levels[bound[drawing], np.arange(len(drawing))]
-        bound[drawing] = last = (levels[1:] < target).sum(axis=0)
+        # Rounding can make a level rise a little at a player without weight, whom a draw of 1 would then pick.
+        bound[drawing] = last = (levels[1:] < target * (1 - 1e-9)).sum(axis=0)
         chosen[last, drawing] = True
     return chosen
 

@@ -35,3 +35,13 @@ def test_tilting_a_normal_sample_moves_its_mean_and_keeps_its_spread():
     weights = tilt(values[:, None] - 0.3, np.array([1e-10]))
     assert weights @ values == pytest.approx(0.3)
     assert weights @ (values - 0.3) ** 2 == pytest.approx(1, abs=0.05)
+
+
+def test_the_highest_draw_never_picks_a_player_without_weight():
+    random = np.random.default_rng(1)
+    weights = random.lognormal(0, 3, (16, 201)) * (random.permuted(np.tile(np.arange(16), (201, 1)), axis=1).T < 5)
+    polynomials = jump.symmetric_polynomials(weights)
+    # Sums of the same terms in another order may differ in their last bit.
+    polynomials = [np.where(np.arange(17)[:, None] < 16, np.nextafter(rows, 0), rows) for rows in polynomials]
+    chosen = jump.draw_players(polynomials, np.full(201, 2), np.ones((5, 201)))
+    assert (chosen & (weights > 0)).sum(axis=0).tolist() == [2] * 201
