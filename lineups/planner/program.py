@@ -57,10 +57,14 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
     substitutions and settles most of each spell. These restrictions are lifted in turn if they spoil the sheet.
     """
 
+    # The fractions spread a brief appearance too thin to place it, and no search would make it a long one.
+    totals = wishes.presence.sum(axis=1)
+    is_brief = (totals >= 1) & (totals < SHORTEST_SPELL)
+
     def solved(stoppages: np.ndarray, settled: bool, nodes: int = 5) -> np.ndarray | None:
         program, on_court = _program(clock, players, requests, wishes, stoppages)
         if settled and (fractions := program.solve(relaxed=True)) is not None:
-            _settle(program, on_court[:, stoppages], fractions)
+            _settle(program, on_court[~is_brief][:, stoppages], fractions)
         values = program.solve(nodes=nodes)
         return None if values is None else values[on_court] > 0.5
 
@@ -74,7 +78,7 @@ def best_sheet(clock: Clock, players: list[str], requests: Requests, wishes: Wis
         # Any slot but a period's second and last, where a substitution would make a spell or a rest of one.
         inside = ~np.isin(np.arange(clock.slots) % clock.slots_a_period, (1, clock.slots_a_period - 1)) | spaced
         sheet = solved(spaced, settled=True)
-        if sheet is not None and keeps_minutes(sheet) and _shortest_spell(clock, sheet) >= SHORTEST_SPELL:
+        if sheet is not None and keeps_minutes(sheet) and _shortest_spell(clock, sheet[~is_brief]) >= SHORTEST_SPELL:
             return sheet
         for stoppages, settled in ((spaced, False), (inside, True), (any_time, True)):
             if (sheet := solved(stoppages, settled)) is not None and keeps_minutes(sheet):
