@@ -228,7 +228,7 @@ def just_traded(record: Attendance) -> Floats:
     days = [
         days_between(one.since or today, today) if one.source == MoveSource.TRADE else np.inf for one in record.members
     ]
-    return np.exp(-np.array(days) / 3)
+    return np.asarray(np.exp(-np.array(days) / 3))
 
 
 @FEATURES.add_each(kind=("ten-day", "two-way", "rookie"))
