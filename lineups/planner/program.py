@@ -145,7 +145,7 @@ def _program(
         halves = np.split(own, clock.halves)
         if requests.limits(key) != (0, np.inf):
             expected = periods.reshape(clock.halves, -1)[0].sum()
-            program.prefer(HALF_MISS, halves[0], least=floor(expected), most=ceil(expected))
+            program.prefer(HALF_MISS, halves[0], least=round(expected), most=round(expected))
         for half in halves:
             _price_spells(program, half, clock, longest)
     return program, on_court

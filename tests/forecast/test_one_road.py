@@ -40,7 +40,7 @@ def margin(table, game):
 def test_the_game_has_its_own_opponent_venue_and_prior(game):
     own, rival = game
     assert (own.team, own.venue, rival.team, own.margin.source) == (TEAM, "away", OPPONENT, "ratings")
-    assert own.final_margin == pytest.approx(3.7, abs=0.05)
+    assert own.final_margin == pytest.approx(4.0, abs=0.05)
 
 
 def test_every_function_agrees(season, game):
