@@ -8,7 +8,7 @@ import pandas as pd
 from lineups.cache import memoize
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.season import Season, find_player, find_team
-from lineups.season.calendar import date_after_all, day_of, game_days
+from lineups.season.calendar import day_of, game_days
 from lineups.season.finding import NoSuchPlayer
 from lineups.team.careers import career_before
 from lineups.team.rosters import Rosters, rosters_of
@@ -96,7 +96,7 @@ def corrections(
 def _moment(rosters: Rosters, date: str | None) -> tuple[int, str]:
     """The day and the date that `Rosters` takes."""
     season = rosters.season
-    end, last_day = date_after_all(season), max(game_days(season).values(), default=0)
+    end, last_day = rosters.last_date, rosters.last_day
     try:
         date = calendar_date.fromisoformat(date or end).isoformat()
     except ValueError as error:

@@ -83,7 +83,7 @@ class Rosters:
 
         Transactions alone would give only its newest players.
         """
-        is_after_all = day > self._last_day
+        is_after_all = day > self.last_day
         listings = [
             listing for listing in self._listings.get(team, []) if _is_known(listing[0], day, date, is_after_all)
         ]
@@ -112,7 +112,7 @@ class Rosters:
         played = {key for team in teams for key in everyone_of(self.season, team)}
         names = dict(zip(self.season.players["player_id"], self.season.players["name"], strict=True))
         # Who is on the team now comes before a player elsewhere, but who once was does not.
-        current = {key for team in teams for key in self.members(team, self._last_day + 1, self.last_date)}
+        current = {key for team in teams for key in self.members(team, self.last_day + 1, self.last_date)}
         with suppress(NoSuchPlayer):
             waiting = {key: self.names[key] for key in current - names.keys()}
             return find_among(text, names | waiting, played | current, one_team=len(self.season.teams) == 1)
@@ -122,7 +122,7 @@ class Rosters:
     def teams(self) -> list[str]:
         """Those that have games, and those yet to play whose players are known."""
         waiting = set(self.season.all_teams).difference(self.season.teams)
-        known = [team for team in waiting if self.members(team, self._last_day + 1, self.last_date)]
+        known = [team for team in waiting if self.members(team, self.last_day + 1, self.last_date)]
         return sorted([*self.season.teams, *known])
 
     def team_of(self, player: str, day: int, date: str) -> str | None:
@@ -140,7 +140,7 @@ class Rosters:
         return bisect_right(self._transaction_dates, date)
 
     @cached_property
-    def _last_day(self) -> int:
+    def last_day(self) -> int:
         return max(game_days(self.season).values(), default=0)
 
     @cached_property
