@@ -51,6 +51,7 @@ parameters: .venv/installed-dev
 		$(BIN)/lineups import "$(DATA)/seasons/$$name"*-v2.tar.xz "$(DATA)/schedules/$$name"*.csv \
 			"$(DATA)/rosters/NBA_Player_Movement.json.gz" --name $$name || exit 1; \
 	done
+	$(BIN)/python -m lineups.fitting.possessions $(FITTED_ON)
 	$(BIN)/python -m lineups.fitting $(FITTED_ON) --available "$(DATA)/available" --seed 1
 	$(BIN)/python -m lineups.fitting.ratings $(FITTED_ON)
 

@@ -61,6 +61,8 @@ class Stat(StrEnum):
 
 # A rebound that the feed calls neither offensive nor defensive. The shot before it tells.
 REBOUND = "rebound"
+# The kind of credit that says that a player was ejected.
+EJECTION = "ejection"
 Count = tuple[str, str]  # a player's id, or "" for the whole team, and a `Stat` or `REBOUND`
 
 

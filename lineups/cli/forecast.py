@@ -41,7 +41,7 @@ def forecast(
         int | None, typer.Option(min=1, max=1000, help="Games to forecast. By default, the rest.")
     ] = None,
     model: Model = "forecast",
-    by: Annotated[Literal["lineup", "player", "minute"], typer.Option(help="What each row is.")] = "lineup",
+    by: Annotated[Literal["lineup", "player", "minute", "box"], typer.Option(help="What each row is.")] = "lineup",
     regulation_only: options.RegulationOnly = False,
     playoffs: options.EarlierPlayoffs = None,
     prior: options.Prior = None,
@@ -57,7 +57,10 @@ def forecast(
 
     moment: dict[str, Any] = {"train_games": train_games, "date": date, "game_id": game}
     slate = options.open_slate(season, prior, team=team, **moment)
-    loaded, is_one_game = slate.season, horizon == 1 or (horizon is None and bool(game or line or by == "minute"))
+    loaded, is_one_game = (
+        slate.season,
+        horizon == 1 or (horizon is None and bool(game or line or by in ("minute", "box"))),
+    )
     news = typed.for_game(slate, team)[1] if team and is_one_game else typed.read(slate, team)
     moment |= {"regulation_only": regulation_only, "playoffs": playoffs, "prior": slate.league.prior}
     moment["horizon"] = 1 if is_one_game else horizon
@@ -81,7 +84,9 @@ def backtest(
     out: options.Out,
     team: options.Team = None,
     model: Model = "forecast",
-    by: Annotated[Literal["lineup", "player", "minute", "game"], typer.Option(help="What each row is.")] = "lineup",
+    by: Annotated[
+        Literal["lineup", "player", "minute", "box", "game", "possession"], typer.Option(help="What each row is.")
+    ] = "lineup",
     available: options.Available = None,
     at: Annotated[
         float, typer.Option(metavar="SECONDS", help="Forecast what is left of each game after this second of it.")
@@ -90,6 +95,7 @@ def backtest(
     playoffs: options.Playoffs = False,
     prior: options.Prior = None,
     line: options.Line = None,
+    game: Annotated[str | None, typer.Option(help="Only the game with this id.")] = None,
 ) -> None:
     """Forecast every game from the games of earlier dates."""
     from lineups import export, library
@@ -114,6 +120,7 @@ def backtest(
             playoffs=playoffs,
             prior=prior or USUAL,
             line=read_lines(rosters_of(loaded, prior_season(loaded, prior or USUAL)), team, line or ()),
+            game_id=game,
             progress=progress,
         )
     export.write(out, rounded(table, "forecast"))
@@ -121,7 +128,7 @@ def backtest(
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):
         typer.echo(f"Forecast without a list, for want of five names: {unlisted:,} of {len(games):,} team games.")
-    _say_what_is_lacking(loaded, table, whole_league=not team)
+    _say_what_is_lacking(loaded, table, whole_league=not (team or game or by == "possession"))
 
 
 def _say_worth(worth: "pd.DataFrame") -> None:
@@ -152,5 +159,5 @@ def _say_what_is_lacking(season: "Season", table: "pd.DataFrame", *, whole_leagu
     if undated := season.games["date"].isna().sum():
         typer.echo(f"Games without a date, taken in order of id: {undated:,}. {HOW_TO_DATE}")
     if "games" not in table or (table["games"] == 1).any():
-        for note in lacking(season.games):
+        for note in lacking(season, season.games):
             typer.echo(note)

@@ -15,6 +15,9 @@ def simulate(
     out: options.Out,
     games: Annotated[int, typer.Option(help="How many times to play the game.")] = 1000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same games.")] = 0,
+    by: Annotated[
+        Literal["stint", "box"], typer.Option(help="Each row is a stint, or a player's box score.")
+    ] = "stint",
     train_games: options.TrainGames = None,
     date: options.Date = None,
     game: options.GameId = None,
@@ -23,14 +26,14 @@ def simulate(
     *,
     typed: options.TypedRequests,
 ) -> None:
-    """Play a team's next game many times, and write every stint."""
+    """Play a team's next game many times, and write every stint or box score."""
     from lineups import export
 
     slate = options.open_slate(season, prior, playoffs, team=team, train_games=train_games, date=date, game_id=game)
     forecast = slate.game(*typed.for_game(slate, team))
-    table = forecast.simulated(games, seed)
+    table = forecast.simulated(games, seed, by)
     export.write(out, table)
-    typer.echo(f"Wrote {len(table):,} stints of {games:,} simulated games to {out}.")
+    typer.echo(f"Wrote {len(table):,} {'stints' if by == 'stint' else 'lines'} of {games:,} simulated games to {out}.")
     for note in forecast[0].lacks:
         typer.echo(note)
 
@@ -67,13 +70,15 @@ def live(
     out: options.Out,
     file: Annotated[Path | None, typer.Argument(help="The play-by-play so far. Without one, type the game.")] = None,
     by: Annotated[
-        Literal["lineup", "player", "minute", "final", "game"],
+        Literal["lineup", "player", "minute", "box", "final", "game"],
         typer.Option(help="What each row is. Final is a player's minutes in the whole game."),
     ] = "player",
     team: Annotated[str | None, typer.Option(help="The team that is typed, or that --margin is for.")] = None,
     period: Annotated[int | None, typer.Option(help="Typed: the period.")] = None,
     clock: Annotated[str, typer.Option(help="Typed: the time left in it.")] = "0:00",
     lead: Annotated[float | None, typer.Option(help="Typed: the team's lead, negative if it trails.")] = None,
+    points: Annotated[int | None, typer.Option(help="Typed: the team's points.")] = None,
+    ball: Annotated[bool | None, typer.Option("--ball/--no-ball", help="Typed: whether it has the ball.")] = None,
     played: Annotated[list[str] | None, typer.Option(metavar="PLAYER=18:30", help="Typed: minutes so far.")] = None,
     fouls: Annotated[list[str] | None, typer.Option(metavar="PLAYER=3", help="Typed: fouls so far.")] = None,
     on_court: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="Typed: each of the five.")] = None,
@@ -103,6 +108,8 @@ def live(
             on_court=on_court or (),
             fouls=fouls,
             lead=lead,
+            points=points,
+            has_ball=ball,
             opponent=typed.opponent,
             date=date,
         )

@@ -29,7 +29,7 @@ def slate(
     report: Reports = None,
     game: Games = None,
     by: Annotated[
-        Literal["player", "lineup", "minute", "game", "report"],
+        Literal["player", "lineup", "minute", "box", "game", "report"],
         typer.Option(help="What each row is. By report, a line of the report and what it was taken to mean."),
     ] = "player",
     team: Annotated[str | None, typer.Option(help="Just this team's game. A newcomer or a margin is its own.")] = None,

@@ -46,11 +46,12 @@ def _squared_error(past: Sums, future: Sums, kind: str) -> tuple[Floats, Floats]
     centres[:shared, 0] = SHARED_MEANS
     right = penalty[:, None] * centres
     right[:, :2] += past.outcomes * [1, -1 if kind == "box" else 0]
-    ratings = cho_solve((factor(past.gram, penalty), True), right)[shared:]
+    ratings = cho_solve((factor(past.half_gram, penalty), True), right)[shared:]
     # The shared terms are fitted afresh on the later games, so that only the players' part is judged.
-    cross = future.gram[:shared, shared:] @ ratings
-    refitted = np.linalg.pinv(future.gram[:shared, :shared]) @ cross
-    square = ratings.T @ future.gram[shared:, shared:] @ ratings - cross.T @ refitted
+    gram = future.gram
+    cross = gram[:shared, shared:] @ ratings
+    refitted = np.linalg.pinv(gram[:shared, :shared]) @ cross
+    square = ratings.T @ gram[shared:, shared:] @ ratings - cross.T @ refitted
     return square, ratings.T @ future.outcomes[shared:, 0] - refitted.T @ future.outcomes[:shared, 0]
 
 

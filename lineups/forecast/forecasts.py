@@ -9,6 +9,7 @@ import pandas as pd
 from lineups import markov
 from lineups.forecast.chains import repaired_chain
 from lineups.forecast.models import DEFAULT_MODEL, Model, find_model
+from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.slates import WHAT_TO_IMPORT, Slate, UnknownTeam, open_slate
 from lineups.forecast.rows import Columns, named, table_of
 from lineups.game.outcomes import Line
@@ -36,8 +37,11 @@ class Horizon(NamedTuple):
     def predict(self, model: Model, by: str, line: Line = None, opponent: str | None = None) -> Columns:
         if self.games > 1:
             return model.predict(self.context, by)
-        game = self.slate.game_of(self.team, opponent=opponent)
-        return model.one_game(self.slate.forecast(game, self.team)[0], by, line)
+        return model.one_game(self.game(opponent)[0], by, line)
+
+    def game(self, opponent: str | None = None) -> GameForecast:
+        """The first of the games."""
+        return self.slate.forecast(self.slate.game_of(self.team, opponent=opponent), self.team)
 
 
 def forecast(
@@ -59,7 +63,7 @@ def forecast(
     season: the games to learn from, and to compare with.
     team: a code or a name. By default, every team.
     model: one of `MODELS`. Given a list, the table has each one's rows, and begins with `model`.
-    by: "lineup", "player" or, for one game, "minute".
+    by: "lineup", "player" or, for one game, "minute" or "box".
     horizon: how many games. By default the later ones in the data, else the rest of the regular season, else one.
     on_training: predicts the training games themselves, as the paper's Figure 1 does.
     news: requests from `read_news`. Only the forecast model takes them.
@@ -69,9 +73,9 @@ def forecast(
     """
     names = [model] if isinstance(model, str) else model
     models = [find_model(name, by, about_the_game=news != NO_REQUESTS or line is not None) for name in names]
-    if by == "minute" or line is not None:
+    if by in ("minute", "box") or line is not None:
         if horizon not in (None, 1):
-            raise ValueError("a line, or a forecast by minute, is for one game, so the horizon must be 1")
+            raise ValueError("a line, or a forecast by minute or by box, is for one game, so the horizon must be 1")
         horizon = 1
     parts = []
     for ahead in horizons(season, team, news, horizon, **moment):
@@ -83,10 +87,15 @@ def forecast(
             "actual_seconds": history.seconds(by, games) if games.stop <= len(history.days) else None,
             "training_seconds": ahead.context.training_seconds(by),
         }
+        if by == "box":
+            game = ahead.game(news.opponent)
+            rows = table_of(game[0].columns(by, line), by, game.actual(game[0], by))
+            parts.append(rows.assign(model=DEFAULT_MODEL, game_id=game.fixture.game_id, team=ahead.team, games=1))
+            continue
         for each in models:
             rows = table_of(ahead.predict(each, by, line, news.opponent), by, known, scale)
             parts.append(rows.assign(model=each.name, team=ahead.team, games=ahead.games))
-    table = named({**news.signings, **ahead.slate.league.names}, parts, ["model", "team"])
+    table = named({**news.signings, **ahead.slate.league.names}, parts, ["model", *["game_id"] * (by == "box"), "team"])
     return table.drop(columns="model") if isinstance(model, str) else table
 
 

@@ -17,7 +17,7 @@ from lineups.minutes.players import ROUNDING, intervals, player_estimates
 from lineups.minutes.units import unit_shares
 from lineups.season.units import members
 
-BY = ("lineup", "player", "minute")
+BY = ("lineup", "player", "minute", "box")
 DEFAULT_MODEL = "forecast"
 
 
@@ -42,7 +42,7 @@ def find_model(name: str, by: str, *, about_the_game: bool) -> Model:
         raise ValueError(f"there is no model {name!r}; there are {', '.join(MODELS)}")
     if by not in BY:
         raise ValueError(f"a forecast is by {', '.join(BY[:-1])} or {BY[-1]}, not by {by!r}")
-    if (about_the_game or by == "minute") and not MODELS[name].plays_the_game:
+    if (about_the_game or by in ("minute", "box")) and not MODELS[name].plays_the_game:
         raise ValueError(f"the {name} model only repeats the past; use the forecast model to say who plays and when")
     return MODELS[name]
 

@@ -16,21 +16,28 @@ Columns = dict[str, Any]
 Known = Mapping[str, Mapping[str, float] | None]
 
 
-def player_columns(players: Sequence[str], columns: Mapping[str, Floats], others: Sequence[str] = ()) -> Columns:
-    """The columns, and zeros for the `others` that they lack. Players not yet seen have only a mean."""
+def player_columns(
+    players: Sequence[str], columns: Mapping[str, Floats], others: Sequence[str] = (), sums: Sequence[str] = ()
+) -> Columns:
+    """The columns, and zeros for the `others` that they lack. Players not yet seen have only their time and `sums`."""
     missing = [key for key in others if key not in players]
     table: Columns = {"player_id": [*players, *missing]}
     unnamed = np.array(table["player_id"]) == ""
     for name, values in columns.items():
         values = _padded(name, values, len(unnamed))
-        table[name] = values if name == "predicted_seconds" else np.where(unnamed, np.nan, values)
+        table[name] = values if name in ("predicted_seconds", *sums) else np.where(unnamed, np.nan, values)
     return table
 
 
 def table_of(columns: Columns, by: str, known: Known | None = None, games: float = 1) -> pd.DataFrame:
     """A row for each id with a prediction or a known time, the largest first. Times become those of `games` games."""
+    return pd.DataFrame(in_order(columns, by, known, games))
+
+
+def in_order(columns: Columns, by: str, known: Known | None = None, games: float = 1) -> Columns:
+    """The columns of `table_of`."""
     if by == "minute":
-        return pd.DataFrame(columns)
+        return columns
     (key, ids), *values = columns.items()
     known = known or {}
     ids = [*ids, *set().union(*filter(None, known.values())).difference(ids)]
@@ -41,7 +48,18 @@ def table_of(columns: Columns, by: str, known: Known | None = None, games: float
         table[name] = np.array([np.nan if seconds is None else seconds.get(one, 0.0) for one in ids])
     order = np.lexsort((np.array(ids), -table["predicted_seconds"]))
     front = ["predicted_seconds", *known]
-    return pd.DataFrame({key: [ids[row] for row in order], **{name: table[name][order] for name in [*front, *table]}})
+    return {key: [ids[row] for row in order], **{name: table[name][order] for name in [*front, *table]}}
+
+
+def stacked(parts: Sequence[Columns]) -> pd.DataFrame:
+    """One table from many, far more quickly than from as many frames. A single value stands for a whole column."""
+    sizes = [len(next(iter(part.values()))) for part in parts]
+    table = {}
+    for name in dict.fromkeys(name for part in parts for name in part):
+        values = [part.get(name, np.full(size, np.nan)) for part, size in zip(parts, sizes, strict=True)]
+        is_single = not isinstance(values[0], list | np.ndarray)
+        table[name] = pd.Series(values).repeat(sizes).array if is_single else np.concatenate(values)
+    return pd.DataFrame(table)
 
 
 def named(known: Mapping[str, str], parts: list[pd.DataFrame], first: list[str]) -> pd.DataFrame:
@@ -58,5 +76,8 @@ def named(known: Mapping[str, str], parts: list[pd.DataFrame], first: list[str])
 
 
 def _padded(name: str, values: Floats, length: int) -> Floats:
-    """Whoever a model leaves out has no time, no chance and no line."""
-    return np.append(values, np.full(length - len(values), np.nan if name == "line_minutes" else 0.0))
+    """Whoever a model leaves out has no time, no chance and no line. A column that is blank stays so."""
+    if name in ("team_points", "opponent_points"):
+        return np.full(length, values[0])
+    is_blank = name == "line_minutes" or name.endswith("_if_playing") or np.isnan(values).all()
+    return np.concatenate([values, np.full(length - len(values), np.nan if is_blank else 0.0)])

@@ -1,4 +1,4 @@
-"""A game as steps. In each the five may change once: at a break, or at some second of about a minute of play."""
+"""A game as steps, by which habits are looked up. A step is a break, or about a minute of play."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +9,10 @@ from lineups.arrays import Floats, Indices
 from lineups.team.history import MARKS
 from scrapers.game import Rules
 
-STEPS = 48  # of play, in regulation
+STEPS, OVERTIME_STEPS = 48, 8  # of play: in regulation, and in an overtime at most
+MOST_STEPS = 100  # to the end of the first overtime, however many periods there are
+# Closers are on court for the last twelfth of the game: four minutes in the NBA.
+CLOSING = 1 / 12
 
 
 class Steps(NamedTuple):
@@ -27,9 +30,6 @@ class Steps(NamedTuple):
     def is_break(self) -> np.ndarray:
         return np.asarray(self.start == self.end)
 
-    def part(self, kept: np.ndarray | slice) -> "Steps":
-        return Steps._make(values[kept] for values in self)
-
 
 @lru_cache(maxsize=64)
 def game_steps(rules: Rules, periods: int) -> Steps:
@@ -38,7 +38,8 @@ def game_steps(rules: Rules, periods: int) -> Steps:
     rows = []
     for period in range(1, periods + 1):
         opening, closing = rules.end(period - 1), rules.end(period)
-        edges = np.linspace(opening, closing, max(round(STEPS * rules.length(period) / regulation), 1) + 1)
+        count = max(round(STEPS * rules.length(period) / regulation), 1)
+        edges = np.linspace(opening, closing, 1 + (count if period <= rules.periods else min(count, OVERTIME_STEPS)))
         for start, end in zip([opening, *edges[:-1]], edges, strict=True):
             rows.append((period, start, end, (closing - end) / rules.length(period), max(regulation, closing) - end))
     period_of, starts, ends, period_left, left = map(np.array, zip(*rows, strict=True))

@@ -1,4 +1,4 @@
-"""The fitted game chain."""
+"""The fitted substitutions."""
 
 from functools import cache
 from pathlib import Path
@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lineups.game import features
-from lineups.game.fouls import Fouling
-from lineups.game.score import Walk
+from lineups.arrays import Floats
+from lineups.game.features import PREGAME_FEATURES
+from lineups.game.state_features import MOMENT_FEATURES, PAIR_FEATURES, STATE_FEATURES
 from lineups.library import DATA_FOLDER
 from lineups.minutes.features import Features, read_weights, write_weights
 from lineups.minutes.layers import Weights
 
 FILE = DATA_FOLDER / "game-parameters.json"
 FEATURES: dict[str, Features[Any]] = {
-    "habits": features.PREGAME_FEATURES,
-    "tonight": features.STATE_FEATURES,
-    "groups": features.GROUP_FEATURES,
-    "pairs": features.PAIR_FEATURES,
+    "habits": PREGAME_FEATURES,
+    "moment": MOMENT_FEATURES,
+    "state": STATE_FEATURES,
+    "pairs": PAIR_FEATURES,
 }
 
 
@@ -26,9 +26,8 @@ class GameChain(NamedTuple):
     fitted_on: list[str]  # the seasons' names
     seed: int
     jump: Weights
-    walk: Walk
-    fouling: Fouling
-    staggered: float  # the share of steps with several substitutions in which they come at two moments
+    care: Floats  # [fouls to spare − 1, part of the game] what a player's weight for fouling is multiplied by
+    decided: float  # the share of regulation for which a usual game is decided, in the sense of garbage time
 
 
 @cache
@@ -38,9 +37,8 @@ def shipped() -> GameChain:
 
 def read(path: Path) -> GameChain:
     fields = read_weights(path, FEATURES)
-    rate, care = fields["fouling"]
     fields["jump"] = {name: np.array(values, dtype=np.float32) for name, values in fields["jump"].items()}
-    fields |= {"walk": Walk(*fields["walk"]), "fouling": Fouling(rate, np.array(care))}
+    fields["care"] = np.array(fields["care"])
     return GameChain(**fields)
 
 

@@ -6,16 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from lineups.arrays import Floats
-from lineups.game.fouls import foul_limit, foul_rates
+from lineups.cache import memoize
+from lineups.game.fouls import foul_limit
 from lineups.minutes.context import ForecastContext
-from lineups.minutes.layers import PlayerOutputs
+from lineups.minutes.layers import PlayerOutputs, logit
 from lineups.minutes.player_features import rivals, swap_shares, togetherness
+from lineups.possessions.weights import player_weights
 from lineups.team import Requests
 from lineups.team.history import MARKS, fading
 from scrapers.game import Rules
 
 # At most this many players take part, and the jump knows this many of their past units.
 MAX_PLAYERS, MAX_UNITS = 20, 60
+PLACES = 24  # with all who have been on court in a game under way, and a newcomer
 # Someone with less than this share of the game, about a second and a half, is left out unless a request names him.
 LEAST_SHARE = 5e-4
 # A player not yet seen has the empty id, and this share of a game if there is one.
@@ -32,7 +35,7 @@ class Squad:
     rules: Rules
     requests: Requests
     foul_limit: int
-    foul_rates: Floats  # a minute
+    weights: Floats  # [player, rate] as in `possessions.weights`
     # From the networks
     p_available: Floats  # the chance that he is able to play
     shares: Floats
@@ -59,6 +62,16 @@ class Squad:
     def regulation(self) -> int:
         return self.rules.end(self.rules.periods)
 
+    @cached_property
+    def share_odds(self) -> Floats:
+        return np.asarray(logit(self.shares.clip(0.003, 0.97)))
+
+    @cached_property
+    def limits(self) -> Floats:
+        """[lower or upper, player] the requests' bounds on his seconds."""
+        return np.asarray(np.transpose([self.requests.limits(key) for key in self.players]) * 60, float)
+
+    @memoize()
     def own_games(self, half_life: float) -> Floats:
         """[game, player] weights for the games that he played in, fading with each later one."""
         played = self.past_shares > 0
@@ -101,12 +114,16 @@ class Squad:
         return np.diff(self.on_court, axis=2, prepend=self.on_court[:, :, :1])
 
     @cached_property
-    def team_changes(self) -> tuple[Floats, Floats]:
-        """[mark] how often the team has lately changed its five since the mark before, and how many came on."""
-        entering = (self.changes > 0).sum(axis=1)
-        weights = fading(len(entering), 12)
-        often = (weights @ (entering > 0) + 1) / (weights.sum() + 2.5)
-        return often, (weights @ entering + 1.7) / (weights @ (entering > 0) + 1)
+    def changes_then(self) -> Floats:
+        """[mark] the log-odds that the team has lately changed its five since the mark before."""
+        weights = fading(len(self._entering), 12)
+        return np.asarray(logit((weights @ (self._entering > 0) + 1) / (weights.sum() + 2.5)))
+
+    @cached_property
+    def group_size(self) -> Floats:
+        """[mark] the log of how many came on, when it did."""
+        weights = fading(len(self._entering), 12)
+        return np.log((weights @ self._entering + 1.7) / (weights @ (self._entering > 0) + 1))
 
     @cached_property
     def partners(self) -> Floats:
@@ -119,6 +136,10 @@ class Squad:
         return np.asarray((self.swaps.T + 0.2) * self.shares)
 
     @cached_property
+    def _entering(self) -> Floats:
+        return np.asarray((self.changes > 0).sum(axis=1))
+
+    @cached_property
     def _contested(self) -> Floats:
         return np.asarray(self.on_court * ~self.garbage[:, None])
 
@@ -129,11 +150,13 @@ class Squad:
         return self.habit(self.own_games(6) * in_role, np.tile(team, (len(self.players), 1))).astype(np.float32)
 
 
-def squad_of(
-    context: ForecastContext, outputs: PlayerOutputs, usual_foul_rate: float, seen: frozenset[str] = frozenset()
-) -> Squad:
+def squad_of(context: ForecastContext, outputs: PlayerOutputs, seen: frozenset[str] = frozenset()) -> Squad:
     """The context's players who may play, with all those `seen` tonight. The empty id is first, if a newcomer may."""
-    past = context.past
+    if len(seen) >= PLACES:
+        raise ValueError(
+            f"a team can use up to {PLACES - 1} players in a game, and {context.team} has used {len(seen)}"
+        )
+    past, league = context.past, context.league
     needed = context.among(context.requests.named_in) & ~context.out
     priority = outputs.shares + needed + 2 * context.among(seen)
     ranked = np.argsort(-priority, kind="stable")[: max(MAX_PLAYERS, len(seen))]
@@ -160,12 +183,13 @@ def squad_of(
     busiest = possible[np.argsort(-unit_shares[possible], kind="stable")[:MAX_UNITS]]
     affinity = np.log(togetherness(past, 10))
     np.fill_diagonal(affinity, 0)
+    players = ([""] if blanks else []) + [context.players[place] for place in kept]
     return Squad(
-        ([""] if blanks else []) + [context.players[place] for place in kept],
+        players,
         context.rules,
         context.requests,
         foul_limit(context),
-        with_blank(foul_rates(context, usual_foul_rate)[kept], usual_foul_rate),
+        player_weights(league.season, league.prior, players, context.day),
         p_available=with_blank(p_available, min(newcomers / blank_share, 1)),
         shares=with_blank(outputs.shares[kept] / p_available, blank_share),
         low=with_blank(outputs.low[kept], 0),

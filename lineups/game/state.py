@@ -1,5 +1,6 @@
 """The state of the game chain, and a real game as such states."""
 
+from collections import Counter
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
@@ -8,11 +9,12 @@ import pandas as pd
 
 from lineups.arrays import Floats, Indices
 from lineups.game.clock import period_at
+from lineups.possessions.ball import UNKNOWN, holders
 from lineups.season import Season
-from lineups.season.games import fouls_of
+from lineups.season.games import game_rows
 from lineups.season.units import members
 from lineups.team.history import MARKS
-from scrapers.game import Rules
+from scrapers.game import EJECTION, Rules, Stat
 
 
 @dataclass(eq=False)
@@ -26,6 +28,7 @@ class State:
     spell: Floats  # seconds since he last came on or left
     fouls: Floats
     seen_at: Indices  # bit m says whether he was on court at mark m
+    target: Floats  # the seconds of regulation that the coach means him to play, or NaN
 
     def part(self, cases: np.ndarray) -> "State":
         return State(*(getattr(self, field.name)[:, cases] for field in fields(self)))
@@ -36,7 +39,9 @@ class Record(NamedTuple):
 
     stints: pd.DataFrame  # `start`, `end` and `lineup`
     fouls: pd.DataFrame | None  # `period`, `time` and `player_id`; none if they were not recorded
-    leads: pd.DataFrame | None  # `period`, `time` and the `lead` from then on
+    leads: pd.DataFrame | None  # `period`, `time`, and the `lead` and the team's `points` from then on
+    ball: pd.DataFrame  # as `ball.holders` gives it
+    ejections: pd.DataFrame  # `period`, `time` and `player_id`
 
 
 class GameState(NamedTuple):
@@ -49,6 +54,12 @@ class GameState(NamedTuple):
     fouls: dict[str, int] | None = None
     starters: frozenset[str] = frozenset()
     record: Record | None = None  # where there is one, it also tells the spells and when each was on court
+    points: float | None = None
+    ball: float = UNKNOWN  # the chance that the team has it
+    ejected: frozenset[str] = frozenset()
+
+    def gone(self, foul_limit: int) -> frozenset[str]:
+        return self.ejected.union(key for key, count in (self.fouls or {}).items() if count >= foul_limit)
 
     @property
     def seen(self) -> frozenset[str]:
@@ -57,52 +68,67 @@ class GameState(NamedTuple):
 
 
 def record_of(season: Season, game_id: str, team: str) -> Record:
-    stints, plays, fouls = (
-        table[table["game_id"] == game_id] for table in (season.stints, season.plays, fouls_of(season))
+    stints, plays, events = (
+        season.tables[table].take(game_rows(season, table).get(game_id, [])) for table in ("stints", "plays", "events")
     )
-    recorded = season.games.loc[season.games["game_id"] == game_id, "foul_limit"].notna().all()
-    return record_from(stints, plays, fouls if recorded else None, team)
+    has_fouls = season.games["foul_limit"].notna().iloc[game_rows(season, "games")[game_id][0]]
+    return record_from(stints, plays, events, team, has_fouls=bool(has_fouls))
 
 
-def record_from(stints: pd.DataFrame, plays: pd.DataFrame, fouls: pd.DataFrame | None, team: str) -> Record:
+def record_from(stints: pd.DataFrame, plays: pd.DataFrame, events: pd.DataFrame, team: str, has_fouls: bool) -> Record:
     """From one game's rows of a season's tables. Without plays, the score is known only as each stint ends."""
-    stints = stints[stints["team"] == team]
-    leads = None
+    stints, leads = stints[stints["team"] == team], None
     if len(plays):
-        swings = plays["points"].where(plays["team"] == team, -plays["points"]).astype(float)
-        leads = plays[["period", "time"]].assign(lead=swings.cumsum())
+        points, ours = plays["points"].to_numpy(float), (plays["team"] == team).to_numpy()
+        leads = _leads(plays["period"], plays["time"], points * ours, points * ~ours)
     elif stints["points_for"].notna().any():
-        gained = (stints["points_for"] - stints["points_against"]).astype(float)
-        leads = stints[["period"]].assign(time=stints["end"], lead=gained.cumsum(skipna=False))
-    return Record(stints, None if fouls is None else fouls[fouls["team"] == team], leads)
+        scored, allowed = (stints[side].to_numpy(float, na_value=np.nan) for side in ("points_for", "points_against"))
+        leads = _leads(stints["period"], stints["end"], scored, allowed)
+    own = {column: events[column].to_numpy() for column in ("period", "time", "player_id")}
+    is_own, kinds = (events["team"] == team).to_numpy() & (own["player_id"] != ""), events["kind"].to_numpy()
+    fouls, ejections = (
+        pd.DataFrame({column: values[is_own & (kinds == kind)] for column, values in own.items()})
+        for kind in (Stat.FOUL, EJECTION)
+    )
+    return Record(stints, fouls if has_fouls else None, leads, holders(events, plays, team), ejections)
+
+
+def _leads(period: pd.Series, time: pd.Series, scored: Floats, allowed: Floats) -> pd.DataFrame:
+    points = scored.cumsum()
+    return pd.DataFrame({"period": period, "time": time, "lead": points - allowed.cumsum(), "points": points})
 
 
 def so_far(record: Record, rules: Rules, time: float) -> GameState:
     """The record up to and including this second. At a break, nothing of the next period is in it."""
     period = period_at(rules, time)
 
-    def until_now(rows: pd.DataFrame | None) -> pd.DataFrame | None:
-        return None if rows is None else rows[(rows["time"] <= time) & (rows["period"] <= period)]
+    def until_now(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[(rows["time"].to_numpy() <= time) & (rows["period"].to_numpy() <= period)]
 
     stints = record.stints[(record.stints["start"] < time) & (record.stints["end"] > record.stints["start"])]
     stints = pd.DataFrame({"start": stints["start"], "end": stints["end"].clip(upper=time), "lineup": stints["lineup"]})
-    fouls, leads = until_now(record.fouls), until_now(record.leads)
+    fouls, leads = (None if rows is None else until_now(rows) for rows in (record.fouls, record.leads))
+    ball, ejections = until_now(record.ball), until_now(record.ejections)
     played: dict[str, float] = {}
     for start, end, lineup in stints.to_numpy():
         for key in members(lineup):
             played[key] = played.get(key, 0) + end - start
-    lead = np.nan
+    lead = points = np.nan
     if leads is not None:
-        lead = float(leads["lead"].iloc[-1]) if len(leads) else 0.0
+        lead, points = (float(leads[column].iloc[-1]) if len(leads) else 0.0 for column in ("lead", "points"))
     lineups = stints["lineup"].tolist() or [""]
+    is_in_play = len(ball) and ball["period"].iloc[-1] == period and time < rules.end(period)
     return GameState(
         time,
         None if np.isnan(lead) else lead,
         frozenset(members(lineups[-1])),
         played,
-        None if fouls is None else {str(key): int(count) for key, count in fouls["player_id"].value_counts().items()},
+        None if fouls is None else dict(Counter(fouls["player_id"].tolist())),
         frozenset(members(lineups[0])),
-        Record(stints, fouls, leads),
+        Record(stints, fouls, leads, ball, ejections),
+        None if np.isnan(points) else points,
+        float(ball["ball"].iloc[-1]) if is_in_play else UNKNOWN,
+        frozenset(ejections["player_id"].tolist()),
     )
 
 
@@ -128,4 +154,5 @@ def states_before(stints: pd.DataFrame, players: list[str], regulation: float, t
         spell=(times - last_change[:, current]) * begun,
         fouls=np.zeros((len(players), len(times))),
         seen_at=at_marks @ (marks[:, None] < times),
+        target=np.full((len(players), len(times)), np.nan),
     )

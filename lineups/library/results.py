@@ -1,6 +1,7 @@
 """A disk cache of costly tables, as Parquet. Any entry may be lost, so a folder that fails costs only time."""
 
 import hashlib
+import os
 import shutil
 import uuid
 from contextlib import suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow
+from platformdirs import user_cache_path
 
 import lineups
 import scrapers
@@ -49,6 +51,17 @@ def model_version() -> str:
     """A digest of the code and the fitted parameters, so that no result outlives what computed it."""
     packages = [Path(lineups.__file__).parent, Path(scrapers.__file__).parent, APP_FOLDER / "pages"]
     files = [path for folder in packages for path in sorted(folder.rglob("*.py"))] + sorted(DATA_FOLDER.glob("*.json"))
+    return _digest(files)
+
+
+def compiled_folder() -> Path:
+    """Where the compiled game loop is kept. Numba notices a change only in one file, so its name covers the others."""
+    package = Path(lineups.__file__).parent
+    sources = [path for name in ("game", "possessions") for path in sorted((package / name).glob("*.py"))]
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("lineups", appauthor=False)) / _digest(sources)
+
+
+def _digest(files: list[Path]) -> str:
     return _checksum(b"".join(path.read_bytes() for path in files))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from lineups.arrays import Floats
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.features import Features
-from lineups.minutes.layers import Weights, availability_network
+from lineups.minutes.layers import Weights, availability_network, side_by_side
 from lineups.season.calendar import days_between
 from lineups.team.careers import Career, team_days
 from lineups.team.history import fading
@@ -70,7 +70,7 @@ def p_available(networks: Sequence[Weights], context: ForecastContext) -> Floats
     chances = np.zeros(len(context.players))
     if not context.complete:
         features = FEATURES.stack(Attendance(context), chances.shape).T
-        chances = np.mean([availability_network(weights, features) for weights in networks], axis=0)
+        chances = availability_network(side_by_side(networks), features).mean(axis=0)
     if context.horizon == 1:
         chances = np.where(context.among(requests.fit), 1.0, chances)
     given = [requests.chances.get(key, own) for key, own in zip(context.players, chances, strict=True)]

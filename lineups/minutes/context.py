@@ -1,12 +1,13 @@
 """What a model is asked, and all that it may know. No later game gets past this module."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from lineups.cache import memoize
-from lineups.ratings import Ratings, carried_over, rate_before
+from lineups.ratings import CannotRate, Ratings, carried_over, rate_before
 from lineups.season import Season, team_games
 from lineups.season.calendar import league_and_year
 from lineups.season.games import require_order, rules_of
@@ -53,6 +54,12 @@ class League:
         if self.prior and not any((days < day).any() for days in team_days(self.season).values()):
             return carried_over(self.prior, self.rosters.ids)
         return rate_before(self.season, day, self.prior)
+
+    @memoize(4)
+    def ratings_if_any(self, day: int) -> Ratings | None:
+        with suppress(CannotRate):
+            return self.ratings(day)
+        return None
 
     @memoize()
     def games(self, team: str) -> TeamGames:

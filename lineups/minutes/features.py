@@ -40,6 +40,10 @@ class Features(Generic[Context]):
     def names(self) -> list[str]:
         return list(self._functions)
 
+    @property
+    def functions(self) -> list[Callable[..., ArrayLike]]:
+        return list(self._functions.values())
+
     def stack(self, context: Context, shape: tuple[int, ...], dtype: DTypeLike = float) -> np.ndarray:
         """[feature, ...] every feature, broadcast to this shape."""
         values = np.empty((len(self._functions), *shape), dtype)

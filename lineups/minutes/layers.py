@@ -4,8 +4,10 @@ They are written against the array API, so the same lines forecast with NumPy an
 Features may have leading batch axes. Times are shares of a game.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 Array = Any
 Weights = Mapping[str, Array]
@@ -54,9 +56,9 @@ def player_network(weights: Weights, inputs: PlayerFeatures) -> PlayerOutputs:
     p_available, may_play = inputs.p_available, inputs.p_available > 0
     # Where the network trusts a routine, it need only leave the role as it is.
     claim = claim * sigmoid(2 - trust) + logit(0.01 + 0.988 * inputs.role)
-    shares = _fit_to_total(claim, p_available, 5 - newcomers)
+    shares = fit_to_total(claim, p_available, 5 - newcomers)
     rotation = outputs[..., HEADS:] + 0.7 * logit(0.03 + 0.94 * inputs.rotation)
-    starts = _fit_to_total(rotation[..., 0], p_available, 5 - newcomers / 2)
+    starts = fit_to_total(rotation[..., 0], p_available, 5 - newcomers / 2)
     return PlayerOutputs(
         shares,
         newcomers,
@@ -107,7 +109,7 @@ def _two_layers(weights: Weights, features: Array) -> Array:
     return dense(weights, "output", swish(dense(weights, "hidden", hidden)))[..., 0]
 
 
-def _fit_to_total(claims: Array, p_available: Array, total: Array) -> Array:
+def fit_to_total(claims: Array, p_available: Array, total: Array) -> Array:
     """Each one's share when fit, times his chance of that. All log-odds are shifted alike until these add up."""
     xp = claims.__array_namespace__()
     for _ in range(6):
@@ -118,13 +120,18 @@ def _fit_to_total(claims: Array, p_available: Array, total: Array) -> Array:
     return sigmoid(claims) * p_available
 
 
+def side_by_side(networks: Sequence[Weights]) -> Weights:
+    """Several networks as one, whose outputs begin with an axis for them."""
+    return {name: np.array([np.atleast_2d(weights[name]) for weights in networks]) for name in networks[0]}
+
+
 def standard(weights: Weights, features: Array) -> Array:
     """Features in standard units, held near the range that the network was fitted on."""
     return features.__array_namespace__().clip((features - weights["mean"]) / weights["spread"], -FURTHEST, FURTHEST)
 
 
 def dense(weights: Weights, layer: str, values: Array) -> Array:
-    return values @ weights[layer][1:] + weights[layer][0]
+    return values @ weights[layer][..., 1:, :] + weights[layer][..., :1, :]
 
 
 def swish(values: Array) -> Array:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lineups.arrays import Floats
+from lineups.cache import memoize
 from lineups.minutes import availability
 from lineups.minutes.availability import UNKNOWN_ROLE, Attendance, later, recent, weighted
 from lineups.minutes.context import ForecastContext
@@ -433,12 +434,14 @@ def starters_to_fit(squad: SquadHistory) -> float:
     return float(squad.p_available @ squad.when_able(squad.started, 1))
 
 
+@memoize()
 def swap_shares(past: History) -> Floats:
     """[player, player] the share of his substitutions that are with each team-mate."""
     swaps = np.tensordot(fading(len(past.shares), 20), past.swaps, 1)
     return np.asarray(swaps / (swaps.sum(axis=1, keepdims=True) + 1))
 
 
+@memoize()
 def togetherness(past: History, half_life: float) -> Floats:
     """[player, player] their time together, over what their minutes alone would give."""
     weights = fading(len(past.shares), half_life)
@@ -446,6 +449,7 @@ def togetherness(past: History, half_life: float) -> Floats:
     return np.asarray((np.tensordot(weights, past.together, 1) + 0.1) / (by_chance + 0.1))
 
 
+@memoize()
 def rivals(past: History) -> Floats:
     """[player, player] those who seldom share the court with him play his position."""
     apart = np.maximum(1 - togetherness(past, 30), 0) ** 2

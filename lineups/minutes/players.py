@@ -10,7 +10,7 @@ from lineups.arrays import Floats
 from lineups.cache import memoize
 from lineups.minutes.availability import attendance_table, p_available
 from lineups.minutes.context import ForecastContext
-from lineups.minutes.layers import PlayerOutputs, Weights, logit, player_network, sigmoid
+from lineups.minutes.layers import PlayerOutputs, Weights, logit, player_network, side_by_side, sigmoid
 from lineups.minutes.parameters import Networks, shipped
 from lineups.minutes.player_features import player_features
 
@@ -21,9 +21,15 @@ HORIZONS = (7, 25)
 
 
 @memoize()
+def availability(context: ForecastContext) -> Floats:
+    """Each player's chance of being able to play, by the shipped network."""
+    return p_available(shipped().availability, context)
+
+
+@memoize()
 def player_estimates(context: ForecastContext) -> PlayerOutputs:
     """What the shipped networks answer. Some player must be known."""
-    return player_shares(shipped(), context)
+    return player_shares(shipped(), context, availability(context))
 
 
 def expected_shares(context: ForecastContext) -> dict[str, float]:
@@ -39,12 +45,13 @@ def fitness_table(context: ForecastContext) -> pd.DataFrame:
     if not context.players:
         empty = {"on_team": False, "usual_seconds": 0.0, "games_missed": 0, "p_available": 0.0, "in_doubt": False}
         return pd.DataFrame({"player": "", **empty}, pd.Index([], name="player_id", dtype="str"))
-    return attendance_table(context, p_available(shipped().availability, context))
+    return attendance_table(context, availability(context))
 
 
-def player_shares(networks: Networks, context: ForecastContext) -> PlayerOutputs:
+def player_shares(networks: Networks, context: ForecastContext, available: Floats | None = None) -> PlayerOutputs:
     """Shares that meet the requests, and add up to five with the newcomers'. Some player must be known."""
-    available = p_available(networks.availability, context)
+    if available is None:
+        available = p_available(networks.availability, context)
     lower, upper = bounds(context)
     # A cap holds for the games that he plays.
     given = np.array([context.requests.chances.get(key, 1) for key in context.players])
@@ -109,8 +116,8 @@ def widened(players: PlayerOutputs, width: float) -> tuple[Floats, Floats]:
 
 def _mean_outputs(networks: Sequence[Weights], context: ForecastContext, available: Floats) -> PlayerOutputs:
     features = player_features(context, available)
-    outputs = [player_network(weights, features) for weights in networks]
-    return PlayerOutputs(*(np.mean(values, axis=0) for values in zip(*outputs, strict=True)))
+    outputs = player_network(side_by_side(networks), features)
+    return PlayerOutputs(*(values.mean(axis=0) for values in outputs))._replace(p_available=available)
 
 
 def _add_up(shares: Floats, lower: Floats, upper: Floats, total: float) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.arrays import Floats, Indices
-from lineups.game.rules import CLOSING
+from lineups.game.clock import CLOSING
 from lineups.planner.solver import Program
 from lineups.planner.timetable import Clock, spells
 from lineups.season.units import on_court as members_of

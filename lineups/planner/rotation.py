@@ -11,7 +11,8 @@ from scipy import sparse
 from lineups import markov
 from lineups.arrays import Floats
 from lineups.forecast.chains import repaired
-from lineups.forecast.one_game.side import TeamForecast, simulations
+from lineups.forecast.one_game.matchup import Matchup, simulations
+from lineups.forecast.one_game.side import TeamForecast
 from lineups.game.outcomes import Outcomes
 from lineups.markov.chain import off_diagonal
 from lineups.minutes.context import ForecastContext
@@ -49,7 +50,7 @@ class Rotation:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return TeamForecast(self.context, simulations=simulations(self.simulated_share)).outcomes
+        return TeamForecast(Matchup((self.context,), simulations=simulations(self.simulated_share))).outcomes
 
     @cached_property
     def minutes(self) -> "pd.Series[float]":

@@ -7,16 +7,17 @@ Units    `stint_edges` and `expected_net` give `rotations.combinations` its expe
 History  `player_seasons` finds one player in the library.
 """
 
+from lineups.possessions.winning import win_chance
 from lineups.ratings.evidence import CannotRate
 from lineups.ratings.players import Ratings, basis, carried_over, player_ratings, player_seasons, rate, rate_before
 from lineups.ratings.worth import (
     Difference,
+    both_ends,
     difference,
     expected_margin,
     expected_net,
     stint_edges,
     strength,
-    win_chance,
 )
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Difference",
     "Ratings",
     "basis",
+    "both_ends",
     "carried_over",
     "difference",
     "expected_margin",

@@ -30,13 +30,17 @@ class CannotRate(ValueError):
 
 
 class Sums(NamedTuple):
-    """The sufficient statistics of some days. With X the design matrix and W its possessions, `gram` is XᵀWX."""
+    """The sufficient statistics of some days. With X the design matrix and W its possessions, the gram is XᵀWX."""
 
-    gram: Floats
+    half_gram: Floats  # its upper triangle, with half of the diagonal
     outcomes: Floats  # 100 Xᵀ times points, and times the points from threes made beyond the league's percentage
     scatter: Floats  # the covariance of those two in one possession, on the same scale
     totals: pd.DataFrame  # a row for each player: see `_appearances`
     games: pd.DataFrame  # a row for each game and team
+
+    @property
+    def gram(self) -> Floats:
+        return self.half_gram + self.half_gram.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +74,7 @@ class Evidence:
         appearances = self.appearances.iloc[span(self.appearances["day"])]
         totals = appearances.drop(columns=["day", "team"]).groupby("player").sum()
         return Sums(
-            half_gram + half_gram.T,
+            half_gram,
             (chosen @ self.products).reshape(size, len(COUNTS)) @ worth,
             residuals.T @ residuals / played,
             totals.reindex(range(len(self.players)), fill_value=0.0),

@@ -57,6 +57,11 @@ class Ratings:
     def places(self) -> dict[str, int]:
         return {player: place for place, player in enumerate(self.players.index.tolist())}
 
+    @cached_property
+    def ends(self) -> Floats:
+        """[player, offence or defence]"""
+        return self.players[["offence", "defence"]].to_numpy()
+
     @property
     def points_a_game(self) -> float:
         """What a point of rating, held for a whole game, adds to the final margin."""
@@ -128,7 +133,9 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     # Five attack and five defend, so only differences between players are known. The average is set to zero.
     weights = (sums.totals["possessions"] / sums.totals["possessions"].sum()).to_numpy()
     offence, defence = np.split(fit.means[len(SHARED) :], 2)
-    roots = [root - (root @ weights)[:, None] for root in np.split(fit.root[:, len(SHARED) :], 2, axis=1)]
+    roots = np.split(fit.root[:, len(SHARED) :], 2, axis=1)
+    for root in roots:
+        root -= (root @ weights)[:, None]
     net_root = roots[0] + roots[1]
     table = sums.totals[["possessions", "seconds", "games"]].set_axis(pd.Index(known.players, name="player_id"))
     for name, means, root in zip(

@@ -1,11 +1,10 @@
 """What RAPM says of minutes and units: a team's strength, a game's margin, a change's cost, a group's net rating."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from lineups.arrays import Floats
 from lineups.ratings.matchups import SECONDS_A_POSSESSION, on_court_matrix
@@ -15,8 +14,7 @@ from lineups.season import Season
 # Each player's share of the game by id: 0.75 is 36 of 48 minutes, and a team's add up to 5.
 Shares = Mapping[str, float]
 
-# For 48 minutes: the usual home advantage, and the expected margin that wins 84% of games.
-HOME_POINTS, SAFE_MARGIN = 2.0, 12.0
+HOME_POINTS = 2.0  # the usual home advantage, in 48 minutes
 VENUE_SIGNS = {"home": 1, "away": -1}
 # After this many possessions a group's own result counts as much as its players' ratings.
 EVEN_POSSESSIONS = 6000
@@ -36,9 +34,8 @@ def strength(ratings: Ratings, shares: Shares) -> float:
     ratings: RAPM, from `rate`.
     shares: each player's share of the game, by id: 0.75 is 36 of 48 minutes. The rest goes to replacement players.
     """
-    known, others = _weights(ratings, shares)
-    net = known @ ratings.players["net"].to_numpy()
-    net += sum(share * ratings.unplayed.get(str(player), ratings.replacement) for player, share in others.items())
+    values = _scaled(shares)
+    net = np.append(values, 5 - values.sum()) @ both_ends(ratings, [*shares, ""]).sum(axis=1)
     return float(net * ratings.points_a_game)
 
 
@@ -56,13 +53,11 @@ def expected_margin(
     return strength(ratings, shares) - against + VENUE_SIGNS.get(str(venue), 0) * ratings.home_advantage
 
 
-def win_chance(margin: float, game_minutes: float = 48) -> float:
-    """The probability of winning, from 0 to 1.
-
-    margin: the expected margin, in points.
-    game_minutes: the length of regulation, in minutes.
-    """
-    return float(ndtr(margin / (SAFE_MARGIN * np.sqrt(game_minutes / 48))))
+def both_ends(ratings: Ratings, players: Sequence[str]) -> Floats:
+    """[player, offence or defence] these players' RAPM. One whom the season lacks has half of his net at each end."""
+    places = np.array([ratings.places.get(player, -1) for player in players], dtype=int)
+    others = np.array([ratings.unplayed.get(player, ratings.replacement) for player in players])
+    return np.asarray(np.where(places[:, None] >= 0, ratings.ends[places], others[:, None] / 2))
 
 
 def difference(ratings: Ratings, before: Shares, after: Shares) -> Difference:
@@ -81,12 +76,17 @@ def difference(ratings: Ratings, before: Shares, after: Shares) -> Difference:
     return Difference(points, points - half_width, points + half_width)
 
 
-def _weights(ratings: Ratings, shares: Shares) -> tuple[Floats, pd.Series]:
-    """The shares of the rated players, in their order, and those of the others. More than five in all are scaled."""
+def _scaled(shares: Shares) -> Floats:
+    """More than five in all are scaled to five."""
     values = np.array(list(shares.values()), dtype=float)
     if not (np.isfinite(values) & (values >= 0)).all():
         raise ValueError("each player's share of the game is a number, zero or more")
-    values *= 5 / max(values.sum(), 5)
+    return np.asarray(values * 5 / max(values.sum(), 5))
+
+
+def _weights(ratings: Ratings, shares: Shares) -> tuple[Floats, pd.Series]:
+    """The shares of the rated players, in their order, and those of the others."""
+    values = _scaled(shares)
     places = np.array([ratings.places.get(player, -1) for player in shares], dtype=int)
     known = np.bincount(places[places >= 0], values[places >= 0], len(ratings.players)).astype(float)
     others = {player: share for player, share, place in zip(shares, values, places, strict=True) if place < 0}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.season import units
 from lineups.season.calendar import league_and_year
 from lineups.season.labels import team_name
@@ -102,6 +103,7 @@ def roster_names(season: Season) -> dict[str, str]:
     return {key: name for key, name in rows if ids[key] == key and key not in season.names}
 
 
+@memoize(4)
 def ids_in(other: Season, season: Season) -> dict[str, str]:
     """The id in another season of each player of this one who is there: by id, else by a name that both have once."""
     known = set(other.players["player_id"])

@@ -91,27 +91,29 @@ def main_team(season: Season) -> str | None:
 
 def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
     """The stints of some rows of `team_games`."""
-    rows = _stint_rows(season)
+    rows = stint_rows(season)
     keys = zip(games["game_id"].tolist(), games["team"].tolist(), strict=True)
     return season.stints.take(np.array([row for key in keys for row in rows[key]], dtype=np.intp))
 
 
 @memoize()
-def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
+def stint_rows(season: Season) -> dict[tuple[str, str], range]:
+    """The rows of `stints`, by game id and team."""
     firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
     spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
     return dict(zip(firsts.itertuples(index=False, name=None), spans, strict=True))
 
 
 def of_games(season: Season, table: str, games: pd.DataFrame) -> pd.DataFrame:
-    """The stints or the plays, of both teams, in these games."""
-    rows = _game_rows(season, table)
+    """The stints, the plays or the events, of both teams, in these games."""
+    rows = game_rows(season, table)
     chosen = [rows[game] for game in games["game_id"].unique().tolist() if game in rows]
     return season.tables[table].take(np.sort(np.concatenate([np.zeros(0, np.intp), *chosen])))
 
 
 @memoize()
-def _game_rows(season: Season, table: str) -> dict[Any, Any]:
+def game_rows(season: Season, table: str) -> dict[Any, Any]:
+    """The rows of a table, by game id."""
     return season.tables[table].groupby("game_id").indices
 
 

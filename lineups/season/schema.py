@@ -67,7 +67,7 @@ COLUMNS = {
         "time": "float64",
         "team": "category",  # the player's
         "player_id": "category",  # empty for a rebound or a turnover of the whole team
-        "kind": "category",  # one of `scrapers.game.Stat`
+        "kind": "category",  # one of `scrapers.game.Stat`, or an ejection
         "stint": "int16",  # the stints that it counts for: the team's and its opponent's
         "opponent_stint": "int16",
     },

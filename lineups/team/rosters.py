@@ -1,10 +1,11 @@
 """Who is on a team on a date: from the prior season, then transactions, rosters and games in the order of time."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -173,7 +174,8 @@ class Rosters:
                 evidence[self.ids[key]].append(
                     Evidence(is_this, date, order, 0, team, change == "left", source, contract, position)
                 )
-        return dict(evidence)
+        listed = sorted(omission.date for listings in self._listings.values() for omission, _ in listings)
+        return {player: _without_repeats(sorted(own), listed) for player, own in evidence.items()}
 
     @cached_property
     def _candidates(self) -> dict[str, list[str]]:
@@ -197,6 +199,18 @@ class Rosters:
 @memoize(4)
 def rosters_of(season: Season, prior: Season | None) -> Rosters:
     return Rosters(season, prior)
+
+
+def _without_repeats(evidence: list[Evidence], listed: list[str]) -> list[Evidence]:
+    """A game after another for the same team says nothing new, unless a roster or a contract's end came between."""
+    if any(one.contract == "ten-day" for one in evidence):
+        return evidence
+
+    def repeats(last: Evidence, one: Evidence) -> bool:
+        are_alike = last.source == one.source == GAME and last.team == one.team and last.day < one.day
+        return are_alike and bisect_left(listed, last.date) == bisect_right(listed, one.date)
+
+    return evidence[:1] + [one for last, one in pairwise(evidence) if not repeats(last, one)]
 
 
 def _is_known(evidence: Evidence, day: int, date: str, is_after_all: bool) -> bool:

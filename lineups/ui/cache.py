@@ -13,7 +13,7 @@ import pyarrow
 
 from lineups import library
 from lineups.cache import memoize
-from lineups.forecast.one_game.side import simulations
+from lineups.forecast.one_game.matchup import simulations
 from lineups.library import results
 from lineups.season import Season
 

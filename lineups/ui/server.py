@@ -2,6 +2,8 @@
 
 import gc
 import os
+import subprocess
+import sys
 import threading
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -11,6 +13,7 @@ from streamlit.web import cli
 
 from lineups import library
 from lineups.library.priors import prior_season
+from lineups.library.results import compiled_folder
 from lineups.library.storage import UnreadableSeason
 from lineups.ui.evaluation import accuracy
 
@@ -26,7 +29,7 @@ def serve() -> None:
 
 
 def _prepare_first_view() -> None:
-    """Fill the League page's caches while the server starts and the browser opens."""
+    """Fill the League page's caches while the server starts and the browser opens. Then compile the game loop."""
     with suppress(UnreadableSeason):  # the page will tell of it
         season = library.shared(library.default_season())
         split = accuracy.default_split(accuracy.games_played(season, False, False))
@@ -35,6 +38,10 @@ def _prepare_first_view() -> None:
             accuracy.scatter(asked, "units", model)
     # The modules live as long as the server. Searching them for garbage would stall a click now and then.
     gc.freeze()
+    # In a process of its own, the compiler holds up no page.
+    if not any(compiled_folder().rglob("*.nbc")):
+        command = [sys.executable, "-P", "-c", "from lineups.game.play import compile_loop; compile_loop()"]
+        subprocess.run(command, capture_output=True, check=False)
 
 
 def visitor_is_owner() -> bool:

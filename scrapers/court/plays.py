@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from scrapers.game import REBOUND, Credit, Event, Game, Kind, Stat, Stint
+from scrapers.game import EJECTION, REBOUND, Credit, Event, Game, Kind, Stat, Stint
 
 ATTACKS = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER}
 CAUSES = {Kind.FREE_THROW: Kind.FOUL, Kind.TECHNICAL_FREE_THROW: Kind.TECHNICAL}
@@ -72,7 +72,8 @@ def credits(
     end = game.rules.end(period)
     found, last_to_miss = [], ""
     for position, event in enumerate(events):
-        for player, stat in event.counts:
+        ejected = event.players[:1] if event.kind is Kind.EJECTION else ()
+        for player, stat in (*event.counts, *((key, EJECTION) for key in ejected if key in game.players)):
             team = game.players[player].team if player in game.players else event.team
             if team not in stints:
                 continue

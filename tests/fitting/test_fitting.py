@@ -9,12 +9,16 @@ from lineups.fitting.examples import PastSeason, outcome
 from lineups.fitting.game import fit_game_chain
 from lineups.fitting.jump import cross_entropy
 from lineups.fitting.networks import fit_networks, leaving_out
+from lineups.fitting.possessions import fit_possessions
 from lineups.fitting.real_games import GameData, season_examples
 from lineups.fitting.steady_teams import steady_teams
 from lineups.game import parameters as chain_parameters
 from lineups.minutes import parameters
 from lineups.minutes.context import League
 from lineups.minutes.players import player_shares
+from lineups.possessions import parameters as possession_parameters
+from lineups.possessions import plays, tallies
+from lineups.possessions.style import style_of
 from tests.forecast.seasons import only
 
 
@@ -53,8 +57,20 @@ def test_a_fit_is_stored_as_json_and_beats_simple_baselines(tmp_path, monkeypatc
     chain_parameters.write(fit_game_chain(leagues, steady, stored, seed=1, effort=0.015), tmp_path / "chain.json")
     chain = chain_parameters.read(tmp_path / "chain.json")
     assert shapes(chain.jump) == shapes(chain_parameters.shipped().jump)
-    examples = season_examples(past, leaving_out(stored, 0), chain.fouling.rate, np.random.default_rng(1))
+    examples = season_examples(past, leaving_out(stored, 0), np.random.default_rng(1))
     games = GameData(*map(np.array, zip(*(example.data for example in examples), strict=True)))
     fitted, shipped = (float(cross_entropy(one.jump, games)) for one in (chain, chain_parameters.shipped()))
     assert fitted == pytest.approx(shipped, rel=0.2)
     assert float(cross_entropy({name: 0 * values for name, values in chain.jump.items()}, games)) > 1.4 * fitted
+
+
+def test_possessions_are_fitted_to_their_own_games(tmp_path):
+    season = library.load("nba-2015-16")
+    season = only(season, season.games.index < 150)
+    possession_parameters.write(fit_possessions({"part": season}, rounds=1), tmp_path / "possessions.json")
+    fitted = possession_parameters.read(tmp_path / "possessions.json")
+    points = (season.games["home_points"] + season.games["away_points"]).mean()
+    assert tallies.points(fitted.usual_game) == pytest.approx(points, rel=0.015)
+    assert style_of(fitted.usual_game, fitted).tempo == pytest.approx(1, abs=0.02)
+    # A team that leads with ten seconds left is fouled.
+    assert fitted.plays.endings[plays.situation(10, 720, 1, True, 3), plays.TRIP] > 0.5

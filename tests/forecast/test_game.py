@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from lineups import forecast
+from lineups.forecast.one_game.matchup import Matchup
 from lineups.forecast.one_game.side import TeamForecast
 from lineups.minutes.context import League
 from lineups.season import find_player
@@ -96,6 +97,25 @@ def test_any_requests_are_met(nba, seed):
     assert 0.2 < players.loc[doubt, "play_chance"] < 0.42
 
 
+@pytest.mark.parametrize("cap", [8, 24, 34, 38])
+def test_a_cap_is_a_limit_in_every_game(nba, cap):
+    jokic = (
+        game(nba, with_=["Jokic"], minutes=[f"Jokic<={cap}"])[0]
+        .players(cap + 1)
+        .set_index("player")
+        .loc["Nikola Jokić"]
+    )
+    assert jokic["over_chance"] == 0
+    assert jokic["predicted_seconds"] / 60 > min(cap - 1.5, 32)
+
+
+def test_a_capped_star_spreads_his_minutes_and_a_pinned_one_varies(nba):
+    capped = game(nba, with_=["Jokic"], minutes=["Jokic<=24"])[0].minutes().query("player == 'Nikola Jokić'")
+    assert capped.groupby(capped["minute"] > 24)["on_court"].sum().between(9, 15).all()
+    pinned = game(nba, minutes=["Jokic=34"])[0].players().set_index("player").loc["Nikola Jokić"]
+    assert 5 < (pinned["high_seconds"] - pinned["low_seconds"]) / 60 < 13
+
+
 def test_a_doubtful_star_plays_his_usual_minutes_or_none(nba):
     stints = forecast.simulate(
         nba, "DEN", 500, 1, train_games=50, news=forecast.read_news(nba, "DEN", chances=["Jokic=60%"])
@@ -114,7 +134,7 @@ def test_the_starters_sit_sooner_when_a_blowout_is_expected(nba):
 def test_simulated_games_are_whole_and_the_same_for_a_seed(nba, sides):
     news = forecast.read_news(nba, "DEN", opponent="BOS")
     stints = forecast.simulate(nba, "DEN", 1000, 7, train_games=50, news=news)
-    pd.testing.assert_frame_equal(stints[stints["team"] == "DEN"].reset_index(drop=True), sides[0].simulated(1000, 7))
+    pd.testing.assert_frame_equal(stints, sides.simulated(1000, 7))
     games = stints.groupby(["game_id", "team"])
     assert (stints["start"] == games["end"].shift(fill_value=0)).all()
     assert (stints["end"] > stints["start"]).all()
@@ -155,7 +175,7 @@ def test_a_coachs_rules_hold_in_every_simulated_game(nba):
         closers=frozenset({jordan}),
         close=True,
     )
-    side = TeamForecast(League(nba).context("DEN", When("2025-02-04"), rules), simulations=100)
+    side = TeamForecast(Matchup((League(nba).context("DEN", When("2025-02-04"), rules),), simulations=100))
     stints = side.outcomes.stints()
     fives = [set(members(unit)) for unit in stints["lineup"]]
     assert not any({jokic, porter} <= five for five in fives)
@@ -170,5 +190,5 @@ def test_a_star_held_below_his_usual_minutes_is_no_harder_to_forecast(nba):
         return table.set_index("player").loc["Nikola Jokić", ["low_seconds", "predicted_seconds", "high_seconds"]] / 60
 
     (usual_low, _, usual_high), (low, mean, high) = his(), his("Jokic<=28")
-    assert mean == pytest.approx(28, abs=0.05)
+    assert 26.5 < mean <= 28
     assert high - low < usual_high - usual_low + 2

@@ -1,17 +1,18 @@
 """The track record: how each game's forecast compared with what happened, and with simple baselines."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lineups.cache import memoize
-from lineups.forecast.evaluation.backtests import PastGame, past_games
+from lineups.forecast.evaluation.backtests import PastGame, past_games, played
 from lineups.forecast.evaluation.scoring import score
 from lineups.forecast.models import DEFAULT_MODEL, MODELS
 from lineups.forecast.one_game.game import seconds_played
+from lineups.forecast.rows import stacked
 from lineups.minutes.context import League
 from lineups.season import Season
 from lineups.season.units import members
@@ -54,7 +55,7 @@ class LookBack(NamedTuple):
 def look_back(season: Season, team: str | None = None, **options: Any) -> LookBack:
     """Every game but each team's first, forecast from the games of earlier dates. Arguments are `track_record`'s."""
     games, players, units = [], [], []
-    remaining = past_games(season, team, **options)
+    remaining = played(past_games(season, team, **options))
     while batch := list(islice(remaining, GAMES_AT_ONCE)):
         players += [_player_rows(past, BEFORE_THE_TIP) for past in batch]
         if batch := [past for past in batch if past.side.context.played]:
@@ -78,11 +79,12 @@ def look_back(season: Season, team: str | None = None, **options: Any) -> LookBa
 
 def in_game_record(season: Season, team: str | None = None, **options: Any) -> pd.DataFrame:
     """The players' rows of `look_back` at each of `MOMENTS`. Minutes, those of the last five too, are what remained."""
-    players = [
-        _player_rows(past.at(share * past.side.context.game_seconds), moment)
+    games = (
+        past.at(share * past.side.context.game_seconds)
         for past in past_games(season, team, **options)
-        for moment, share in MOMENTS.items()
-    ]
+        for share in MOMENTS.values()
+    )
+    players = [_player_rows(past, moment) for past, moment in zip(played(games), cycle(MOMENTS))]
     return _table(players, PLAYER_COLUMNS).drop(columns=["line_minutes", "over_chance", "start_chance"])
 
 
@@ -182,7 +184,7 @@ def _unit_sums(games: list[PastGame]) -> pd.DataFrame:
     """By team and game, each model's squared errors, and those of predicting zero."""
     sums = {}
     for model in (DEFAULT_MODEL, *BASELINES):
-        scored = score(pd.concat([past.rows(MODELS[model], "lineup") for past in games], ignore_index=True), GAME)
+        scored = score(stacked([past.columns(MODELS[model], "lineup") for past in games]), GAME)
         sums[f"units_{model}_squared_seconds"] = scored.set_index(GAME)["squared_seconds"]
     return pd.DataFrame(sums).assign(units_zero_squared_seconds=scored.set_index(GAME)["zero_squared_seconds"])
 

@@ -15,6 +15,7 @@ from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.news import NOT_LISTED
 from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.one_game.slates import Slate
+from lineups.game.outcomes import quantiles
 from lineups.minutes.margins import worth
 from lineups.ratings import CannotRate, Difference
 from lineups.season import labels
@@ -55,9 +56,8 @@ def on_court(side: TeamForecast) -> pd.DataFrame:
 def lead_range(side: TeamForecast) -> pd.DataFrame:
     """The team's lead from now until regulation, or this overtime, ends: `time`, `low`, `median` and `high` (80%)."""
     now, scores = side.state, side.scores
-    to_come = scores.steps.period <= max(side.context.rules.periods, scores.steps.period[0])
-    low, median, high = np.quantile(scores.leads[to_come], [0.1, 0.5, 0.9], axis=1)
-    table = pd.DataFrame({"time": scores.steps.end[to_come], "low": low, "median": median, "high": high})
+    low, median, high = quantiles(scores.leads.T, side.matchup.weights, [0.1, 0.5, 0.9])
+    table = pd.DataFrame({"time": scores.times, "low": low, "median": median, "high": high})
     known = pd.DataFrame([[now.time, now.lead, now.lead, now.lead]], columns=table.columns)
     return table if now.lead is None else pd.concat([known, table], ignore_index=True)
 
@@ -228,7 +228,7 @@ def _in_blowouts(side: TeamForecast) -> str:
     if context.games.games["home_points"].isna().all():
         return "The records have no scores."
     points = round(BLOWOUT * context.game_seconds / 2880)
-    tonight = f"Tonight's chance of one is {np.mean(np.abs(side.scores.final).round() >= points):.0%}."
+    tonight = f"Tonight's chance of one is {side.matchup.weights @ (np.abs(side.scores.final) >= points):.0%}."
     lopsided = np.abs(past.margins * past.lengths / 60).round() >= points
     if lopsided.all() or not lopsided.any():
         return f"{'Every' if lopsided.any() else 'No'} game has been decided by {points} or more. {tonight}"

@@ -30,7 +30,8 @@ def facing(own: TeamForecast, rival: TeamForecast, by: str = "player") -> pd.Dat
     totals = [
         np.array([side.get(one, 0) for one in names]) for side, names in zip(wanted, (ids, rival_ids), strict=True)
     ]
-    values = _agreeing(seconds, totals[0], totals[1])
+    # Units' times are corrected by their own past, and players' are not.
+    values = seconds.data if by == "player" else _agreeing(seconds, totals[0], totals[1])
     order = np.argsort(-values, kind="stable")[: np.count_nonzero(values >= LEAST_SECONDS)]
     halves = [
         named(
@@ -61,8 +62,7 @@ def _overlaps(own: TeamForecast, rival: TeamForecast) -> sparse.csr_array:
     edges = np.union1d(*starts)
     rows, columns = (np.searchsorted(times, edges, side="right") - 1 for times in starts)
     seconds = np.minimum(first.end[rows], second.end[columns]) - edges % span
-    weights = own.outcomes.weights * rival.outcomes.weights
-    values = seconds * weights[first.game[rows]] / weights.sum()
+    values = seconds * own.outcomes.weights[first.game[rows]]
     return sparse.csr_array((values, (rows, columns)), (len(first.game), len(second.game)))
 
 

@@ -1,5 +1,6 @@
 """Who plays whom, and where: as the season and its schedule have it, or as the user says."""
 
+import math
 from typing import NamedTuple
 
 import pandas as pd
@@ -25,6 +26,7 @@ class Fixture(NamedTuple):
     game_type: str | None = None  # where the season or the game's id tells it
     played: bool = False
     rules: Rules | None = None  # of a game that is played
+    points: tuple[tuple[str, float], ...] = ()  # each team's, if it is played and they were recorded
 
     @property
     def name(self) -> str:
@@ -44,6 +46,11 @@ class Fixture(NamedTuple):
     def opponent(self, team: str) -> str:
         return self.home if team == self.away else self.away
 
+    def score_for(self, team: str) -> tuple[float, float]:
+        """The real score with this team's points first, or NaN."""
+        points = dict(self.points if self.played else ())
+        return points.get(team, math.nan), points.get(self.opponent(team), math.nan)
+
     def venue(self, team: str) -> str | None:
         return ("home" if team == self.home else "away") if self.venue_known else None
 
@@ -62,7 +69,10 @@ def known_fixtures(season: Season) -> dict[str, Fixture]:
     for game in season.games.fillna({"away": "", "home": ""}).to_dict("records"):
         date = game["date"] if pd.notna(game["date"]) else None
         sides = game["away"], game["home"], game["venue_known"]
-        fixtures.append(Fixture(game["game_id"], date, *sides, game["game_type"], True, rules_of(game)))
+        points = tuple(
+            (game[side], float(game[f"{side}_points"])) for side in ("away", "home") if pd.notna(game["home_points"])
+        )
+        fixtures.append(Fixture(game["game_id"], date, *sides, game["game_type"], True, rules_of(game), points))
     for game_id, date, away, home in season.schedule.dropna().sort_values("date", kind="stable").to_numpy():
         game_type = game_type_of(game_id) if is_league_id(game_id) else None
         fixtures.append(Fixture(game_id, date, away, home, game_type=game_type))

@@ -7,18 +7,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from lineups.forecast.one_game.chances import win_chances
 from lineups.forecast.one_game.fixtures import Fixture
+from lineups.forecast.one_game.matchup import Matchup
+from lineups.forecast.one_game.samples import sampled
 from lineups.forecast.one_game.side import TeamForecast
-from lineups.forecast.rows import named, table_of
+from lineups.forecast.rows import Known, named, table_of
+from lineups.game.box import DRAFTKINGS, HEADLINES, Scoring, real_box
 from lineups.game.outcomes import Line
+from lineups.game.state import record_of
 from lineups.season import Season
-from lineups.season.games import of_games
+from lineups.season.games import stint_rows
 from lineups.season.units import members
 
 if TYPE_CHECKING:
     from lineups.forecast.one_game.slates import Slate
 
-MAX_GAMES = 100_000
 FIRST_COLUMNS = [
     *("status", "likely_starter", "predicted_minutes", "low_minutes", "high_minutes", "median_minutes"),
     *("if_playing_minutes", "line_minutes", "over_chance", "play_chance", "start_chance"),
@@ -43,12 +47,17 @@ class GameForecast:
     def __len__(self) -> int:
         return len(self.sides)
 
-    def table(self, by: str = "player", line: Line = None) -> pd.DataFrame:
+    @property
+    def matchup(self) -> Matchup:
+        return self.sides[0].matchup
+
+    def table(self, by: str = "player", line: Line = None, scoring: Scoring = DRAFTKINGS) -> pd.DataFrame:
         """Both teams' forecasts, beside what happened if the game is in the season.
 
-        by: a row for each "player", "lineup", "minute" or "game". In a game under way their times are what remains,
-            and "final" gives each player's minutes in the whole game.
+        by: a row for each "player", "lineup", "minute" or "game", or each player's "box" score. In a game under way
+            their times and counts are what remains, and "final" gives each player's minutes in the whole game.
         line: minutes, for everyone or by player id. It adds each one's chance of playing longer.
+        scoring: what `fantasy` counts.
         """
         parts = []
         for side in self:
@@ -57,17 +66,23 @@ class GameForecast:
             elif by == "final":
                 rows = _final_minutes(side, line)
             else:
-                rows = self._rows(side, by, line)
+                rows = self._rows(side, by, line, scoring)
             about = self.about(side)
             parts.append(rows.assign(**about)[[*about, *rows.columns]])
         return pd.concat(parts, ignore_index=True)
 
-    def simulated(self, games: int, seed: int) -> pd.DataFrame:
-        """Every stint of some simulated games: `game_id`, `team`, `period`, `start`, `end` and `lineup`."""
-        if not 1 <= games <= MAX_GAMES:
-            raise ValueError(f"from 1 to {MAX_GAMES:,} games can be simulated at once, not {games:,}")
-        stints = pd.concat(side.simulated(games, seed) for side in self)
-        return stints.sort_values("game_id", kind="stable", ignore_index=True)
+    def simulated(self, games: int, seed: int, by: str = "stint", scoring: Scoring = DRAFTKINGS) -> pd.DataFrame:
+        """Simulated games that count alike, with a row for each "stint" or each player's "box" score."""
+        return sampled(self.sides, games, seed, by, scoring)
+
+    def win_chances(self, team: str) -> pd.DataFrame:
+        """The team's chance through the game, as far as it has gone, or through all of it if it is in the season."""
+        records = {side.team: side.state.record for side in self if side.state.record}
+        if not records and self.fixture.played:
+            records = {side.team: record_of(side.season, self.fixture.game_id, side.team) for side in self}
+        if not (records := {side: record for side, record in records.items() if len(record.stints)}):
+            raise ValueError("the chance through a game needs its play-by-play")
+        return win_chances(self.matchup, records, team)
 
     def about(self, side: TeamForecast) -> dict[str, str | None]:
         """The columns that begin each of a side's rows."""
@@ -76,16 +91,12 @@ class GameForecast:
         return about | {"opponent": game.opponent(side.team) or None, "venue": side.venue}
 
     def result(self, side: TeamForecast) -> dict[str, object]:
-        """A side's row by game: its expected margin and its chance of winning, beside the real score."""
-        games = side.season.games
-        stored = games[games["game_id"] == self.fixture.game_id]
-        own = other = np.nan
-        if self.fixture.played:
-            home, away = stored[["home_points", "away_points"]].astype(float).iloc[0]
-            own, other = (home, away) if side.team in stored["home"].tolist() else (away, home)
+        """A side's row by game: its expected margin and points and its chance of winning, beside the real score."""
+        own, other = self.fixture.score_for(side.team)
         return {
             "predicted_margin": side.final_margin,
             "win_chance": side.win_chance,
+            "predicted_points": side.final_points[0],
             "margin_from": side.margin.source,
             "has_report": self.slate.report.is_in_hand(side.team, self.slate.when),
             "actual_margin": own - other,
@@ -99,8 +110,22 @@ class GameForecast:
             return None
         return seconds_played(side.season, self.fixture.game_id, side.team, by, side.state.time) or None
 
-    def _rows(self, side: TeamForecast, by: str, line: Line) -> pd.DataFrame:
-        rows = table_of(side.columns(by, line), by, {"actual_seconds": self.actual_seconds(side, by)})
+    def actual(self, side: TeamForecast, by: str, scoring: Scoring = DRAFTKINGS) -> Known:
+        """The columns of what happened, by id."""
+        known = {"actual_seconds": self.actual_seconds(side, by)}
+        if by == "box":
+            box = (
+                real_box(side.season, self.fixture.game_id, side.team, side.state.time, scoring)
+                if self.fixture.played
+                else {}
+            )
+            known |= {f"actual_{name}": box.get(name) for name in HEADLINES}
+        return known
+
+    def _rows(self, side: TeamForecast, by: str, line: Line, scoring: Scoring) -> pd.DataFrame:
+        rows = table_of(side.columns(by, line, scoring), by, self.actual(side, by, scoring))
+        if by == "box":
+            rows = rows[(rows.filter(["predicted_seconds", "actual_seconds"]) > 0).any(axis=1)]
         if by == "player":
             rows = _with_slate_columns(rows, side, self.slate.statuses(side.team))
         minutes = rows.filter(like="_seconds").rename(columns=lambda name: name.replace("seconds", "minutes")) / 60
@@ -111,13 +136,15 @@ class GameForecast:
 
 def seconds_played(season: Season, game_id: str, team: str, by: str, time: float) -> dict[str, float]:
     """What each "lineup", or else each player, of a team played in a stored game after `time` seconds."""
-    stints = of_games(season, "stints", pd.DataFrame({"game_id": [game_id]}))
+    stints = season.stints
+    rows = stint_rows(season).get((game_id, team), range(0))
+    starts, ends = (stints[edge].to_numpy()[rows].tolist() for edge in ("start", "end"))
     seconds: dict[str, float] = {}
-    for side, start, end, lineup in stints[["team", "start", "end", "lineup"]].to_numpy():
-        if side == team and end > max(start, time):
+    for start, end, lineup in zip(starts, ends, stints["lineup"].array[rows.start : rows.stop], strict=True):
+        if end > max(start, time):
             for key in [lineup] if by == "lineup" else members(lineup):
-                seconds[key] = round(seconds.get(key, 0) + end - max(start, time), 6)
-    return seconds
+                seconds[key] = seconds.get(key, 0) + end - max(start, time)
+    return {key: round(own, 6) for key, own in seconds.items()}
 
 
 def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[str, str]) -> pd.DataFrame:

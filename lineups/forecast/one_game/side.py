@@ -1,51 +1,47 @@
 """One team's side of a game, as the game chain plays it."""
 
-import os
-import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from lineups.forecast.one_game.matchup import Matchup
 from lineups.forecast.rows import Columns, named, player_columns, table_of
-from lineups.game import parameters as chain_parameters
-from lineups.game.drive import drive, drive_to
-from lineups.game.outcomes import ByPlayer, Line, Outcomes
-from lineups.game.play import play
-from lineups.game.score import Scores, close_scores, play_scores
-from lineups.game.squad import Squad, squad_of
-from lineups.game.start import BEFORE_THE_TIP, first_state
-from lineups.game.state import GameState, State
+from lineups.game.box import COUNTS, DRAFTKINGS, Scoring, by_box
+from lineups.game.outcomes import ByPlayer, Line, Outcomes, Scores
+from lineups.game.start import BEFORE_THE_TIP
+from lineups.game.state import GameState
 from lineups.game.units import unit_seconds
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.margins import Margin, expected_margin
-from lineups.minutes.players import expected_shares, player_estimates
-from lineups.ratings import win_chance
+from lineups.minutes.players import expected_shares
+from lineups.possessions.tallies import games_with_box
 from lineups.season import Season
 from lineups.team import Requests
 
-SIMULATIONS = 1000
-
-
-def simulations(share: float = 1) -> int:
-    """How many games to simulate for a forecast, or a share of that. `LINEUPS_SIMULATIONS` changes it."""
-    setting = os.environ.get("LINEUPS_SIMULATIONS", str(SIMULATIONS))
-    if not (setting.isdecimal() and 20 <= int(setting) <= 100_000):
-        raise ValueError(f"LINEUPS_SIMULATIONS is a whole number from 20 to 100000, and not {setting!r}")
-    return round(share * int(setting))
+OTHER_VENUE = {"home": "away", "away": "home"}
 
 
 @dataclass(frozen=True, eq=False)
 class TeamForecast:
     """One team's side of a game, or of what remains of it. Times are means with overtime included."""
 
-    context: ForecastContext
-    rival: ForecastContext | None = None  # none for an average opponent
-    venue: str | None = None  # home, away or neutral
-    simulations: int = field(default_factory=simulations)
-    seed: int = 0
-    state: GameState = BEFORE_THE_TIP
+    matchup: Matchup
+    place: int = 0  # among the matchup's teams
+
+    @property
+    def context(self) -> ForecastContext:
+        return self.matchup.contexts[self.place]
+
+    @property
+    def venue(self) -> str | None:
+        """Home, away, or none on neutral ground."""
+        return OTHER_VENUE.get(str(self.matchup.venue)) if self.place else self.matchup.venue
+
+    @property
+    def state(self) -> GameState:
+        return self.matchup.states[self.place] or BEFORE_THE_TIP
 
     @property
     def team(self) -> str:
@@ -60,47 +56,50 @@ class TeamForecast:
         """Every player's name by id, with those of new signings."""
         return {**self.context.requests.signings, **self.context.league.names}
 
-    @cached_property
+    @property
     def margin(self) -> Margin:
         """By how much the team was expected to win, before the tip."""
-        return expected_margin(self.context, self.rival, self.venue)
+        first, *others = self.matchup.contexts if not self.state.time else self.matchup.pregame
+        margin = expected_margin(first, others[0] if others else None, self.matchup.venue)
+        return margin._replace(points=-margin.points) if self.place else margin
 
     @property
     def final_margin(self) -> float:
         """By how much it is expected to win now."""
-        return float(self.scores.final.mean()) if self.state.time else self.margin.points
+        if not self.state.time:
+            return self.margin.points
+        return float(self.matchup.outlook.margin[0]) * (-1 if self.place else 1)
 
     @property
     def win_chance(self) -> float:
-        if not self.state.time:
-            return win_chance(self.margin.points, self.context.game_seconds / 60)
-        return float(np.mean(self.scores.final > 0))
+        chance = float(self.matchup.outlook.win_chance[0])
+        return 1 - chance if self.place else chance
 
     @cached_property
+    def final_points(self) -> tuple[float, float]:
+        """The expected final score, with the team's points first. It is NaN without the score so far."""
+        state, sides = self.state, self.matchup.played.sides
+        if state.points is None or state.lead is None or not has_scores(self.context):
+            return np.nan, np.nan
+        own, other = (self.matchup.weights @ sides[place].points for place in (self.place, 1 - self.place))
+        return float(state.points + own), float(state.points - state.lead + other)
+
+    @property
     def scores(self) -> Scores:
-        """The same games from either team's side."""
-        rules = self.context.rules
-        if self.context.requests.close:
-            return close_scores(rules, self.simulations)
-        side = -1 if self.rival and self.rival.team < self.team else 1
-        time, lead = self.state.time, self.state.lead
-        random, walk = np.random.default_rng(self.seed), chain_parameters.shipped().walk
-        scores = play_scores(
-            walk, rules, side * self.margin.points, self.simulations, random, time, lead and side * lead
-        )
-        return scores if side == 1 else scores.other_side()
+        scores = self.matchup.played.scores
+        return scores.other_side() if self.place else scores
 
     @cached_property
     def outcomes(self) -> Outcomes:
         """The simulated games. Some player must be known."""
-        state, (squad, first) = self.state, self._start
-        chain, records = chain_parameters.shipped(), self.context.league.games(self.team).games
-        # Habits from records without fouls already hold the team's foul trouble, so drawing more would count it twice.
-        if not state.time and len(records) and records["foul_limit"].isna().all():
-            chain = chain._replace(fouling=chain.fouling._replace(care=0 * chain.fouling.care))
-        games, weights = drive(chain, squad, self.scores, first, self._seed, to_networks=self._is_whole_game)
-        started = first.started[:, 0] if state.time else None
-        return Outcomes(squad, self.scores, games, weights, first.played[:, 0].astype(float), started)
+        matchup = self.matchup
+        squad, first, *_ = matchup.start.teams[self.place]
+        if not (squad and first):
+            raise ValueError(f"{self.team} has no known players to simulate a game with")
+        started = first.started[:, 0] if self.state.time else None
+        return Outcomes(
+            squad, self.scores, matchup.played.sides[self.place], matchup.weights, first.played[:, 0], started
+        )
 
     def players(self, line: Line = None) -> pd.DataFrame:
         """A row for each player, the busiest first.
@@ -117,8 +116,12 @@ class TeamForecast:
         """A row for each player and each minute of regulation still to come, with his expected share `on_court`."""
         return self.table("minute")
 
-    def table(self, by: str, line: Line = None) -> pd.DataFrame:
-        rows = table_of(self.columns(by, line), by).assign(team=self.team)
+    def box(self, scoring: Scoring = DRAFTKINGS) -> pd.DataFrame:
+        """A row for each player, with his projected box score."""
+        return self.table("box", scoring=scoring)
+
+    def table(self, by: str, line: Line = None, scoring: Scoring = DRAFTKINGS) -> pd.DataFrame:
+        rows = table_of(self.columns(by, line, scoring), by).assign(team=self.team)
         return named(self.names, [rows], ["team"])
 
     @cached_property
@@ -132,40 +135,28 @@ class TeamForecast:
             key: (share - full.get(key, 0)) * context.game_seconds for key, share in expected_shares(context).items()
         }
 
-    def simulated(self, games: int, seed: int) -> pd.DataFrame:
-        """Stints of games that count alike, and whose mean minutes are this forecast's but for luck."""
-        if not self._pregame.players:
-            raise ValueError(f"{self.team} has no known players to simulate a game with")
-        chain, (squad, first) = chain_parameters.shipped(), self._start
-        logit_offsets = drive_to(
-            chain, squad, self.scores, first, self._seed, self.outcomes.weights @ self.outcomes.seconds
-        )
-        fresh = replace(self, simulations=games, seed=seed)
-        played = play(chain, squad, fresh.scores, fresh._start[1], logit_offsets, fresh._seed)
-        stints = replace(self.outcomes, scores=fresh.scores, games=played).stints()
-        stints.insert(1, "team", self.team)
-        return stints
-
     @property
     def lacks(self) -> list[str]:
         """What the records don't tell the chain, as sentences."""
         games, state = self.context.league.games(self.team).games, self.state
-        notes = lacking(games) if len(games) else []
+        notes = lacking(self.season, games) if len(games) else []
         if state.time and state.lead is None:
             notes.append("The score so far is not known, so it is drawn as in any game.")
         if state.time and state.fouls is None:
             notes.append("The fouls so far are not known, so they are drawn from each player's minutes.")
         return notes
 
-    def columns(self, by: str, line: Line = None) -> Columns:
+    def columns(self, by: str, line: Line = None, scoring: Scoring = DRAFTKINGS) -> Columns:
         """The answer as a model gives it."""
+        if by == "box":
+            return self._box_columns(scoring)
         if by == "player":
             return self._player_columns(line)
         if by == "lineup":
             return self._unit_columns
         if by == "minute":
             return self._minute_columns()
-        raise ValueError(f"a forecast is by lineup, player or minute, not by {by!r}")
+        raise ValueError(f"a forecast is by lineup, player, minute or box, not by {by!r}")
 
     def _player_columns(self, line: Line) -> Columns:
         if not self._pregame.players:
@@ -175,6 +166,17 @@ class TeamForecast:
         if self.state.time:
             columns["played_seconds"] = self.outcomes.played
         return player_columns(self.outcomes.squad.players, columns, self._pregame.players)
+
+    def _box_columns(self, scoring: Scoring) -> Columns:
+        if not self._pregame.players:
+            return player_columns([""], {"predicted_seconds": np.array([5.0 * self._seconds_left])})
+        columns = by_box(self.outcomes, scoring)
+        table = player_columns(self.outcomes.squad.players, columns, self._pregame.players, sums=COUNTS)
+        blank = np.full(len(table["player_id"]), np.nan)
+        if not has_box(self.context):
+            table |= dict.fromkeys(columns.keys() - {"predicted_seconds", "play_chance"}, blank)
+        points = (np.full(len(blank), own) for own in self.final_points)
+        return table | dict(zip(("team_points", "opponent_points"), points, strict=True))
 
     @cached_property
     def _unit_columns(self) -> Columns:
@@ -195,19 +197,9 @@ class TeamForecast:
             "on_court": shares[order, first:].ravel(),
         }
 
-    @cached_property
+    @property
     def _pregame(self) -> ForecastContext:
-        """The context as it would have been before the tip, which is what the networks take."""
-        state = self.state
-        return self.context.given(_before_the_tip(self.context.requests, state)) if state.time else self.context
-
-    @cached_property
-    def _start(self) -> tuple[Squad, State]:
-        context, state = self._pregame, self.state
-        squad = squad_of(context, player_estimates(context), chain_parameters.shipped().fouling.rate, state.seen)
-        random = np.random.default_rng([self._seed, 1])
-        ruled_out = self.context.requests.named_out
-        return squad, first_state(squad, state, ruled_out, self.simulations, random)
+        return self.matchup.pregame[self.place]
 
     @property
     def _is_whole_game(self) -> bool:
@@ -215,15 +207,23 @@ class TeamForecast:
         return not self.state.time
 
     @property
-    def _seed(self) -> int:
-        return zlib.crc32(f"{self.team} {self.seed}".encode())
-
-    @property
     def _seconds_left(self) -> float:
         return max(self.context.game_seconds - self.state.time, 0.0)
 
 
-def lacking(games: pd.DataFrame) -> list[str]:
+def has_scores(context: ForecastContext) -> bool:
+    return any(season.games["home_points"].notna().any() for season in _seasons(context))
+
+
+def has_box(context: ForecastContext) -> bool:
+    return any(games_with_box(season) for season in _seasons(context))
+
+
+def _seasons(context: ForecastContext) -> list[Season]:
+    return [season for season in (context.league.season, context.league.prior) if season]
+
+
+def lacking(season: Season, games: pd.DataFrame) -> list[str]:
     """What the records of these games don't tell the chain, as sentences."""
     notes = []
     if games["home_points"].isna().all():
@@ -232,13 +232,6 @@ def lacking(games: pd.DataFrame) -> list[str]:
         notes.append(
             "The records have no fouls, so none are foreseen before the tip, and then the usual rate is taken."
         )
+    if not games_with_box(season):
+        notes.append("The records have no shots or rebounds, so no player's box score is projected.")
     return notes
-
-
-def _before_the_tip(requests: Requests, state: GameState) -> Requests:
-    """The requests as the networks take them in a game under way: whoever has been on court was able to play."""
-    seen = state.seen
-    left_alone = (requests.named - seen) | (seen - requests.named_out)
-    requests = requests.about(left_alone)
-    chances = {key: chance for key, chance in requests.chances.items() if key not in seen}
-    return replace(requests, playing=requests.playing | seen, starters=frozenset(), chances=chances)

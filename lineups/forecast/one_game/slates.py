@@ -7,9 +7,10 @@ from datetime import date as calendar_date
 from lineups.cache import memoize
 from lineups.forecast.one_game.fixtures import Fixture, by_hand, fixtures_at, known_fixtures, read_sides
 from lineups.forecast.one_game.game import GameForecast
+from lineups.forecast.one_game.matchup import Matchup, simulations
 from lineups.forecast.one_game.news import TeamNews
 from lineups.forecast.one_game.report import NO_REPORT, Report
-from lineups.forecast.one_game.side import TeamForecast, simulations
+from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.one_game.under_way import LiveGame, check_minutes
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import ForecastContext, League, league_of
@@ -166,14 +167,28 @@ class Slate:
             return replace(self, when=When(game.date)).forecast(game, first, so_far)
         if not so_far:
             return _before_the_tip(self.league, self, game, first)
-        sides = []
-        for side in self._sides(game, first, so_far):
-            if state := so_far.sides.get(side.team):
-                check_minutes(side.names, state, side.context.requests, so_far.rules)
-                sides.append(replace(side, state=state))
+        matchup = self._matchup(game, first, so_far)
+        matchup = replace(matchup, states=tuple(so_far.sides.get(context.team) for context in matchup.contexts))
+        sides = [side for side in _sides(matchup, first) if side.team in so_far.sides]
+        for side in sides:
+            check_minutes(side.names, side.state, side.context.requests, so_far.rules)
         return GameForecast(self, game, tuple(sides))
 
-    def _sides(self, game: Fixture, first: str | None, so_far: LiveGame | None = None) -> list[TeamForecast]:
+    def forecasts(self, games: Iterable[Fixture]) -> list[GameForecast]:
+        """Those of these games that can be forecast, already being played. There must be one."""
+        found, refusals = [], []
+        for game in games:
+            try:
+                found.append(self.forecast(game))
+            except UnknownTeam as error:
+                refusals.append(error)
+            else:
+                found[-1].matchup.begin()
+        if refusals and not found:
+            raise refusals[0]
+        return found
+
+    def _matchup(self, game: Fixture, first: str | None, so_far: LiveGame | None = None) -> Matchup:
         candidates = [team for team in (game.away, game.home) if team in (*self.league.teams, first)]
         under_way = so_far.sides if so_far else {}
         teams = [team for team in candidates if self.allows_unknown or team in under_way or self.context(team).players]
@@ -190,14 +205,11 @@ class Slate:
         ]
         rules = rules or self.context(teams[0]).rules
         contexts = {}
-        for team, own in news.items():
+        for team, own in sorted(news.items()):
             margin = home_margins[0] * (1 if team == game.home else -1) if home_margins else None
             requests = replace(own, margin=margin, signings={**own.signings, **names})
             contexts[team] = self.league.context(team, self.when, requests, 1, rules, game.game_type)
-        return [
-            _side(contexts[team], contexts.get(game.opponent(team)), game.venue(team), self.simulations, self.seed)
-            for team in sorted(teams, key=lambda team: team != first)
-        ]
+        return _matchup(self.league, tuple(contexts.values()), game.venue(min(teams)), self.simulations, self.seed)
 
     def _own_requests(self, team: str) -> Requests:
         own = self.requests.get(team, NO_REQUESTS)
@@ -265,12 +277,21 @@ def _team_news(league: League, team: str, when: When, report: Report) -> TeamNew
 
 @memoize(32)
 def _before_the_tip(league: League, slate: Slate, game: Fixture, first: str | None) -> GameForecast:
-    return GameForecast(slate, game, tuple(slate._sides(game, first)))
+    return GameForecast(slate, game, tuple(_sides(slate._matchup(game, first), first)))
 
 
-@memoize(2)
-def _side(
-    context: ForecastContext, rival: ForecastContext | None, venue: str | None, simulations: int, seed: int
-) -> TeamForecast:
+@memoize(32)
+def _matchup(
+    league: League, contexts: tuple[ForecastContext, ...], venue: str | None, simulations: int, seed: int
+) -> Matchup:
     """Cached by context, so that a request for one team leaves the other games alone."""
-    return TeamForecast(context, rival, venue, simulations, seed)
+    return Matchup(contexts, venue, simulations, seed)
+
+
+def _sides(matchup: Matchup, first: str | None) -> list[TeamForecast]:
+    return sorted(_both_sides(matchup), key=lambda side: side.team != first)
+
+
+@memoize()
+def _both_sides(matchup: Matchup) -> list[TeamForecast]:
+    return [TeamForecast(matchup, place) for place in range(len(matchup.contexts))]

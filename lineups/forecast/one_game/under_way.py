@@ -9,10 +9,12 @@ import pandas as pd
 from lineups.forecast.one_game.fixtures import Fixture
 from lineups.game.clock import period_at
 from lineups.game.fouls import foul_limit
+from lineups.game.start import BEFORE_THE_TIP
 from lineups.game.state import GameState, record_from, record_of, so_far
 from lineups.library.opening import shipped_dates
 from lineups.library.priors import prior_season
 from lineups.minutes.context import ForecastContext, league_of
+from lineups.possessions.ball import UNKNOWN
 from lineups.season import Season, everyone_of, find_team
 from lineups.season.calendar import UNKNOWN_YEAR, game_days, league_and_year, opening_year, year_of
 from lineups.season.games import all_games
@@ -21,13 +23,13 @@ from lineups.season.units import members, unit_of
 from lineups.team import Filter, Requests
 from lineups.team.reading import read_limit
 from scrapers.files import Source
-from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, Stat, is_league_id, rename_players
+from scrapers.game import MAX_PERIODS, Credit, Game, Play, Rules, is_league_id, rename_players
 from scrapers.leagues import FOUL_LIMITS
 from scrapers.reading import read_unfinished
 from scrapers.text.names import could_be, id_source, same_name
 from scrapers.text.values import seconds
 
-LARGEST_LEAD = 200
+LARGEST_LEAD, MOST_POINTS = 200, 400
 BOX_LINE = re.compile(r"(?P<name>[^=]+?)[\s=,;:]+(?P<minutes>\d+(?::\d\d|\.\d+)?)(?:(?:\s+|\s*[;,]\s*)(?P<fouls>\d+))?")
 
 
@@ -97,6 +99,8 @@ def typed_game(
     on_court: Iterable[str] = (),
     fouls: Iterable[str] | None = None,
     lead: float | None = None,
+    points: int | None = None,
+    has_ball: bool | None = None,
     opponent: str | None = None,
     date: str | None = None,
 ) -> LiveGame:
@@ -108,6 +112,8 @@ def typed_game(
     on_court: the five. At a break they may be left out.
     fouls: such as "Jokic=3". By default they are drawn from the minutes.
     lead: in points, negative if the team trails. By default it is drawn.
+    points: the team's so far, without which there is no final score.
+    has_ball: whether the team has the ball. By default, either may.
     opponent, date: by default, the team's opponent on that ISO date, or in its next game.
     """
     team = find_team(season, team)
@@ -132,8 +138,13 @@ def typed_game(
         )
     if lead is not None and not (abs(lead) <= LARGEST_LEAD and float(lead).is_integer()):
         raise ValueError(f"a lead is a whole number of points, at most {LARGEST_LEAD} either way, and not {lead:g}")
+    if points is not None and not max(lead or 0, 0) <= points <= MOST_POINTS:
+        raise ValueError(
+            f"a team with that lead has from {max(lead or 0, 0):g} to {MOST_POINTS} points, and not {points}"
+        )
     counts = None if fouls is None else _read_fouls(context, fouls)
-    side = GameState(time, lead, five if time else frozenset(), times, counts)
+    ball = UNKNOWN if has_ball is None or left in (0, rules.length(period)) else float(has_ball)
+    side = GameState(time, lead, five, times, counts, points=points, ball=ball) if time else BEFORE_THE_TIP
     return LiveGame({team: side}, rules, date=date, opponent=opponent and find_team(season, opponent))
 
 
@@ -198,16 +209,14 @@ def _so_far(game: Game, team: str) -> GameState:
     stints = pd.DataFrame(rows, columns=["team", "period", "start", "end", "lineup", "points_for", "points_against"])
     stints = stints.astype({"points_for": "Float64", "points_against": "Float64"})
     events = pd.DataFrame(game.credits, columns=list(Credit._fields))
-    fouls = None if game.foul_limit is None else events[(events["kind"] == Stat.FOUL) & (events["player_id"] != "")]
-    record = record_from(stints, pd.DataFrame(game.plays, columns=list(Play._fields)), fouls, team)
+    plays = pd.DataFrame(game.plays, columns=list(Play._fields))
+    record = record_from(stints, plays, events, team, has_fouls=game.foul_limit is not None)
     known = so_far(record, game.rules, float(record.stints["end"].max()))
     if not known.time:
         return known
-    lead = known.lead
-    if game.final_score:
-        away, home = game.final_score
-        lead = home - away if team == game.home else away - home
-    return known._replace(lead=lead, on_court=frozenset(members(record.stints["lineup"].iloc[-1])))
+    if score := game.score_for(team):
+        known = known._replace(lead=score[0] - score[1], points=score[0])
+    return known._replace(on_court=frozenset(members(record.stints["lineup"].iloc[-1])))
 
 
 def _season_ids(season: Season, game: Game, side: str, team: str) -> dict[str, str]:

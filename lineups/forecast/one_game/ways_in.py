@@ -7,8 +7,9 @@ import pandas as pd
 
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.report import NO_REPORT, Report
-from lineups.forecast.one_game.slates import UnknownTeam, open_slate
+from lineups.forecast.one_game.slates import open_slate
 from lineups.forecast.one_game.under_way import LiveGame, read_game
+from lineups.game.box import DRAFTKINGS, Scoring
 from lineups.game.outcomes import Line
 from lineups.library.priors import USUAL, Prior
 from lineups.season import Season, find_team
@@ -58,14 +59,25 @@ def next_game(
     return NextGame(players[players["team"] == game[0].team], units[units["team"] == game[0].team])
 
 
-def simulate(season: Season, team: str, games: int, seed: int, **options: Any) -> pd.DataFrame:
-    """Every stint of one game, played many times: `game_id`, `team`, `period`, `start`, `end` and `lineup`.
+def simulate(
+    season: Season,
+    team: str,
+    games: int,
+    seed: int,
+    *,
+    by: str = "stint",
+    scoring: Scoring = DRAFTKINGS,
+    **options: Any,
+) -> pd.DataFrame:
+    """One game, played many times.
 
     games: how many times to play it.
     seed: the same one gives the same games.
+    by: "stint" gives `game_id`, `team`, `period`, `start`, `end` and `lineup`. "box" gives each player's box score.
+    scoring: what `fantasy` counts.
     season, team, options: as for `forecast_game`.
     """
-    return forecast_game(season, team, **options).simulated(games, seed)
+    return forecast_game(season, team, **options).simulated(games, seed, by, scoring)
 
 
 def live(
@@ -106,12 +118,4 @@ def slate(
     tonight, team = open_slate(season, date, report, prior), team and find_team(season, team)
     fixtures = tonight.chosen_games(games, team, news.opponent)
     tonight = tonight.given(news, [side for game in fixtures for side in tonight.teams(game)], team)
-    tables, refusals = [], []
-    for game in fixtures:
-        try:
-            tables.append(tonight.forecast(game).table(by, line))
-        except UnknownTeam as error:
-            refusals.append(error)
-    if not tables:
-        raise refusals[0]
-    return pd.concat(tables, ignore_index=True)
+    return pd.concat([game.table(by, line) for game in tonight.forecasts(fixtures)], ignore_index=True)

@@ -22,6 +22,7 @@ from scrapers.files import File
 from scrapers.game import Rules, is_league_id
 
 SOURCES = {"replay": "Replay", "file": "Play-by-play so far", "typed": "Type it in"}
+BALL = {"own": "We do", "other": "They do"}
 FOUL_OUT_RISK = 0.05  # a smaller chance is only in the download
 SLIDER_STEP = 10  # seconds; a link can ask for any
 
@@ -139,6 +140,7 @@ def _typed_so_far(tonight: Slate, team: str) -> dict[str, Any]:
         "clock": "0:00",
         "own": 0,
         "other": 0,
+        "ball": None,
         "five": [],
         "box": "",
     }
@@ -164,6 +166,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
             st.text_input("Clock", key=keys["clock"], help="The time left in the period.", width=130, max_chars=8)
             st.number_input("Own points", 0, 400, key=keys["own"], width=130)
             st.number_input("Opponent's points", 0, 400, key=keys["other"], width=130)
+            st.segmented_control("Who has the ball", BALL, key=keys["ball"], format_func=BALL.__getitem__)
         about = "A line for each who has played: his name, his minutes and, if you like, his fouls."
         st.text_area("Minutes and fouls", key=keys["box"], placeholder=example, help=about, height=200, max_chars=3000)
         about = "Not needed at a break."
@@ -172,6 +175,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
     if not held["box"]:
         page.empty(f"Type in the game so far for {pick.team_title(tonight.season, team)}.")
     played, fouls = under_way.read_box(held["box"])
+    has_score = held["own"] or held["other"]
     return under_way.typed_game(
         tonight.season,
         team,
@@ -180,7 +184,9 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
         played=played,
         fouls=fouls,
         on_court=held["five"],
-        lead=held["own"] - held["other"] if held["own"] or held["other"] else None,
+        lead=held["own"] - held["other"] if has_score else None,
+        points=held["own"] if has_score else None,
+        has_ball=held["ball"] and held["ball"] == "own",
     )
 
 
