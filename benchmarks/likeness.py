@@ -15,7 +15,7 @@ def sums(past: PastGame) -> dict[str, dict[str, float]]:
     """One team's "simulated" and "real" game, as sums that `figures` pools. The game must have a box score."""
     side, fixture = past.side, past.game.fixture
     outcomes, limit = side.outcomes, side.outcomes.squad.foul_limit
-    games, weights, box = outcomes.games, outcomes.weights, box_scores(outcomes.games.counts)
+    games, weights, box = outcomes.games, outcomes.weights, box_scores(outcomes.games.counts, outcomes.seconds)
     expected = pd.Series(weights @ box["points"], outcomes.squad.players)
     simulated = _rotation(games.game, games.start, games.end, games.on_court, weights, outcomes.scores.final)
     simulated |= _box(box, expected.to_numpy(), weights, limit)

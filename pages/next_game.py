@@ -1,13 +1,15 @@
+from contextlib import suppress
+
 import pandas as pd
 import streamlit as st
 
 from lineups.forecast.one_game.fixtures import AVERAGE_TEAM
 from lineups.forecast.one_game.game import GameForecast
 from lineups.ui import grids, page, pick, text, url
-from lineups.ui.game_night import night, slate_view
+from lineups.ui.game_night import fantasy_view, night, slate_view
 
 VIEWS = {"games": "By game", "players": "All players"}
-SHEETS = {"Players": "player", "Games": "game", "Units": "lineup"}
+SHEETS = {"Players": "box", "Games": "game", "Units": "lineup"}
 
 
 def show_game(game: GameForecast) -> None:
@@ -15,18 +17,23 @@ def show_game(game: GameForecast) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{text.markdown(game.fixture.title(tonight.season))}** · {slate_view.headline(game)}")
             page.link("Game", "Scout this game", team=game[-1].team)
-        slate_view.show_sides(tonight, night.table(game, "player", line), line)
+        slate_view.show_sides(tonight, table(game, "box"), bet.line)
+
+
+def table(game: GameForecast, by: str) -> pd.DataFrame:
+    rows: pd.DataFrame = night.table(game, by, (bet,), contest.scoring)
+    return rows
 
 
 def whole_night(by: str) -> pd.DataFrame:
-    return pd.concat([night.table(game, by, line) for game in forecasts], ignore_index=True)
+    return pd.concat([table(game, by) for game in forecasts], ignore_index=True)
 
 
 def sheets() -> dict[str, pd.DataFrame]:
     return {title: whole_night(by) for title, by in SHEETS.items()}
 
 
-page.start("Next game", "A night's games: given who is out, how many minutes will each player get?")
+page.start("Next game", "A night's games: given who is out, what will each player do?")
 top = st.container(horizontal=True, vertical_alignment="bottom")
 tonight = night.pick_night(pick.season(needs_games=False), top)
 summary = st.container()
@@ -60,14 +67,21 @@ summary.markdown(
 
 with top:
     view = url.switch("Show", "slate", VIEWS, format_func=VIEWS.get)
-    line = slate_view.pick_line(tonight)
-st.caption("Likely starters are in bold. Minutes are means, and fall in their range in about 8 games of 10.")
-forecasts, waiting = [], st.empty()
+    bet = slate_view.pick_bet(tonight)
+    contest = fantasy_view.pick_contest(tonight.season)
+st.caption(
+    f"Likely starters are in bold. Figures are means, and fantasy points are by {contest.scoring.name} scoring. "
+    f"The chance of passing the line and the 80% range are of {slate_view.LINES[bet.on][0].lower()}, if playing."
+)
+forecasts, waiting, salary_notes = [], st.empty(), st.container()
+for game in games:
+    with suppress(ValueError):  # it is told of below
+        tonight.forecast(game).matchup.begin()
 for done, game in enumerate(games):
     waiting.progress(done / len(games), f"Playing {text.markdown(game.name)} many times…")
     try:
         forecast = tonight.forecast(game)
-        night.table(forecast, "player", line)
+        table(forecast, "box")
         forecasts.append(forecast)
         if view == "games":
             show_game(forecast)
@@ -78,9 +92,12 @@ if not forecasts:
     st.stop()
 
 name = f"{pick.season_name()} {tonight.when.name} slate"
-players = whole_night("player")
-grids.download(players, "slate", name, "Every player's minutes (CSV)")
-grids.download_workbook(sheets, "slate", name, "Players, games and units (Excel)")
+players = whole_night("box")
+grids.download(players, "projected-box", name, "Every player's minutes and box score (CSV)")
+grids.download_workbook(sheets, "projected-box", name, "Players, games and units (Excel)")
+with salary_notes:
+    priced = fantasy_view.priced(tonight, players, contest.salaries, name) if contest.salaries else None
 if view == "players":
-    rows = players[players["player_id"] != ""].sort_values("predicted_minutes", ascending=False)
-    grids.show(rows, "slate", "slate", height=grids.tall(rows), offer=False, line=line)
+    rows = players[players["player_id"] != ""] if priced is None else priced
+    rows = rows.sort_values(["fantasy", "predicted_minutes"], ascending=False)
+    grids.show(rows, "projected-box", "slate", height=grids.tall(rows), offer=False, line=bet.line)

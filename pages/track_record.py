@@ -164,6 +164,16 @@ def show_during() -> None:
     grids.download(rows, "record-in-game-players", f"{name} in-game forecasts", "Every forecast (CSV)")
 
 
+def show_projections() -> None:
+    table = record.projection_errors(looked_back())
+    grids.plain(table, "record-projections")
+    st.caption(
+        "A count's error is the root mean square error in one player's game, with a game missed counted as nothing. "
+        "That of winning is the Brier score. A ratio below 1 beats the baseline."
+    )
+    grids.download(table, "record-projections", f"{name} projection errors")
+
+
 def show_chances() -> None:
     table = record.calibration(looked_back())
     left, right = st.columns(2)
@@ -183,6 +193,7 @@ VIEWS = {
     "before": page.View("Before", show_before),
     "player": page.View("One player", show_player),
     "during": page.View("During", show_during),
+    "projections": page.View("Projections", show_projections),
     "chances": page.View("Chances", show_chances),
 }
 

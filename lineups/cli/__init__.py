@@ -5,7 +5,22 @@ import gc
 import typer
 
 from lineups import use_one_thread
-from lineups.cli import box, chain, forecast, game, paper, plan, ratings, record, roster, seasons, slate, tables
+from lineups.cli import (
+    ahead,
+    box,
+    chain,
+    forecast,
+    game,
+    paper,
+    plan,
+    ratings,
+    record,
+    roster,
+    seasons,
+    slate,
+    story,
+    tables,
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(seasons.seasons)
@@ -26,6 +41,9 @@ app.command()(game.matchups)
 app.command()(game.live)
 app.command()(slate.slate)
 app.command()(slate.scout)
+app.command()(story.story)
+app.command()(ahead.series)
+app.command()(ahead.outlook)
 app.command()(ratings.ratings)
 app.command(cls=tables.WithTables)(tables.table)
 app.command()(plan.plan)

@@ -67,7 +67,7 @@ def forecast(
     table = forecast(
         loaded, team, model=model, by=by, news=news, line=read_lines(slate.league.rosters, team, line or ()), **moment
     )
-    export.write(out, rounded(table, "forecast"))
+    export.write(out, rounded(table, options.table_name(by, "forecast")))
     fewest, most = table["games"].min(), table["games"].max()
     span = str(most) if fewest == most else f"{fewest} to {most}"
     typer.echo(f"Wrote {len(table):,} rows to {out}, forecasting {span} {'game' if most == 1 else 'games'} a team.")
@@ -123,7 +123,7 @@ def backtest(
             game_id=game,
             progress=progress,
         )
-    export.write(out, rounded(table, "forecast"))
+    export.write(out, rounded(table, options.table_name(by, "forecast")))
     typer.echo(f"Wrote {len(table):,} rows to {out}.")
     games = set(table[["game_id", "team"]].drop_duplicates().itertuples(index=False, name=None))
     if lists and (unlisted := len(games - lists.keys())):

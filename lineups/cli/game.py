@@ -23,15 +23,17 @@ def simulate(
     game: options.GameId = None,
     playoffs: options.EarlierPlayoffs = None,
     prior: options.Prior = None,
+    scoring: options.Scoring = None,
     *,
     typed: options.TypedRequests,
 ) -> None:
     """Play a team's next game many times, and write every stint or box score."""
     from lineups import export
+    from lineups.forecast import night
 
     slate = options.open_slate(season, prior, playoffs, team=team, train_games=train_games, date=date, game_id=game)
     forecast = slate.game(*typed.for_game(slate, team))
-    table = forecast.simulated(games, seed, by)
+    table = forecast.simulated(games, seed, by, night.read_scoring(scoring or "DraftKings"))
     export.write(out, table)
     typer.echo(f"Wrote {len(table):,} {'stints' if by == 'stint' else 'lines'} of {games:,} simulated games to {out}.")
     for note in forecast[0].lacks:
@@ -121,7 +123,7 @@ def live(
     opponent = game.opponent or slate.opponent(slate.game_of(game.team), game.team)
     rest = slate.game(game.team, typed.read(slate, game.team, opponent), so_far=game)
     table = rest.table(by, read_lines(slate.league.rosters, game.team, line or (), opponent))
-    export.write(out, rounded(table, "final" if by == "final" else "slate"))
+    export.write(out, rounded(table, options.table_name(by, "slate")))
     typer.echo(f"Wrote {len(table):,} rows to {out}. {game.team} wins {rest[0].win_chance:.0%} of the games from here.")
     for note in rest[0].lacks:
         typer.echo(note)

@@ -33,7 +33,13 @@ Prior = Annotated[
 Available = Annotated[Path | None, typer.Option(help="Who could play: a CSV file of game_id, team, player_id.")]
 Line = Annotated[
     list[str] | None,
-    typer.Option(metavar="[PLAYER=]28.5", help="Add the chance of playing more minutes than this in one game."),
+    typer.Option(
+        metavar="[PLAYER:]points=24.5", help="Add the chance of passing this in one game. Alone, a number is minutes."
+    ),
+]
+Scoring = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FILE", help="Fantasy points: DraftKings, FanDuel, or a table of stat, value."),
 ]
 
 
@@ -51,7 +57,7 @@ class TypedRequests:
     starter: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="He starts.")] = None
     minutes: Annotated[
         list[str] | None,
-        typer.Option(metavar="PLAYER=28", help="His mean minutes a game. <= caps them, and >= is a floor."),
+        typer.Option(metavar="PLAYER=28", help="His mean minutes a game. <= is a cap, and >= a floor."),
     ] = None
     chance: Annotated[
         list[str] | None, typer.Option(metavar="PLAYER=0.6", help="The chance that he can play in one game.")
@@ -106,6 +112,11 @@ def takes_requests(command: Callable[..., None]) -> Callable[..., None]:
 
     run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
     return run
+
+
+def table_name(by: str, usual: str) -> str:
+    """The section of `columns.toml` that describes a forecast's rows."""
+    return {"box": "projected-box", "final": "final", "report": "report"}.get(by, usual)
 
 
 def open_slate(season: str, prior: str | None, playoffs: bool | None = None, **moment: Any) -> "Slate":

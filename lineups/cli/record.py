@@ -7,7 +7,7 @@ import typer
 from lineups.cli import options
 from lineups.cli.seasons import progress_bar
 
-Name = Literal["games", "trend", "players", "calibration", "in-game", "in-game-players"]
+Name = Literal["games", "trend", "players", "projections", "calibration", "in-game", "in-game-players"]
 
 
 def record(
@@ -27,7 +27,7 @@ def record(
     from lineups.season.games import require_games
     from lineups.tables.columns import rounded
 
-    if player and table in ("games", "trend", "calibration"):
+    if player and table in ("games", "trend", "projections", "calibration"):
         raise ValueError("--player goes with --table players, in-game or in-game-players")
     loaded = require_games(library.shared(season))
     lists = forecast.read_available(loaded, available) if available else None
@@ -51,6 +51,8 @@ def record(
             rows = past.games
         case "trend":
             rows = record.record_trend(past.games, record.TREND_GAMES)
+        case "projections":
+            rows = record.projection_errors(past)
         case "calibration":
             rows = record.calibration(past)
         case "in-game":

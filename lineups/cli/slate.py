@@ -1,5 +1,7 @@
 """`lineups slate` and `lineups scout`: a night's games, and the scouting of one."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -34,16 +36,23 @@ def slate(
     ] = "player",
     team: Annotated[str | None, typer.Option(help="Just this team's game. A newcomer or a margin is its own.")] = None,
     line: options.Line = None,
+    scoring: options.Scoring = None,
+    salaries: Annotated[Path | None, typer.Option(help="A fantasy site's salary file, to project its players.")] = None,
     prior: options.Prior = None,
     *,
     typed: options.TypedRequests,
 ) -> None:
     """Forecast the games of one date, given the injury report."""
     from lineups import export, forecast
+    from lineups.forecast import night
     from lineups.tables.columns import rounded
     from lineups.team.reading import read_lines
 
-    tonight = _open(season, prior, date, report)
+    if (salaries or scoring) and by not in ("player", "box"):
+        raise ValueError("salaries and scoring go with a row for each player, and not with --by " + by)
+    by = "box" if salaries or scoring else by
+    tonight, priced = _open(season, prior, date, report), night.read_salaries(salaries) if salaries else None
+    rules = priced.scoring if priced and not scoring else night.read_scoring(scoring or "DraftKings")
     if by == "report":
         table = tonight.report.table(tonight.when)
     else:
@@ -52,10 +61,18 @@ def slate(
             typed.read(tonight, team, opponent),
             read_lines(tonight.league.rosters, team, line or (), opponent),
         )
-        known: dict[str, Any] = {"report": tonight.report, "prior": tonight.league.prior, "news": news}
+        known: dict[str, Any] = {
+            "report": tonight.report,
+            "prior": tonight.league.prior,
+            "news": news,
+            "scoring": rules,
+        }
         table = forecast.slate(tonight.season, date, games=game or (), team=team, by=by, line=lines, **known)
-    export.write(out, rounded(table, "report" if by == "report" else "slate"))
-    typer.echo(f"Wrote {len(table):,} rows to {out}.")
+    written, unmatched = night.with_salaries(tonight, table, priced) if priced else (table, [])
+    export.write(out, rounded(written, options.table_name(by, "slate")))
+    typer.echo(f"Wrote {len(written):,} rows to {out}.")
+    if unmatched:
+        typer.echo(f"Left out, since their teams have nobody of just that name: {', '.join(unmatched)}.")
     if by != "report" and not team:
         playing = {side for fixture in tonight.chosen_games(game or ()) for side in tonight.teams(fixture)}
         if unknown := sorted(playing - set(table["team"])):
@@ -70,8 +87,11 @@ def scout(
     team: Annotated[str, typer.Option(help="Either team of the game. A newcomer or a margin is its own.")],
     out: Annotated[Path, typer.Option(help="The web page to write, or with --table the CSV file.")],
     table: Annotated[
-        Literal["fives", "rests", "meetings", "habits", "change"] | None,
+        Literal["fives", "rests", "against", "meetings", "habits", "change"] | None,
         typer.Option(help="One of its tables. Change is what the requests do to each team's minutes."),
+    ] = None,
+    star: Annotated[
+        list[str] | None, typer.Option(metavar="PLAYER", help="Whose rests to see. By default, the top scorers'.")
     ] = None,
     report: Reports = None,
     game: Games = None,
@@ -90,16 +110,20 @@ def scout(
     fixture, opponent = _game_of(usual, game, team, typed.opponent)
     tonight = usual.given(typed.read(usual, team, opponent), usual.teams(fixture), team)
     sides = tonight.forecast(fixture, team)
+    stars = [usual.league.rosters.find(name, usual.teams(fixture)) for name in star] if star else None
+    if strangers := set(stars or ()).difference(*(side.context.players for side in sides)):
+        raise ValueError(f"{usual.league.names[min(strangers)]} is with neither of these teams")
     if table is None:
-        export.write(out, night.printable(sides))
+        export.write(out, night.printable(sides, stars))
     elif table == "change":
         export.write(out, rounded(night.changes(tonight, team, [fixture, *usual.fixtures()]), table))
     elif table == "meetings" and len(sides) < 2:
         raise ValueError(f"the season has no games of the opponent of {team}, so no units can be said to meet")
     else:
-        tables = {
+        tables: dict[str, Callable[..., Any]] = {
             "fives": night.likely_fives,
-            "rests": night.star_rests,
+            "rests": partial(night.star_rests, players=stars),
+            "against": partial(night.head_to_head, players=stars),
             "meetings": night.unit_meetings,
             "habits": night.habits,
         }

@@ -25,7 +25,7 @@ from lineups.minutes.players import player_shares
 from lineups.possessions import plays
 from lineups.possessions.weights import FOULS
 from lineups.season.units import each_player, players_in
-from scrapers.game import Rules
+from scrapers.game import Rules, Stat
 
 # An example has at most this many players who can play, steps to the first overtime's end, and dead balls.
 ROSTER, STEPS, DEAD_BALLS = 14, 61, 76
@@ -217,7 +217,7 @@ def _describe(
 
 def _fouls_by(record: Record, players: list[str], moments: pd.DataFrame) -> tuple[Floats, np.ndarray]:
     """[player, moment] his fouls, and whether one of them is at that very dead ball."""
-    fouls = record.ejections[:0] if record.fouls is None else record.fouls
+    fouls = record.of_kind(Stat.FOUL)
     whose = np.array(players)[:, None] == np.array([key if key in players else "" for key in fouls["player_id"]], str)
     time, times = fouls["time"].to_numpy()[:, None], moments["time"].to_numpy()
     just_now = (time == times) & (moments["cause"].to_numpy() != plays.BREAK)

@@ -12,7 +12,6 @@ from lineups.forecast.models import DEFAULT_MODEL, Model, find_model
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.slates import WHAT_TO_IMPORT, Slate, UnknownTeam, open_slate
 from lineups.forecast.rows import Columns, named, table_of
-from lineups.game.outcomes import Line
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.margins import worth
 from lineups.minutes.players import fitness_table
@@ -20,6 +19,7 @@ from lineups.season import Season, find_team
 from lineups.season.calendar import games_left
 from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Requests, training_counts
+from lineups.team.lines import Line
 from lineups.team.requests import by_team
 
 

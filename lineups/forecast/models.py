@@ -10,12 +10,12 @@ from lineups import markov
 from lineups.forecast.chains import naive_chain, starting_shares
 from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.rows import Columns, player_columns
-from lineups.game.outcomes import Line
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.parameters import shipped
 from lineups.minutes.players import ROUNDING, intervals, player_estimates
 from lineups.minutes.units import unit_shares
 from lineups.season.units import members
+from lineups.team.lines import Line
 
 BY = ("lineup", "player", "minute", "box")
 DEFAULT_MODEL = "forecast"

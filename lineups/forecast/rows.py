@@ -10,6 +10,7 @@ from lineups.arrays import Floats
 from lineups.season.units import members
 
 OTHER_UNITS, OTHER_PLAYERS = "Units not yet seen", "Players not yet seen"
+TEAM_COLUMNS = ("team_points", "opponent_points")  # the same in each of a team's rows
 # `lineup` or `player_id` first, then `predicted_seconds` and whatever else a model knows.
 Columns = dict[str, Any]
 # Further columns of seconds by id. `None` stands for games not yet played.
@@ -43,7 +44,9 @@ def in_order(columns: Columns, by: str, known: Known | None = None, games: float
     ids = [*ids, *set().union(*filter(None, known.values())).difference(ids)]
     table = {}
     for name, column in values:
-        table[name] = _padded(name, column, len(ids)) * (games if name.endswith("_seconds") else 1)
+        table[name] = _padded(name, column, len(ids))
+        if name.endswith("_seconds"):
+            table[name] = table[name] * games
     for name, seconds in known.items():
         table[name] = np.array([np.nan if seconds is None else seconds.get(one, 0.0) for one in ids])
     order = np.lexsort((np.array(ids), -table["predicted_seconds"]))
@@ -77,7 +80,10 @@ def named(known: Mapping[str, str], parts: list[pd.DataFrame], first: list[str])
 
 def _padded(name: str, values: Floats, length: int) -> Floats:
     """Whoever a model leaves out has no time, no chance and no line. A column that is blank stays so."""
-    if name in ("team_points", "opponent_points"):
+    if name in TEAM_COLUMNS:
         return np.full(length, values[0])
-    is_blank = name == "line_minutes" or name.endswith("_if_playing") or np.isnan(values).all()
+    if values.dtype == object:
+        return np.append(values, [""] * (length - len(values)))
+    is_blank = name in ("line", "line_minutes") or name.endswith("_if_playing")
+    is_blank |= len(values) > 1 and bool(np.isnan(values).all())
     return np.concatenate([values, np.full(length - len(values), np.nan if is_blank else 0.0)])

@@ -23,8 +23,9 @@ def play_games(
     seed: int,
 ) -> None:
     """Play each of the `games` to its end, in place. `states` is [game, side]; `squads` and `work` are by side."""
-    random.seed(seed)  # Numba has a generator for each thread
     for number in range(len(games)):
+        # Each game has its own luck, so a small change to a forecast changes few. Each thread has its own generator.
+        random.seed(seed + number)
         _play_game(
             Side(chain[0], setting[0], games[number], squads[0], states[number, 0], work[0]),
             Side(chain[0], setting[0], games[number], squads[1], states[number, 1], work[1]),

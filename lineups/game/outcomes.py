@@ -1,6 +1,6 @@
 """What a team's simulated games say of its players, its units and each minute."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,8 +16,6 @@ from lineups.season.situations import CLUTCH_MARGIN
 from lineups.season.units import unit_of
 
 NEWCOMER = "new"  # the id of a player not yet seen, in the games themselves
-# Minutes, for everyone or by player id.
-Line = float | Mapping[str, float] | None
 
 
 class Scores(NamedTuple):
@@ -86,9 +84,10 @@ class Games:
 
 
 def quantiles(values: np.ndarray, weights: Floats, levels: Sequence[float]) -> Floats:
-    """[level, column] of [game, column] values. NumPy's own takes weights one column at a time, which is slow."""
+    """[level, column] of [game, column] values. Weights are by game, or by both. NumPy's own is far slower."""
     order = np.argsort(values.T)
-    below = (weights[order].cumsum(axis=1) < np.array(levels)[:, None, None]).sum(axis=2)
+    in_order = weights[order] if weights.ndim == 1 else np.take_along_axis(weights.T, order, axis=1)
+    below = (in_order.cumsum(axis=1) < np.array(levels)[:, None, None]).sum(axis=2)
     columns = np.arange(values.shape[1])
     return np.asarray(values[order[columns, below.clip(max=len(weights) - 1)], columns], float)
 
@@ -115,6 +114,7 @@ class Outcomes:
     weights: Floats  # [game] they add up to 1
     played: Floats  # [player] seconds before the simulated games began
     started: np.ndarray | None  # [player] if the real game has begun
+    counted: Floats | None  # [player, kind] his counts before the simulated games began, if they are known
 
     @property
     def seconds(self) -> Floats:
@@ -140,8 +140,8 @@ class Outcomes:
         seconds = np.bincount(codes, (self.games.end - self.games.start) * self.weights[self.games.game], len(names))
         return dict(zip(names, seconds.tolist(), strict=True))
 
-    def by_player(self, line: Line = None) -> dict[str, Floats]:
-        """Columns in the order of the squad's players. `over_chance` is that of passing the line in the whole game."""
+    def by_player(self) -> dict[str, Floats]:
+        """Columns in the order of the squad's players."""
         games, weights, seconds = self.games, self.weights, self.seconds
         low, median, high = quantiles(seconds, weights, [0.1, 0.5, 0.9])
         opening, closing = games.opening, games.closing
@@ -157,12 +157,6 @@ class Outcomes:
             clutch_chance=close @ closing / close.sum() if close.any() else np.full(len(low), np.nan),
             foul_out_chance=weights @ (games.fouls >= self.squad.foul_limit),
         )._asdict()
-        if line is not None:
-            lines = np.array(
-                [line.get(key, np.nan) if isinstance(line, Mapping) else line for key in self.squad.players]
-            )
-            passing = weights @ (seconds + self.played > lines * 60)
-            columns |= {"line_minutes": lines, "over_chance": np.where(np.isnan(lines), np.nan, passing)}
         return {name: values.clip(max=1) if name.endswith("chance") else values for name, values in columns.items()}
 
     def by_minute(self) -> Floats:

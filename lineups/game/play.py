@@ -27,7 +27,7 @@ from lineups.possessions.weights import RATES
 from lineups.team.history import MARKS
 from scrapers.game import MAX_PERIODS, Rules
 
-BATCH = 250  # games that share a seed, so that the numbers don't depend on how many cores there are
+BATCH = 250  # the games that a core takes at a time
 BITS = 1 << np.arange(PLACES)
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
@@ -73,7 +73,7 @@ def begin(start: Start, random: np.random.Generator) -> Running:
         _workers(os.getpid()).submit(
             play_games, _chain(), setting, squads, games[own], states[own], np.zeros(2, records.WORK), seed
         )
-        for own, seed in zip(batches, random.integers(2**32, size=len(batches)).tolist(), strict=True)
+        for own, seed in zip(batches, random.integers(2**31, size=len(batches)).tolist(), strict=True)
     ]
 
     def collect() -> Played:
@@ -146,6 +146,7 @@ def fill_squad(record: records.Record, squad: Squad, layers: Weights | None = No
         cap=[requests.caps.get(key, np.inf) * 60 for key in squad.players],
         longest=[requests.longest.get(key, np.inf) * 60 for key in squad.players],
         has_rules=any((requests.starters, requests.closers, requests.must_play, requests.caps, requests.longest)),
+        allowance=squad.allowance,
         allowed=len(fives),
         fives=fives,
     )

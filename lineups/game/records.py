@@ -102,6 +102,7 @@ SQUAD = _record(
     has_rules=bool,
     **dict.fromkeys(("starters", "closers", "must_play"), int),
     **dict.fromkeys(("cap", "longest"), (float, PLACES)),
+    allowance=(float, PLACES, MAX_PERIODS + 1),
     allowed=int,  # how many `fives` keep the coach's groups; 0 if he has none
     fives=(np.int32, comb(PLACES, 5)),
 )

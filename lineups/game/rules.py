@@ -4,11 +4,12 @@ import numpy as np
 
 from lineups.game.clock import CLOSING
 from lineups.game.compiling import compiled
-from lineups.game.records import Side, has, time_left
+from lineups.game.records import NO_TARGET, Side, has, time_left
+from lineups.game.start import PAST_A_TARGET
 from lineups.possessions.plays import BREAK
 
 FORCED = 25.0  # log-odds that outweigh any habit
-LONG_PLAY = 25  # seconds
+LONG_PLAY, SHORT_SPELL = 25, 180  # seconds
 
 
 @compiled
@@ -27,13 +28,18 @@ def is_gone(side: Side, player: int) -> bool:
 
 @compiled
 def is_spent(side: Side, player: int) -> bool:
-    """Whether he has reached his cap, or another play could take him past his longest spell. Half-time is a rest."""
+    """Whether he has had his minutes for now, or another play could make his spell too long. Half-time is a rest."""
     game, squad, state = side.game, side.squad, side.state
     began, half = state.changed_at[player], side.setting.regulation / 2
     if game.time > half or (game.time == half and game.cause == BREAK):
         began = max(began, half)
     spell = game.time - began + min(LONG_PLAY, time_left(side)) if has(state.on_court, player) else 0.0
-    return bool(state.played[player] >= squad.cap[player] or spell > squad.longest[player])
+    limit = squad.cap[player]
+    if state.target[player] != NO_TARGET and game.period <= side.setting.periods:
+        has_just_come_on = has(state.on_court, player) and game.time - began < SHORT_SPELL
+        by_now = 1.0 if has_just_come_on else squad.allowance[player, game.period]
+        limit = min(limit, by_now * state.target[player] + PAST_A_TARGET)
+    return bool(state.played[player] >= limit or spell > squad.longest[player])
 
 
 @compiled

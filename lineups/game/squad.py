@@ -109,6 +109,18 @@ class Squad:
         return np.asarray(so_far / so_far[:, -1:] * self.shares[:, None], dtype=np.float32)
 
     @cached_property
+    def allowance(self) -> Floats:
+        """[player, period] the share of a target that he may have had by its end.
+
+        A coach who holds a player below his usual minutes takes a part of the cut in every period. Real games don't
+        show that, since most short nights in them were not planned.
+        """
+        so_far = np.cumsum((self.usual + 1e-4) * IN_PLAY, axis=1)
+        ends = [self.rules.end(period) / self.regulation for period in range(self.rules.periods + 1)]
+        by_period = so_far[:, (np.searchsorted(MARKS, ends) - 1).clip(min=0)] / so_far[:, -1:]
+        return np.where((self.shares < so_far[:, -1])[:, None], by_period, 1)
+
+    @cached_property
     def changes(self) -> Floats:
         """[game, player, mark] 1 where he came on since the mark before, and −1 where he left."""
         return np.diff(self.on_court, axis=2, prepend=self.on_court[:, :, :1])

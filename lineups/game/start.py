@@ -14,8 +14,8 @@ from lineups.team.history import MARKS
 from scrapers.game import Rules
 
 BEFORE_THE_TIP = GameState(0, 0, frozenset(), {}, {}, points=0)
-# A coach aims this many seconds under a cap, since he can change only at a dead ball.
-UNDER_A_CAP = 30
+# A coach waits this many seconds past a target for a dead ball, and then stops the game. So he aims under a cap.
+PAST_A_TARGET = 30
 # The width of an 80% interval, over half that of an even spread with the same variance.
 INTERVAL_OVER_REACH = 1.5
 
@@ -72,7 +72,7 @@ def _targets(squad: Squad, played: Floats, time: float, games: int, random: np.r
     about_the_mean = lower[:, None] + np.min(room, axis=0).clip(min=0)[:, None] * (
         2 * _evenly(len(lower), games, random) - 1
     )
-    under_the_cap = np.where(is_capped, (upper - UNDER_A_CAP).clip(min=0), np.nan)
+    under_the_cap = np.where(is_capped, (upper - PAST_A_TARGET).clip(min=0), np.nan)
     return np.where(is_lifted[:, None], about_the_mean, under_the_cap[:, None])
 
 

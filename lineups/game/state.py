@@ -10,6 +10,7 @@ import pandas as pd
 from lineups.arrays import Floats, Indices
 from lineups.game.clock import period_at
 from lineups.possessions.ball import UNKNOWN, holders
+from lineups.possessions.tallies import KINDS
 from lineups.season import Season
 from lineups.season.games import game_rows
 from lineups.season.units import members
@@ -38,10 +39,18 @@ class Record(NamedTuple):
     """One team's side of a real game, as far as it has gone. Times are seconds from the tip."""
 
     stints: pd.DataFrame  # `start`, `end` and `lineup`
-    fouls: pd.DataFrame | None  # `period`, `time` and `player_id`; none if they were not recorded
+    events: pd.DataFrame  # its players': `period`, `time`, `player_id` and `kind`. The index orders both teams'
+    has_fouls: bool  # whether they were recorded
     leads: pd.DataFrame | None  # `period`, `time`, and the `lead` and the team's `points` from then on
     ball: pd.DataFrame  # as `ball.holders` gives it
-    ejections: pd.DataFrame  # `period`, `time` and `player_id`
+
+    def of_kind(self, kind: str) -> pd.DataFrame:
+        return self.events.loc[self.events["kind"] == kind]
+
+    def counts(self, players: list[str]) -> Floats:
+        """[player, kind] of `tallies.KINDS`."""
+        found = Counter(zip(self.events["player_id"].tolist(), self.events["kind"].tolist(), strict=True))
+        return np.array([[found[key, kind] for kind in KINDS] for key in players], dtype=float)
 
 
 class GameState(NamedTuple):
@@ -84,13 +93,10 @@ def record_from(stints: pd.DataFrame, plays: pd.DataFrame, events: pd.DataFrame,
     elif stints["points_for"].notna().any():
         scored, allowed = (stints[side].to_numpy(float, na_value=np.nan) for side in ("points_for", "points_against"))
         leads = _leads(stints["period"], stints["end"], scored, allowed)
-    own = {column: events[column].to_numpy() for column in ("period", "time", "player_id")}
-    is_own, kinds = (events["team"] == team).to_numpy() & (own["player_id"] != ""), events["kind"].to_numpy()
-    fouls, ejections = (
-        pd.DataFrame({column: values[is_own & (kinds == kind)] for column, values in own.items()})
-        for kind in (Stat.FOUL, EJECTION)
-    )
-    return Record(stints, fouls if has_fouls else None, leads, holders(events, plays, team), ejections)
+    own = {column: events[column].to_numpy() for column in ("period", "time", "player_id", "kind")}
+    is_own = (events["team"] == team).to_numpy() & (own["player_id"] != "")
+    players_events = pd.DataFrame({column: values[is_own] for column, values in own.items()}, events.index[is_own])
+    return Record(stints, players_events, has_fouls, leads, holders(events, plays, team))
 
 
 def _leads(period: pd.Series, time: pd.Series, scored: Floats, allowed: Floats) -> pd.DataFrame:
@@ -107,8 +113,8 @@ def so_far(record: Record, rules: Rules, time: float) -> GameState:
 
     stints = record.stints[(record.stints["start"] < time) & (record.stints["end"] > record.stints["start"])]
     stints = pd.DataFrame({"start": stints["start"], "end": stints["end"].clip(upper=time), "lineup": stints["lineup"]})
-    fouls, leads = (None if rows is None else until_now(rows) for rows in (record.fouls, record.leads))
-    ball, ejections = until_now(record.ball), until_now(record.ejections)
+    leads, ball = None if record.leads is None else until_now(record.leads), until_now(record.ball)
+    known = Record(stints, until_now(record.events), record.has_fouls, leads, ball)
     played: dict[str, float] = {}
     for start, end, lineup in stints.to_numpy():
         for key in members(lineup):
@@ -123,12 +129,12 @@ def so_far(record: Record, rules: Rules, time: float) -> GameState:
         None if np.isnan(lead) else lead,
         frozenset(members(lineups[-1])),
         played,
-        None if fouls is None else dict(Counter(fouls["player_id"].tolist())),
+        dict(Counter(known.of_kind(Stat.FOUL)["player_id"].tolist())) if known.has_fouls else None,
         frozenset(members(lineups[0])),
-        Record(stints, fouls, leads, ball, ejections),
+        known,
         None if np.isnan(points) else points,
         float(ball["ball"].iloc[-1]) if is_in_play else UNKNOWN,
-        frozenset(ejections["player_id"].tolist()),
+        frozenset(known.of_kind(EJECTION)["player_id"].tolist()),
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from lineups.arrays import Floats
 from lineups.game.outcomes import Games, Scores
@@ -18,9 +19,8 @@ from lineups.season.situations import is_decided
 from scrapers.game import Rules
 
 # How loosely the weights hold a mean to its aim, as a variance. Minutes count as shares, and margins in tens.
-FOR_MINUTES, FOR_REQUESTS, FOR_STARTS, FOR_FITNESS, FOR_RESULT = 0.01, 1e-8, 0.02, 1e-3, 1e-4
-# The weights never make one game count for more than about this many.
-HEAVIEST = 30
+FOR_MINUTES, FOR_REQUESTS, FOR_STARTS, FOR_FITNESS, FOR_RESULT = 0.006, 1e-8, 0.02, 1e-3, 1e-4
+HEAVIEST = 10  # no game counts for more than this many
 
 
 class Aims(NamedTuple):
@@ -95,23 +95,20 @@ def _meeting(aims: Aims) -> Floats:
 
 
 def tilt(misses: Floats, slack: Floats) -> Floats:
-    """The weights nearest to even, in relative entropy, under which the columns' means are near zero.
+    """The weights nearest to even under which the columns' means are near zero. None passes `HEAVIEST` games' share.
 
-    They are proportional to exp(misses · λ), where λ minimises log Σ exp(misses · λ) + Σ slack · λ² / 2. Newton's
-    method finds it. It stops short of a target that only a few games could meet.
+    They are a logistic function of misses · λ, as in a survey's calibration, and λ minimises a convex function with
+    slack · λ² / 2 added. Newton's method finds it. A target that only a few games could meet is met in part.
     """
+    design, most = np.column_stack([np.ones(len(misses)), misses]), HEAVIEST / len(misses)
+    slack, totals = np.append(1e-12, slack), np.append(1, np.zeros(len(slack)))
     factors, weights = np.zeros(len(slack)), np.full(len(misses), 1 / len(misses))
-    for _ in range(12):
-        means = weights @ misses
-        hessian = (misses.T * weights) @ misses - np.outer(means, means) + np.diag(slack)
-        step = np.linalg.solve(hessian, -means - slack * factors)
-        reach = np.ptp(misses @ step)
-        factors = factors + step / max(reach / 3, 1)
-        logs = misses @ factors
-        tilted = np.exp(logs - logs.max())
-        if len(misses) / tilted.sum() > HEAVIEST:
-            break
-        weights = tilted / tilted.sum()
+    for _ in range(16):
+        hessian = (design.T * weights * (1 - weights / most)) @ design + np.diag(slack)
+        step = np.linalg.solve(hessian, totals - weights @ design - slack * factors)
+        reach = np.abs(design @ step).max()
+        factors += step / max(reach / 3, 1)
+        weights = most * expit(design @ factors - np.log(HEAVIEST - 1))
         if reach < 1e-3:
             break
-    return weights
+    return np.asarray(weights / weights.sum())

@@ -9,8 +9,7 @@ from lineups.minutes.players import expected_shares
 from lineups.ratings.worth import HOME_POINTS, VENUE_SIGNS
 from lineups.team import NO_REQUESTS, Requests
 
-# A team's form is its mean margin, with this many level games added.
-LEVEL_GAMES = 10
+LEVEL_GAMES = 10  # for which a team's start counts, in its form
 
 
 class Margin(NamedTuple):
@@ -26,8 +25,18 @@ def expected_margin(context: ForecastContext, rival: ForecastContext | None, ven
     if rated := context.league.ratings_if_any(context.day):
         against = expected_shares(rival) if rival else None
         return Margin(ratings.expected_margin(rated, expected_shares(context), against, venue), "ratings")
+    return Margin(form_margin(context, rival, venue), "form")
+
+
+def form_margin(context: ForecastContext, rival: ForecastContext | None, venue: str | None) -> float:
+    """The margin that the teams' form and the venue suggest. It is also the baseline for ratings."""
     at_home = VENUE_SIGNS.get(str(venue), 0) * HOME_POINTS * context.game_seconds / 2880
-    return Margin(_form(context) - (_form(rival) if rival else 0) + at_home, "form")
+    return form(context) - (form(rival) if rival else 0) + at_home
+
+
+def home_points(context: ForecastContext) -> float:
+    rated = context.league.ratings_if_any(context.day)
+    return rated.home_advantage if rated else HOME_POINTS * context.game_seconds / 2880
 
 
 def worth(context: ForecastContext, usual: Requests = NO_REQUESTS) -> ratings.Difference:
@@ -36,6 +45,7 @@ def worth(context: ForecastContext, usual: Requests = NO_REQUESTS) -> ratings.Di
     return ratings.difference(rated, expected_shares(context.given(usual)), expected_shares(context))
 
 
-def _form(context: ForecastContext) -> float:
+def form(context: ForecastContext, start: float = 0) -> float:
+    """The team's mean margin, shrunk towards the one that it is taken to start from."""
     past = context.past
-    return float(past.margins @ past.lengths / 60 / (len(past.margins) + LEVEL_GAMES))
+    return float((past.margins @ past.lengths / 60 + LEVEL_GAMES * start) / (len(past.margins) + LEVEL_GAMES))

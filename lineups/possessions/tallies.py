@@ -46,11 +46,12 @@ def counted_games(season: Season) -> pd.DataFrame:
 
 @memoize()
 def games_with_box(season: Season) -> frozenset[str]:
-    """The ids of the games that have missed shots and rebounds. Some records have only who scored and who fouled."""
+    """The ids of the games with both teams' fives, missed shots and rebounds. Some have only scorers and fouls."""
     events = season.events
     kinds = (Stat.MISSED_TWO, Stat.DEFENSIVE_REBOUND)
     misses, rebounds = (frozenset(events.loc[events["kind"] == kind, "game_id"].unique()) for kind in kinds)
-    return misses & rebounds
+    sides = season.stints.loc[season.stints["stint"] == 0, "game_id"]
+    return misses & rebounds & frozenset(sides[sides.duplicated()])
 
 
 @memoize()
@@ -62,8 +63,9 @@ def stint_tallies(season: Season) -> Stints:
     by_player = np.zeros((size, 5, len(KINDS)), np.int16)
     for rows in event_batches(season):
         kind, player = coded(season, season.events[rows])
-        stint, other = event_positions(season)[:, rows][:, kind >= 0]
-        kind, player = kind[kind >= 0], player[kind >= 0]
+        counts_here = (kind >= 0) & season.events["game_id"][rows].isin(games_with_box(season)).to_numpy()
+        stint, other = event_positions(season)[:, rows][:, counts_here]
+        kind, player = kind[counts_here], player[counts_here]
         event, place = (fives[stint] == player[:, None]).nonzero()
         for counts, cells in ((own, (stint, kind)), (against, (other, kind))):
             np.add.at(counts.ravel(), np.ravel_multi_index(cells, counts.shape), np.int16(1))

@@ -39,7 +39,6 @@ class Ratings:
     """
 
     players: pd.DataFrame
-    replacement: float  # the net rating of a player of whom nothing is known
     replacement_error: float
     net_root: Floats  # the variance of c·net is |net_root·c|²
     pace: float  # a team's possessions in regulation
@@ -51,7 +50,14 @@ class Ratings:
     counted: bool  # whether possessions were recorded, or time stands in for them
     boxed: bool  # whether box scores shaped the prior means
     carried: int  # how many players started from their rating in the prior season
-    unplayed: dict[str, float]  # the net RAPM of the prior season's players whom this one lacks
+    # Offence and defence, for the prior season's players whom this one lacks. The empty id is a player of whom nothing
+    # is known.
+    unplayed: dict[str, Floats]
+
+    @property
+    def replacement(self) -> float:
+        """The net rating of a player of whom nothing is known."""
+        return float(self.unplayed[""].sum())
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -120,11 +126,11 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     kind = expectations.kind_of(sums.totals)
     recipe = expectations.shipped()[kind]
     expected = expectations.from_features(sums.totals, recipe, kind)
-    unplayed = pd.Series(dtype=float)
+    unplayed = {"": expected[-1]}
     if last is not None:
         same = ids_in(earlier, season) if earlier else {}
         absent = last.drop(list(same.values()), errors="ignore")
-        unplayed = pd.Series(expectations.with_last_season(expected[-1], absent).sum(axis=1), absent.index)
+        unplayed |= dict(zip(absent.index, expectations.with_last_season(expected[-1], absent), strict=True))
         last = last.reindex([*map(same.get, season.players["player_id"]), None]).fillna(0.0)
         expected = expectations.with_last_season(expected, last)
     prior_error = OTHER_LEAGUE_PRIOR_ERROR if season.games["league"].iloc[0] == "other" else 0.0
@@ -144,9 +150,9 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
         table[name] = means - means @ weights
         table[f"{name}_error"] = np.sqrt(np.einsum("ij,ij->j", root, root))
     pace, damping, home_advantage = _in_a_game(sums, fit.means)
+    average = np.array([offence @ weights, defence @ weights])
     return Ratings(
         players=table,
-        replacement=float(expected[-1].sum() - (offence + defence) @ weights),
         replacement_error=float(np.sqrt(fit.unseen_variance)),
         net_root=net_root,
         pace=pace,
@@ -157,7 +163,7 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
         day=day,
         counted=bool(sums.games["counted"].mean() >= 0.5),
         boxed=kind == "box",
-        unplayed=dict(unplayed - (offence + defence) @ weights),
+        unplayed={key: ends - average for key, ends in unplayed.items()},
         carried=0 if last is None else int((last["possessions"] > 0).sum()),
     )
 
@@ -168,8 +174,8 @@ def carried_over(prior: Season, ids: Mapping[str, str]) -> Ratings:
     players = last.players.rename(index=ids).assign(possessions=0.0, seconds=0.0, games=0)
     players[["offence", "defence"]] = expectations.with_last_season(np.zeros(2), last.players)
     players["net"] = players["offence"] + players["defence"]
-    replacement = last.replacement * float(np.mean(expectations.LAST_SEASON))
-    return replace(last, players=players, replacement=replacement, games=0, day=1, carried=len(players), unplayed={})
+    unplayed = {"": last.unplayed[""] * np.mean(expectations.LAST_SEASON)}
+    return replace(last, players=players, games=0, day=1, carried=len(players), unplayed=unplayed)
 
 
 def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:

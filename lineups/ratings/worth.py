@@ -54,10 +54,11 @@ def expected_margin(
 
 
 def both_ends(ratings: Ratings, players: Sequence[str]) -> Floats:
-    """[player, offence or defence] these players' RAPM. One whom the season lacks has half of his net at each end."""
-    places = np.array([ratings.places.get(player, -1) for player in players], dtype=int)
-    others = np.array([ratings.unplayed.get(player, ratings.replacement) for player in players])
-    return np.asarray(np.where(places[:, None] >= 0, ratings.ends[places], others[:, None] / 2))
+    """[player, offence or defence] these players' RAPM, whether or not the season has them."""
+    places, unplayed = ratings.places, ratings.unplayed
+    return np.array(
+        [ratings.ends[places[key]] if key in places else unplayed.get(key, unplayed[""]) for key in players]
+    )
 
 
 def difference(ratings: Ratings, before: Shares, after: Shares) -> Difference:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lineups.cache import memoize
 from lineups.season.schema import Season, as_text
+from lineups.season.units import members
 from scrapers.game import Rules, Stat
 
 HOW_TO_DATE = (
@@ -91,17 +92,30 @@ def main_team(season: Season) -> str | None:
 
 def team_stints(season: Season, games: pd.DataFrame) -> pd.DataFrame:
     """The stints of some rows of `team_games`."""
-    rows = stint_rows(season)
+    rows = _stint_rows(season)
     keys = zip(games["game_id"].tolist(), games["team"].tolist(), strict=True)
     return season.stints.take(np.array([row for key in keys for row in rows[key]], dtype=np.intp))
 
 
 @memoize()
-def stint_rows(season: Season) -> dict[tuple[str, str], range]:
+def _stint_rows(season: Season) -> dict[tuple[str, str], range]:
     """The rows of `stints`, by game id and team."""
     firsts = season.stints[["game_id", "team"]].reset_index(drop=True)[season.stints["stint"].to_numpy() == 0]
     spans = map(range, firsts.index, [*firsts.index[1:], len(season.stints)])
     return dict(zip(firsts.itertuples(index=False, name=None), spans, strict=True))
+
+
+def seconds_played(season: Season, game_id: str, team: str, by: str, time: float) -> dict[str, float]:
+    """What each "lineup", or else each player, of a team played in a stored game after `time` seconds."""
+    stints = season.stints
+    rows = _stint_rows(season).get((game_id, team), range(0))
+    starts, ends = (stints[edge].to_numpy()[rows].tolist() for edge in ("start", "end"))
+    seconds: dict[str, float] = {}
+    for start, end, lineup in zip(starts, ends, stints["lineup"].array[rows.start : rows.stop], strict=True):
+        if end > max(start, time):
+            for key in [lineup] if by == "lineup" else members(lineup):
+                seconds[key] = seconds.get(key, 0) + end - max(start, time)
+    return {key: round(own, 6) for key, own in seconds.items()}
 
 
 def of_games(season: Season, table: str, games: pd.DataFrame) -> pd.DataFrame:

@@ -53,13 +53,13 @@ def opening_night(season: Season, today: date) -> When:
     if len(coming):
         ahead = coming[coming >= today.isoformat()]
         return When(str(ahead.min() if len(ahead) else coming.min()))
-    if _is_finished(season):
+    if is_finished(season):
         counts = games["date"].value_counts().sort_index()
         return When(str(counts.iloc[len(counts) * 2 // 5 : len(counts) * 3 // 5 + 1].idxmax()))
     return When((date.fromisoformat(last) + timedelta(days=1)).isoformat())
 
 
-def _is_finished(season: Season) -> bool:
+def is_finished(season: Season) -> bool:
     """Whether most teams have played all their games, in a league whose length is known."""
     games = team_games(season)
     length = season_length(*league_and_year(games, season.schedule))

@@ -71,6 +71,8 @@ class Table:
         fields: values for the fields in labels, such as `line` in "Over {line:g}".
         """
         lines, columns = self.lines or TABLES[self.like].lines, {}
+        if list(lines) == ["OTHERS"] and lines["OTHERS"].get("label"):  # each column goes by its own name
+            return {str(name): Column(str(name)) for name in frame}
         for line in lines:
             names = [name for name in frame if _model(line, str(name)) and name not in lines] or [line]
             for name in map(str, names):

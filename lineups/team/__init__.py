@@ -5,8 +5,9 @@ history    those games as arrays, and what was known after any of them
 careers    each player's games for any team
 rosters    who is on a team on a date; `roster_table` shows and corrects that
 requests   who is out or in, who starts, and limits on minutes
-reading    the same as people type it
-chosen     the same, one choice at a time, for a team and a night
+lines      what a player is asked to pass
+reading    requests and lines as people type it
+chosen     requests, one choice at a time, for a team and a night
 swaps      who came on for whom
 """
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.season import Season, find_team
 from lineups.season.finding import NoSuchPlayer
+from lineups.team.lines import Bet, is_sum, read_sum
 from lineups.team.requests import Requests
 from lineups.team.rosters import Rosters, rosters_of
 from scrapers.text.names import id_from_name, parse, tidy
@@ -39,7 +40,7 @@ def read_news(
     team: whose requests they are. By default, each player is with the team that he last played for.
     without, with_, starters: who is out, who is fit or has joined, and who starts.
     moves: such as "Doncic=LAL". He leaves his team for that one, as likely to be fit as he was.
-    minutes: pins, caps and floors on a mean, in minutes a game: "Curry=28", "Curry<=28:30", "Curry>=28".
+    minutes: pins, caps and floors, in minutes a game: "Curry=28", "Curry<=28:30", "Curry>=28".
     chances: of being able to play one game, such as "Curry=0.6".
     opponent: the other team in one game, whose players may be named too.
     margin: the points by which the team is expected to win that game.
@@ -109,23 +110,25 @@ def read_limit(text: str) -> tuple[str, str, float]:
 
 def read_lines(
     rosters: Rosters, team: str | None, texts: Iterable[str], opponent: str | None = None
-) -> float | dict[str, float] | None:
-    """Minutes for a player to pass: one number for everyone, or "PLAYER=28.5" for each of some."""
-    texts = list(texts)
-    if len(texts) == 1 and not re.search("[<>=]", texts[0]):
-        if (minutes := number(texts[0])) < 0:
-            raise ValueError(f"a line is a number of minutes, and not {texts[0]}")
-        return minutes
-    teams, lines = [find_team(rosters.season, side) for side in (team, opponent) if side], {}
-    for name, sign, minutes in map(read_limit, texts):
+) -> list[Bet] | None:
+    """Lines for everyone, as "28.5" or "points=24.5", or for one player, as "PLAYER=28.5" or "PLAYER:pts+reb=34.5"."""
+    teams, bets = [find_team(rosters.season, side) for side in (team, opponent) if side], list[Bet]()
+    for text in texts:
+        if re.search("[<>=]", text) and not LIMIT.fullmatch(text):
+            raise ValueError(f"a line is given as 28.5, PLAYER=28.5 or PLAYER:points=24.5, not as {text!r}")
+        name, sign, line = read_limit(text) if LIMIT.fullmatch(text) else ("minutes", "=", number(text))
+        if line < 0:
+            raise ValueError(f"a line is a number of minutes, and not {text}")
         if sign == "<=":
             raise ValueError(
-                f'a line gives the chance of going over. Write "{name}={minutes:g}": the rest is that of staying under'
+                f'a line gives the chance of going over. Write "{name}={line:g}": the rest is that of staying under'
             )
-        if (player := rosters.find(name, teams)) in lines:
+        whose, _, on = name.rpartition(":") if ":" in name or is_sum(name) else (name, "", "minutes")
+        bet = Bet(read_sum(on), line, rosters.find(whose, teams) if whose.strip() else None)
+        if bet in bets:
             raise ValueError(f"the line of {name} is given twice")
-        lines[player] = minutes
-    return lines or None
+        bets.append(bet)
+    return bets or None
 
 
 def _read_chance(text: str) -> tuple[str, float]:

@@ -31,7 +31,7 @@ LAYOUT = {
     "colorway": SERIES,
     "dragmode": False,  # so that a swipe scrolls the page
 }
-PANEL_GAP = 44  # pixels
+PANEL_GAP, TITLE_PIXELS = 44, 56
 CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "showAxisDragHandles": False}
 
 
@@ -42,7 +42,8 @@ def figure(traces: Iterable[Any] = (), height: int = 380, **layout: Any) -> go.F
 
 def show(chart: go.Figure, key: str, alt: str | None = None, **more: Any) -> Any:
     """Draw a chart at the page's width. `alt` describes it to a screen reader. Keywords go to `st.plotly_chart`."""
-    return st.plotly_chart(chart, key=key, alt=alt, config=CONFIG, **more)
+    picture = {"toImageButtonOptions": {"filename": key, "scale": 2}}
+    return st.plotly_chart(chart, key=key, alt=alt, config=CONFIG | picture, **more)
 
 
 def row_layout(rows: Iterable[str], xaxis: Mapping[str, Any], top: int, bottom: int) -> dict[str, Any]:
@@ -84,19 +85,32 @@ class Panel(NamedTuple):
     yaxis: dict[str, Any]
 
 
-def stacked(panels: list[Panel], starts: Mapping[str, int], seconds: float) -> go.Figure:
-    """Panels one above another, on the one clock of a game that lasts this long."""
+def stacked(
+    panels: list[Panel], starts: Mapping[str, int], seconds: float, title: tuple[str, str] | None = None
+) -> go.Figure:
+    """Panels one above another, on the one clock of a game that lasts this long. A `title` has two lines."""
     height = sum(panel.pixels + PANEL_GAP for panel in panels) - PANEL_GAP
     traces, titles, axes, top = [], [], {}, height
-    for number, (title, pixels, parts, axis) in enumerate(panels, start=1):
+    for number, (name, pixels, parts, axis) in enumerate(panels, start=1):
         traces += [part | {"yaxis": f"y{number}"} for part in parts]
         axes[f"yaxis{number}"] = axis | {"domain": [(top - pixels) / height, top / height], "fixedrange": True}
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": top / height, "yanchor": "bottom"}
-        titles.append(place | {"text": f"<b>{text.hover(title)}</b>", "showarrow": False})
+        titles.append(place | {"text": f"<b>{text.hover(name)}</b>", "showarrow": False})
         top -= pixels + PANEL_GAP
+    if title:
+        words = f"<b>{text.hover(title[0])}</b><br><sup>{text.hover(title[1])}</sup>"
+        axes["title"] = {
+            "text": words,
+            "x": 0,
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 22, "l": 4},
+            "font": {"size": 15},
+        }
+        axes["margin"] = {"l": 0, "r": 12, "t": 32 + TITLE_PIXELS, "b": 0}
     return figure(
         traces,
-        height + 70,
+        height + 70 + TITLE_PIXELS * bool(title),
         xaxis=period_axis(starts) | {"range": [0, seconds / 60], "anchor": f"y{len(panels)}"},
         shapes=period_lines(starts),
         annotations=titles,

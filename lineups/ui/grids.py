@@ -101,7 +101,9 @@ def plain(frame: pd.DataFrame, table: str, **fields: Any) -> None:
     st.html(printing.render("plain", frame.apply(_named) if len(frame) else frame, table, fields=fields))
 
 
-def cards(sides: list[tuple[str, pd.DataFrame | None, str]], table: str, strong: str, **fields: Any) -> None:
+def cards(
+    sides: list[tuple[str, pd.DataFrame | None, str]], table: str, strong: str | None = None, **fields: Any
+) -> None:
     """Draw plain tables side by side, each between its title and a note. The column `strong` marks rows in bold."""
     st.html(printing.render("cards", sides, table, strong, fields))
 

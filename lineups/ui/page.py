@@ -13,7 +13,7 @@ from lineups.ui import downloads, text, url
 SECTIONS = {
     "": ["League", "Team"],
     "Game night": ["Next game", "Game", "Planner", "Track record"],
-    "The season": ["Rotations", "Lineups", "Players"],
+    "The season": ["Rotations", "Lineups", "Players", "Outlook"],
     "Data and tools": ["Your data", "Chain lab"],
 }
 HOME = "League"
@@ -29,6 +29,9 @@ table.plain .strong td:first-child {font-weight: 600}
 .sides {display: grid; grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr)); gap: 0.8rem 2rem}
 .sides p {font-size: 0.85rem; opacity: 0.75; margin: 0.3rem 0 0}
 .sides td:not(:first-child) {white-space: nowrap}
+.sides > div {min-width: 0; overflow-x: auto}
+@media (max-width: 500px) {.sides table.plain {font-size: 0.75rem}
+    .sides table.plain :is(th, td) {padding-right: 0.25rem}}
 /* Without a mouse these never hide, and would cover the labels next to them. */
 @media (hover: none) {[data-testid=stElementToolbar], .modebar {display: none !important}}
 .st-key-cards > div {flex: 1 1 9.5rem}
@@ -98,6 +101,10 @@ def empty(message: str) -> NoReturn:
     st.stop()
 
 
+def refuse(error: ValueError) -> None:
+    st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+
+
 @contextmanager
 def refusals() -> Iterator[None]:
     """Around a page's work: show a spinner if it is slow, and end the page with the message of a `ValueError`."""
@@ -105,5 +112,5 @@ def refusals() -> Iterator[None]:
         with st.spinner("Working it out…", show_time=True):
             yield
     except ValueError as error:
-        st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+        refuse(error)
         st.stop()

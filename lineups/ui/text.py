@@ -49,4 +49,4 @@ def percent(share: float) -> str:
 
 def ranges(lows: pd.Series, highs: pd.Series) -> list[str]:
     """Such as "24–36"."""
-    return [f"{low:.0f}–{high:.0f}" for low, high in zip(lows, highs, strict=True)]
+    return ["" if pd.isna(low) else f"{low:.0f}–{high:.0f}" for low, high in zip(lows, highs, strict=True)]

@@ -1,4 +1,4 @@
-"""The three jobs of a game night, each from a link to a fresh session, on a laptop and on a phone."""
+"""The jobs of a game night, each from a link to a fresh session, on a laptop and on a phone."""
 
 import io
 import json
@@ -28,6 +28,11 @@ REPORT = pdf(
 New York Liberty NOT YET SUBMITTED
 09:30 (ET) IND@LVA Las Vegas Aces Wilson, A'ja Out Rest"""
 )
+SALARIES = """Id,Position,First Name,Nickname,Last Name,FPPG,Played,Salary,Game,Team,Opponent
+7-1,F,A'ja,A'ja Wilson,Wilson,1,1,9800,IND@LV,LV,IND
+7-2,G,Caitlin,Caitlin Clark,Clark,1,1,8100,IND@LV,IND,LV
+7-3,G,Nobody,Nobody Known,Known,1,1,3000,IND@LV,LV,IND
+"""
 SCREENS = {
     "laptop": {},
     "phone": {"width": 390, "height": 844, "user_agent": "Mozilla/5.0 (Linux; Android 14) Mobile", "has_touch": True},
@@ -61,18 +66,20 @@ def test_a_nights_minutes_from_the_injury_report(analyst):
     assert f"{WILSON} · Out\t0.0" in analyst.text
     assert fits(analyst)
     season = library.load("wnba-2024")
-    expected = forecast.slate(season, DAY, report=forecast.read_report(season, File("report", REPORT)), line=24.5)
-    assert analyst.download("Every player's minutes") == export.csv_bytes(rounded(expected, "slate"))
+    report = forecast.read_report(season, File("report", REPORT))
+    expected = forecast.slate(season, DAY, report=report, by="box", line=24.5)
+    assert analyst.download("Every player's minutes") == export.csv_bytes(rounded(expected, "projected-box"))
 
 
 def test_scouting_tonights_opponent(analyst):
     analyst.open("next_game", season="wnba-2024", date=DAY)
     analyst.page.locator("a[href*='team=LVA']", has_text="Scout").click()
     analyst.page.wait_for_url("**/game?*")
-    for part in (GAME, "Starters and closers", "When the stars sit", "Units most likely to meet", "Blowouts"):
+    for part in (GAME, "Starters and closers", "When the stars sit", "Against them this season", "Blowouts"):
         assert part in analyst.settle().text
     assert fits(analyst)
     assert WILSON in set(table(analyst, "When the stars sit")["player"])
+    assert "Aliyah Boston" in set(table(analyst.choose("Whose rests", "Aliyah Boston"), "When the stars sit")["player"])
     report = analyst.download("Printable report").decode()
     analyst.page.set_content(report)
     for paper in ("A4", "Letter"):
@@ -98,6 +105,53 @@ def test_following_a_game(analyst):
     assert 20 < hers["final_low_minutes"] < hers["final_minutes"] < hers["final_high_minutes"]
     assert "the forecast missed by" in analyst.click("After").text
     assert not analyst.problems
+
+
+def test_a_fantasy_player_gets_projections_under_the_sites_ids(analyst):
+    analyst.open("next_game", season="wnba-2024", date=DAY).choose("Line on", "Points + rebounds + assists")
+    assert "Projected: " in analyst.text
+    assert fits(analyst)
+    analyst.click("Fantasy").upload({"players.csv": SALARIES.encode()}, nth=-1, until="ids and salaries")
+    analyst.page.keyboard.press("Escape")
+    assert "Nobody Known (LV)" in analyst.text
+    assert "FanDuel scoring" in analyst.text
+    rows = table(analyst, "with ids and salaries")
+    assert rows[["site_id", "player", "salary"]].to_numpy().tolist() == [
+        ["7-1", WILSON, 9800],
+        ["7-2", "Caitlin Clark", 8100],
+    ]
+    assert rows["fantasy"].between(25, 60).all()
+
+
+def test_a_journalist_saves_a_games_story_as_a_picture(visitor):
+    visitor.open("game", season="nba-2024-25", date="2025-04-01", team="DEN").click("After")
+    assert "Minnesota Timberwolves 140, Denver Nuggets 139" in visitor.text
+    assert "Westbrook fouls; Alexander-Walker makes 2 of 3 at the line" in visitor.text
+    visitor.page.locator(".js-plotly-plot").first.hover()
+    with visitor.page.expect_download() as started:
+        visitor.page.locator(".modebar-btn[data-title*='Download']").first.click()
+    assert started.value.path().read_bytes().startswith(b"\x89PNG")
+    assert "The largest swings" in visitor.click("During").text
+
+
+def test_a_scout_gets_a_series_under_his_choices(analyst):
+    analyst.open("game", season="wnba-2024", date="2024-09-20", team="LVA").click("Series")
+    analyst.choose("Against", "Seattle Storm").click("3")
+    usual = table(analyst, "series").groupby("team")["chance"].sum()
+    assert "Playoff rotations" in analyst.text
+    assert fits(analyst)
+    without = table(analyst.click("Your choices").choose("Out", WILSON), "series")
+    assert sorted(without["games"]) == [2, 2, 3, 3]
+    assert without.groupby("team")["chance"].sum()["LVA"] < usual["LVA"] - 0.05
+
+
+def test_a_front_office_values_a_trade_in_wins(analyst):
+    analyst.open(season="wnba-2024").go("Outlook").choose("Changing teams", WILSON).choose("goes to", "Chicago Sky")
+    assert "Chicago Sky: +" in analyst.text
+    assert fits(analyst)
+    changes = table(analyst, "outlook (CSV)").set_index("team")["wins_change"]
+    assert changes["LVA"] < -1 < 1 < changes["CHI"]
+    assert set(table(analyst, "before and after")["team"]) == {"LVA", "CHI"}
 
 
 def test_choices_outlast_another_team_and_another_page(visitor):
@@ -157,6 +211,7 @@ def test_the_track_record_shows_the_librarys_figures(visitor):
     assert visitor.metric("80% intervals that held") == f"{summary['coverage']:.0%}"
     assert visitor.metric("Miss for a player") == f"{summary['mae_minutes']:.1f} min"
     hers = record.player_errors(past.players[past.players["player"] == COLLIER]).iloc[0]
+    assert "The last ten games" in visitor.click("Projections").text
     visitor.click("One player").choose("Player", COLLIER)
     assert visitor.metric("Miss in a game") == f"{hers['mae_minutes']:.1f} min"
 

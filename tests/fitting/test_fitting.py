@@ -72,5 +72,6 @@ def test_possessions_are_fitted_to_their_own_games(tmp_path):
     points = (season.games["home_points"] + season.games["away_points"]).mean()
     assert tallies.points(fitted.usual_game) == pytest.approx(points, rel=0.015)
     assert style_of(fitted.usual_game, fitted).tempo == pytest.approx(1, abs=0.02)
-    # A team that leads with ten seconds left is fouled.
-    assert fitted.plays.endings[plays.situation(10, 720, 1, True, 3), plays.TRIP] > 0.5
+    # A team that leads with twenty seconds left is fouled.
+    ahead, behind = (fitted.plays.endings[plays.situation(20, 720, 1, True, lead), plays.TRIP] for lead in (5, -5))
+    assert ahead > 0.5 > behind

@@ -1,10 +1,10 @@
 import gzip
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from lineups import forecast, library
+from lineups.season.schema import as_text, validated
 from scrapers.files import File
 from tests import render, simulator
 from tests.reading import season_of
@@ -109,11 +109,17 @@ def test_forecast_says_who_is_doubtful(cli, tmp_path):
 
 def test_a_team_with_only_playoff_games_is_pointed_to_the_option(cli, tmp_path, season):
     last = season.games["game_id"].iloc[-1]
-    games, stints = season.games.copy(), season.stints.copy()
+    games, stints, plays, events = (
+        season.games.copy(),
+        season.stints.copy(),
+        season.plays.copy(),
+        as_text(season.events),
+    )
     games.loc[games["game_id"] == last, "game_type"] = "playoffs"
-    for table, column in ((games, "home"), (games, "away"), (stints, "team")):
+    for table, column in ((games, "home"), (games, "away"), (stints, "team"), (plays, "team"), (events, "team")):
         table.loc[(table["game_id"] == last) & (table[column] == "BOS"), column] = "NEW"
-    library.update("late", lambda _: replace(season, games=games, stints=stints))
+    tables = {"games": games, "stints": stints, "plays": plays, "events": events}
+    library.update("late", lambda _: validated(season.tables | tables))
     out = ["late", "--out", tmp_path / "f.csv"]
     for command in ("forecast", "backtest"):
         assert "only playoff games: NEW. --playoffs" in cli(command, *out).out

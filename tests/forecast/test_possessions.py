@@ -28,7 +28,7 @@ def game(nba):
 
 
 def test_the_counts_add_up_in_every_game(game):
-    boxes = [box_scores(side.outcomes.games.counts) for side in game]
+    boxes = [box_scores(side.outcomes.games.counts, side.outcomes.seconds) for side in game]
     own, other = ({name: counts.sum(axis=1) for name, counts in box.items()} for box in boxes)
     assert (own["points"] - other["points"] == game[0].scores.final).all()
     assert game[0].scores.final.all()

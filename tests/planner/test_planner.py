@@ -91,7 +91,6 @@ def test_the_habits_are_the_substitutions_with_a_move_that_is_not_usual():
     assert planned - usual <= listed <= planned
 
 
-@pytest.mark.xfail(reason="the plan has him at 16.1 of his 30 minutes by half-time, and the sheet at 17")
 def test_a_cut_is_shared_between_the_halves():
     sheet = planner.game_sheet(jokic_at_30())
     assert 14 <= sheet["minutes"][sheet["lineup"].str.contains(JOKIC) & (sheet["period"] <= 2)].sum() <= 16

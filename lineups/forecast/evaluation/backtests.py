@@ -17,7 +17,6 @@ from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.one_game.slates import Slate
 from lineups.forecast.one_game.under_way import stored_game
 from lineups.forecast.rows import Columns, in_order, named, stacked
-from lineups.game.outcomes import Line
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import League
 from lineups.season import Season, find_team
@@ -25,6 +24,7 @@ from lineups.season.calendar import game_days
 from lineups.season.nights import When
 from lineups.team import Filter
 from lineups.team.history import Lists
+from lineups.team.lines import Line
 from lineups.team.rosters import rosters_of
 
 SIMULATED_SHARE = 0.2  # of the games that a single forecast simulates
@@ -117,6 +117,8 @@ def backtest(
 def _by_possession(games: Iterable[PastGame], at: float) -> pd.DataFrame:
     parts = []
     for fixture, (past, *_) in groupby(games, lambda past: past.game.fixture):
+        if not past.game.has_story:
+            continue
         rows = past.game.win_chances(fixture.home)
         kept = rows["begins"].to_numpy() & (rows["time"].to_numpy() >= at)
         columns = {name: rows[name].to_numpy()[kept] for name in ("period", "time", "lead", "ball", "win_chance")}
@@ -125,9 +127,9 @@ def _by_possession(games: Iterable[PastGame], at: float) -> pd.DataFrame:
             columns
             | {"game_id": fixture.game_id, "date": fixture.date, "team": fixture.home, "actual_margin": own - other}
         )
-    table = stacked(parts).rename(columns={"ball": "has_ball"}).astype({"has_ball": bool, "lead": int})
-    if table.empty:
+    if not parts:
         raise ValueError("these games have no possessions: their score is not recorded play by play")
+    table = stacked(parts).rename(columns={"ball": "has_ball"}).astype({"has_ball": bool, "lead": int})
     return table[["game_id", "date", "team", "period", "time", "lead", "has_ball", "win_chance", "actual_margin"]]
 
 

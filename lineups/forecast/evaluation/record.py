@@ -7,14 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lineups.arrays import Floats
 from lineups.cache import memoize
 from lineups.forecast.evaluation.backtests import PastGame, past_games, played
 from lineups.forecast.evaluation.scoring import score
 from lineups.forecast.models import DEFAULT_MODEL, MODELS
-from lineups.forecast.one_game.game import seconds_played
 from lineups.forecast.rows import stacked
+from lineups.game.box import DRAFTKINGS, HEADLINES, real_box
 from lineups.minutes.context import League
+from lineups.minutes.margins import form_margin
+from lineups.ratings import win_chance
 from lineups.season import Season
+from lineups.season.games import seconds_played
 from lineups.season.units import members
 from lineups.team.careers import career_before
 from lineups.team.history import Lists
@@ -25,13 +29,30 @@ SUMS = [
     *(f"units_{model}_squared_seconds" for model in ("forecast", *BASELINES, "zero")),
     *("players", "players_forecast_miss_seconds", "players_last_five_miss_seconds", "players_held", "width_seconds"),
 ]
-GAME_COLUMNS = ["team", "game_id", "date", "number", "opponent", "listed", "win_chance", "won", *SUMS]
+GAME_COLUMNS = [
+    "team",
+    "game_id",
+    "date",
+    "number",
+    "opponent",
+    "listed",
+    "win_chance",
+    "form_win_chance",
+    "won",
+    *SUMS,
+]
 TIMES = ("predicted", "median", "low", "high")
 PLAYER_COLUMNS = [
     *("team", "game_id", "date", "number", "opponent", "moment", "player_id", "player", "scored"),
     *(f"{time}_minutes" for time in ("actual", *TIMES, "last_five", "line")),
     *("play_chance", "start_chance", "over_chance", "started"),
 ]
+BOX_COLUMNS = [
+    column
+    for name in HEADLINES
+    for column in (name, f"{name}_low", f"{name}_high", f"actual_{name}", f"last_ten_{name}")
+]
+PROJECTIONS = dict(zip(HEADLINES, ("Points", "Rebounds", "Assists", "Fantasy points"), strict=True))
 BEFORE_THE_TIP = "Before the tip"
 MOMENTS = {"Half-time": 0.5, "After three quarters": 0.75}  # as shares of regulation
 TREND_GAMES = 10
@@ -59,9 +80,9 @@ def look_back(season: Season, team: str | None = None, **options: Any) -> LookBa
     while batch := list(islice(remaining, GAMES_AT_ONCE)):
         players += [_player_rows(past, BEFORE_THE_TIP) for past in batch]
         if batch := [past for past in batch if past.side.context.played]:
-            games += [_about(past) | past.game.result(past.side) for past in batch]
+            games += [_about(past) | past.game.result(past.side) | _by_form(past) for past in batch]
             units.append(_unit_sums(batch))
-    rows = _table(players, PLAYER_COLUMNS)
+    rows = _table(players, [*PLAYER_COLUMNS, *BOX_COLUMNS])
     if not games:
         return LookBack(pd.DataFrame(columns=GAME_COLUMNS), rows)
     table = pd.DataFrame(games).assign(won=lambda games: (games["actual_margin"] > 0).astype(float))
@@ -107,6 +128,25 @@ def player_errors(players: pd.DataFrame) -> pd.DataFrame:
     table = table.join(forecast[["held_share", "below_share", "above_share"]])
     width = forecast["width_seconds"] / forecast["rows"] / 60
     return table.assign(width_minutes=width, forecasts=forecast["rows"]).reset_index()
+
+
+def projection_errors(record: LookBack) -> pd.DataFrame:
+    """For each count of a box score, and for the chance of winning, the forecast's `error` beside a baseline's.
+
+    A count's is the RMSE, and its baseline the player's last ten games. That of winning is the Brier score, and its
+    baseline the teams' form and the venue.
+    """
+    rows, games = [], record.games.dropna(subset="won")
+    for name, title in PROJECTIONS.items():
+        players = record.players[record.players["scored"]].dropna(subset=[name, f"actual_{name}", f"last_ten_{name}"])
+        actual = players[f"actual_{name}"].astype(float)
+        errors = (((players[column] - actual) ** 2).mean() ** 0.5 for column in (name, f"last_ten_{name}"))
+        held = actual.between(players[f"{name}_low"], players[f"{name}_high"]).mean()
+        rows.append((title, *errors, "The last ten games", held, len(players)))
+    scores = (((games[column] - games["won"]) ** 2).mean() for column in ("win_chance", "form_win_chance"))
+    rows.append(("Winning", *scores, "Form and home court", np.nan, len(games)))
+    table = pd.DataFrame(rows, columns=["projection", "error", "baseline_error", "baseline", "held_share", "forecasts"])
+    return table[table["forecasts"] > 0].assign(over_baseline=table["error"] / table["baseline_error"])
 
 
 def calibration(record: LookBack) -> pd.DataFrame:
@@ -170,7 +210,7 @@ def _figures(sums: pd.DataFrame) -> pd.DataFrame:
 
 
 def _table(parts: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    table = pd.concat([rows[columns] for rows in parts if len(rows)] or [pd.DataFrame(columns=columns)])
+    table = pd.concat([rows.reindex(columns=columns) for rows in parts if len(rows)] or [pd.DataFrame(columns=columns)])
     table = table.sort_values("team", kind="stable", ignore_index=True)
     return table.astype(dict.fromkeys(table.filter(["listed", "scored", "started"]), bool))
 
@@ -178,6 +218,13 @@ def _table(parts: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
 def _about(past: PastGame) -> dict[str, Any]:
     about = {"number": past.number, "listed": past.side.context.requests.complete, "games": 1}
     return past.game.about(past.side) | about
+
+
+def _by_form(past: PastGame) -> dict[str, float]:
+    side = past.side
+    rival = next((context for context in side.matchup.contexts if context is not side.context), None)
+    margin = form_margin(side.context, rival, side.venue)
+    return {"form_win_chance": win_chance(margin, side.context.game_seconds / 60)}
 
 
 def _unit_sums(games: list[PastGame]) -> pd.DataFrame:
@@ -205,11 +252,13 @@ def _player_rows(past: PastGame, moment: str) -> pd.DataFrame:
     if not context.played:
         return pd.DataFrame()
     history, listed = context.league.history(context.team), context.requests.playing
-    last_five, scored = {}, set(listed)
+    last_five, last_ten, scored = {}, {}, set(listed)
     for column, key in enumerate(history.players):
         could_play = np.flatnonzero(history.listed[: context.played, column])
-        games = (could_play if listed else np.arange(context.played))[-5:]
+        earlier = could_play if listed else np.arange(context.played)
+        games = earlier[-5:]
         if len(could_play):
+            last_ten[key] = _boxes(context.league, context.team)[earlier[-10:], column].mean(axis=0)
             last_five[key] = (
                 np.mean([_played(context.league, context.team, row, past.side.state.time).get(key, 0) for row in games])
                 / 60
@@ -219,18 +268,32 @@ def _player_rows(past: PastGame, moment: str) -> pd.DataFrame:
         if not listed and history.shares[games, column].any():
             scored.add(key)
     lines = {key: np.floor(minutes) + 0.5 for key, minutes in last_five.items()}
-    rows = past.rows(MODELS[DEFAULT_MODEL], "player", lines)
+    rows = past.rows(MODELS[DEFAULT_MODEL], "box" if moment == BEFORE_THE_TIP else "player", lines)
     rows = rows[rows["player_id"].isin([*scored, *actual])]
     ids, baseline = rows["player_id"], rows["player_id"].map(last_five)
     return rows.assign(
         **_about(past),
         **{f"{time}_minutes": rows[f"{time}_seconds"] / 60 for time in ("actual", *TIMES)},
+        **{
+            f"last_ten_{name}": [last_ten[key][place] if key in last_ten else np.nan for key in ids]
+            for place, name in enumerate(HEADLINES)
+        },
         moment=moment,
         player=ids.map(past.side.names).fillna(ids),
         scored=ids.isin(scored) & baseline.notna(),
         last_five_minutes=baseline,
         line_minutes=ids.map(lines),
         started=ids.isin(members(history.units[history.openers[past.number - 1]])),
+    )
+
+
+@memoize()
+def _boxes(league: League, team: str) -> Floats:
+    """[game, player, headline] in the team's `History`. They are NaN in a game without a box score."""
+    players, games = league.history(team).players, league.games(team).games["game_id"]
+    boxes = (real_box(league.season, game_id, team, 0, DRAFTKINGS) for game_id in games)
+    return np.array(
+        [[[box[name].get(key, 0) if box else np.nan for name in HEADLINES] for key in players] for box in boxes]
     )
 
 

@@ -1,5 +1,6 @@
 """The scouting report as one plain web page, which prints on one sheet."""
 
+from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from lineups.forecast.one_game.side import TeamForecast
 from lineups.season import labels
 from lineups.tables.printing import render
 
-MOST_PLAYERS, MOST_RESTS = 12, 12
+MOST_PLAYERS, MOST_RESTS, MOST_GROUPS = 12, 12, 11
 
 
 def outlook(game: GameForecast) -> str:
@@ -23,14 +24,17 @@ def outlook(game: GameForecast) -> str:
     return f"{name} by {abs(margin):.1f}, winning {max(chance, 1 - chance):.0%} of the time"
 
 
-def printable(game: GameForecast) -> bytes:
-    """Both teams' rotations on one clock, their fives, their stars' rests, the units that will meet, and habits."""
+def printable(game: GameForecast, stars: Collection[str] | None = None) -> bytes:
+    """Both teams' rotations on one clock, their fives, some `stars`' rests, their earlier meetings, and habits."""
     title = f"{game.fixture.title(game.slate.season)}, {game.fixture.date or 'next game'}"
     players, fives = game.table(), scouting.likely_fives(game)
     teams = [_team(game, side, players, fives) for side in game]
-    lists = [("When the stars sit", scouting.star_rests(game).head(MOST_RESTS), "rests")]
-    if len(game) == 2:
-        lists.append(("Units most likely to meet", scouting.unit_meetings(game), "meetings"))
+    lists = [("When the stars sit", scouting.star_rests(game, stars).head(MOST_RESTS), "rests")]
+    if len(game) == 2 and len(results := scouting.head_to_head(game, stars)):
+        lists.append(("Against them this season", scouting.side_by_side(results).head(MOST_GROUPS), "in-words"))
+    elif len(game) == 2:
+        meetings = scouting.unit_meetings(game)
+        lists.append(("Units most likely to meet", meetings[meetings["minutes"] >= scouting.LEAST_MEETING], "meetings"))
     lists.append(("Habits", scouting.habits(game), "habits"))
     fields = {"own": game[0].team, "other": game[-1].team}
     return render("scouting_report", title, outlook(game), game.slate.report.note, teams, lists, fields).encode()

@@ -1,6 +1,6 @@
 """What to know of both teams before one game. Each function takes a `GameForecast`, or one of its sides."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -17,14 +17,16 @@ from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.one_game.slates import Slate
 from lineups.game.outcomes import quantiles
 from lineups.minutes.margins import worth
-from lineups.ratings import CannotRate, Difference
+from lineups.ratings import CannotRate, Difference, both_ends
 from lineups.season import labels
+from lineups.season.games import games_with_plays
 from lineups.season.units import members
 from lineups.team import NO_REQUESTS
 
 STARS, MEETINGS = 2, 6  # how many are listed
-# A star plays at least this share of a game.
-STAR_SHARE = 0.55
+GROUPS = {1: 8, 3: 3, 5: 2}  # the same for the busiest groups of each size
+# Two fives that meet for less than this many minutes are nothing to act on.
+LEAST_MEETING = 1
 # A contested game ends within this many points. With fewer such games than this, all the simulated ones count.
 CONTESTED, FEWEST_GAMES = 12, 50
 NO_GAMES = "The team has not played this season."
@@ -73,19 +75,32 @@ def likely_fives(game: GameForecast) -> pd.DataFrame:
     return pd.concat(rows, ignore_index=True)[["team", "role", "player_id", "player", "chance"]]
 
 
-def star_rests(game: GameForecast) -> pd.DataFrame:
-    """When each team's stars are expected to sit, and the five likeliest to be on then for it and for the other team.
+def stars(game: GameForecast) -> list[str]:
+    """The ids of each team's leading scorers among those likely to play or, without box scores, of its busiest."""
+    leaders = []
+    for side in game:
+        players = side.box().query("player_id != '' and play_chance >= 0.5")
+        by = "points_if_playing" if players["points"].notna().any() else "predicted_seconds"
+        leaders += players.nlargest(STARS, by)["player_id"].tolist()
+    return leaders
 
-    Its stars are the two whose ratings and minutes are worth most or, without ratings, who play most. Only games in
-    which the star plays, and which end within `CONTESTED` points, count: in a blowout everyone sits.
+
+def star_rests(game: GameForecast, players: Collection[str] | None = None) -> pd.DataFrame:
+    """When some players are expected to sit, and the five likeliest to be on then for each team.
+
+    Only games in which he plays, and which end within `CONTESTED` points, count: in a blowout everyone sits.
+
+    game: a game's forecast.
+    players: ids, of either team. By default, each team's two leading scorers.
     """
+    players = stars(game) if players is None else players
     rows = []
     for side in game:
         rival = next((other for other in game if other is not side), None)
         theirs = _in_contested_games(rival) if rival else None
-        for star, name in _stars(side)[["player_id", "player"]].to_numpy():
-            shares = _in_contested_games(side, star)
-            for minutes in _runs(shares.loc[star] < 0.5):
+        for star in _who_may_play(side, players):
+            shares, name = _in_contested_games(side, star), side.names[star]
+            for minutes in _runs(shares.T[star] < 0.5):
                 when = f"{labels.minute_name(periods(side), minutes[0] - 1)} to {_end_of(side, minutes[-1])}"
                 others = _five(rival, theirs[minutes]) if rival and theirs is not None else None
                 rows.append((side.team, name, when, len(minutes), _five(side, shares.drop(star)[minutes]), others))
@@ -111,6 +126,47 @@ def unit_meetings(game: GameForecast) -> pd.DataFrame:
         net = _net_ratings(side)
         table[f"{prefix}rating"] = [np.nan if net is None else net[unit].sum() for unit in units]
     return table.assign(edge=table["rating"] - table["opponent_rating"]).reset_index(drop=True)
+
+
+def head_to_head(game: GameForecast, players: Collection[str] | None = None) -> pd.DataFrame:
+    """How the first team's busiest players, threes and fives have done against the other in this season's games.
+
+    Each `unit` has its `minutes` and `plus_minus` `against` the whole team, and with each of some of its players on.
+
+    game: a game's forecast.
+    players: ids, of which the other team's count. By default, its two leading scorers.
+    """
+    side, rival = game[0], game[-1]
+    columns = ["team", "lineup", "unit", "against", "games", "minutes", "plus_minus"]
+    earlier = side.context.league.games(side.team).games.iloc[: side.context.played]
+    if (earlier := earlier[earlier["opponent"] == rival.team]).empty:
+        return pd.DataFrame(columns=columns)
+    meetings = side.context.games.part(earlier)
+    parts = {labels.team_name(side.season, rival.team): meetings}
+    for key in _who_may_play(rival, stars(game) if players is None else players):
+        if not games_with_plays(side.season).isdisjoint(earlier["game_id"]) and (part := meetings.against([key], [])):
+            parts[short_names(rival)[key]] = part
+    tables, names = [], short_names(side)
+    tonight = set(side.players().query("play_chance >= 0.5")["player_id"])
+    for size, count in GROUPS.items():
+        groups = pd.concat(rotations.combinations(part, size).assign(against=name) for name, part in parts.items())
+        busiest = [unit for unit in groups["lineup"].unique() if tonight.issuperset(members(unit))][:count]
+        tables += [groups[groups["lineup"] == unit] for unit in busiest]
+    if not tables:
+        return pd.DataFrame(columns=columns)
+    table = pd.concat(tables, ignore_index=True).assign(team=side.team)
+    table["unit"] = [", ".join(names[key] for key in members(unit)) for unit in table["lineup"]]
+    return table.reindex(columns=columns)
+
+
+def side_by_side(results: pd.DataFrame) -> pd.DataFrame:
+    """`head_to_head` with a row for each group, which says such as "+7 in 31 min" under each whom it met."""
+    words = [
+        f"{minutes:.0f} min" if pd.isna(points) else f"{points:+.0f} in {minutes:.0f} min"
+        for points, minutes in zip(results["plus_minus"], results["minutes"], strict=True)
+    ]
+    table = results.assign(words=words).pivot_table("words", "unit", "against", aggfunc="first", sort=False)
+    return table.add_prefix("v ").rename_axis(index="Ours", columns=None).reset_index()
 
 
 def habits(game: GameForecast) -> pd.DataFrame:
@@ -160,16 +216,14 @@ def _net_ratings(side: TeamForecast) -> pd.Series | None:
         ratings = side.context.league.ratings(side.context.day)
     except CannotRate:
         return None
-    net = ratings.players["net"].reindex(side.context.players).fillna(ratings.unplayed).fillna(ratings.replacement)
+    net = pd.Series(both_ends(ratings, side.context.players).sum(axis=1), side.context.players)
     return net * ratings.damping * ratings.shown
 
 
-def _stars(side: TeamForecast) -> pd.DataFrame:
-    players, net = side.players().query("player_id != ''"), _net_ratings(side)
-    players = players[players["predicted_seconds"] >= STAR_SHARE * side.context.game_seconds * players["play_chance"]]
-    players = players[players["play_chance"] >= 0.5]
-    value = players["predicted_seconds"] * (1 if net is None else players["player_id"].map(net - net.min()))
-    return players.loc[value.astype(float).nlargest(STARS).index]
+def _who_may_play(side: TeamForecast, players: Collection[str]) -> list[str]:
+    outcomes = side.outcomes
+    plays = dict(zip(outcomes.squad.players, outcomes.weights @ outcomes.seconds, strict=True))
+    return [key for key in players if plays.get(key)]
 
 
 def _in_contested_games(side: TeamForecast, playing: str | None = None) -> pd.DataFrame:

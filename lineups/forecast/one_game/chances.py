@@ -14,10 +14,11 @@ from lineups.game.state import Record, states_before
 from lineups.game.strength import Moments, Usage
 from lineups.minutes.context import ForecastContext
 from lineups.season.units import players_in
+from scrapers.game import EJECTION, Stat
 
 
 def win_chances(matchup: Matchup, records: Mapping[str, Record], team: str) -> pd.DataFrame:
-    """A row for each period's opening, and for each second at which something happened, from one team's side.
+    """A row for each period's opening and end, and for each second at which something happened, from one team's side.
 
     It has the `period`, `time`, `lead`, the chance of having the `ball`, the `win_chance`, and whether a possession
     `begins`. There are no rows unless the score is known play by play.
@@ -47,6 +48,12 @@ def _moments(record: Record, context: ForecastContext) -> pd.DataFrame:
     (firsts,) = np.diff(period, prepend=0).nonzero()
     time = np.insert(time, firsts, ends[period[firsts] - 1])
     period, ball = np.insert(period, firsts, period[firsts]), np.insert(ball, firsts, had[firsts])
+    # A period's last seconds count too, when nothing happens in them, and so do those since the last event.
+    (lasts,) = np.diff(period, append=0).nonzero()
+    closing = ends[period[lasts]].clip(max=record.stints["end"].max())
+    lasts, closing = lasts[closing > time[lasts]], closing[closing > time[lasts]]
+    time = np.insert(time, lasts + 1, closing)
+    period, ball = np.insert(period, lasts + 1, period[lasts]), np.insert(ball, lasts + 1, ball[lasts])
     is_opening, is_buzzer = np.diff(period, prepend=0) != 0, time == ends[period]
     lead = np.zeros(len(time))
     if record.leads is not None:
@@ -70,10 +77,10 @@ def _usage(context: ForecastContext, record: Record | None, times: Floats) -> Us
     players = players_in(record.stints["lineup"].tolist())
     played = states_before(record.stints, players, context.game_seconds, times).played
     gone: dict[str, np.ndarray] = dict.fromkeys(context.requests.named_out, np.ones(len(times), dtype=bool))
-    for rows, limit in ((record.fouls, foul_limit(context)), (record.ejections, 1)):
-        whose = np.array([] if rows is None else rows["player_id"], dtype=str)
+    for rows, limit in ((record.of_kind(Stat.FOUL), foul_limit(context)), (record.of_kind(EJECTION), 1)):
+        whose = np.array(rows["player_id"], dtype=str)
         for key, count in zip(*np.unique(whose, return_counts=True), strict=True):
-            if count >= limit and rows is not None:
+            if count >= limit:
                 gone[key] = gone.get(key, False) | (times >= rows["time"].to_numpy()[whose == key][limit - 1])
     return Usage(dict(zip(players, played, strict=True)), gone)
 

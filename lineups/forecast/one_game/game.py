@@ -1,31 +1,32 @@
 """One game's forecast for both teams, and its tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from lineups.cache import memoize
 from lineups.forecast.one_game.chances import win_chances
 from lineups.forecast.one_game.fixtures import Fixture
 from lineups.forecast.one_game.matchup import Matchup
 from lineups.forecast.one_game.samples import sampled
 from lineups.forecast.one_game.side import TeamForecast
 from lineups.forecast.rows import Known, named, table_of
-from lineups.game.box import DRAFTKINGS, HEADLINES, Scoring, real_box
-from lineups.game.outcomes import Line
-from lineups.game.state import record_of
-from lineups.season import Season
-from lineups.season.games import stint_rows
-from lineups.season.units import members
+from lineups.game.box import DRAFTKINGS, HEADLINES, Scoring, box_scores, real_box
+from lineups.game.start import BEFORE_THE_TIP
+from lineups.game.state import Record, record_of
+from lineups.season.games import seconds_played
+from lineups.team.lines import Line
 
 if TYPE_CHECKING:
     from lineups.forecast.one_game.slates import Slate
 
 FIRST_COLUMNS = [
     *("status", "likely_starter", "predicted_minutes", "low_minutes", "high_minutes", "median_minutes"),
-    *("if_playing_minutes", "line_minutes", "over_chance", "play_chance", "start_chance"),
+    *("if_playing_minutes", "line_on", "line", "over_chance_if_playing", "low_if_playing", "high_if_playing"),
+    *("line_minutes", "over_chance", "play_chance", "start_chance"),
     *("gain_minutes", "actual_minutes"),
 ]
 
@@ -56,7 +57,8 @@ class GameForecast:
 
         by: a row for each "player", "lineup", "minute" or "game", or each player's "box" score. In a game under way
             their times and counts are what remains, and "final" gives each player's minutes in the whole game.
-        line: minutes, for everyone or by player id. It adds each one's chance of playing longer.
+        line: minutes, for everyone or by player id, or a list of `Bet`s on any counts. It adds the chance of passing
+            it in the whole game. A player with several lines has a row for each.
         scoring: what `fantasy` counts.
         """
         parts = []
@@ -75,14 +77,30 @@ class GameForecast:
         """Simulated games that count alike, with a row for each "stint" or each player's "box" score."""
         return sampled(self.sides, games, seed, by, scoring)
 
-    def win_chances(self, team: str) -> pd.DataFrame:
-        """The team's chance through the game, as far as it has gone, or through all of it if it is in the season."""
+    def before_the_tip(self) -> "GameForecast":
+        """The same game before any of it was played."""
+        matchup = replace(self.matchup, states=(BEFORE_THE_TIP, BEFORE_THE_TIP))
+        return replace(self, sides=tuple(TeamForecast(matchup, side.place) for side in self))
+
+    @memoize()
+    def records(self) -> dict[str, Record]:
+        """By team, the game as far as it has gone, or all of it if it is in the season."""
         records = {side.team: side.state.record for side in self if side.state.record}
         if not records and self.fixture.played:
             records = {side.team: record_of(side.season, self.fixture.game_id, side.team) for side in self}
-        if not (records := {side: record for side, record in records.items() if len(record.stints)}):
+        return {team: record for team, record in records.items() if len(record.stints)}
+
+    @property
+    def has_story(self) -> bool:
+        """Whether its score is known play by play."""
+        return any(len(record.ball) for record in self.records().values())
+
+    @memoize()
+    def win_chances(self, team: str) -> pd.DataFrame:
+        """The team's chance through its `records`."""
+        if not self.has_story:
             raise ValueError("the chance through a game needs its play-by-play")
-        return win_chances(self.matchup, records, team)
+        return win_chances(self.matchup, self.records(), team)
 
     def about(self, side: TeamForecast) -> dict[str, str | None]:
         """The columns that begin each of a side's rows."""
@@ -122,29 +140,27 @@ class GameForecast:
             known |= {f"actual_{name}": box.get(name) for name in HEADLINES}
         return known
 
+    def _actual_on_lines(self, side: TeamForecast, rows: pd.DataFrame, scoring: Scoring) -> list[float]:
+        """For each row, what the player really had in the whole game."""
+        game_id, box = self.fixture.game_id, {}
+        if self.fixture.played and (seconds := seconds_played(side.season, game_id, side.team, "player", 0)):
+            box = real_box(side.season, game_id, side.team, 0, scoring)
+            box["minutes"] = {key: time / 60 for key, time in seconds.items()}
+        return [
+            sum(box[name].get(key, 0) if name in box else np.nan for name in on.split("+"))
+            for key, on in zip(rows["player_id"], rows["line_on"], strict=True)
+        ]
+
     def _rows(self, side: TeamForecast, by: str, line: Line, scoring: Scoring) -> pd.DataFrame:
         rows = table_of(side.columns(by, line, scoring), by, self.actual(side, by, scoring))
-        if by == "box":
-            rows = rows[(rows.filter(["predicted_seconds", "actual_seconds"]) > 0).any(axis=1)]
-        if by == "player":
+        if by in ("player", "box"):
             rows = _with_slate_columns(rows, side, self.slate.statuses(side.team))
+        if "line_on" in rows:
+            rows["actual_on_line"] = self._actual_on_lines(side, rows, scoring)
         minutes = rows.filter(like="_seconds").rename(columns=lambda name: name.replace("seconds", "minutes")) / 60
         rows = named(side.names, [rows.join(minutes)], [])
         front = [*rows.columns[:2], *rows.filter(FIRST_COLUMNS)]
         return rows[[*front, *rows.columns.drop(front)]]
-
-
-def seconds_played(season: Season, game_id: str, team: str, by: str, time: float) -> dict[str, float]:
-    """What each "lineup", or else each player, of a team played in a stored game after `time` seconds."""
-    stints = season.stints
-    rows = stint_rows(season).get((game_id, team), range(0))
-    starts, ends = (stints[edge].to_numpy()[rows].tolist() for edge in ("start", "end"))
-    seconds: dict[str, float] = {}
-    for start, end, lineup in zip(starts, ends, stints["lineup"].array[rows.start : rows.stop], strict=True):
-        if end > max(start, time):
-            for key in [lineup] if by == "lineup" else members(lineup):
-                seconds[key] = seconds.get(key, 0) + end - max(start, time)
-    return {key: round(own, 6) for key, own in seconds.items()}
 
 
 def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[str, str]) -> pd.DataFrame:
@@ -155,7 +171,7 @@ def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[s
         if_playing_seconds=rows["predicted_seconds"] / plays.where(plays > 0),
         status=[statuses.get(key, "") for key in rows["player_id"]],
         gain_seconds=[side.gain_seconds.get(key, 0.0) for key in rows["player_id"]],
-        likely_starter=starts.rank(method="first", ascending=False) <= 5,
+        likely_starter=rows["player_id"].isin(starts.groupby(rows["player_id"], sort=False).first().nlargest(5).index),
     )
     has_time = (rows.filter(["predicted_seconds", "actual_seconds", "played_seconds"]) > 0).any(axis=1)
     return rows[has_time | (rows["status"] != "")]
@@ -163,7 +179,7 @@ def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[s
 
 def _final_minutes(side: TeamForecast, line: Line) -> pd.DataFrame:
     """Each player's `fouls` and `played_minutes` so far, and what he will end on: the mean, and its 80% interval."""
-    rows, now = side.players(line), side.state
+    rows, now = side.table("box", line), side.state
     played = rows["player_id"].map(now.played).astype(float).fillna(0)
     table = rows[["player_id", "player"]].assign(
         final_minutes=(played + rows["predicted_seconds"]) / 60,
@@ -173,5 +189,9 @@ def _final_minutes(side: TeamForecast, line: Line) -> pd.DataFrame:
         fouls=None if now.fouls is None else [now.fouls.get(key, 0) for key in rows["player_id"]],
         on_court=rows["player_id"].isin(now.on_court),
     )
-    table = table.join(rows.filter(["line_minutes", "over_chance", "foul_out_chance"]))
+    table = table.join(rows.filter(["line_on", "line", "line_minutes", "over_chance", "foul_out_chance"]))
+    if (counted := side.outcomes.counted) is not None:
+        so_far = pd.DataFrame(box_scores(counted, side.outcomes.played), side.outcomes.squad.players)
+        for name in ("points", "reb", "ast"):
+            table[f"final_{name}"] = rows["player_id"].map(so_far[name]).fillna(0) + rows[name]
     return table[table["final_minutes"] > 0].sort_values("final_minutes", ascending=False)

@@ -107,9 +107,9 @@ def read_report(season: Season, *sources: files.Source, prior: Prior = USUAL, da
     prior: where a player with no game in the season is looked for. By default, the league's year before.
     date: the ISO date that settles one such as 02/08/2026. Failing that, the dates of the season's games do.
     """
-    people, names = _People(season, prior_season(season, prior)), []
+    people, names = People(season, prior_season(season, prior)), []
     dates = [{date or ""}, set(all_games(season)["date"].dropna())]
-    known = Known(people.has, people.has_surname, _team_spellings(season), dates)
+    known = Known(people.has, people.has_surname, team_spellings(season), dates)
     lines, games, submitted = [], [], set()
     for file in files.walk(sources):
         try:
@@ -141,7 +141,7 @@ def _with_half_a_surname(name: str) -> list[tuple[str, ...]]:
     return [(words[0], half) for half in words[1:]]
 
 
-class _People:
+class People:
     """The players of a season, of its rosters and of the season before, found only by a whole name."""
 
     def __init__(self, season: Season, prior: Season | None) -> None:
@@ -163,6 +163,10 @@ class _People:
 
     def has(self, name: str) -> bool:
         return bool(self._named(name) or self._shortened(name) or self._by_part_of_surname(name))
+
+    def among(self, name: str, players: set[str], is_his_team: bool) -> set[str]:
+        """Those of these players who have this whole name. Within his own team, a given name may be shortened."""
+        return self._named(name) & players or (self._shortened(name) & players if is_his_team else set())
 
     def has_surname(self, words: str) -> bool:
         return bool(words) and parse(words).words[-1:] in self.by_surname
@@ -247,7 +251,7 @@ class _People:
 
 
 @memoize()
-def _team_spellings(season: Season) -> dict[str, str]:
+def team_spellings(season: Season) -> dict[str, str]:
     """Each team by its code and name, and by its city or nickname where no other team shares that."""
     league = league_and_year(season.games, season.schedule)[0]
     names = {team: labels.team_name(season, team) for team in season.all_teams}

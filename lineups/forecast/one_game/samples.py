@@ -61,6 +61,6 @@ def _boxes(side: TeamForecast, outcomes: Outcomes, scoring: Scoring) -> pd.DataF
     rows = pd.DataFrame(
         {"game_id": game + 1, "player_id": ids, "player": names, "seconds": outcomes.seconds[game, player]}
     )
-    box = pd.DataFrame(box_scores(outcomes.games.counts[game, player], scoring)).astype(float)
+    box = pd.DataFrame(box_scores(outcomes.games.counts[game, player], outcomes.seconds[game, player], scoring))[COUNTS]
     box = box if has_box(side.context) else box * np.nan
     return rows.join(box.astype({name: "Int64" for name in COUNTS if name != "fantasy"}))

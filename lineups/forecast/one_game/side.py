@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from lineups.arrays import Floats
+from lineups.forecast.one_game.bets import with_bets
 from lineups.forecast.one_game.matchup import Matchup
-from lineups.forecast.rows import Columns, named, player_columns, table_of
-from lineups.game.box import COUNTS, DRAFTKINGS, Scoring, by_box
-from lineups.game.outcomes import ByPlayer, Line, Outcomes, Scores
+from lineups.forecast.rows import TEAM_COLUMNS, Columns, named, player_columns, table_of
+from lineups.game.box import BOX_FIELDS, COUNTS, DRAFTKINGS, Scoring, by_box
+from lineups.game.outcomes import ByPlayer, Outcomes, Scores
 from lineups.game.start import BEFORE_THE_TIP
 from lineups.game.state import GameState
 from lineups.game.units import unit_seconds
@@ -19,6 +21,7 @@ from lineups.minutes.players import expected_shares
 from lineups.possessions.tallies import games_with_box
 from lineups.season import Season
 from lineups.team import Requests
+from lineups.team.lines import Line, bets_of
 
 OTHER_VENUE = {"home": "away", "away": "home"}
 
@@ -96,15 +99,17 @@ class TeamForecast:
         squad, first, *_ = matchup.start.teams[self.place]
         if not (squad and first):
             raise ValueError(f"{self.team} has no known players to simulate a game with")
-        started = first.started[:, 0] if self.state.time else None
-        return Outcomes(
-            squad, self.scores, matchup.played.sides[self.place], matchup.weights, first.played[:, 0], started
-        )
+        state, games = self.state, matchup.played.sides[self.place]
+        started = first.started[:, 0] if state.time else None
+        counted: Floats | None = None if state.time else np.zeros(games.counts.shape[1:])
+        if state.time and state.record and len(state.record.events):
+            counted = state.record.counts(squad.players)
+        return Outcomes(squad, self.scores, games, matchup.weights, first.played[:, 0], started, counted)
 
     def players(self, line: Line = None) -> pd.DataFrame:
         """A row for each player, the busiest first.
 
-        line: minutes, for everyone or by player id. It adds each one's chance of playing longer.
+        line: as for `GameForecast.table`.
         """
         return self.table("player", line)
 
@@ -148,35 +153,32 @@ class TeamForecast:
 
     def columns(self, by: str, line: Line = None, scoring: Scoring = DRAFTKINGS) -> Columns:
         """The answer as a model gives it."""
-        if by == "box":
-            return self._box_columns(scoring)
-        if by == "player":
-            return self._player_columns(line)
+        if by in ("player", "box"):
+            return self._player_columns(line, scoring, with_box=by == "box")
         if by == "lineup":
             return self._unit_columns
         if by == "minute":
             return self._minute_columns()
         raise ValueError(f"a forecast is by lineup, player, minute or box, not by {by!r}")
 
-    def _player_columns(self, line: Line) -> Columns:
+    def _player_columns(self, line: Line, scoring: Scoring, with_box: bool) -> Columns:
         if not self._pregame.players:
-            nobody = dict.fromkeys(ByPlayer._fields, np.zeros(1))
+            nobody = dict.fromkeys([*ByPlayer._fields, *(BOX_FIELDS if with_box else ())], np.zeros(1))
             return player_columns([""], nobody | {"predicted_seconds": np.array([5.0 * self._seconds_left])})
-        columns = self.outcomes.by_player(line)
+        outcomes, bets, is_boxed = self.outcomes, bets_of(line), has_box(self.context)
+        columns = outcomes.by_player()
         if self.state.time:
-            columns["played_seconds"] = self.outcomes.played
-        return player_columns(self.outcomes.squad.players, columns, self._pregame.players)
-
-    def _box_columns(self, scoring: Scoring) -> Columns:
-        if not self._pregame.players:
-            return player_columns([""], {"predicted_seconds": np.array([5.0 * self._seconds_left])})
-        columns = by_box(self.outcomes, scoring)
-        table = player_columns(self.outcomes.squad.players, columns, self._pregame.players, sums=COUNTS)
-        blank = np.full(len(table["player_id"]), np.nan)
-        if not has_box(self.context):
-            table |= dict.fromkeys(columns.keys() - {"predicted_seconds", "play_chance"}, blank)
-        points = (np.full(len(blank), own) for own in self.final_points)
-        return table | dict(zip(("team_points", "opponent_points"), points, strict=True))
+            columns["played_seconds"] = outcomes.played
+        if with_box:
+            columns |= {
+                name: values if is_boxed else values * np.nan for name, values in by_box(outcomes, scoring).items()
+            }
+            for name, points in zip(TEAM_COLUMNS, self.final_points, strict=True):
+                columns[name] = np.full(len(outcomes.played), points)
+        if not is_boxed and any(bet.on != "minutes" for bet in bets):
+            raise ValueError("the records have no shots or rebounds, so a line can only be on minutes")
+        table = player_columns(outcomes.squad.players, columns, self._pregame.players, sums=(*COUNTS, *TEAM_COLUMNS))
+        return with_bets(table, outcomes, bets, scoring) if bets else table
 
     @cached_property
     def _unit_columns(self) -> Columns:

@@ -168,8 +168,9 @@ class Slate:
         if not so_far:
             return _before_the_tip(self.league, self, game, first)
         matchup = self._matchup(game, first, so_far)
-        matchup = replace(matchup, states=tuple(so_far.sides.get(context.team) for context in matchup.contexts))
-        sides = [side for side in _sides(matchup, first) if side.team in so_far.sides]
+        if any(state.time for state in so_far.sides.values()):
+            matchup = replace(matchup, states=tuple(so_far.sides.get(context.team) for context in matchup.contexts))
+        sides = [side for side in _sides(matchup, game, first) if side.team in so_far.sides]
         for side in sides:
             check_minutes(side.names, side.state, side.context.requests, so_far.rules)
         return GameForecast(self, game, tuple(sides))
@@ -277,7 +278,7 @@ def _team_news(league: League, team: str, when: When, report: Report) -> TeamNew
 
 @memoize(32)
 def _before_the_tip(league: League, slate: Slate, game: Fixture, first: str | None) -> GameForecast:
-    return GameForecast(slate, game, tuple(_sides(slate._matchup(game, first), first)))
+    return GameForecast(slate, game, tuple(_sides(slate._matchup(game, first), game, first)))
 
 
 @memoize(32)
@@ -288,8 +289,8 @@ def _matchup(
     return Matchup(contexts, venue, simulations, seed)
 
 
-def _sides(matchup: Matchup, first: str | None) -> list[TeamForecast]:
-    return sorted(_both_sides(matchup), key=lambda side: side.team != first)
+def _sides(matchup: Matchup, game: Fixture, first: str | None) -> list[TeamForecast]:
+    return sorted(_both_sides(matchup), key=lambda side: (side.team != first, side.team != game.away))
 
 
 @memoize()

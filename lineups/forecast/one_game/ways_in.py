@@ -10,10 +10,10 @@ from lineups.forecast.one_game.report import NO_REPORT, Report
 from lineups.forecast.one_game.slates import open_slate
 from lineups.forecast.one_game.under_way import LiveGame, read_game
 from lineups.game.box import DRAFTKINGS, Scoring
-from lineups.game.outcomes import Line
 from lineups.library.priors import USUAL, Prior
 from lineups.season import Season, find_team
 from lineups.team import NO_REQUESTS, Requests
+from lineups.team.lines import Line
 from scrapers.files import Source
 
 
@@ -81,16 +81,22 @@ def simulate(
 
 
 def live(
-    season: Season, game: Source | LiveGame, *, by: str = "player", line: Line = None, **options: Any
+    season: Season,
+    game: Source | LiveGame,
+    *,
+    by: str = "player",
+    line: Line = None,
+    scoring: Scoring = DRAFTKINGS,
+    **options: Any,
 ) -> pd.DataFrame:
     """The forecast for the rest of a game under way, for each team whose game so far is known.
 
     game: an unfinished play-by-play file of any format, or a `typed_game`.
-    by, line: as for `GameForecast.table`.
+    by, line, scoring: as for `GameForecast.table`.
     season, options: as for `forecast_game`.
     """
     so_far = game if isinstance(game, LiveGame) else read_game(season, game)
-    return forecast_game(season, so_far.team, so_far=so_far, **options).table(by, line)
+    return forecast_game(season, so_far.team, so_far=so_far, **options).table(by, line, scoring)
 
 
 def slate(
@@ -103,6 +109,7 @@ def slate(
     news: Requests = NO_REQUESTS,
     by: str = "player",
     line: Line = None,
+    scoring: Scoring = DRAFTKINGS,
     prior: Prior = USUAL,
 ) -> pd.DataFrame:
     """The forecasts of one date's games, beside what happened in those that the season has.
@@ -112,10 +119,10 @@ def slate(
     games: such as "BOS@NYK". By default, those of the season, its schedule and the report.
     team: only this team's game. A newcomer or a margin in the news is then its own.
     news: requests from `read_news`.
-    by, line: as for `GameForecast.table`.
+    by, line, scoring: as for `GameForecast.table`.
     season, date, report, prior: as for `open_slate`.
     """
     tonight, team = open_slate(season, date, report, prior), team and find_team(season, team)
     fixtures = tonight.chosen_games(games, team, news.opponent)
     tonight = tonight.given(news, [side for game in fixtures for side in tonight.teams(game)], team)
-    return pd.concat([game.table(by, line) for game in tonight.forecasts(fixtures)], ignore_index=True)
+    return pd.concat([game.table(by, line, scoring) for game in tonight.forecasts(fixtures)], ignore_index=True)

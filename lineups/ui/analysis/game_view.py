@@ -1,9 +1,9 @@
 """One game: both teams' stints on a timeline under the score margin, and their box scores."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from lineups import rotations
@@ -20,8 +20,18 @@ BOX_NOTE = "Counted from the play-by-play. The totals leave out rebounds and tur
 
 def show_game(season: Season, game_id: str, team: str) -> None:
     """The timeline, then each team's box score and the units' stints."""
-    figure, box, stints = _game(season, game_id, team)
-    charts.show(figure, "game", "The score margin, and when each player was on court")
+    show_timeline(season, game_id, team)
+    show_tables(season, game_id, team)
+
+
+def show_timeline(
+    season: Season, game_id: str, team: str, above: Sequence[charts.Panel] = (), title: tuple[str, str] | None = None
+) -> None:
+    panels, _, stints = _game(season, game_id, team)
+    length = stints["end"].max()
+    periods = labels.period_starts(season.games.set_index("game_id").loc[[game_id]].iloc[0], length)
+    figure = charts.stacked([*above, *panels], periods, length, title)
+    charts.show(figure, "game", "The course of the game, and when each player was on court")
     scored = stints["plus_minus"].notna()
     notes = ["Each bar is a player's stint."]
     if scored.any():
@@ -31,6 +41,10 @@ def show_game(season: Season, game_id: str, team: str) -> None:
     if stints["inferred"].any():
         notes.append("Hatched time is **inferred**: the source doesn't settle who was on court.")
     st.caption(" ".join(notes))
+
+
+def show_tables(season: Season, game_id: str, team: str) -> None:
+    _, box, stints = _game(season, game_id, team)
     for side, lines in box.groupby("team", sort=False):
         _show_box(labels.team_name(season, str(side)), lines, f"{game_id} {side} box score")
     st.caption(NO_EVENTS if box["points"].isna().all() else BOX_NOTE)
@@ -53,7 +67,7 @@ def _show_box(team: str, lines: pd.DataFrame, name: str) -> None:
 
 
 @memoize(32)
-def _game(season: Season, game_id: str, team: str) -> tuple[go.Figure, pd.DataFrame, pd.DataFrame]:
+def _game(season: Season, game_id: str, team: str) -> tuple[list[charts.Panel], pd.DataFrame, pd.DataFrame]:
     def own_first(table: pd.DataFrame) -> pd.DataFrame:
         return table.sort_values("team", key=lambda teams: teams != team, kind="stable")
 
@@ -62,8 +76,8 @@ def _game(season: Season, game_id: str, team: str) -> tuple[go.Figure, pd.DataFr
     return _timeline(season, game_id, box, stints), box, stints.assign(unit=pd.concat(units))
 
 
-def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFrame) -> go.Figure:
-    teams, length = box["team"].unique().tolist(), stints["end"].max()
+def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFrame) -> list[charts.Panel]:
+    teams = box["team"].unique().tolist()
     spells, margins = rotations.player_stints(season, game_id), rotations.margins(season, game_id, teams[0])
     panels = []
     if len(margins):
@@ -79,8 +93,7 @@ def _timeline(season: Season, game_id: str, box: pd.DataFrame, stints: pd.DataFr
         axis: dict[str, Any] = {"range": [len(players) - 0.5, -0.5], "showgrid": False, "zeroline": False}
         axis |= {"tickvals": list(range(len(players))), "ticktext": [text.hover(names[key]) for key in players]}
         panels.append(charts.Panel(labels.team_name(season, team), ROW_PIXELS * len(players), bars, axis))
-    periods = labels.period_starts(season.games.set_index("game_id").loc[[game_id]].iloc[0], length)
-    return charts.stacked(panels, periods, length)
+    return panels
 
 
 def _margin_line(margins: pd.DataFrame) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from lineups.game.clock import period_at
 from lineups.season import labels
 from lineups.season.units import each_player
 from lineups.ui import charts, text
+from lineups.ui.game_night import story_view
 
 LEAD_PIXELS, ROW_PIXELS = 110, 20
 LEAST_MINUTES = 1.5  # for a row
@@ -29,8 +30,12 @@ def rotation_chart(sides: GameForecast) -> go.Figure:
     panels = [_team_panel(side) for side in sides]
     if now and first.state.lead is not None:
         panels.insert(0, _lead_panel(first))
+    has_story = bool(now) and first.state.record is not None and sides.has_story
+    if has_story:
+        panels.insert(0, story_view.chance_panel(sides))
+    title = story_view.chart_title(sides) if has_story else None
     length = rules.end(max(rules.periods, period_at(rules, now)))
-    figure = charts.stacked(panels, labels.period_starts(scouting.periods(first), length), length)
+    figure = charts.stacked(panels, labels.period_starts(scouting.periods(first), length), length, title)
     if now:
         figure.add_shape(type="line", x0=now / 60, x1=now / 60, yref="paper", y0=0, y1=1, line_color=charts.ORANGE)
     return figure

@@ -1,6 +1,7 @@
 """The Game page during a game: where the game so far comes from, and the forecast of the rest."""
 
 import math
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,7 +18,7 @@ from lineups.importing import fetching
 from lineups.season import Season, labels
 from lineups.season.nights import When
 from lineups.ui import charts, file_box, grids, lists, page, pick, server, text, url
-from lineups.ui.game_night import choices, game_charts, slate_view
+from lineups.ui.game_night import choices, game_charts, slate_view, story_view
 from scrapers.files import File
 from scrapers.game import Rules, is_league_id
 
@@ -32,7 +33,7 @@ def show(tonight: Slate, game: Fixture, team: str) -> None:
     sources = [source for source in SOURCES if source != "replay" or game.played]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = url.switch("The game so far", "so_far", sources, format_func=SOURCES.get)
-        line = slate_view.pick_line(tonight)
+        line = slate_view.pick_line(tonight, "minutes")
     with page.refusals():
         so_far = {"replay": _replayed, "file": _from_file, "typed": _typed}[source](tonight, game, team)
         if source == "file":  # it says which game it is, whatever has been chosen
@@ -67,6 +68,9 @@ def _show_rest(sides: GameForecast, line: float, five_known: bool) -> None:
             st.markdown(f"**{pick.team_title(side.season, side.team)}**{bold}")
             _show_players(rows[(rows["final_minutes"] >= 1) | (rows["played_minutes"] > 0)], line)
     grids.download(players, "final", f"{sides.fixture.game_id} final minutes", "Final minutes (CSV)")
+    grids.download(partial(sides.table, "box"), "projected-box", f"{sides.fixture.game_id} rest of the box scores")
+    if now.time and now.record and sides.has_story:
+        story_view.show_tables(sides, sides.fixture.game_id)
 
 
 def _show_players(rows: pd.DataFrame, line: float) -> None:
@@ -112,7 +116,7 @@ def _from_file(tonight: Slate, game: Fixture, team: str) -> LiveGame:
                 try:
                     files[key] = fetching.live_feed(game_id)
                 except ValueError as error:  # the last feed is still worth showing
-                    st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+                    page.refuse(error)
     if key not in files:
         page.empty("Give the play-by-play so far. It is never stored.")
     st.caption(f"From {text.markdown(files[key].name)}.")

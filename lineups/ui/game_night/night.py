@@ -91,7 +91,7 @@ def edit_choices(tonight: Slate, games: list[Fixture], team: str) -> None:
     try:
         changes = night.changes(tonight, team, games)
     except ValueError as error:
-        st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+        page.refuse(error)
         return
     teams = changes["team"].unique().tolist()
     for column, side in zip(st.columns(len(teams)), teams, strict=True):

@@ -5,27 +5,56 @@ import pandas as pd
 from lineups.forecast.night.printing import outlook
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.news import NOT_LISTED
+from lineups.forecast.one_game.side import has_box
 from lineups.forecast.one_game.slates import Slate
 from lineups.season import labels
+from lineups.team.lines import Bet
 from lineups.ui import grids, text, url
 from lineups.ui.game_night import night
 
 LEAST_MINUTES = 3  # for a row on a card
 OUTS_SHOWN = 8
+# What a line may be on: its name, and a starter's in 48 minutes.
+LINES = {
+    "minutes": ("Minutes", 28.8),
+    "points": ("Points", 15),
+    "reb": ("Rebounds", 5),
+    "ast": ("Assists", 3),
+    "fg3m": ("Threes", 1),
+    "points+reb+ast": ("Points + rebounds + assists", 24),
+    "points+reb": ("Points + rebounds", 20),
+    "points+ast": ("Points + assists", 18),
+    "reb+ast": ("Rebounds + assists", 8),
+    "stl": ("Steals", 0),
+    "blk": ("Blocks", 0),
+    "stl+blk": ("Steals + blocks", 1),
+    "tov": ("Turnovers", 1),
+    "fantasy": ("Fantasy points", 30),
+}
 IN_DOUBT = 0.8  # a starter less likely to play than this also shows his minutes if he does
 
 
-def pick_line(tonight: Slate) -> float:
-    """The minutes that each player is asked to pass. The usual line is that of a starter."""
+def pick_bet(tonight: Slate) -> Bet:
+    """What every player is asked to pass. Without box scores, that is minutes."""
+    offered = LINES if has_box(tonight.context(tonight.league.teams[0])) else ["minutes"]
+    on = url.select("Line on", "on", offered, format_func=lambda name: LINES[name][0], width=200)
+    return Bet(on, pick_line(tonight, on))
+
+
+def pick_line(tonight: Slate, on: str) -> float:
+    """The usual line is a starter's."""
     minutes = tonight.context(tonight.league.teams[0]).game_seconds / 60
-    about = "Each player gets his chance of playing more minutes than this."
-    return url.decimal("Line", "line", 0.0, 99.5, int(minutes * 0.6) + 0.5, step=1.0, help=about, width=150)
+    about = "Each player gets his chance of passing this."
+    key, usual = "line" if on == "minutes" else f"line-{on}", int(LINES[on][1] * minutes / 48) + 0.5
+    return url.decimal("Line", key, 0.0, 199.5, usual, step=1.0, help=about, width=130)
 
 
 def headline(game: GameForecast) -> str:
-    """Markdown with the expected margin, and the final score if there is one."""
+    """Markdown with the expected margin and score, and the final score if there is one."""
     first, side = night.table(game, "game").iloc[0], game[0]
-    words = f"Expected: {outlook(game)}."
+    words, points = f"Expected: {outlook(game)}.", side.final_points
+    if pd.notna(points[0]):
+        words += f" Projected: {max(points):.0f}–{min(points):.0f}."
     if pd.notna(first["actual_margin"]):
         own, other = first["actual_points"], first["actual_points"] - first["actual_margin"]
         winner = side.team if own > other else game.fixture.opponent(side.team) or "the opponent"
@@ -54,7 +83,7 @@ def _side(tonight: Slate, team: str, players: pd.DataFrame) -> tuple[pd.DataFram
     news = news.mask(in_doubt, news + rows["if_playing_minutes"].map(" ({:.0f} min if playing)".format).astype(str))
     table = rows.assign(
         player=rows["player"].where(news == "", rows["player"] + " · " + news),
-        range=text.ranges(rows["low_minutes"], rows["high_minutes"]),
+        range=text.ranges(rows["low_if_playing"], rows["high_if_playing"]),
     )
     rest = players.drop(rows.index).sort_values("gain_minutes")
     notes = [
