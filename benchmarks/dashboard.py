@@ -1,4 +1,4 @@
-"""The dashboard in Chromium: `python -m benchmarks.dashboard [first|changes|slate|crowd|memory|large]`.
+"""The dashboard in Chromium: `python -m benchmarks.dashboard [first|changes|slate|outlook|crowd|memory|large]`.
 
 The floor is an empty Streamlit page with one selector and one chart of three points, which takes turns with the
 dashboard. A time runs from the click, or the start of loading, to the page's last change, with its charts drawn. Every
@@ -144,6 +144,18 @@ def slate(browser, folder):
     print(f"A slate of ten games, first view {ours:.1f} s   League {league:.1f} s   ratio {ours / league:.1f}")
 
 
+def outlook(browser, folder):
+    """Each page's first view of a season that a warm server has not seen, on a server of its own."""
+    views = {"outlook": [], "league": []}
+    for path, times in views.items():
+        with driver.serving(driver.OWN, folder / path) as (address, _):
+            first_view(browser, address, path, season="wnba-2024")
+            times += [
+                first_view(browser, address, path, season=name) for name in (SEASON, "nba-2024-25", "nba-2015-16")
+            ]
+    report("Outlook's first view of a season; League's", *views.values())
+
+
 def crowd(browser, folder):
     """Ten visitors arrive together at a server that has only just started, and then ten more."""
     waits = []
@@ -204,7 +216,7 @@ def large(browser, folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (first, changes, slate, crowd, memory, large)}
+    parts = {part.__name__: part for part in (first, changes, slate, outlook, crowd, memory, large)}
     for name in sys.argv[1:] or parts:
         with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
             parts[name](browser, Path(folder))

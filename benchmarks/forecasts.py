@@ -1,64 +1,58 @@
-"""Forecasting a season beside importing it: python -m benchmarks.forecasts DATA
+"""Forecasts beside those of version 0.2.0: python -m benchmarks.forecasts DATA CHECKOUT
 
-DATA holds `seasons/`, `schedules/` and `available/`. Times are CPU seconds, and those of commands include
-start-up. Set OPENBLAS_NUM_THREADS=1, as the commands do.
+DATA holds `available/`, and CHECKOUT is a folder with that version. Times are wall seconds, so the machine should be
+idle. Those of commands include start-up, but not the one compilation of the game loop.
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
-from lineups import forecast, library
-from lineups.team import Requests
-
+ROOT = Path(__file__).parents[1]
 SEASON = "nba-2024-25"
+COMMAND = "from lineups.cli import main; main()"
+# The median of three ten-game nights, after one that opens the season.
+SLATES = f"""
+import statistics, time
+from lineups import use_one_thread
+use_one_thread()
+from lineups import forecast, library
+season, times = library.load("{SEASON}"), []
+counts = season.games["date"].value_counts().sort_index()
+for date in counts.index[counts == 10][4:8]:
+    began = time.perf_counter()
+    forecast.slate(season, date)
+    times.append(time.perf_counter() - began)
+print(statistics.median(times[1:]))
+"""
 
 
-def cpu_seconds(home: str, *arguments: object) -> float:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = used()
-    command = [sys.executable, "-c", "from lineups.cli import main; main()", *map(str, arguments)]
-    subprocess.run(command, env=os.environ | {"LINEUPS_HOME": home}, check=True, capture_output=True)
-    return used() - before
-
-
-def match_up() -> float:
-    """Both teams' players, with the ratings' margin, in a season that is open. The median of three match-ups."""
-    season, times = library.load(SEASON), []
-    for team, opponent in (("ATL", "CHI"), ("DEN", "BOS"), ("OKC", "NYK"), ("LAL", "MIL")):
-        began = time.process_time()
-        for side in forecast.forecast_game(season, team, train_games=60, news=Requests(opponent=opponent)):
-            side.players()
-        times.append(time.process_time() - began)
-    return median(times[1:])  # the first also sums up the season
-
-
-def main(data: Path) -> None:
-    available = ["--available", data / "available" / f"{SEASON}.csv.gz"]
-    commands = {
-        "Forecast the league after 40 games": ["forecast", "--train-games", 40],
-        "Backtest the league's players, knowing who could play": ["backtest", "--by", "player", *available],
-    }
+def run(folder: Path, program: str, *arguments: object) -> tuple[float, float, str]:
+    """The seconds, the peak megabytes and the output of a Python program."""
     with tempfile.TemporaryDirectory() as home:
-        files = data / "seasons" / f"{SEASON}-v2.tar.xz", data / "schedules" / f"{SEASON}.csv"
-        importing = cpu_seconds(home, "import", *files, "--name", "timed")
+        began, settings = time.perf_counter(), os.environ | {"LINEUPS_HOME": home, "PYTHONPATH": str(folder)}
+        command = [sys.executable, "-c", program, *map(str, arguments)]
+        with subprocess.Popen(command, env=settings, cwd=home, stdout=subprocess.PIPE, text=True) as process:
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - began, usage.ru_maxrss / 1000, output
 
-        def report(label: str, seconds: float) -> None:
-            print(f"{label:56} {seconds:6.2f} s {seconds / importing:6.3f} times the import", flush=True)
 
-        report(f"Import {SEASON}", importing)
-        report("A thousand games of one match-up", match_up())
-        for label, (command, *options) in commands.items():
-            report(label, cpu_seconds(home, command, "timed", "--out", Path(home, "out.csv"), *options))
-    print(f"The largest of these commands took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000:.0f} MB")
+def main(data: Path, checkout: Path) -> None:
+    ours, theirs = (float(run(folder, SLATES)[2]) for folder in (ROOT, checkout))
+    print(f"A ten-game slate in a running process: {ours:.2f} s, against {theirs:.2f} s: {ours / theirs:.2f}")
+    backtest = ["backtest", SEASON, "--available", data / "available" / f"{SEASON}.csv.gz", "--out", "out.csv"]
+    (ours, memory, _), (theirs, *_) = (run(folder, COMMAND, *backtest, "--by", "player") for folder in (ROOT, checkout))
+    print(
+        f"A league's backtest by player: {ours:.0f} s and {memory:.0f} MB, against {theirs:.0f} s: {ours / theirs:.2f}"
+    )
+    seconds, memory, _ = run(ROOT, COMMAND, *backtest, "--by", "possession")
+    print(f"By possession: {seconds:.0f} s and {memory:.0f} MB, or {seconds / theirs:.2f} of that version's by player")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*(Path(folder).resolve() for folder in sys.argv[1:]))

@@ -154,7 +154,7 @@ def head_to_head(game: GameForecast, players: Collection[str] | None = None) -> 
         tables += [groups[groups["lineup"] == unit] for unit in busiest]
     if not tables:
         return pd.DataFrame(columns=columns)
-    table = pd.concat(tables, ignore_index=True).assign(team=side.team)
+    table: pd.DataFrame = pd.concat(tables, ignore_index=True).assign(team=side.team)
     table["unit"] = [", ".join(names[key] for key in members(unit)) for unit in table["lineup"]]
     return table.reindex(columns=columns)
 

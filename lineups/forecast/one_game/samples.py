@@ -37,8 +37,10 @@ def sampled(sides: Sequence[TeamForecast], games: int, seed: int, by: str, scori
 
 def _drawn(pool: Matchup, count: int, random: np.random.Generator) -> Indices:
     """Evenly through the games in order of who is missing, so that a doubtful star plays in just his share of them."""
-    named = zip(pool.start.teams, pool.played.sides, strict=True)
-    order = np.argsort(sum(games.able @ team.squad.shares**2 for team, games in named if team.squad), kind="stable")
+    able = np.hstack([games.able for games in pool.played.sides])
+    seconds = np.hstack([games.seconds for games in pool.played.sides])
+    at_stake = able.std(axis=0) * seconds.sum(axis=0) / np.maximum(able.sum(axis=0), 1)
+    order = np.lexsort(able.T[np.argsort(at_stake)])
     places = np.searchsorted(pool.weights[order].cumsum(), (np.arange(count) + random.random()) / count)
     return random.permutation(order[places.clip(max=len(order) - 1)])
 
