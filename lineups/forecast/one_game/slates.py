@@ -167,10 +167,12 @@ class Slate:
             return replace(self, when=When(game.date)).forecast(game, first, so_far)
         if not so_far:
             return _before_the_tip(self.league, self, game, first)
-        matchup = self._matchup(game, first, so_far)
+        sides = self._sides(game, first, so_far)
         if any(state.time for state in so_far.sides.values()):
+            matchup = sides[0].matchup
             matchup = replace(matchup, states=tuple(so_far.sides.get(context.team) for context in matchup.contexts))
-        sides = [side for side in _sides(matchup, game, first) if side.team in so_far.sides]
+            sides = [TeamForecast(matchup, side.place) for side in sides]
+        sides = [side for side in sides if side.team in so_far.sides]
         for side in sides:
             check_minutes(side.names, side.state, side.context.requests, so_far.rules)
         return GameForecast(self, game, tuple(sides))
@@ -189,7 +191,7 @@ class Slate:
             raise refusals[0]
         return found
 
-    def _matchup(self, game: Fixture, first: str | None, so_far: LiveGame | None = None) -> Matchup:
+    def _sides(self, game: Fixture, first: str | None, so_far: LiveGame | None = None) -> list[TeamForecast]:
         candidates = [team for team in (game.away, game.home) if team in (*self.league.teams, first)]
         under_way = so_far.sides if so_far else {}
         teams = [team for team in candidates if self.allows_unknown or team in under_way or self.context(team).players]
@@ -210,7 +212,8 @@ class Slate:
             margin = home_margins[0] * (1 if team == game.home else -1) if home_margins else None
             requests = replace(own, margin=margin, signings={**own.signings, **names})
             contexts[team] = self.league.context(team, self.when, requests, 1, rules, game.game_type)
-        return _matchup(self.league, tuple(contexts.values()), game.venue(min(teams)), self.simulations, self.seed)
+        sides = _both_sides(self.league, tuple(contexts.values()), game.venue(min(teams)), self.simulations, self.seed)
+        return sorted(sides, key=lambda side: (side.team != first, side.team != game.away))
 
     def _own_requests(self, team: str) -> Requests:
         own = self.requests.get(team, NO_REQUESTS)
@@ -278,21 +281,13 @@ def _team_news(league: League, team: str, when: When, report: Report) -> TeamNew
 
 @memoize(32)
 def _before_the_tip(league: League, slate: Slate, game: Fixture, first: str | None) -> GameForecast:
-    return GameForecast(slate, game, tuple(_sides(slate._matchup(game, first), game, first)))
+    return GameForecast(slate, game, tuple(slate._sides(game, first)))
 
 
 @memoize(32)
-def _matchup(
+def _both_sides(
     league: League, contexts: tuple[ForecastContext, ...], venue: str | None, simulations: int, seed: int
-) -> Matchup:
+) -> list[TeamForecast]:
     """Cached by context, so that a request for one team leaves the other games alone."""
-    return Matchup(contexts, venue, simulations, seed)
-
-
-def _sides(matchup: Matchup, game: Fixture, first: str | None) -> list[TeamForecast]:
-    return sorted(_both_sides(matchup), key=lambda side: (side.team != first, side.team != game.away))
-
-
-@memoize()
-def _both_sides(matchup: Matchup) -> list[TeamForecast]:
-    return [TeamForecast(matchup, place) for place in range(len(matchup.contexts))]
+    matchup = Matchup(contexts, venue, simulations, seed)
+    return [TeamForecast(matchup, place) for place in range(len(contexts))]
