@@ -1,7 +1,8 @@
 """`python -m benchmarks.plans [ARCHIVE]`: whether sheets keep their requests and read like rotations, and their cost.
 
 Each NBA team of 2024-25 is planned after 25, 50 and 75 games, and each WNBA team of 2024 after 30. The busiest player
-is capped six minutes lower, alone and with the next busiest out. ARCHIVE is a season's files, whose import is timed.
+is capped six minutes lower: alone, with the next busiest out, and staggered with him. The seven busiest are held to
+spells of four minutes, and the usual plan is improved. ARCHIVE is a season's files, whose import is timed.
 The checks read the sheet's table a second at a time, and share no code with the planner.
 """
 
@@ -65,7 +66,10 @@ def real_games(own) -> list[tuple[pd.DataFrame, bool]]:
 
 def judge(plan: planner.Plan, sheet: pd.DataFrame, star: str, games: list[tuple[pd.DataFrame, bool]]) -> dict:
     on, planned = by_second(sheet["lineup"], sheet["minutes"] * 60), plan.rotation.minutes
-    endings = [game[star].tail(180).mean() > 0.5 for game, is_close in games if is_close and star in game]
+    endings = pd.DataFrame([game.tail(180).mean() for game, is_close in games if is_close]).reindex(columns=on.columns)
+    usually = (endings > 0.5).sum() / endings.count()
+    closers = usually[usually > 0.5].index
+    closing = on.tail(180).all()
 
     def habit(key: str) -> float:
         return float(np.median([max(runs(game[key], True), default=0) for game, _ in games if key in game] or [0]))
@@ -73,7 +77,8 @@ def judge(plan: planner.Plan, sheet: pd.DataFrame, star: str, games: list[tuple[
     return {
         "breaks a request": bool(broken(sheet, plan.requests)),
         "largest miss": (on.sum() / 60).sub(planned, fill_value=0).abs().max(),
-        "he closes": float(on[star].tail(180).all()) if endings and np.mean(endings) > 0.5 else np.nan,
+        "he closes": float(closing[star]) if star in closers else np.nan,
+        "usual closers close": closing[closers].sum() == min(len(closers), 5),
         "spell over 20": any(max(runs(on[key], True)) > max(20, habit(key)) for key in on),
         "spell or rest of 1": any(min(runs(on[key], True) + runs(on[key], False)) <= 1 for key in on),
         "spells of 2": sum(runs(on[key], True).count(2) for key in on),
@@ -92,9 +97,17 @@ def team_rows(season, team: str, played: int) -> list[dict]:
     assert not planner.player_table(usual)["change_minutes"].any()
     star, second = base.rotation.minutes.nlargest(2).index
     cap, games, rows = {star: round(base.rotation.minutes[star] - 6)}, real_games(own), []
-    for name, requests in (("cap", Requests(caps=cap)), ("cap, one out", Requests(caps=cap, out=frozenset([second])))):
+    cases = {
+        "cap": Requests(caps=cap),
+        "cap, one out": Requests(caps=cap, out=frozenset([second])),
+        "cap, stagger": Requests(caps=cap, staggered=(frozenset([star, second]),)),
+        "short spells": Requests(longest=dict.fromkeys(base.rotation.minutes.nlargest(7).index, 4)),
+        "improved": Requests(),
+    }
+    for name, requests in cases.items():
         began = time.process_time()
         plan = planner.plan(base, requests)
+        plan = planner.improve(plan, 4) if name == "improved" else plan
         planner.player_table(plan)
         minutes_ready = time.process_time() - began
         sheet = planner.game_sheet(plan)
@@ -124,8 +137,9 @@ def main() -> None:
         print(f"A season's import: {np.mean(imports):.1f} s, the mean of {np.round(imports, 1)}")
         for cost in ("to the sheet", "with the baseline"):
             table[f"over a third of it, {cost}"] = table[f"s {cost}"] > np.mean(imports) / 3
-    summary = table.groupby(["season", "plan"]).agg(["count", "mean", "max"]).astype(float)
-    print(summary.T.to_string(float_format="{:.3g}".format))
+    summary = table.groupby(["season", "plan"])
+    print(summary.mean().T.to_string(float_format="{:.3g}".format))
+    print("Most:", summary.max().filter(regex="^s |miss").T.to_string(float_format="{:.3g}".format), sep="\n")
 
 
 if __name__ == "__main__":

@@ -10,11 +10,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from lineups import ratings, rotations
 from lineups.importing import import_files
 from lineups.library.storage import read_season, write_season
-from lineups.season import Season
+from lineups.season import Season, validated
 from lineups.season.calendar import game_days
+from lineups.season.schema import GAME_TABLES
+from lineups.season.units import players_in
+
+REGULAR_MINUTES = 500
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -24,6 +30,27 @@ def seconds(job: Callable[[], object]) -> float:
         job()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def alone(season: Season, team: str, sheet: bool = False) -> Season:
+    """Only the team's games. As a `sheet`, they have only its own fives and their scores."""
+    ids = season.games.loc[season.games[["home", "away"]].eq(team).any(axis=1), "game_id"]
+    tables = {name: season.tables[name][season.tables[name]["game_id"].isin(ids)] for name in GAME_TABLES}
+    if sheet:
+        stints = tables["stints"].query("team == @team").assign(possessions_for=None, possessions_against=None)
+        tables |= {"stints": stints, "plays": tables["plays"][:0], "events": tables["events"][:0]}
+    players = season.players[season.players["player_id"].isin(players_in(tables["stints"]["lineup"].unique()))]
+    return validated(tables | {"players": players})
+
+
+def agreement(season: Season, sheet: bool) -> pd.DataFrame:
+    """For each team, how its regulars' ratings from its games alone, and two baselines, correlate with the league's."""
+    league, rows = ratings.rate(season, prior=None).players["net"], {}
+    for team in season.teams:
+        own = alone(season, team, sheet)
+        table = rotations.on_off(rotations.select(own, team), REGULAR_MINUTES, ratings.rate(own, prior=None))
+        rows[team] = table.set_index("player_id")[["adjusted_net", "swing", "minutes"]].corrwith(league)
+    return pd.DataFrame(rows).T
 
 
 def main(data: Path) -> None:
@@ -55,6 +82,8 @@ def main(data: Path) -> None:
     for label, job in jobs.items():
         taken = seconds(job)
         print(f"{label:44} {taken:6.2f} s {taken / importing:6.3f} of the import", flush=True)
+    for label, sheet in (("play-by-play", False), ("a sheet of scores", True)):
+        print(f"One team's {label}, correlation with the league's:", agreement(season, sheet).mean().round(3).to_dict())
 
 
 if __name__ == "__main__":

@@ -12,8 +12,10 @@ from lineups.ui.analysis import filters, lineup_views
 
 TEAM_VIEWS = {
     "units": page.View("Units and groups", lineup_views.groups),
+    "best": page.View("Best fives", lineup_views.best_fives),
     "on_off": page.View("On and off", lineup_views.on_off),
     "with": page.View("With or without", lineup_views.with_or_without),
+    "shots": page.View("Shot chart", lineup_views.shot_map),
     "rates": page.View("Player numbers", lineup_views.player_rates),
 }
 LEAGUE_VIEWS = {

@@ -22,7 +22,8 @@ st.markdown(f"**{pick.team_title(season, team)}**{against}, {tonight.when.date o
 with page.refusals():
     night.edit_report(tonight)
     requests = planning.edit_requests(tonight, team)
-    plan, players = planning.planned(planning.baseline(tonight.league, team, tonight.when, window), requests)
+    base = planning.baseline(tonight.league, team, tonight.when, window)
+    plan, players = planning.planned(base, requests, planning.pick_leeway(base))
 
 st.subheader("Minutes", anchor=False)
 if absent := planner.absent(plan):

@@ -26,7 +26,7 @@ def pick_date() -> str | None:
 def show_league(table: pd.DataFrame) -> None:
     with st.container(horizontal=True, gap="medium"):
         names = {EVERYONE: "All"} | table.set_index("team")["team_name"].sort_values().to_dict()
-        team = url.select("Team", "of", names, format_func=names.get, width=240)
+        team = EVERYONE if own else url.select("Team", "of", names, format_func=names.get, width=240)
         usual = int(round(table["minutes"].max() / 10, -1))
         least = url.number("Minimum minutes", "least", 0, 100_000, usual, step=50, width=160)
     if team != EVERYONE:
@@ -34,23 +34,24 @@ def show_league(table: pd.DataFrame) -> None:
     table = table[table["minutes"] >= least]
     if table.empty:
         page.empty("Nobody played that long. Lower the minimum of minutes.")
-    grids.show(table, "ratings", f"{pick.season_name()} ratings", height=grids.tall(table))
+    grids.show(
+        table, "ratings", f"{pick.season_name()} ratings", height=grids.tall(table), hide=["team_name"] if own else []
+    )
     st.caption(
         "A rating is what a player adds to the score in place of an average one, allowing for team-mates and "
-        "opponents. Players whose intervals overlap widely can't be told apart. "
-        + (
-            "Each player is shown with his latest team, and with his games and minutes for all of them."
-            if team == EVERYONE
-            else "Games and minutes are those for this team. A rating is from the player's games for any team."
-        )
+        "opponents. Players whose intervals overlap widely can't be told apart."
     )
+    if team != EVERYONE:
+        st.caption("Games and minutes are those for this team. A rating is from the player's games for any team.")
+    elif not own:
+        st.caption("Each player is shown with his latest team, and with his games and minutes for all of them.")
 
 
 page.start("Players", "Who is good, at which end of the court, and how sure can you be?")
 season = pick.season()
 until, (prior_name, prior) = pick_date(), pick.prior(season)
 if own := main_team(season):  # its opponents' players are here only for a game or two
-    names = {player: season.names[player] for player in labels.short_names(season, own)}
+    names = {EVERYONE: "The whole team"} | {player: season.names[player] for player in labels.short_names(season, own)}
 else:
     names = {EVERYONE: "The whole league"} | dict(sorted(season.names.items(), key=lambda pair: pair[1]))
 player = url.select("Player", "profile", names, format_func=names.get, width=380)

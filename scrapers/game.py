@@ -59,6 +59,7 @@ class Stat(StrEnum):
     FOUL = auto()  # one that counts towards fouling out
 
 
+TWOS, THREES = (Stat.MADE_TWO, Stat.MISSED_TWO), (Stat.MADE_THREE, Stat.MISSED_THREE)
 # A rebound that the feed calls neither offensive nor defensive. The shot before it tells.
 REBOUND = "rebound"
 # The kind of credit that says that a player was ejected.
@@ -81,6 +82,17 @@ class MoveSource(StrEnum):
 TRANSACTIONS = (MoveSource.SIGNING, MoveSource.TRADE, MoveSource.WAIVER)
 
 
+class Place(NamedTuple):
+    """Where a shot was taken, in tenths of a foot from the basket. `None` is not recorded."""
+
+    distance: int | None = None
+    x: int | None = None  # to the right, for one who faces the basket
+    y: int | None = None  # out towards the middle of the court
+
+
+UNKNOWN_PLACE = Place()
+
+
 class Event(NamedTuple):
     """One row of a feed. `clock` is the seconds left in the period.
 
@@ -98,6 +110,7 @@ class Event(NamedTuple):
     entering: tuple[str, ...] = ()
     score: tuple[int, int] | None = None
     counts: tuple[Count, ...] = ()
+    place: Place = UNKNOWN_PLACE
 
 
 class Player(NamedTuple):
@@ -172,6 +185,10 @@ class Credit(NamedTuple):
     kind: str
     stint: int
     opponent_stint: int
+    # A shot's `Place`
+    distance: int | None = None
+    x: int | None = None
+    y: int | None = None
 
 
 @dataclass
@@ -208,6 +225,12 @@ class Game:
     def recorded(self) -> set[str]:
         """The one team or the two whose stints it has."""
         return {self.stints[0].team, self.stints[-1].team}
+
+    @property
+    def shot_detail(self) -> int:
+        """2 if its shots' places were recorded, 1 if only their distances, and otherwise 0."""
+        places = any(credit.x is not None for credit in self.credits)
+        return places + any(credit.distance is not None for credit in self.credits)
 
     def opponent(self, team: str) -> str:
         return self.home if team == self.away else self.away

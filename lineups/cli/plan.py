@@ -22,6 +22,9 @@ def plan(
     apart: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At most one of them is on court.")] = None,
     stagger: Annotated[list[str] | None, typer.Option(metavar=GROUP, help="At least one of them is on court.")] = None,
     longest: Annotated[list[str] | None, typer.Option(metavar="PLAYER=8", help="Most minutes at a stretch.")] = None,
+    improve: Annotated[
+        float | None, typer.Option(metavar="MINUTES", help="Suggest better minutes, moving nobody's by more than this.")
+    ] = None,
     train_games: options.TrainGames = None,
     day: Annotated[str | None, typer.Option("--date", metavar="2025-01-31", help="The date of the game.")] = None,
     game: options.GameId = None,
@@ -49,6 +52,7 @@ def plan(
     dates = (first.date() if first else date.min, last.date() if last else date.max) if first or last else None
     own = planner.recent(slate.season, team, train_games=train_games, dates=dates, playoffs=playoffs is not False)
     result = planner.plan(planner.baseline(own, prior=slate.league.prior, date=day, game_id=game), requests)
+    result = result if improve is None else planner.improve(result, improve)
     by_player, spells, changes = planner.player_table(result), planner.game_sheet(result), planner.habit_table(result)
 
     export.write(out, rounded(planner.unit_table(result), "plan-units"))

@@ -27,7 +27,7 @@ def table(
     name: Annotated[str, typer.Argument(metavar="TABLE", help="One of those listed below.")],
     out: Out,
     team: Annotated[str | None, typer.Option(help="One team. Groups and on-off are otherwise the league's.")] = None,
-    player: Annotated[list[str] | None, typer.Option(help="Whom the table is about: a name or an id.")] = None,
+    player: Annotated[list[str] | None, typer.Option(help="Whom it is about, or for best-fives who can play.")] = None,
     on: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="For player-rates: he is on court.")] = None,
     off: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="For player-rates: he is off it.")] = None,
     game: Annotated[str | None, typer.Option(help="A game's id: the one to show, or the first one after.")] = None,

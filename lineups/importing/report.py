@@ -155,8 +155,11 @@ def _differences(earlier: Game, later: Game) -> list[str]:
             changes.append(f"it loses its {what}")
         elif now and not was:
             changes.append(f"it gains its {what}")
-        elif was != now and not changed:
+        elif was != now and not changed and earlier.shot_detail == later.shot_detail:
             changes.append(f"its {what} differ")
+    if earlier.credits and later.credits and (gain := later.shot_detail - earlier.shot_detail):
+        detail = "places" if max(earlier.shot_detail, later.shot_detail) == 2 else "distances"
+        changes.append(f"it {'gains' if gain > 0 else 'loses'} its shots' {detail}")
     return changes
 
 

@@ -156,7 +156,10 @@ def _column(rows: list[Any], key: str | int, kind: str) -> Any:
     values = list(map(itemgetter(key), rows))
     if kind in ("str", "category"):
         return pd.array(pa.array(values, "large_string"), "str")
-    return pd.array(values, "Int64") if kind == "Int64" else np.array(values, kind)
+    if kind in ("Int64", "Int16"):
+        numbers = np.array(values, float)
+        return pd.arrays.IntegerArray(np.nan_to_num(numbers).astype(kind.lower()), np.isnan(numbers))
+    return np.array(values, kind)
 
 
 def _game_row(game: Game) -> dict[str, object]:

@@ -33,7 +33,7 @@ def read_season(path: Path) -> Season:
             version = json.loads(archive.read("format.json"))["version"]
             if version <= FORMAT_VERSION:
                 tables = {name: _table(archive.read(f"{name}.parquet")) for name in TABLES[version]}
-                return validated(_from_version_1(tables) if version == 1 else tables)
+                return validated(MIGRATIONS[version](tables) if version in MIGRATIONS else tables)
     except _DAMAGE as error:
         raise UnreadableSeason(
             f"the season {path.stem} is damaged ({error}). It was left as it is: restore it, or use another name"
@@ -52,6 +52,15 @@ def _table(data: bytes) -> pd.DataFrame:
 def _from_version_1(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """Version 1 kept no events, schedule or merges."""
     return tables | {"games": tables["games"].assign(foul_limit=None)}
+
+
+def _from_version_2(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Version 2 kept no rosters, and not where shots were taken."""
+    unknown = pd.Series(index=tables["events"].index, dtype="Int16")
+    return tables | {"events": tables["events"].assign(distance=unknown, x=unknown, y=unknown)}
+
+
+MIGRATIONS = {1: _from_version_1, 2: _from_version_2}
 
 
 def write_season(season: Season, path: Path) -> None:

@@ -10,7 +10,7 @@ from lineups.cache import memoize
 from lineups.ratings import CannotRate, Ratings, carried_over, rate_before
 from lineups.season import Season, team_games
 from lineups.season.calendar import league_and_year
-from lineups.season.games import require_order, rules_of
+from lineups.season.games import main_team, require_order, rules_of
 from lineups.season.nights import When
 from lineups.team import NO_REQUESTS, Filter, Requests, TeamGames, select
 from lineups.team.careers import Career, career_before, team_days
@@ -51,7 +51,11 @@ class League:
     @memoize(4)
     def ratings(self, day: int) -> Ratings:
         """The players' RAPM before a day of `game_days`. Raises `CannotRate`."""
-        if self.prior and not any((days < day).any() for days in team_days(self.season).values()):
+        if (
+            self.prior
+            and main_team(self.prior) in (None, main_team(self.season))
+            and not any((days < day).any() for days in team_days(self.season).values())
+        ):
             return carried_over(self.prior, self.rosters.ids)
         return rate_before(self.season, day, self.prior)
 

@@ -1,13 +1,14 @@
-"""A game sheet that meets a coach's requests: the game chain's close game, then one mixed-integer program.
+"""A game sheet that meets a coach's requests: the game chain's close game, then a search for who is on court when.
 
 Plan    `recent` picks the games, `baseline` is their close game with no requests, and `plan` meets the requests that
-        `parse_requests` reads. `against` sets an opponent beside it.
+        `parse_requests` reads. `against` sets an opponent beside it, and `improve` moves minutes to better players.
 Tables  `player_table`, `unit_table`, `game_sheet`, `spell_table` and `habit_table`.
 Words   `requested`, `absent`, `notes`, `starting_change`, and a `verdict` on its `worth` in points.
 Pages   the `picture`, and the `printable` sheet.
 """
 
 from lineups.planner.habits import habit_table, starting_change
+from lineups.planner.improving import improve
 from lineups.planner.planning import Baseline, Plan, against, baseline, plan, recent
 from lineups.planner.printing import picture, printable
 from lineups.planner.reports import absent, notes, player_table, requested, unit_table, worth
@@ -22,6 +23,7 @@ __all__ = [
     "baseline",
     "game_sheet",
     "habit_table",
+    "improve",
     "notes",
     "parse_requests",
     "picture",

@@ -61,6 +61,7 @@ class Plan:
     requests: Requests
     rotation: Rotation
     opponent: Rotation | None = None
+    unimproved: Rotation | None = None  # the one that `improve` began from
 
     @property
     def date(self) -> str | None:

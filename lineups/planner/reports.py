@@ -7,6 +7,7 @@ import pandas as pd
 from lineups import ratings
 from lineups.forecast.rows import named
 from lineups.planner.planning import Plan
+from lineups.planner.rotation import Rotation
 from lineups.planner.rules import each_request, in_rules, ruled_out
 
 
@@ -45,10 +46,10 @@ def unit_table(plan: Plan) -> pd.DataFrame:
     return named(plan.names, [table.reset_index()], [])
 
 
-def worth(plan: Plan) -> ratings.Difference | None:
-    """What the plan adds to the team's margin in a game, against the usual rotation. None without ratings."""
+def worth(plan: Plan, against: Rotation | None = None) -> ratings.Difference | None:
+    """What the plan adds to a game's margin, against the usual rotation or another. None without ratings."""
     rated, game = plan.baseline.ratings, plan.rotation.clock.seconds / 60
-    before, after = (dict(rotation.minutes / game) for rotation in (plan.baseline.rotation, plan.rotation))
+    before, after = (dict(rotation.minutes / game) for rotation in (against or plan.baseline.rotation, plan.rotation))
     return ratings.difference(rated, before, after) if rated else None
 
 
@@ -64,7 +65,7 @@ def absent(plan: Plan) -> list[str]:
     known, out = plan.baseline.roster, ruled_out(plan.requests)
     words = sorted(plan.names[key] for key in out)
     for key, missed in known.loc[known["in_doubt"], "games_missed"].items():
-        if key not in plan.rotation.context.requests.playing | out:
+        if key not in (plan.unimproved or plan.rotation).context.requests.playing | out:
             games = f"{missed} games" if missed > 1 else "game"
             words.append(f"{plan.names[str(key)]} (missed the last {games})")
     return words

@@ -18,22 +18,28 @@ from lineups.markov.chain import off_diagonal
 from lineups.minutes.context import ForecastContext
 from lineups.planner import program
 from lineups.planner.timetable import Clock, as_stints, spells
+from lineups.rotations import best
 from lineups.season.units import members
+from lineups.team import Requests, TeamGames
 from lineups.team.swaps import swaps
 
 SIMULATED_SHARE = 0.4  # of the games that a forecast simulates
-# Habits of the spell and of "A for B" are read from this many of the latest games.
+# Habits of the spell, of closing and of "A for B" are read from this many of the latest games.
 LATELY = 20
+CLOSE_MARGIN, ENDING_SECONDS = 10, 180
 # A spell may be two minutes over the player's usual longest. Anyone may play 13, and over 20 only by habit.
 EXTRA_MINUTES, FOR_ANYONE, FOR_NOBODY = 2, 13, 20
 # What a sheet gains for each slot in which a player is on court as usual. A change of five minutes halves his gain.
-AS_USUAL, NEW_ROLE = 1.0, 5
+AS_USUAL, NEW_ROLE = 1.5, 5
+UNNOTICED = 0.25  # minutes, in a mean
 # The chain avoids a kind of five, such as two centres, if it gets under half the time that chance would give it.
 AVOIDED = 0.5
 # The sheet avoids at most this many groups of each size, and none whose shortfall is under this share of a game.
 MOST_GROUPS, LEAST_SHORTFALL = 4, 0.002
 # One of the four busiest should be on court, unless the chain rests them all for a tenth of the game.
 LEADERS, ALL_RESTING = 4, 0.1
+# A suggested plan has no habits to go by, so a five that the team couldn't field costs this many times more.
+FIRMER = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,7 @@ class Rotation:
     context: ForecastContext
     usual: "Rotation | None" = None
     simulated_share: float = SIMULATED_SHARE
+    asked: Requests | None = None  # the coach's own requests, where the context's pins are only our suggestion
 
     @property
     def clock(self) -> Clock:
@@ -96,12 +103,18 @@ class Rotation:
         leaders = np.argsort(-self.minutes.to_numpy(), kind="stable")[:LEADERS].tolist()
         if shares @ ~games.on_court[:, leaders].any(axis=1) < ALL_RESTING:
             staggered.append(leaders)
+        groups = [(group, 0.0, 1.0) for group in _avoided(games.on_court, shares, chances, sizes=[2])]
+        groups += [(group, 1.0, np.inf) for group in staggered]
+        ranges = [(np.isin(np.arange(len(players)), group).astype(float), low, high) for group, low, high in groups]
+        if self.asked:
+            fieldable = best.ranges(self.context.games, players)
+            ranges += [(FIRMER * values, FIRMER * least, FIRMER * most) for values, least, most in fieldable]
         wishes = program.Wishes(
             chances,
             self._gains_from(self.usual) if self.usual else np.zeros(chances.shape),
             (self._longest_spells() * 60 / clock.slot_seconds).astype(int),
-            apart=_avoided(games.on_court, shares, chances, sizes=[2]),
-            staggered=staggered,
+            [players.index(key) for key in self._usual_closers()],
+            ranges,
         )
         return pd.DataFrame(program.best_sheet(clock, players, self.context.requests, wishes), players)
 
@@ -109,7 +122,7 @@ class Rotation:
     def sheet(self) -> pd.DataFrame:
         """The sheet as one game's stints."""
         stints = as_stints(self.clock, self.timetable.index.tolist(), self.timetable.to_numpy()).assign(game_id="")
-        return program.to_the_second(self.clock, stints, self.context.requests, self.minutes)
+        return program.to_the_second(self.clock, stints, self.asked or self.context.requests, self.minutes)
 
     @property
     def starters(self) -> set[str]:
@@ -118,14 +131,25 @@ class Rotation:
     @cached_property
     def substitutions(self) -> pd.DataFrame:
         """The sheet's, paired as in the team's real games."""
-        table = swaps(pd.concat([self.latest, self.sheet]))
+        table = swaps(pd.concat([self.latest.stints, self.sheet]))
         return table[table["game_id"] == ""]
 
     @cached_property
-    def latest(self) -> pd.DataFrame:
-        """The stints of the team's latest real games."""
+    def latest(self) -> TeamGames:
+        """The team's latest real games."""
         own = self.context.league.games(self.context.team)
-        return own.part(own.games[: self.context.played].tail(LATELY)).stints
+        return own.part(own.games[: self.context.played].tail(LATELY))
+
+    def _usual_closers(self) -> list[str]:
+        """The five at most who were on for most of the ending, in most of the latest close games that they played."""
+        games = self.latest.games
+        close = games.loc[(games["home_points"] - games["away_points"]).abs().fillna(0) <= CLOSE_MARGIN, "game_id"]
+        rows = spells(self.clock, self.latest.stints[self.latest.stints["game_id"].isin(close)])
+        late = (rows["end"] - rows["start"].clip(lower=self.clock.seconds - ENDING_SECONDS)).clip(lower=0)
+        closed = late.groupby([rows["player_id"], rows["game_id"]]).sum() > ENDING_SECONDS / 2
+        busiest_first = self.minutes[self.minutes > 0].sort_values(ascending=False, kind="stable").index
+        share = closed.groupby("player_id").mean().reindex(busiest_first)
+        return share[share > 0.5].nlargest(5).index.tolist()
 
     def _gains_from(self, usual: "Rotation") -> Floats:
         """[player, slot] the gain from keeping to the usual sheet, which says little of a player in a new role."""
@@ -135,14 +159,16 @@ class Rotation:
 
     def _longest_spells(self) -> Floats:
         """The minutes that each player can be asked to play without a rest."""
-        by_game = spells(self.clock, self.latest).groupby(["player_id", "game_id"])["minutes"].max()
+        by_game = spells(self.clock, self.latest.stints).groupby(["player_id", "game_id"])["minutes"].max()
         habit = by_game.groupby("player_id").median().reindex(self.minutes.index, fill_value=0).to_numpy()
         return np.asarray(np.maximum((habit + EXTRA_MINUTES).clip(FOR_ANYONE, FOR_NOBODY), habit))
 
     def _changes_nothing(self, usual: "Rotation") -> bool:
         """Whether the only requests are caps and floors that the usual game and its sheet already meet."""
         requests = self.context.requests
-        if replace(requests, caps={}, floors={}) != usual.context.requests or not self.minutes.equals(usual.minutes):
+        if replace(requests, caps={}, floors={}) != usual.context.requests:
+            return False
+        if self.minutes.sub(usual.minutes, fill_value=0).abs().max() > UNNOTICED:
             return False
         on_sheet = usual.timetable.sum(axis=1) * self.clock.slot_seconds / 60
         bounds = ((requests.floors.get(key, 0), requests.caps.get(key, np.inf)) for key in on_sheet.index)

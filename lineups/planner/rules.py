@@ -78,8 +78,8 @@ def with_rules(
         requests,
         apart=tuple(dict.fromkeys(map(group, apart))),
         staggered=tuple(dict.fromkeys(map(group, stagger))),
-        closers=frozenset(read_players(season, team, requests, closers)),
-        longest=spells,
+        closers=requests.closers.union(read_players(season, team, requests, closers)),
+        longest={**requests.longest, **spells},
     )
 
 

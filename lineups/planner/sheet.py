@@ -70,7 +70,7 @@ def spell_table(plan: Plan) -> pd.DataFrame:
 def verdict(plan: Plan, sheet: pd.DataFrame) -> list[str]:
     """What the plan is worth, its weakest stretch, and any seconds asked for that the sheet lacks, as sentences."""
     seconds = spells(plan.rotation.clock, plan.rotation.sheet).groupby("player_id")["minutes"].sum() * 60
-    sentences = _worth(plan, sheet)
+    sentences = _improvement(plan) + _worth(plan, sheet)
     for key in sorted(plan.requests.must_play):
         lower, upper = plan.requests.limits(key)
         if not lower * 60 - 1 < seconds[key] < upper * 60 + 1:
@@ -86,6 +86,33 @@ def _likeliest_fives(rotation: Rotation, edges: Floats) -> list[str]:
     on_court_shares = pd.DataFrame(rotation.outcomes.on_court_shares(edges), rotation.minutes.index)
     fives = (rotation.minutes[on_court_shares[span].nlargest(5).index] for span in on_court_shares.columns)
     return [", ".join(five.sort_values(ascending=False).index.map(names)) for five in fives]
+
+
+def _improvement(plan: Plan) -> list[str]:
+    """What `improve` changed, why, and whether the games bear it out."""
+    before, rated = plan.unimproved, plan.baseline.ratings
+    if not (before and rated and (gain := worth(plan, before))):
+        return []
+    if before is plan.rotation:
+        return ["Within those minutes, the ratings find nothing better that the team could field."]
+    slots = plan.rotation.timetable.sum(axis=1).sub(before.timetable.sum(axis=1), fill_value=0)
+    moved = (slots * before.clock.slot_seconds / 60).sort_values(key=abs, ascending=False, kind="stable")
+    edge = moved @ ratings.both_ends(rated, moved.index.tolist()).sum(axis=1) / moved.clip(lower=0).sum()
+    more, fewer = (
+        ", ".join(f"{plan.short_names[str(key)]} {abs(change):.3g}" for key, change in part.items())
+        for part in (moved[moved > 0], moved[moved < 0])
+    )
+    sentences = [
+        f"More minutes ({more}) and fewer ({fewer}), since those who gain them rate {edge * rated.shown:.1f} "
+        f"{rated.unit} better than those who lose them."
+    ]
+    if before is not plan.baseline.rotation:
+        sentences.append(
+            "That adds {} points a game to your requests (95% interval {} to {}).".format(*map(_signed, gain))
+        )
+    if gain.low <= 0:
+        sentences.append("These games can't tell that it is a gain: it could be luck.")
+    return sentences
 
 
 def _worth(plan: Plan, sheet: pd.DataFrame) -> list[str]:

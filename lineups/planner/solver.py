@@ -1,4 +1,8 @@
-"""A mixed-integer program whose rows only add and subtract, written a row at a time and solved by HiGHS."""
+"""A linear program written a row at a time, whose rows may be missed at a price, and its exact solution by HiGHS."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,49 +11,75 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from lineups.arrays import Floats, Indices
 
-# The search ends this near the best answer, or after some nodes. A limit of time would not repeat.
-GAP = 0.02
+# The search ends this near the best answer, or after so many nodes. A limit of time would not repeat.
+GAP, MOST_NODES = 1e-3, 20_000
+INFEASIBLE = 2  # HiGHS's status, as SciPy numbers it
+
+
+class Rows(NamedTuple):
+    matrix: sparse.csr_array
+    least: Floats
+    most: Floats
+    price: Floats  # for each unit by which a row is missed; infinite if it must hold
 
 
 class Program:
-    """Variables are arrays of column numbers. They are never negative, and the whole ones are 0 or 1."""
+    """Variables are arrays of column numbers. They are never negative."""
 
     def __init__(self) -> None:
         self.costs: list[float] = []
+        self.limits: list[float] = []
         self.whole: list[bool] = []
-        self.rows: list[tuple[Indices, Floats, float, float]] = []
+        self._rows: list[tuple[Sequence[int], Sequence[float], float, float, float]] = []
 
-    def variables(self, costs: ArrayLike, whole: bool = False) -> Indices:
+    def variables(self, costs: ArrayLike, whole: bool = False, most: ArrayLike = np.inf) -> Indices:
         costs, first = np.asarray(costs, dtype=float), len(self.costs)
         self.costs += costs.ravel().tolist()
+        self.limits += np.broadcast_to(most, costs.shape).ravel().tolist()
         self.whole += [whole] * costs.size
         return first + np.arange(costs.size).reshape(costs.shape)
 
-    def require(self, added: ArrayLike, taken: ArrayLike = (), least: float = -np.inf, most: float = np.inf) -> None:
-        """Bound the sum of the `added` variables less that of the `taken`. One named twice counts twice."""
-        added, taken = np.asarray(added, np.intp).ravel(), np.asarray(taken, np.intp).ravel()
-        self.rows.append((np.append(added, taken), np.repeat([1.0, -1.0], [len(added), len(taken)]), least, most))
+    def require(
+        self, added: ArrayLike, weights: ArrayLike | None = None, least: float = -np.inf, most: float = np.inf
+    ) -> None:
+        """Bound the sum of these variables, each times its weight if there are any."""
+        self.prefer(np.inf, added, weights, least, most)
 
     def prefer(
-        self, price: float, added: ArrayLike, taken: ArrayLike = (), least: float = -np.inf, most: float = np.inf
+        self,
+        price: float,
+        added: ArrayLike,
+        weights: ArrayLike | None = None,
+        least: float = -np.inf,
+        most: float = np.inf,
     ) -> None:
         """As `require`, but the bounds may be missed at a price for each unit."""
-        if least > -np.inf:
-            added = np.append(added, self.variables(price))
-        if most < np.inf:
-            taken = np.append(taken, self.variables(price))
-        self.require(added, taken, least, most)
+        columns = np.ravel(added).tolist()
+        factors = [1] * len(columns) if weights is None else np.ravel(weights).tolist()
+        self._rows.append((columns, factors, least, most, price))
 
-    def solve(self, *, relaxed: bool = False, nodes: int = 100_000) -> Floats | None:
-        """The cheapest values, if any meet the rows. `relaxed` lets the whole variables be fractions."""
-        columns, signs, least, most = zip(*self.rows, strict=True)
-        rows = np.repeat(np.arange(len(columns)), [len(row) for row in columns])
-        entries = (np.concatenate(signs), (rows, np.concatenate(columns)))
+    def avoid(self, price: float, ones: list[int], zeros: list[int]) -> None:
+        """Put a price on one pattern of variables that are 0 or 1."""
+        self._rows.append(([*ones, *zeros], [1] * len(ones) + [-1] * len(zeros), -np.inf, len(ones) - 1, price))
+
+    def rows(self) -> Rows:
+        columns, weights, *others = zip(*self._rows, strict=True)
+        starts = np.cumsum([0, *map(len, columns)])
+        entries = np.fromiter(chain(*weights), float), np.fromiter(chain(*columns), np.intp), starts
+        return Rows(sparse.csr_array(entries, shape=(len(columns), len(self.costs))), *np.array(others, float))
+
+    def solve(self) -> Floats | None:
+        """The cheapest values, or None if it is proved that none meet the rows."""
+        matrix, least, most, price = self.rows()
+        priced = sparse.eye_array(len(price), format="csc")[:, np.flatnonzero(np.isfinite(price))]
+        misses = 2 * priced.shape[1]
         found = milp(
-            self.costs,
-            constraints=LinearConstraint(sparse.csr_array(entries, shape=(len(columns), len(self.costs))), least, most),
-            integrality=None if relaxed else np.array(self.whole, dtype=int),
-            bounds=Bounds(0, np.where(self.whole, 1, np.inf)),
-            options={"mip_rel_gap": GAP, "node_limit": nodes},
+            [*self.costs, *np.tile(price[np.isfinite(price)], 2)],
+            constraints=LinearConstraint(sparse.hstack([matrix, priced, -priced], format="csc"), least, most),
+            integrality=np.array(self.whole + [False] * misses, dtype=int),
+            bounds=Bounds(0, self.limits + [np.inf] * misses),
+            options={"mip_rel_gap": GAP, "node_limit": MOST_NODES},
         )
-        return None if found.x is None else np.asarray(found.x)
+        if found.x is None and not (found.status == INFEASIBLE and "infeasible" in found.message):
+            raise ValueError(f"the solver could not tell whether these requests can hold: {found.message}")
+        return None if found.x is None else np.asarray(found.x[: len(self.costs)])

@@ -12,11 +12,13 @@ from lineups.arrays import Floats
 from lineups.cache import memoize
 from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, usable_stints
 from lineups.season import Season
-from lineups.season.games import games_with_events, main_team, stint_positions
+from lineups.season.games import games_with_events, stint_positions
+from lineups.season.units import players_in
 from scrapers.game import Stat
 
-# The unknowns are these three, then each player's offence, then each player's defence.
-SHARED = ("average", "home", "lead")
+# The unknowns are these, then each player's offence, then each player's defence. In one team's season, `side` is its
+# edge over its opponents at each end, beyond what is expected of the players.
+SHARED = ("average", "home", "lead", "side")
 STATS = [stat.value for stat in Stat if stat != Stat.EXTRA_POINT]
 COUNTS = ["possessions", "points", *SHOTS]
 # More games than a season of the NBA's are summed in parts, since the work takes some 2 kB a stint.
@@ -86,20 +88,17 @@ class Evidence:
 def evidence(season: Season) -> Evidence:
     if season.stints["points_for"].isna().all():
         raise CannotRate("points were not recorded, so nothing tells what players are worth")
-    if team := main_team(season):
-        raise CannotRate(
-            f"these are the games of {team} alone, which can't tell its players' worth from their opponents'. "
-            "Ratings need the other teams' games against each other too"
-        )
     stints = usable_stints(season)
     if stints.empty:
         raise CannotRate(
             "no scored game has both teams' fives, so a player can't be told apart from the opponents that he met"
         )
-    if len(season.players) > MAX_PLAYERS:
-        raise CannotRate(f"ratings take up to {MAX_PLAYERS:,} players, and this season has {len(season.players):,}")
+    players = season.players["player_id"].tolist()
+    players += sorted(set(players_in(stints.loc[stints["alone"], "lineup"].unique().tolist())).difference(players))
+    if len(players) > MAX_PLAYERS:
+        raise CannotRate(f"ratings take up to {MAX_PLAYERS:,} players, and this season has {len(players):,}")
     part = stints.index.to_series().groupby(stints["day"]).transform("first") // STINTS_AT_ONCE
-    parts = [_of_days(season, own.reset_index(drop=True)) for _, own in stints.groupby(part)]
+    parts = [_of_days(season, own.reset_index(drop=True), players) for _, own in stints.groupby(part)]
     return Evidence(
         parts[0].players,
         np.concatenate([own.days for own in parts]),
@@ -112,11 +111,11 @@ def evidence(season: Season) -> Evidence:
     )
 
 
-def _of_days(season: Season, stints: pd.DataFrame) -> Evidence:
+def _of_days(season: Season, stints: pd.DataFrame, players: list[str]) -> Evidence:
     """The evidence of some whole days' `usable_stints`."""
-    met = matchups(season, stints)
+    met = matchups(season, stints, players)
     rows, counts = met.rows, met.rows[COUNTS].to_numpy()
-    shared = sparse.csr_array(np.column_stack([np.ones(len(rows)), rows["home"], rows["lead"]]))
+    shared = sparse.csr_array(np.column_stack([np.ones(len(rows)), rows[list(SHARED[1:])]]))
     design = sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr"))
     weighted = sparse.csr_array(sparse.diags_array(rows["possessions"].to_numpy()) @ design)
     days, firsts = np.unique(rows["day"], return_index=True)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lineups.season import Season, team_games, units
 from lineups.season.calendar import game_days
-from lineups.season.games import games_with_plays, stint_positions
+from lineups.season.games import games_with_plays, main_team, stint_positions
 
 # Where possessions were not counted, time stands in for them at 100 in 48 minutes.
 SECONDS_A_POSSESSION = 28.8
@@ -20,21 +20,46 @@ class Matchups(NamedTuple):
     """`rows` are in order of `day`. The matrices say who was on court in each: a column for each of `players`."""
 
     players: list[str]
-    rows: pd.DataFrame  # day, game_id, home (1, −1 or 0), lead, possessions, points and `SHOTS`
+    rows: pd.DataFrame  # day, game_id, home and side (1, −1 or 0), lead, possessions, points and `SHOTS`
     attackers: sparse.csr_array
     defenders: sparse.csr_array
 
 
 def usable_stints(season: Season) -> pd.DataFrame:
-    """The stints of games with both teams' fives and a score, numbered from 0, with `day`, `venue` and `exposure`."""
+    """The stints of games with both teams' fives and a score, numbered from 0, with `day`, `venue` and `exposure`.
+
+    In one team's season, five stand-ins play for each opponent whose own fives were not recorded.
+    """
     games = team_games(season, playoffs=True)
-    games = games[games["game_id"].duplicated(keep=False)]
-    stints = season.stints.merge(games[["game_id", "team", "venue", "regulation_seconds"]])
+    games = games.assign(alone=~games["game_id"].duplicated(keep=False))
+    stints = season.stints.merge(games[["game_id", "team", "opponent", "venue", "regulation_seconds", "alone"]])
     stints = stints[stints["game_id"].isin(stints.loc[stints["points_for"].notna(), "game_id"].unique())]
+    is_own = stints["team"] == main_team(season)
+    if (mirrored := stints["alone"] & is_own).any():
+        stints = pd.concat([stints[~stints["alone"] | is_own], _other_side(stints[mirrored])])
+        stints = stints.iloc[np.argsort(pd.Index(season.games["game_id"]).get_indexer(stints["game_id"]), stable=True)]
+    else:
+        stints = stints[~stints["alone"]]
     by_time = (stints["end"] - stints["start"]) / SECONDS_A_POSSESSION
+    return stints.reset_index(drop=True).assign(
+        day=lambda rows: rows["game_id"].map(game_days(season)),
+        exposure=np.where(stints["possessions_for"].isna(), by_time, stints["possessions_for"].astype(float)),
+    )
+
+
+def _other_side(stints: pd.DataFrame) -> pd.DataFrame:
+    """The same stints as the opponent played them. One that has no name is taken for a new one in each game."""
+    opponent = stints["opponent"].fillna(stints["game_id"])
+    ends = {"for": "against", "against": "for"}
+    counts = {f"{count}_{end}": stints[f"{count}_{ends[end]}"] for count in ("points", "possessions") for end in ends}
     return stints.assign(
-        day=stints["game_id"].map(game_days(season)), exposure=stints["possessions_for"].astype(float).fillna(by_time)
-    ).reset_index(drop=True)
+        **counts,
+        team=opponent,
+        venue=stints["venue"].map({"home": "away", "away": "home"}),
+        lineup=pd.Series(pd.factorize(opponent)[0], stints.index).map(
+            lambda team: units.unit_of(f"stand-in {team}-{number}" for number in range(5))
+        ),
+    )
 
 
 def on_court_matrix(stints: pd.DataFrame, players: list[str]) -> sparse.csr_array:
@@ -45,11 +70,10 @@ def on_court_matrix(stints: pd.DataFrame, players: list[str]) -> sparse.csr_arra
     return sparse.csr_array((np.ones(fives.size), fives.ravel(), bounds), shape=(len(stints), len(players)))
 
 
-def matchups(season: Season, stints: pd.DataFrame) -> Matchups:
+def matchups(season: Season, stints: pd.DataFrame, players: list[str]) -> Matchups:
     """The rows of `usable_stints`: from the plays where a game has them, and otherwise from its stints alone."""
-    players = season.players["player_id"].tolist()
-    has_plays = stints["game_id"].isin(games_with_plays(season))
-    parts = [_from_plays(season, stints), _from_stints(stints, ~has_plays)]
+    has_plays = stints["game_id"].isin(games_with_plays(season)) & ~stints["alone"]
+    parts = [_from_plays(season, stints, has_plays), _from_stints(stints, ~has_plays)]
     rows = pd.concat([rows for rows, _ in parts], ignore_index=True).reindex(
         columns=["own", "lead", "possessions", "points", *SHOTS]
     )
@@ -57,16 +81,18 @@ def matchups(season: Season, stints: pd.DataFrame) -> Matchups:
     own = rows.pop("own").to_numpy(int)
     order = np.argsort(own, kind="stable")
     home = stints["venue"].map({"home": 1.0, "away": -1.0}).fillna(0.0)
-    sides = stints[["day", "game_id"]].assign(home=home).take(own[order]).reset_index(drop=True)
+    team = main_team(season)
+    side = np.where(stints["team"] == team, 1.0, -1.0) if team else 0.0
+    sides = stints[["day", "game_id"]].assign(home=home, side=side).take(own[order]).reset_index(drop=True)
     fives = on_court_matrix(stints, players)
     rows = rows.take(order).reset_index(drop=True).astype(float).fillna(0.0)
     rows["lead"] = rows["lead"].clip(-MAX_LEAD, MAX_LEAD)
     return Matchups(players, sides.join(rows), fives[own[order]], sparse.csr_array(facing[order] @ fives))
 
 
-def _from_plays(season: Season, stints: pd.DataFrame) -> tuple[pd.DataFrame, sparse.csr_array]:
+def _from_plays(season: Season, stints: pd.DataFrame, wanted: pd.Series) -> tuple[pd.DataFrame, sparse.csr_array]:
     """A row for each stint and each opposing stint that it met, with the attackers' lead as they first did."""
-    games = stints["game_id"].unique()
+    games = stints.loc[wanted, "game_id"].unique()
     plays = season.plays[season.plays["game_id"].isin(games)]
     own, other = stint_positions(stints, plays)
     points, side = plays["points"].to_numpy(int), np.where(own < other, 1, -1)

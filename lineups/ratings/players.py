@@ -16,11 +16,12 @@ from lineups.cache import memoize
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.library.storage import UnreadableSeason, read_games
 from lineups.ratings import expectations
-from lineups.ratings.evidence import SHARED, CannotRate, Sums, evidence
+from lineups.ratings.evidence import SHARED, CannotRate, Evidence, Sums, evidence
 from lineups.ratings.regression import regress
 from lineups.season import Season
 from lineups.season.calendar import day_of
 from lineups.season.finding import ids_in
+from lineups.season.games import main_team
 
 MIN_GAMES = 5  # a team, on average
 # The prior means were fitted on the NBA. Elsewhere a role may say much more, or nothing.
@@ -36,6 +37,9 @@ class Ratings:
 
     `players` is indexed by id, with `offence`, `defence`, `net`, a standard error for each (`net_error` and so on),
     `possessions`, `seconds` and `games`. It has everyone in the season, also those yet to play.
+
+    In the season of one `team`, the average player is that of its opponents. Its games tell far better how its own
+    players compare, so tables and errors are measured from their average, which is `zero`.
     """
 
     players: pd.DataFrame
@@ -53,6 +57,8 @@ class Ratings:
     # Offence and defence, for the prior season's players whom this one lacks. The empty id is a player of whom nothing
     # is known.
     unplayed: dict[str, Floats]
+    team: str | None
+    zero: Floats  # offence and defence
 
     @property
     def replacement(self) -> float:
@@ -115,13 +121,13 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     """
     known, earlier = evidence(season), prior_season(season, prior)
     sums, last = known.sums(day), _last_season(season, earlier) if earlier else None
-    games, teams = sums.games["game_id"].nunique(), sums.games["team"].nunique()
+    games, teams, team = sums.games["game_id"].nunique(), sums.games["team"].nunique(), main_team(season)
     if not sums.totals["possessions"].any():
         raise CannotRate("no game had been played by then")
-    if last is None and len(sums.games) < MIN_GAMES * teams:
+    if last is None and (games if team else len(sums.games) / teams) < MIN_GAMES:
+        played = f"{team} has scores for {games}" if team else f"the teams have played {len(sums.games) / teams:.1f}"
         raise CannotRate(
-            f"the teams have played {len(sums.games) / teams:.1f} games each, and ratings would be mostly luck "
-            f"with fewer than {MIN_GAMES}"
+            f"{played} games{'' if team else ' each'}, and ratings would be mostly luck with fewer than {MIN_GAMES}"
         )
     kind = expectations.kind_of(sums.totals)
     recipe = expectations.shipped()[kind]
@@ -131,26 +137,28 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
         same = ids_in(earlier, season) if earlier else {}
         absent = last.drop(list(same.values()), errors="ignore")
         unplayed |= dict(zip(absent.index, expectations.with_last_season(expected[-1], absent), strict=True))
-        last = last.reindex([*map(same.get, season.players["player_id"]), None]).fillna(0.0)
+        last = last.reindex([*map(same.get, known.players), None]).fillna(0.0)
         expected = expectations.with_last_season(expected, last)
-    prior_error = OTHER_LEAGUE_PRIOR_ERROR if season.games["league"].iloc[0] == "other" else 0.0
+    prior_error = 0.0 if season.games["league"].iloc[0] in ("nba", "wnba") else OTHER_LEAGUE_PRIOR_ERROR
     fit = regress(sums, expected[:-1], recipe.luck, prior_error)
 
     # Five attack and five defend, so only differences between players are known. The average is set to zero.
-    weights = (sums.totals["possessions"] / sums.totals["possessions"].sum()).to_numpy()
-    offence, defence = np.split(fit.means[len(SHARED) :], 2)
+    possessions, is_own = sums.totals["possessions"].to_numpy(), _own_players(known, team)
+    weights = possessions * is_own / (possessions @ is_own)
+    ends = fit.means[len(SHARED) :].reshape(2, -1).T + is_own[:, None] * fit.means[SHARED.index("side")] / 5
+    average = np.average(ends, axis=0, weights=possessions * ~is_own if team else weights)
     roots = np.split(fit.root[:, len(SHARED) :], 2, axis=1)
     for root in roots:
         root -= (root @ weights)[:, None]
     net_root = roots[0] + roots[1]
     table = sums.totals[["possessions", "seconds", "games"]].set_axis(pd.Index(known.players, name="player_id"))
+    offence, defence = (ends - average).T
     for name, means, root in zip(
         ("offence", "defence", "net"), (offence, defence, offence + defence), (*roots, net_root), strict=True
     ):
-        table[name] = means - means @ weights
+        table[name] = means
         table[f"{name}_error"] = np.sqrt(np.einsum("ij,ij->j", root, root))
     pace, damping, home_advantage = _in_a_game(sums, fit.means)
-    average = np.array([offence @ weights, defence @ weights])
     return Ratings(
         players=table,
         replacement_error=float(np.sqrt(fit.unseen_variance)),
@@ -163,9 +171,17 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
         day=day,
         counted=bool(sums.games["counted"].mean() >= 0.5),
         boxed=kind == "box",
-        unplayed={key: ends - average for key, ends in unplayed.items()},
-        carried=0 if last is None else int((last["possessions"] > 0).sum()),
+        unplayed={key: own + fit.means[SHARED.index("side")] / 5 - average for key, own in unplayed.items()},
+        carried=0 if last is None else int(is_own @ (last["possessions"].to_numpy()[:-1] > 0).astype(int)),
+        team=team,
+        zero=weights @ (ends - average) if team else np.zeros(2),
     )
+
+
+def _own_players(known: Evidence, team: str | None) -> np.ndarray:
+    """Who has played for the team. In a league, it is everyone."""
+    players = known.appearances.loc[known.appearances["team"] == team, "player"]
+    return np.isin(np.arange(len(known.players)), players) | (team is None)
 
 
 def carried_over(prior: Season, ids: Mapping[str, str]) -> Ratings:
@@ -194,6 +210,8 @@ def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
     """The prior's RAPM and possessions, by its own ids. None if it has no ratings, or none of these players."""
     if prior.digest == season.digest:
         raise ValueError("a season can't be its own prior: it would know the games that it forecasts")
+    if main_team(prior) not in (None, main_team(season)):
+        return None  # it rates one team's players only against each other
     try:
         ratings = rate(prior, prior=None).players[["offence", "defence", "possessions"]]
     except CannotRate:
@@ -210,7 +228,7 @@ def player_ratings(season: Season, ratings: Ratings, team: str | None = None) ->
     ratings: RAPM, from `rate`.
     team: a team's code, for everyone who played for it, with only his games, minutes and possessions there.
     """
-    rows = evidence(season).appearances
+    rows, team = evidence(season).appearances, ratings.team or team
     games = rows[(rows["day"] < ratings.day) & ((rows["team"] == team) | (team is None))].groupby("player")
     played = games[["games", "seconds", "possessions"]].sum()
     players = ratings.players.iloc[played.index].reset_index()
@@ -225,7 +243,7 @@ def player_ratings(season: Season, ratings: Ratings, team: str | None = None) ->
         }
     )
     ends = ("offence", "defence", "net")
-    table = table.join(players[list(ends)] * ratings.shown)
+    table = table.join((players[list(ends)] - [*ratings.zero, ratings.zero.sum()]) * ratings.shown)
     for end in reversed(ends):
         half_width = Z_95 * players[f"{end}_error"] * ratings.shown
         table[f"{end}_low"], table[f"{end}_high"] = table[end] - half_width, table[end] + half_width
@@ -239,6 +257,12 @@ def basis(ratings: Ratings, prior_name: str | None) -> str:
     prior_name: what to call the season that players started from.
     """
     sentences = [f"Ratings are in {ratings.unit}, from {ratings.games:,} games."]
+    if ratings.team:
+        edge = 5 * ratings.zero.sum() * ratings.damping * ratings.shown
+        sentences.append(
+            "These are one team's games, so each of its players is measured against its own average player, and not a "
+            f"league's. Five such players rate {abs(edge):.1f} {'above' if edge > 0 else 'below'} its opponents."
+        )
     if ratings.carried:
         sentences.append(f"{ratings.carried:,} players start from their rating in {prior_name}.")
     else:
@@ -264,7 +288,7 @@ def player_seasons(season: Season, player_id: str) -> pd.DataFrame:
             if season.games["league"].iloc[0] not in read_games(path)["league"][:1].tolist():
                 continue
             other = library.shared(name)
-            if own_id := ids_in(other, season).get(player_id):
+            if main_team(other) in (None, main_team(season)) and (own_id := ids_in(other, season).get(player_id)):
                 ratings = rate(other)
                 table = player_ratings(other, ratings)
                 for row in table[table["player_id"] == own_id].to_dict("records"):

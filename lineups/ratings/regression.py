@@ -12,8 +12,8 @@ from lineups.ratings.evidence import SHARED, Sums
 # The ridge penalties: a player's prior mean counts for as much as this many possessions, in offence and in defence.
 PENALTIES = (4000.0, 3000.0)
 # The same for the `SHARED` terms, with their prior means. A team that leads scores less than it would.
-SHARED_PENALTIES = (1e-3, 5e4, 5e5)
-SHARED_MEANS = (100.0, 1.25, -0.2)
+SHARED_PENALTIES = (1e-3, 5e4, 5e5, 500.0)
+SHARED_MEANS = (100.0, 1.25, -0.2, 0.0)
 # The NBA's spread of talent counts as this many players, against a league's own results, which may widen it.
 NBA_SPREAD_WEIGHT = 4
 MIN_NOISE = 1.0
@@ -55,7 +55,8 @@ def regress(sums: Sums, expected: Floats, luck: float, prior_error: float) -> Po
         root = dtrtri(lower, lower=1, overwrite_c=1)[0]
         determined = (1 - penalty * np.einsum("ij,ij->j", root, root))[own].reshape(2, -1).sum(axis=1)
         deviation = widening * (penalty * (means - centre) ** 2)[own].reshape(2, -1).sum(axis=1) / noise
-        fitting = (deviation + NBA_SPREAD_WEIGHT) / (determined + NBA_SPREAD_WEIGHT)
+        # Where the NBA's spread may not hold, take the posterior's mean, which is wider while the evidence is thin.
+        fitting = (deviation + NBA_SPREAD_WEIGHT) / (determined + NBA_SPREAD_WEIGHT - 2 * bool(prior_error))
         if (fitting < 1.05 * widening).all():
             break
         widening = np.maximum(widening, fitting)

@@ -7,15 +7,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lineups.cache import memoize
-from lineups.rotations import one_game
+from lineups.rotations import one_game, shots
 from lineups.season import Season
 from lineups.season.situations import event_batches, event_positions
 from lineups.season.units import fits, on_court
 from lineups.team.selection import TeamGames
 
 NO_EVENTS = f"these games have no events. {one_game.NO_EVENTS.rstrip('.')}"
-BOX = ["fgm", "fga", "fg3m", "ftm", "fta", "oreb", "dreb", "tov"]
-COUNTS = [*BOX, *(f"opponent_{count}" for count in BOX)]
+BOX = ["fgm", "fga", "fg3m", "fg3a", "ftm", "fta", "oreb", "dreb", "tov"]
+COUNTS = [f"{side}{count}" for side in ("", "opponent_") for count in (*BOX, *shots.COUNTS)]
 FACTORS = ["efg_pct", "turnover_pct", "offensive_rebound_pct", "free_throws_per_100_shots"]
 # The usual estimate of how many free throws end a chance to score.
 TRIPS_A_FREE_THROW = 0.44
@@ -28,7 +28,7 @@ def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.integer]:
         return _whole_stints(season)
     events = pd.concat([own.events for own in teams], ignore_index=True)
     sides = (events[events["ours"]], events[~events["ours"]])
-    return np.hstack([_box(side, side["position"].to_numpy(), len(season.stints)) for side in sides])
+    return np.hstack([_counts(side, side["position"].to_numpy(), len(season.stints)) for side in sides])
 
 
 @memoize()
@@ -37,8 +37,12 @@ def _whole_stints(season: Season) -> NDArray[np.int16]:
     for rows in event_batches(season):
         positions = event_positions(season)[:, rows]
         first, end = positions.min(), positions.max() + 1
-        counts[first:end] += np.hstack([_box(season.events[rows], side - first, end - first) for side in positions])
+        counts[first:end] += np.hstack([_counts(season.events[rows], side - first, end - first) for side in positions])
     return counts
+
+
+def _counts(events: pd.DataFrame, rows: NDArray[np.intp], size: int) -> NDArray[np.int16]:
+    return np.hstack([_box(events, rows, size), shots.zone_counts(events, rows, size)], dtype=np.int16)
 
 
 def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Sequence[str] = BOX) -> NDArray[np.integer]:
@@ -50,7 +54,7 @@ def _box(events: pd.DataFrame, rows: NDArray[np.intp], size: int, columns: Seque
 
 
 def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
-    """The `FACTORS` of rows that have the `COUNTS`, and the same with `opponent_`."""
+    """The `FACTORS` and `shots.FIGURES` of rows that have the `COUNTS`, and the same with `opponent_`."""
     columns: dict[str, pd.Series] = {}
     for side, other in (("", "opponent_"), ("opponent_", "")):
         box = totals[[side + count for count in BOX]].set_axis(BOX, axis=1)
@@ -61,7 +65,7 @@ def four_factors(totals: pd.DataFrame) -> dict[str, pd.Series]:
             _percent(box["ftm"], box["fga"]),
         )
         columns |= {side + name: figure for name, figure in zip(FACTORS, figures, strict=True)}
-    return columns
+    return columns | shots.figures(totals) | shots.figures(totals, "opponent_")
 
 
 def player_rates(selection: TeamGames, on: Sequence[str] = (), off: Sequence[str] = ()) -> pd.DataFrame:
@@ -101,6 +105,7 @@ def player_rates(selection: TeamGames, on: Sequence[str] = (), off: Sequence[str
         "rebounds": own["oreb"] + own["dreb"],
         "assists": own["ast"],
         "turnovers": own["tov"],
+        "blocks": own["blk"],
     }
     table = pd.DataFrame(
         {

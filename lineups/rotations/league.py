@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.ratings import Ratings
+from lineups.rotations import shots
 from lineups.rotations.results import group_table, on_off_table, team_table
 from lineups.season import Season, labels, team_games
 from lineups.season.units import members
@@ -18,6 +19,9 @@ BETTER = {
     **dict.fromkeys(["defensive_rating", "turnover_pct", "opponent_efg_pct"], -1),
     **dict.fromkeys(["opponent_offensive_rebound_pct", "opponent_free_throws_per_100_shots"], -1),
 }
+# Of shots, only those from the mid-range are better taken seldom.
+_SHOTS = {name: -1 if name in ("short_frequency_pct", "long_frequency_pct") else 1 for name in shots.FIGURES}
+BETTER |= _SHOTS | {f"opponent_{name}": -sign for name, sign in _SHOTS.items()}
 # Groups that played less are too wild to measure others by, and fewer rows than this are no league.
 REGULAR_MINUTES, MIN_ROWS = 100, 8
 # Teams are quicker together, but pairs of players take 3 kB a stint while they are summed.

@@ -142,7 +142,7 @@ def on_off_table(teams: Sequence[TeamGames], min_minutes: float, ratings: Rating
     table = table.assign(swing=swing, swing_low=swing - spread, swing_high=swing + spread).reset_index()
     table.insert(2, "player", table["player_id"].map(teams[0].season.names))
     if ratings:
-        table["adjusted_net"] = table["player_id"].map(ratings.players["net"] * ratings.shown)
+        table["adjusted_net"] = table["player_id"].map((ratings.players["net"] - ratings.zero.sum()) * ratings.shown)
     table = table[table["minutes"] >= min_minutes]
     return table.sort_values("minutes", ascending=False, kind="stable", ignore_index=True)
 

@@ -70,6 +70,9 @@ COLUMNS = {
         "kind": "category",  # one of `scrapers.game.Stat`, or an ejection
         "stint": "int16",  # the stints that it counts for: the team's and its opponent's
         "opponent_stint": "int16",
+        "distance": "Int16",  # a shot's `scrapers.game.Place`, in tenths of a foot
+        "x": "Int16",
+        "y": "Int16",
     },
     # Teams' names for display, where a feed gives them. `labels.team_name` knows the NBA's and the WNBA's.
     "team_names": {"team": "str", "name": "str"},

@@ -9,7 +9,7 @@ from lineups.season import units
 from lineups.season.games import of_games, stint_positions
 from lineups.season.labels import period_ends
 from lineups.season.schema import Season, as_text
-from scrapers.game import Stat
+from scrapers.game import Place, Stat
 
 CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
 GARBAGE_LEADS = {720: 25, 540: 20, 360: 10}  # the lead that it takes, by the seconds left in regulation
@@ -62,7 +62,8 @@ def team_events(season: Season, stints: pd.DataFrame) -> pd.DataFrame:
     rows = np.flatnonzero(wanted[own] | wanted[other])
     own, other, ours = own[rows], other[rows], wanted[own[rows]]
     counted_for = season.stints[["stint", "period", "lineup"]].take(np.where(ours, own, other))
-    events = as_text(season.events[["game_id", "time", "player_id", "kind"]].take(rows)).reset_index(drop=True)
+    events = as_text(season.events[["game_id", "time", "player_id", "kind", *Place._fields]].take(rows))
+    events = events.reset_index(drop=True)
     other_stint = season.stints["stint"].to_numpy()[np.where(ours, other, own)]
     return events.join(counted_for.reset_index(names="position")).assign(ours=ours, other_stint=other_stint)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from lineups.cache import memoize
 from lineups.library.priors import USUAL, Prior
 from lineups.ratings import CannotRate, Ratings, player_seasons, rate
-from lineups.rotations import factors, fives, fouls, league, one_game, patterns, results
+from lineups.rotations import best, factors, fives, fouls, league, one_game, patterns, results
 from lineups.season import Season, find_player, find_team, labels
 from lineups.season.games import main_team
 from lineups.team.selection import Filter, TeamGames, select
@@ -143,6 +143,11 @@ def _with_or_without(query: Query) -> pd.DataFrame:
     return league.with_percentiles(rows, _league_on_off(query.season))
 
 
+def _best_fives(query: Query) -> pd.DataFrame:
+    rated = query.ratings() or rate(query.season, prior=query.prior)  # which then says why there are none
+    return best.best_fives(query.selection(), rated, query.ids(query.players))
+
+
 def _by_game(query: Query) -> pd.DataFrame:
     selection = query.selection()
     return by_name(query.season, patterns.by_game(selection).rename(columns=labels.game_names(selection.games)))
@@ -172,6 +177,7 @@ TABLES: dict[str, Callable[[Query], pd.DataFrame]] = {
     "groups": _groups,
     "on-off": _on_off,
     "with-or-without": _with_or_without,
+    "best-fives": _best_fives,
     "player-rates": lambda query: factors.player_rates(query.selection(), query.ids(query.on), query.ids(query.off)),
     "by-minute": lambda query: by_name(query.season, patterns.by_minute(query.selection(), query.games_played_only)),
     "by-game": _by_game,

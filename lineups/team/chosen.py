@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lineups.season import Season
 from lineups.team.requests import Requests, check
@@ -13,6 +13,8 @@ WORDS = {
     "in": "{} playing",
     "joins": "{} joining",
     "starts": "{} starting",
+    "closes": "{} closing",
+    "longest": "{} at no more than {} minutes at a stretch",
     "chance": "a chance of {1} for {0}",
     "=": "{} at {} minutes",
     "<=": "{} at no more than {} minutes",
@@ -23,6 +25,7 @@ LIMITS = ("=", "<=", ">=")
 # A player has at most one choice from each of these groups of kinds.
 ONE_OF = ({"out", "in", "chance"}, {"=", "<="}, {"=", ">="})
 MOST_MINUTES = 100
+STATUSES = {"As expected": "", "Playing": "in", "Out": "out"}
 
 
 class Choice(NamedTuple):
@@ -42,9 +45,44 @@ def read_choice(text: str) -> Choice:
     if len(parts) not in (4, 5) or parts[2] not in WORDS:
         raise ValueError(f"{text!r} is no choice")
     choice = Choice(*parts)
-    if choice.kind in (*LIMITS, "chance") and not 0 <= float(choice.value) <= MOST_MINUTES:
+    if choice.kind in (*LIMITS, "chance", "longest") and not 0 <= float(choice.value) <= MOST_MINUTES:
         raise ValueError(f"{choice.value} is out of range")
     return choice
+
+
+def as_row(choices: Iterable[Choice]) -> dict[str, Any]:
+    """One player's choices as the cells of his row in a table. A chance is a percentage."""
+    values = {choice.kind: choice.value for choice in choices}
+
+    def number(*kinds: str, scale: int = 1) -> float | None:
+        return next((round(scale * float(values[kind]), 4) for kind in kinds if kind in values), None)
+
+    return {
+        "status": next((status for status, kind in STATUSES.items() if kind in values), next(iter(STATUSES))),
+        "starts": "starts" in values,
+        "closes": "closes" in values,
+        "least": number("=", ">="),
+        "most": number("=", "<="),
+        "longest": number("longest"),
+        "chance": number("chance", scale=100),
+    }
+
+
+def from_row(team: str, night: str, player: str, row: Mapping[str, Any]) -> list[Choice]:
+    """The choices in an `as_row`, in the order of its cells."""
+    is_pinned = row["least"] == row["most"]
+    kinds = {"least": "=" if is_pinned else ">=", "most": "=" if is_pinned else "<=", "longest": "longest"}
+    found = []
+    for column, value in row.items():
+        if column == "status" and STATUSES.get(value):
+            found.append((STATUSES[value], ""))
+        elif column in ("starts", "closes") and value:
+            found.append((column, ""))
+        elif column in kinds and value is not None:
+            found.append((kinds[column], f"{value:g}"))
+        elif column == "chance" and value is not None:
+            found.append((column, f"{value / 100:g}"))
+    return [Choice(team, night, kind, player, value) for kind, value in dict.fromkeys(found)]
 
 
 def as_requests(choices: Iterable[Choice]) -> dict[str, Requests]:
@@ -100,6 +138,8 @@ def _requests(choices: list[Choice]) -> Requests:
         playing=players("in"),
         moves={choice.player: choice.team for choice in choices if choice.kind == "joins"},
         starters=players("starts"),
+        closers=players("closes"),
+        longest=values("longest"),
         pins=values("="),
         caps=values("<="),
         floors=values(">="),

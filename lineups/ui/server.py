@@ -19,6 +19,12 @@ from lineups.ui.evaluation import accuracy
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 STARTED_BY_OWNER = "LINEUPS_STARTED_BY_OWNER"
+COMPILE = """
+from lineups.game.play import compile_loop
+from lineups.planner.search import compile_search
+compile_loop()
+compile_search()
+"""
 
 
 def serve() -> None:
@@ -40,8 +46,7 @@ def _prepare_first_view() -> None:
     gc.freeze()
     # In a process of its own, the compiler holds up no page.
     if not any(compiled_folder().rglob("*.nbc")):
-        command = [sys.executable, "-P", "-c", "from lineups.game.play import compile_loop; compile_loop()"]
-        subprocess.run(command, capture_output=True, check=False)
+        subprocess.run([sys.executable, "-P", "-c", COMPILE], capture_output=True, check=False)
 
 
 def visitor_is_owner() -> bool:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bs4 import BeautifulSoup, Tag
 
 from scrapers.containers import Document, Markup
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import kind_from_words, running_score, value_from_words
 from scrapers.formats.interface import Context, Format
-from scrapers.game import FREE_THROWS, Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.game import FREE_THROWS, UNKNOWN_PLACE, Box, BoxLine, Event, Found, Game, Kind, Player, Refusal, Stat
 from scrapers.leagues import league_rules
 from scrapers.teams import code_of_team
 from scrapers.text.values import dates, seconds
@@ -125,7 +125,8 @@ def _event(line: Line, game: Game) -> Event:
     points = value_from_words(line.words) if line.words.startswith("makes") else 0
     actor = game.players.get(named[0]) if named and kind in (Kind.FOUL, Kind.TECHNICAL) else None
     team, counted = actor.team if actor else line.team, _counts(line, kind, points)
-    return Event(line.period, line.clock, kind, team, named, points, score=line.score, counts=counted)
+    place = places.from_words(line.words) if kind is Kind.SHOT else UNKNOWN_PLACE
+    return Event(line.period, line.clock, kind, team, named, points, (), line.score, counted, place)
 
 
 def _counts(line: Line, kind: Kind, points: int) -> counts.Counts:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from scrapers.containers import Document
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import commonest, each_game, kind_from_words, stated_five
 from scrapers.formats.interface import Context, Format, is_table_with
 from scrapers.game import FREE_THROWS, Event, Found, Game, Kind, Player, Refusal, Stat, league_of
@@ -43,6 +43,8 @@ class Row(NamedTuple):
     assist: str = ""
     block: str = ""
     steal: str = ""
+    original_x: str = ""  # the league's own coordinates
+    original_y: str = ""
 
     def five(self, side: str) -> set[str]:
         if side == "away":
@@ -96,6 +98,8 @@ def _game(game_id: str, rows: list[Row], date_of: Callable[[str], str], counted:
         gained = [(sides[side], new - old) for side, new, old in zip(SIDES, score, before, strict=True) if new > old]
         team, points = gained[0] if len(gained) == 1 else (team, 0)
         event = Event(period, time, kind, team, points=points, score=score)
+        if kind is Kind.SHOT:
+            event = event._replace(place=places.from_league(row.original_x, row.original_y, row.description))
         events.append(event._replace(counts=_counts(row, event, ids)) if counted else event)
         before = max(score[0], before[0]), max(score[1], before[1])
     game = league_game(game_id, FORMAT.name, sides, players, events)

@@ -1,12 +1,11 @@
 """ESPN's plays, which its summaries and hoopR's and wehoop's tables share."""
 
-import math
 import re
 from typing import NamedTuple
 
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import kind_from_words, paired, with_technical_free_throws
-from scrapers.game import FREE_THROWS, Event, Game, Kind, Stat
+from scrapers.game import FREE_THROWS, UNKNOWN_PLACE, Event, Game, Kind, Place, Stat
 from scrapers.text.values import clocks, number, whole
 
 GAME_TYPES = {1: "preseason", 2: "regular", 3: "playoffs", 5: "playoffs"}
@@ -93,7 +92,8 @@ def _event(play: Play, clock: float, game: Game) -> Event:
         counted = counts.rebound(first, play.type)
     elif play.type.lower() in PLAIN_STATS:
         counted = counts.each(PLAIN_STATS[play.type.lower()], first)
-    return Event(whole(play.period), clock, kind, play.team, named, points, entering, play.score, counted)
+    place = _place(play) if kind is Kind.SHOT else UNKNOWN_PLACE
+    return Event(whole(play.period), clock, kind, play.team, named, points, entering, play.score, counted, place)
 
 
 def _value(play: Play, league: str) -> int:
@@ -105,13 +105,13 @@ def _value(play: Play, league: str) -> int:
     if "heave" in play.type.lower():
         return 3
     line = NBA_THREE_POINT_FEET if league in ("nba", "g-league", "summer") else THREE_POINT_FEET
-    across, out = _place(play)
+    place = _place(play)
     written = re.search(r"(\d{1,3})-foot", play.text)
-    feet = int(written[1]) if written else round(math.hypot(across, out))
-    return 3 if feet >= line or (feet >= CORNER_FEET and across >= CORNER_FEET) else 2
+    feet = int(written[1]) if written else round((place.distance or 0) / 10)
+    return 3 if feet >= line or min(feet, abs(place.x or 0) / 10) >= CORNER_FEET else 2
 
 
-def _place(play: Play) -> tuple[float, float]:
-    """Feet across and out from the basket. A shot that was not charted has coordinates far off the court."""
-    across = abs(number(play.x) - MIDDLE) if play.x else math.inf
-    return (across, number(play.y or "0")) if across <= MIDDLE else (0, 0)
+def _place(play: Play) -> Place:
+    """A shot that was not charted has coordinates far off the court, or those of the basket."""
+    place = places.at(number(play.x) - MIDDLE, number(play.y)) if play.x and play.y else UNKNOWN_PLACE
+    return place if place.distance or not places.FEET.search(play.text) else places.from_words(play.text)

@@ -1,20 +1,21 @@
 """FIBA LiveStats' `data.json`."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+from statistics import median
 from typing import NamedTuple
 
 from scrapers.containers import Document
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import NO_PLAYS, date_in, made_up_id, paired, with_technical_free_throws
 from scrapers.formats.interface import Context, Format
-from scrapers.game import BoxLine, Event, Found, Game, Kind, Player, Refusal, Rules, Stat
+from scrapers.game import BoxLine, Event, Found, Game, Kind, Place, Player, Refusal, Rules, Stat
 from scrapers.text.names import id_from_name, tidy
 from scrapers.text.nested import Json
 from scrapers.text.tables import records
-from scrapers.text.values import is_true, seconds, whole
+from scrapers.text.values import is_true, number, seconds, whole
 
 
 class Row(NamedTuple):
@@ -31,6 +32,19 @@ class Row(NamedTuple):
     s2: str
 
 
+class Mark(NamedTuple):
+    """A shot on the chart. The first five fields tell its row, even in older files, which number no actions."""
+
+    action_number: str
+    per: str
+    pno: str
+    action_type: str
+    r: str  # its success
+    x: str  # percent of the court's length
+    y: str  # percent of its width
+
+
+LENGTH, WIDTH, BASE_LINE_TO_BASKET = 91.86, 49.21, 5.17  # FIBA's court, in feet
 HOME, AWAY = "1", "2"
 SHOTS = {"2pt": 2, "3pt": 3}
 PLAIN_STATS = {"assist": Stat.ASSIST, "steal": Stat.STEAL, "block": Stat.BLOCK}
@@ -64,14 +78,35 @@ def _game(feed: Json, path: str) -> Game:
     game = Game("", FORMAT.name, teams[AWAY], teams[HOME], {}, date=date_in(path), league="fiba", rules=_rules(feed))
     game.team_names, game.records_breaks = {teams[number]: names[number] for number in sides}, True
     ids: dict[tuple[str, str], str] = {}
-    for number, side in sides.items():
-        ids |= {(number, pno): key for pno, key in _add_players(game, teams[number], side["pl"]).items()}
+    for tno, side in sides.items():
+        ids |= {(tno, pno): key for pno, key in _add_players(game, teams[tno], side["pl"]).items()}
     rows = _oldest_first(list(records(feed["pbp"].table(), Row)), game.rules)
     events = [_event(row, game.rules, teams.get(row.tno, ""), ids.get((row.tno, row.pno), "")) for row in rows]
+    charted = {number: _chart(side.get("shot")) for number, side in sides.items()}
+    for at, row in enumerate(rows):
+        if waiting := charted.get(row.tno, {}).get(
+            (row.action_number, row.period, row.pno, row.action_type, row.success)
+        ):
+            events[at] = events[at]._replace(place=waiting.pop(0))
     game.events += with_technical_free_throws(paired(events), 1)
     game.final_score = sides[AWAY]["score"].whole, sides[HOME]["score"].whole
     game.game_id = _id_in(path) or made_up_id(game)
     return game
+
+
+def _chart(shots: Json) -> dict[tuple[str, ...], list[Place]]:
+    """One team's shots, in order, under the fields that tell their rows."""
+    marks = [mark for mark in records(shots.table(), Mark) if mark.x and mark.y]
+    # A heave is nearer the wrong basket, so the period's other shots tell which way the team plays.
+    periods = {mark.per for mark in marks}
+    middles = {per: median(number(mark.x) for mark in marks if mark.per == per) for per in periods}
+    found: dict[tuple[str, ...], list[Place]] = defaultdict(list)
+    for mark in marks:
+        along, across = number(mark.x) / 100, number(mark.y) / 100 - 0.5
+        if middles[mark.per] > 50:
+            along, across = 1 - along, -across
+        found[mark[:5]].append(places.at(across * WIDTH, along * LENGTH - BASE_LINE_TO_BASKET))
+    return found
 
 
 def _oldest_first(rows: list[Row], rules: Rules) -> list[Row]:

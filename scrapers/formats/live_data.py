@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from scrapers.containers import Document
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import commonest, each_game, league_id_in, league_name, made_up_id, paired, with_game_id
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import CAN_NAME_THE_BENCH, Event, Found, Game, Kind, Player, Stat, league_of
+from scrapers.game import CAN_NAME_THE_BENCH, UNKNOWN_PLACE, Event, Found, Game, Kind, Player, Stat, league_of
 from scrapers.leagues import league_game
 from scrapers.text.nested import Json
 from scrapers.text.tables import records, required
@@ -35,6 +35,9 @@ class Row(NamedTuple):
     assist_person_id: str = ""
     person_ids_filter: str = ""
     time_actual: str = ""
+    x_legacy: str = ""
+    y_legacy: str = ""
+    description: str = ""
 
 
 KINDS = {
@@ -119,9 +122,9 @@ def _event(row: Row, clock: float, score: tuple[int, int], teams: dict[str, str]
         counted = counts.each(Stat.FOUL, player)
     elif row.action_type in PLAIN_STATS:
         counted = counts.each(PLAIN_STATS[row.action_type], player)
-    event = Event(
-        whole(row.period), clock, kind, teams.get(player, row.team_tricode), named, points, (), score, counted
-    )
+    place = places.from_league(row.x_legacy, row.y_legacy, row.description) if kind is Kind.SHOT else UNKNOWN_PLACE
+    team = teams.get(player, row.team_tricode)
+    event = Event(whole(row.period), clock, kind, team, named, points, (), score, counted, place)
     if kind is Kind.SUBSTITUTION and row.sub_type == "in":
         return event._replace(players=(), entering=named[:1])
     return event

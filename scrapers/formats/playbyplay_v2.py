@@ -7,10 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from scrapers.containers import Document
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import commonest, each_game, free_throw_points, running_score
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import Event, Found, Game, Kind, Player, Stat
+from scrapers.game import UNKNOWN_PLACE, Event, Found, Game, Kind, Player, Stat
 from scrapers.leagues import league_game
 from scrapers.text.tables import records, required
 from scrapers.text.values import clocks, whole
@@ -93,8 +93,10 @@ def _game(game_id: str, rows: list[Row]) -> Game:
         named, points = tuple(filter(None, (first, second, third))), 0
         entering: tuple[str, ...] = ()
         counted: counts.Counts = ()
+        place = UNKNOWN_PLACE
         if kind is Kind.SHOT:
-            value = 3 if "3PT" in (row.home_description + row.visitor_description).upper() else 2
+            words = f"{row.home_description} {row.visitor_description}"
+            value, place = 3 if "3PT" in words.upper() else 2, places.from_league_words(words.strip())
             points = value if message == MADE_SHOT else 0
             counted = counts.shot(first, value, bool(points), second if points else third)
         elif message == REBOUND:
@@ -110,7 +112,7 @@ def _game(game_id: str, rows: list[Row]) -> Game:
             counted = counts.turnover(first, second)
         period, time, team = whole(row.period), clock[row.pc_time_string], teams[row.person1_type]
         score = running_score(row.score) if row.score else None
-        events.append(Event(period, time, kind, team, named, points, entering, score, counted))
+        events.append(Event(period, time, kind, team, named, points, entering, score, counted, place))
     return league_game(game_id, FORMAT.name, sides, players, events)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from scrapers.containers import Document
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import (
     NO_PLAYS,
     commonest,
@@ -16,7 +16,18 @@ from scrapers.formats.common import (
     with_game_id,
 )
 from scrapers.formats.interface import Context, Format, is_table_with
-from scrapers.game import CAN_NAME_THE_BENCH, FREE_THROWS, Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.game import (
+    CAN_NAME_THE_BENCH,
+    FREE_THROWS,
+    UNKNOWN_PLACE,
+    Event,
+    Found,
+    Game,
+    Kind,
+    Player,
+    Refusal,
+    Stat,
+)
 from scrapers.leagues import league_game
 from scrapers.text.names import could_be, id_from_name, parse
 from scrapers.text.nested import Json
@@ -39,6 +50,8 @@ class Row(NamedTuple):
     player_name_i: str = ""
     score_away: str = ""
     score_home: str = ""
+    x_legacy: str = ""
+    y_legacy: str = ""
 
 
 KINDS = {
@@ -179,10 +192,9 @@ def _event(row: Row, clock: float, team: str, roster: Roster) -> Event:
     elif kind is Kind.SUBSTITUTION and (swap := SUBSTITUTION.match(description)) and swap[1]:
         entering = tuple(key for key in roster.called(swap[1], team) if key != player) or (roster.add(swap[1], team),)
     score = (whole(row.score_away), whole(row.score_home)) if row.score_away and row.score_home else None
-    named = tuple(filter(None, (player, *others)))
-    return Event(
-        whole(row.period), clock, kind, team, named, points, entering, score if score != (0, 0) else None, counted
-    )
+    named, score = tuple(filter(None, (player, *others))), score if score != (0, 0) else None
+    place = places.from_league(row.x_legacy, row.y_legacy, description) if kind is Kind.SHOT else UNKNOWN_PLACE
+    return Event(whole(row.period), clock, kind, team, named, points, entering, score, counted, place)
 
 
 def _passer(label: str, scorer: str, team: str, roster: Roster) -> str:

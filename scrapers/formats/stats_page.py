@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from scrapers.containers import Document, Markup
-from scrapers.formats import counts
+from scrapers.formats import counts, places
 from scrapers.formats.common import kind_from_words, value_from_words
 from scrapers.formats.interface import Context, Format
-from scrapers.game import FREE_THROWS, Event, Found, Game, Kind, Player, Refusal, Stat
+from scrapers.game import FREE_THROWS, Event, Found, Game, Kind, Place, Player, Refusal, Stat
 from scrapers.leagues import league_rules
 from scrapers.teams import team_code
 from scrapers.text.names import id_from_name
@@ -57,6 +57,7 @@ class Sentence(NamedTuple):
     words: str  # without the names
     points: int
     names: tuple[tuple[str, str], ...]  # each role and name, with the one who acts first
+    place: Place
 
 
 class Row(NamedTuple):
@@ -120,7 +121,7 @@ def _sentence(text: str) -> Sentence:
         text = text.replace(name, "")
     points = value_from_words(text) if re.search(r"\b(makes|dunks)\b", text) else 0
     own_first = sorted(names.items(), key=lambda pair: pair[0] != "own")
-    return Sentence(kind_from_words(text), text, points, tuple(own_first))
+    return Sentence(kind_from_words(text), text, points, tuple(own_first), places.from_words(text))
 
 
 def _add_events(game: Game, rows: list[Row]) -> None:
@@ -139,8 +140,8 @@ def _add_events(game: Game, rows: list[Row]) -> None:
         entering = (roles.pop("entering"),) if "entering" in roles else ()
         score = (whole(row.away_score), whole(row.home_score)) if row.away_score and row.home_score else None
         period, clock, named = periods[row.period], seconds(row.clock), tuple(roles.values())
-        counted = _counts(sentence, roles)
-        game.events.append(Event(period, clock, sentence.kind, team, named, sentence.points, entering, score, counted))
+        kind, points, counted = sentence.kind, sentence.points, _counts(sentence, roles)
+        game.events.append(Event(period, clock, kind, team, named, points, entering, score, counted, sentence.place))
 
 
 def _side(role: str, team: str, game: Game) -> str:
@@ -172,7 +173,7 @@ def _identify(game: Game, said: list[tuple[str, Sentence]]) -> dict[str, dict[st
     """Fill in the game's players, and return each name's id on each team that has a player so called."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     listed = set()
-    for team, (kind, _, _, names) in said:
+    for team, (kind, _, _, names, _) in said:
         for role, name in names:
             if role in OWN_SIDE and team in (game.away, game.home):
                 votes[name][team] += 1

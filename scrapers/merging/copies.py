@@ -143,7 +143,7 @@ def _lack(game: Game, earlier: Game) -> str:
             "score or plays; give both teams' rows"
         )
     poorer = (earlier.plays and not game.plays) or (earlier.credits and not game.credits)
-    if poorer and _fives(game) == _fives(earlier):
+    if (poorer or game.shot_detail < earlier.shot_detail) and _fives(game) == _fives(earlier):
         return "it has the same fives as the record that is kept, and less of the play-by-play"
     return ""
 

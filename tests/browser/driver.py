@@ -20,6 +20,7 @@ HOSTED = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE_MS = 240_000  # a track record simulates a whole season, while other tests share the cores
 PHONE_WIDTH = 768
+CHOICES = ["Player", "Status", "Starts", "Closes", "Least", "Most", "Longest", "Chance"]
 # A run can be followed at once by another, so the page must stay idle for a moment.
 SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
@@ -118,6 +119,23 @@ class Visitor:
     def click(self, text):
         """Press a button, a toggle or one side of a switch."""
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
+        return self.settle()
+
+    def edit(self, player, column, value):
+        """Change a cell in the table of choices. It is a canvas, whose copy for screen readers tells the places."""
+        grid = self.page.get_by_test_id("stDataFrame").filter(has_text="Status").first
+        grid.scroll_into_view_if_needed()
+        expect(grid.locator("tbody tr", has_text=player).first).to_be_attached()
+        row = int(grid.locator("tbody tr", has_text=player).first.get_attribute("aria-rowindex")) - 2
+        grid.click(position={"x": 40, "y": 50})
+        for key in ["Control+Home", *["ArrowDown"] * row, *["ArrowRight"] * CHOICES.index(column), "Enter"]:
+            self.page.keyboard.press(key, delay=40)
+        if column == "Status":
+            self.page.get_by_role("option", name=value).click()
+        elif value is not True:
+            self.page.locator("#portal input, [data-testid=portal] input").fill(str(value))
+            self.page.keyboard.press("Enter", delay=40)
+        self.page.wait_for_timeout(300)  # Streamlit waits for further edits
         return self.settle()
 
     def double_click(self, text, gap_ms):

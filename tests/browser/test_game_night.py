@@ -140,7 +140,7 @@ def test_a_scout_gets_a_series_under_his_choices(analyst):
     usual = table(analyst, "series").groupby("team")["chance"].sum()
     assert "Playoff rotations" in analyst.text
     assert fits(analyst)
-    without = table(analyst.click("Your choices").choose("Out", WILSON), "series")
+    without = table(analyst.click("Your choices").edit("Wilson", "Status", "Out"), "series")
     assert sorted(without["games"]) == [2, 2, 3, 3]
     assert without.groupby("team")["chance"].sum()["LVA"] < usual["LVA"] - 0.05
 
@@ -156,7 +156,7 @@ def test_a_front_office_values_a_trade_in_wins(analyst):
 
 def test_choices_outlast_another_team_and_another_page(visitor):
     visitor.open("next_game", season="wnba-2024", date=DAY, team="LVA").click("Your choices")
-    visitor.choose("Out", WILSON).choose("Newcomers", COLLIER)
+    visitor.edit("Wilson", "Status", "Out").choose("Newcomers", COLLIER)
     assert "Minnesota Lynx with your choices: worth -" in visitor.text
     visitor.choose("Team", "Indiana Fever").go("Team").go("Game")
     assert f"{GAME}, {DAY}" in visitor.text
@@ -166,7 +166,7 @@ def test_choices_outlast_another_team_and_another_page(visitor):
     assert minutes.sum()[COLLIER].gt(0).to_dict() == {"LVA": True, "MIN": False}
     assert visitor.go("Planner").selections["date"] == [DAY]
     boxes = visitor.choose("Team", "Las Vegas Aces").page.get_by_test_id("stMultiSelect")
-    assert WILSON in boxes.filter(has_text="Out").first.text_content()
+    assert f"Out: {WILSON}" in visitor.text
     assert COLLIER in boxes.filter(has_text="Newcomers").text_content()
 
 
@@ -219,17 +219,12 @@ def test_the_track_record_shows_the_librarys_figures(visitor):
 def test_names_are_found_without_accents_and_enter_takes_one(visitor):
     visitor.open("game", season="nba-2024-25", date="2025-01-23", team="DEN", when="during", so_far="file")
     visitor.click("Your choices")
-    for label, typed in (("Out", "Jokic"), ("Newcomers", "Curry")):
-        box = visitor.page.get_by_role("combobox", name=label)
-        box.click()
-        box.fill(typed)
-        box.press("Enter")
-        visitor.settle()
-        box.press("Escape")
-    out, joins = visitor.selections["chose"]
-    assert out.endswith("out 203999")
-    assert "joins" in joins
-    assert "Curry moves from" in visitor.text
+    box = visitor.page.get_by_role("combobox", name="Newcomers")
+    box.click()
+    box.fill("Doncic")
+    box.press("Enter")
+    assert visitor.settle().selections["chose"] == ["DEN 2025-01-23 joins 1629029"]
+    assert "Dončić moves from" in visitor.text
 
 
 def test_the_track_record_keeps_its_file_from_page_to_page(visitor):

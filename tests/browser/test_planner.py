@@ -6,17 +6,10 @@ import pytest
 DENVER = {"season": "nba-2024-25", "team": "DEN", "date": "2025-01-10"}
 
 
-def type_in(visitor, label, words):
-    box = visitor.page.get_by_role("textbox", name=label)
-    box.fill(words)
-    box.press("Enter")
-    return visitor.settle()
-
-
 def test_a_plan_is_made_downloaded_and_kept_through_other_changes(visitor):
     assert "Nothing to change" in visitor.open("planner", **DENVER).text
-    visitor.choose("Out", "Jamal Murray")
-    type_in(type_in(visitor, "Minutes", "Jokic=30"), "Keep apart", "Westbrook+Watson")
+    visitor.edit("Murray", "Status", "Out").edit("Jokić", "Least", 30).edit("Jokić", "Most", 30)
+    visitor.choose("Keep apart", "Westbrook").choose("Keep apart", "Watson")
     visitor.choose("Learn from", "The last 10 games").open("planner", **visitor.selections)
     assert "points a game against the usual rotation" in visitor.text
     sheet = pd.read_csv(io.BytesIO(visitor.download("game sheet")))
@@ -27,6 +20,7 @@ def test_a_plan_is_made_downloaded_and_kept_through_other_changes(visitor):
     assert "Denver Nuggets v Brooklyn Nets: game sheet, 2025-01-10" in visitor.download("Printable sheet").decode()
 
 
-def test_an_impossible_plan_names_its_conflict(visitor):
-    visitor.open("planner", **DENVER, **{"closers-DEN": "203999", "longest-DEN": "Jokic=3"})
+def test_an_impossible_plan_names_its_conflict_on_a_phone(new_visitor, server):
+    visitor = new_visitor(server, width=390, height=844, is_mobile=True, has_touch=True).open("planner", **DENVER)
+    visitor.edit("Jokić", "Closes", True).edit("Jokić", "Longest", 3)
     assert "Nikola Jokić closes; Nikola Jokić plays at most 3 minutes at a stretch" in visitor.text

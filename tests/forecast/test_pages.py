@@ -49,10 +49,12 @@ def test_the_first_night_of_a_season_says_that_there_is_nothing_to_go_on():
 
 
 def test_too_few_players_is_a_message_and_the_boxes_stay():
-    app = run("Next game", season_of(seasons.no_substitutions()))
-    out = app.multiselect("choice-out-Us")
-    assert "only 4 would be left" in words(out.select(out.options[0]).run())
-    assert not app.multiselect("choice-out-Us").set_value([]).run().error
+    season = season_of(seasons.no_substitutions())
+    app = run("Next game", season)
+    night = app.date_input[0].value.isoformat() if app.date_input else "next"
+    app.query_params["chose"] = f"Us {night} out {next(iter(season.names))}"
+    assert "only 4 would be left" in words(app.run())
+    assert "Out" in app.dataframe[0].value["status"].tolist()
 
 
 def test_a_game_added_by_hand_belongs_to_its_date():
@@ -81,7 +83,7 @@ def test_a_pasted_report_reaches_the_slate_and_can_be_overruled(wnba):
     app.text_area("report-text").input("Wilson, A'ja Out\nNo One")
     assert minutes() == 0
     assert "No One" in app.warning[0].value
-    app.multiselect("choice-in-LVA").select(find_player(wnba, "A'ja Wilson"))
+    app.query_params["chose"] = f"LVA {NIGHT['date']} in {find_player(wnba, 'Wilson', 'LVA')}"
     assert minutes() > 28
 
 

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import OptimizeResult
 
 from benchmarks.plans import broken, by_second, judge, real_games
 from lineups import forecast, library, markov, planner
@@ -98,7 +99,7 @@ def test_a_cut_is_shared_between_the_halves():
 
 def test_a_usual_spell_is_near_the_real_one():
     rotation = base_of().rotation
-    real = spells(rotation.clock, rotation.latest).groupby("player_id")["minutes"].mean()
+    real = spells(rotation.clock, rotation.latest.stints).groupby("player_id")["minutes"].mean()
     main = rotation.minutes.nlargest(7).index
     assert rotation.mean_spells[main].to_numpy() == pytest.approx(real[main].to_numpy(), rel=0.3)
 
@@ -297,3 +298,54 @@ def test_the_printed_page_has_the_requests_and_keeps_names_as_text():
     assert "<img" not in page
     for words in ("2025-04-19", "&amp; Co plays 12 minutes", "Out:</b> Jamal Murray", "Nikola Jokić (60%) can play"):
         assert words in page
+
+
+@pytest.mark.parametrize("team", ["BOS", "DEN", "MIL", "NYK"])
+def test_usual_closers_close_though_the_star_is_capped_and_staggered(team):
+    base = base_of(team=team, games=50)
+    star, second = base.rotation.minutes.nlargest(2).index
+    cap = {star: round(base.rotation.minutes[star] - 6)}
+    plan = planner.plan(base, Requests(caps=cap, staggered=(frozenset([star, second]),)))
+    assert judge(plan, checked_sheet(plan), star, real_games(base.context.games))["usual closers close"]
+
+
+@pytest.mark.parametrize("minutes", [[48, 48, 48, 48, 47], [47.8] * 5, [47.5, 47.5, 48, 48, 48]])
+def test_five_pins_may_leave_one_minute_for_the_rest(minutes):
+    five = base_of().rotation.minutes.nlargest(5).index
+    checked_sheet(planner.plan(base_of(), Requests(pins=dict(zip(five, minutes, strict=True)))))
+
+
+def test_seven_players_with_short_spells():
+    checked_sheet(
+        planner.plan(base_of(), Requests(longest=dict.fromkeys(base_of().rotation.minutes.nlargest(7).index, 4)))
+    )
+
+
+@pytest.mark.parametrize(
+    "typed", [{}, {"minutes": ["Jokic=30:30", "Westbrook>=25"], "apart": ["Jokic+Jordan"], "longest": ["Braun=7"]}]
+)
+def test_an_improved_plan_keeps_the_rules_and_gains_within_its_minutes(typed):
+    plan = ask(**typed)
+    small, better = planner.improve(plan, 2), planner.improve(plan, 4)
+    words = " ".join(planner.verdict(better, checked_sheet(better)))
+    assert better.rotation.minutes.sub(plan.rotation.minutes, fill_value=0).abs().max() <= 4.1
+    assert better.rotation.timetable.sum(axis=1).sub(plan.rotation.timetable.sum(axis=1), fill_value=0).abs().max() <= 4
+    assert 0 < planner.worth(small, plan.rotation).points < planner.worth(better, plan.rotation).points < 3
+    assert "More minutes (" in words
+    assert ("to your requests" in words) == bool(typed)
+    assert planner.absent(better) == planner.absent(plan)
+
+
+def test_no_leeway_improves_nothing():
+    plan = planner.improve(ask(), 0)
+    assert planner.habit_table(plan).empty
+    assert "nothing better" in planner.verdict(plan, planner.game_sheet(plan))[0]
+    with pytest.raises(ValueError, match="not -1"):
+        planner.improve(plan, -1)
+
+
+def test_a_solver_that_fails_is_not_a_conflict(monkeypatch):
+    failure = OptimizeResult(x=None, status=2, message="(HiGHS Status 2: Model error)")
+    monkeypatch.setattr("lineups.planner.solver.milp", lambda *_, **__: failure)
+    with pytest.raises(ValueError, match="could not tell"):
+        ask(minutes=["Jokic=31"])

@@ -2,11 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.ratings import agreement, alone
 from lineups import forecast, library, ratings, rotations
 from lineups.fitting import ratings as refit
 from lineups.ratings import expectations
 from lineups.ratings.evidence import evidence
-from lineups.season import units, validated
+from lineups.season import units
 from lineups.team import Requests
 from tests import render, simulator
 from tests.ratings.leagues import HOME_EDGE, league, until
@@ -47,6 +48,40 @@ def test_intervals_hold_the_true_ratings_95_times_in_100(options):
     assert np.mean(held, axis=0) == pytest.approx([0.95] * 3, abs=0.035)
 
 
+@pytest.mark.parametrize("sheet", [False, True], ids=["both fives", "a sheet of scores"])
+@pytest.mark.parametrize(
+    ("options", "least"),
+    # Ten players can hardly show that talent is spread twice as wide as the NBA's. The manual gives that limit.
+    [({}, 0.93), ({"rounds": 10}, 0.93), ({"spread": 4.0}, 0.8)],
+    ids=["usual", "ten games", "wide talent"],
+)
+def test_one_teams_intervals_hold_its_players_true_standing(sheet, options, least):
+    held = []
+    for seed in range(2):
+        season, truth = league(seed, **options)
+        for team in season.teams:
+            table = table_of(alone(season, team, sheet))
+            assert set(table["team"]) == {team}
+            own = truth.assign(net=truth.sum(axis=1)).loc[table.index] * (0.96 if sheet else 1)
+            own -= np.average(own, axis=0, weights=table["minutes"])
+            held.append([own[end].between(table[f"{end}_low"], table[f"{end}_high"]).mean() for end in own])
+    assert least < np.mean(held, axis=0).min() <= np.mean(held, axis=0).max() < 0.995
+
+
+def test_one_teams_games_rank_its_regulars_as_the_leagues_do():
+    assert agreement(library.load("wnba-2024"), sheet=False)["adjusted_net"].mean() > 0.8
+
+
+@pytest.mark.parametrize("sheet", [False, True])
+def test_one_teams_ratings_keep_its_edge_over_its_opponents(sheet):
+    season = library.load("wnba-2024")
+    for team in ("NYL", "DAL"):
+        own = rotations.select(alone(season, team, sheet), team)
+        units = rotations.combinations(own, ratings=ratings.rate(own.season))
+        result = rotations.team_rating(own).iloc[0]["plus_minus_rate" if sheet else "net_rating"]
+        assert np.average(units["expected_net"].fillna(0), weights=units["minutes"]) == pytest.approx(result, abs=3)
+
+
 def test_ratings_are_nearer_the_truth_than_on_off_and_find_the_home_advantage():
     season, truth = league(1, rounds=80, spread=3)
     net = truth.sum(axis=1)
@@ -84,11 +119,8 @@ def test_without_possessions_ratings_are_per_game_length():
 
 
 def test_what_cannot_be_known_is_said(season):
-    own = season.games.loc[season.games[["home", "away"]].eq("T00").any(axis=1), "game_id"]
-    one_team = {name: rows[rows["game_id"].isin(own)] for name, rows in season.tables.items() if "game_id" in rows}
     for unknowable, day, reason in [
-        (validated(season.tables | one_team), None, "games of T00 alone"),
-        (season_of(seasons.partly_scored()), None, "games of Us alone"),
+        (alone(season, "T00"), "2030-11-03", "T00 has scores for 3 games"),
         (season_of(seasons.one_team()), None, "points were not recorded"),
         (season, "2030-11-03", "3.0 games each"),
         (season, "2020-01-01", "no game had been played"),

@@ -80,6 +80,7 @@ def test_every_table_has_its_command(cli, tmp_path, monkeypatch, season, name):
     assert f"  {name}\n" in cli("table", "--help").out
     monkeypatch.setattr("lineups.library.shared", lambda _: season)
     options = ["--team", "bos", "--player", "Alfa", "--game", "0023000003", "--prior", "none"]
+    options = options[:2] if name == "best-fives" else options  # where --player lists all who can play
     outcome = cli("table", "mine", name, *options, "--out", tmp_path / "table.csv")
     assert outcome.status == 0, outcome.err
     assert len(pd.read_csv(tmp_path / "table.csv"))

@@ -3,6 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from lineups import library
 from lineups.season import everyone_of, find_player
+from lineups.team import Requests, chosen
 
 WILSON, STEWART, DAY = "A'ja Wilson", "Breanna Stewart", "2024-07-10"
 
@@ -41,16 +42,17 @@ def look_at(app, team):
 
 
 def test_choices_belong_to_a_team_and_a_date(wnba):
-    app, wilson = start(), find_player(wnba, WILSON)
-    app.multiselect("choice-out-LVA").select(wilson).run()
-    app.text_input("choice-Minutes-LVA").input("Plum<=20,5, Nobody At All<=3; Jo Newcomer=12").run()
-    assert "no player 'Nobody At All'" in app.info[0].value.replace("\\", "")
+    wilson, plum = find_player(wnba, WILSON), find_player(wnba, "Plum")
+    app = start(chose=[f"LVA {DAY} out {wilson}", f"LVA {DAY} '<=' {plum} 20.5"])
+    app.multiselect("newcomers-LVA").set_value(["Jo Newcomer"]).run()
     assert not look_at(app, "NYL").named
     asked = look_at(app, "LVA")
-    assert asked.out == {wilson}
-    assert asked.caps == {find_player(wnba, "Plum"): 20.5}
-    assert asked.pins == {"jo-newcomer": 12}
-    assert asked.signings == {"jo-newcomer": "Jo Newcomer"}
+    assert (asked.out, asked.caps) == ({wilson}, {plum: 20.5})
+    assert (asked.moves, asked.signings) == ({"jo-newcomer": "LVA"}, {"jo-newcomer": "Jo Newcomer"})
+    rows = app.dataframe[0].value.set_index("player")
+    assert (rows.index[0], rows["status"]["Wilson"], rows["most"]["Plum"]) == ("Jo Newcomer", "Out", 20.5)
+    later = start(chose=app.query_params["chose"], date="2024-07-12")
+    assert later.button[0].click().run().session_state["asked"] == asked
     assert not start(chose=app.query_params["chose"], date="2024-07-12").session_state["asked"].named
     assert start(chose=app.query_params["chose"]).session_state["asked"] == asked
 
@@ -58,7 +60,7 @@ def test_choices_belong_to_a_team_and_a_date(wnba):
 def test_a_newcomer_leaves_her_old_team_and_plays_for_no_third(wnba):
     stewart = find_player(wnba, STEWART)
     app = start(chose=f"NYL {DAY} starts {stewart}")
-    app.multiselect("choice-joins-LVA").select(stewart).run()
+    app.multiselect("newcomers-LVA").select(stewart).run()
     assert "plays for LVA" in app.info[0].value
     assert app.session_state["asked"].moves == {stewart: "LVA"}
     assert look_at(app, "NYL").out == {stewart}
@@ -78,9 +80,27 @@ def test_only_the_choice_that_no_longer_applies_goes(wnba):
     )
     assert app.session_state["asked"].starters == set(six[1:])
     assert len(app.info) == 5
-    app.multiselect("choice-out-LVA").select(six[1]).run()
+    app.query_params["chose"] = [*app.query_params["chose"], f"LVA {DAY} out {six[1]}"]
+    app.run()
     assert app.session_state["asked"].starters == set(six[2:])
     assert len(app.info) == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "requests"),
+    [
+        ({"status": "Playing", "starts": True}, Requests(playing=frozenset("a"), starters=frozenset("a"))),
+        ({"least": 28.5, "most": 28.5}, Requests(pins={"a": 28.5})),
+        ({"least": 10, "most": 20}, Requests(floors={"a": 10}, caps={"a": 20})),
+        ({"closes": True, "longest": 8}, Requests(closers=frozenset("a"), longest={"a": 8})),
+        ({"chance": 57}, Requests(chances={"a": 0.57})),
+    ],
+)
+def test_a_row_of_the_table_is_kept_in_the_link(cells, requests):
+    row = chosen.as_row([]) | cells
+    choices = [chosen.read_choice(str(choice)) for choice in chosen.from_row("LVA", DAY, "a", row)]
+    assert chosen.as_requests(choices) == {"LVA": requests}
+    assert chosen.as_row(choices) == row
 
 
 def test_one_stale_item_leaves_the_rest_of_a_list():

@@ -145,10 +145,12 @@ def test_headline_cards_are_labelled_as_errors():
 def test_a_changed_request_is_not_answered_from_the_cache():
     season = season_of(seasons.one_team())
     app = run("Planner", season)
-    before = app.dataframe[0].value
-    box = next(box for box in app.multiselect if box.label == "Out")
-    player = next(key for key, name in season.names.items() if name == box.options[0])
-    assert not box.select(player).run().dataframe[0].value.equals(before)
+    before, night = app.dataframe[1].value, season.games["date"].max()
+    app.query_params.update(date=night, chose=f"Us {night} out {next(iter(season.names))}")
+    without = app.run().dataframe[1].value
+    app.query_params["chose"] = []
+    assert not without.equals(before)
+    assert not without.equals(app.run().dataframe[1].value)
 
 
 def test_files_over_a_limit_are_a_message_and_can_be_dropped(monkeypatch):

@@ -3,10 +3,7 @@
 A page calls `pick_night` once, then `tonight` for the slate under the choices, and `edit` to draw a team's widgets.
 """
 
-import re
-from collections.abc import Callable
 from datetime import date
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,16 +13,16 @@ from lineups.minutes.context import league_of
 from lineups.season import Season, labels
 from lineups.season.games import all_games
 from lineups.season.nights import When, date_range, opening_night
-from lineups.team import Filter, Requests, read_news
-from lineups.team.chosen import LIMITS, Choice, as_requests, read_choice, settled
+from lineups.team import Filter
+from lineups.team.chosen import Choice, as_requests, as_row, from_row, read_choice, settled
 from lineups.ui import lists, text, url
-from lineups.ui.game_night import injuries
+from lineups.ui.game_night import choice_table, injuries
+from scrapers.text.names import id_from_name, parse, tidy
 
 KEY = "chose"
 MOST_CHOICES = 400
 EARLIER_ONLY = "Only earlier games are used."
-# Commas part the entries, but for a decimal one.
-BETWEEN_ENTRIES = r"[;\n]|,(?!\d)"
+LONGEST_NAME = 80
 
 
 def pick_night(season: Season, names: dict[str, str], place: DeltaGenerator) -> When:
@@ -39,7 +36,7 @@ def pick_night(season: Season, names: dict[str, str], place: DeltaGenerator) -> 
         except ValueError:
             url.notice(f"This link has a choice that can't be read: “{text.markdown(item[:80])}”. The rest is kept.")
     valid, gone = settled((choice for choice in choices if choice.night == night.name), season, names)
-    for message in [*st.session_state.pop("choice_errors", []), *gone]:
+    for message in gone:
         url.notice(text.markdown(text.sentence(message)))
     _keep([choice for choice in choices if choice.night != night.name] + valid)
     return night
@@ -57,64 +54,50 @@ def tonight(season: Season, night: When, prior: Season | None) -> Slate:
 
 
 def edit(slate: Slate, team: str) -> None:
-    """Draw the widgets for a team's choices, in two columns."""
+    """Draw the table of a team's choices, and the list that adds players to it."""
     season, night, news = slate.season, slate.when, slate.team_news(team)
     own = [choice for choice in on(night) if choice.team == team]
     listed = {key: line.player for key, line in news.listed.items()}
     names = listed | {choice.player: choice.value for choice in own if choice.kind == "named"} | slate.league.names
-    known = list(dict.fromkeys([*news.roster.index, *listed]))
-    present = list(dict.fromkeys([*known, *(choice.player for choice in own)]))
-    others = sorted(slate.league.names.keys() - set(known), key=names.__getitem__)
+    known, short = list(dict.fromkeys([*news.roster.index, *listed])), labels.short_names(season, team)
+    joined = [choice.player for choice in own if choice.kind == "joins"]
+    rows = {
+        key: {"player": short.get(key) or names[key]} | as_row(choice for choice in own if choice.player == key)
+        for key in dict.fromkeys([*joined, *known, *(choice.player for choice in own)])
+    }
 
-    def several(label: str, kind: str, options: list[str], placeholder: str, about: str | None = None) -> None:
-        key, chosen = f"choice-{kind}-{team}", [choice.player for choice in own if choice.kind == kind]
-        st.session_state[key] = chosen
+    def named(player: str) -> list[Choice]:
+        return [] if player in slate.league.names else [Choice(team, night.name, "named", player, names[player])]
 
-        def change() -> None:
-            players = st.session_state[key]
-            unknown = [
-                Choice(team, night.name, "named", one, names[one]) for one in players if one not in slate.league.names
-            ]
-            _replace(team, night, (kind,), [*unknown, *(Choice(team, night.name, kind, one) for one in players)])
+    def change(player: str, row: choice_table.Row) -> None:
+        old = [one for one in on(night) if (one.team, one.player) == (team, player) and one.kind != "joins"]
+        _replace(old, named(player) + from_row(team, night.name, player, row))
 
-        offered = list(dict.fromkeys([*options, *chosen]))
-        lists.several(
-            label,
-            offered,
-            format_func=names.__getitem__,
-            key=key,
-            on_change=change,
-            placeholder=placeholder,
-            help=about,
-        )
+    def join() -> None:
+        new = []
+        for player in st.session_state[f"newcomers-{team}"]:
+            if player not in names:  # it was typed, and is not on the list
+                player, name = _signing(slate, team, player)
+                names.setdefault(player, name)
+            new += [*named(player), Choice(team, night.name, "joins", player)]
+        gone = set(joined).difference(choice.player for choice in new)
+        _replace([choice for choice in own if choice.player in gone], new)
 
-    def typed(
-        label: str, kinds: tuple[str, ...], read: Callable[[list[str]], Requests], example: str, about: str
-    ) -> None:
-        key = f"choice-{label}-{team}"
-        st.session_state[key] = ", ".join(_as_typed(choice, names) for choice in own if choice.kind in kinds)
-        placeholder = example.format(names[known[0]]) if known else ""
-        change = partial(_retype, key, team, night, kinds, read)
-        st.text_input(label, key=key, on_change=change, max_chars=2000, placeholder=placeholder, help=about)
-
-    read = partial(read_news, season, team, prior=slate.league.prior)
-    left, right = st.columns(2)
-    with left:
-        several("Out", "out", present, "Nobody")
-        several("Starters", "starts", present, "Let the forecast decide")
-        about = "= fixes a player's mean, <= caps it and >= is a floor. A new name with minutes is a signing."
-        typed("Minutes", LIMITS, lambda texts: read(minutes=texts), "{}<=28", about)
-    with right:
-        several("Playing", "in", present, "Nobody", "Fit to play, whatever the report or his last games say.")
-        several(
-            "Newcomers",
-            "joins",
-            others,
-            "From another team",
-            "He leaves his old team for that night, as likely to be fit as he was.",
-        )
-        about = "The chance that a player can play."
-        typed("Chances", ("chance",), lambda texts: read(chances=texts), "{}=60%", about)
+    choice_table.draw(f"choices-{team}", rows, change)
+    st.session_state[f"newcomers-{team}"] = joined
+    lists.several(
+        "Newcomers",
+        list(dict.fromkeys([*sorted(slate.league.names.keys() - set(known), key=names.__getitem__), *joined])),
+        format_func=lambda player: names.get(player, player),
+        key=f"newcomers-{team}",
+        on_change=join,
+        accept_new_options=True,
+        placeholder="From another team, or a new name",
+        help="He leaves his old team for that night, as likely to be fit as he was.",
+    )
+    if not own and (earlier := [choice for choice in st.session_state["choices"] if choice.team == team]):
+        copies = [choice._replace(night=night.name) for choice in earlier if choice.night == earlier[-1].night]
+        st.button(text.markdown(f"Use your choices for {earlier[-1].night}"), on_click=_replace, args=([], copies))
     for sentence in slate.moves(team):
         st.info(text.markdown(sentence), icon=":material/swap_horiz:")
 
@@ -134,32 +117,16 @@ def _pick_game(season: Season) -> When:
     return When() if chosen == "next" else When(game_id=chosen)
 
 
-def _as_typed(choice: Choice, names: dict[str, str]) -> str:
-    if choice.kind == "chance":
-        return f"{names[choice.player]}={100 * float(choice.value):g}%"
-    return f"{names[choice.player]}{choice.kind}{choice.value}"
+def _signing(slate: Slate, team: str, typed: str) -> tuple[str, str]:
+    """The id and the name of a player who is typed in. Unless the season knows just that name, he is a new one."""
+    name = tidy(typed)[:LONGEST_NAME]
+    same = [key for key, known in slate.league.names.items() if parse(known) == parse(name)]
+    return same[0] if len(same) == 1 else id_from_name(name, team), name
 
 
-def _retype(key: str, team: str, night: When, kinds: tuple[str, ...], read: Callable[[list[str]], Requests]) -> None:
-    """Take a box of typed choices. An entry that can't be read is told of, and the others hold."""
-    choices = []
-    for entry in filter(str.strip, re.split(BETWEEN_ENTRIES, st.session_state[key])):
-        try:
-            news = read([entry.strip()])
-        except ValueError as error:
-            st.session_state.setdefault("choice_errors", []).append(str(error))
-            continue
-        choices += [Choice(team, night.name, "named", player, name) for player, name in news.signings.items()]
-        for kind, values in zip((*LIMITS, "chance"), (news.pins, news.caps, news.floors, news.chances), strict=True):
-            choices += [Choice(team, night.name, kind, player, f"{value:g}") for player, value in values.items()]
-    _replace(team, night, kinds, choices)
-
-
-def _replace(team: str, night: When, kinds: tuple[str, ...], new: list[Choice]) -> None:
-    """Put these in place of the team's choices of some kinds. Those that are new go last, and so prevail."""
-    before: list[Choice] = st.session_state["choices"]
-    replaced = {one for one in before if (one.team, one.night) == (team, night.name) and one.kind in kinds}
-    stay = [choice for choice in before if choice in new or choice not in replaced]
+def _replace(old: list[Choice], new: list[Choice]) -> None:
+    """Put some choices in place of others. Those that are new go last, and so prevail."""
+    stay = [choice for choice in st.session_state["choices"] if choice in new or choice not in old]
     _keep(stay + [choice for choice in new if choice not in stay])
 
 

@@ -1,8 +1,7 @@
 """The Planner's own controls, and its plans."""
 
-import re
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -13,11 +12,13 @@ from lineups.forecast.one_game.slates import Slate
 from lineups.minutes.context import League
 from lineups.season import Season, labels
 from lineups.season.nights import When
+from lineups.season.units import SEPARATOR, members
 from lineups.team import Requests, select
-from lineups.ui import pick, text, url
+from lineups.ui import lists, pick, text, url
 from lineups.ui.game_night import choices
 
 NOBODY = "none"
+MOST_GROUPS = 20
 
 
 @memoize(32)
@@ -30,9 +31,12 @@ def baseline(league: League, team: str, night: When, last_games: int | None) -> 
 
 
 @memoize(16)
-def planned(base: planner.Baseline, requests: Requests) -> tuple[planner.Plan, pd.DataFrame]:
-    """The plan without an opponent, and the minutes of those who have any."""
-    plan = replace(planner.plan(base, requests), opponent=None)
+def planned(base: planner.Baseline, requests: Requests, leeway: int = 0) -> tuple[planner.Plan, pd.DataFrame]:
+    """The plan without an opponent, improved within `leeway` minutes, and the minutes of those who have any."""
+    if leeway:
+        plan = planner.improve(planned(base, requests)[0], leeway)
+    else:
+        plan = replace(planner.plan(base, requests), opponent=None)
     return plan, planner.player_table(plan).query("minutes_before + minutes_planned > 0")
 
 
@@ -81,41 +85,51 @@ def pick_opponent(tonight: Slate, team: str) -> str | None:
 
 
 def edit_requests(tonight: Slate, team: str) -> Requests:
-    """Draw the requests of every page, and then a coach's rules, which hold for the team on every date."""
+    """Draw the choices of every page, and then a coach's groups, which hold for the team on every date."""
     choices.edit(tonight, team)
-    season, night, requests = tonight.season, tonight.when, tonight.news(team)
-    names, short = {**requests.signings, **tonight.league.names}, labels.short_names(season, team)
-    known = {key: short.get(key) or names[key] for key in tonight.team_news(team).roster.index}
-    first, second, *_ = *known.values(), "A", "B"
+    requests = tonight.news(team)
+    known = {**requests.signings, **tonight.league.names}
+    names = {key: known[key] for key in [*tonight.team_news(team).roster.index, *sorted(requests.named_in)]}
     left, right = st.columns(2)
     with left:
-        offered = dict.fromkeys([*known, *sorted(requests.named_in)])
-        about = "On court for the last twelfth of the game: four minutes in the NBA."
-        closers = url.several(
-            "Closers", f"closers-{team}", offered, format_func=names.get, placeholder="As usual", help=about
-        )
-        longest = _typed("Longest spell", f"longest-{team}", f"{first}=8", "Minutes without a rest.")
+        apart = _pick_groups("Keep apart", f"apart-{team}", names, "At most one of a group is on court.")
     with right:
-        apart = _typed("Keep apart", f"apart-{team}", f"{first}+{second}", "At most one of each group is on court.")
-        stagger = _typed("Stagger", f"stagger-{team}", f"{first}+{second}", "At least one of each group is on court.")
-    others = sorted({one.night for one in st.session_state["choices"] if one.team == team} - {night.name})
-    if others and not requests.named:
-        st.caption(text.markdown(f"Who is out, starters and minutes are kept by date. You set some for {others[-1]}."))
-    return planner.with_rules(season, team, requests, apart=apart, stagger=stagger, closers=closers, longest=longest)
+        staggered = _pick_groups("Stagger", f"stagger-{team}", names, "At least one of a group is on court.")
+    return replace(requests, apart=apart, staggered=staggered)
 
 
-def _typed(label: str, key: str, example: str, about: str) -> list[str]:
-    more: dict[str, Any] = {
-        "placeholder": f"Such as {example}",
-        "help": f"{about} Separate several with commas.",
-        "max_chars": 500,
-    }
-    typed = url.bind(
-        label,
-        key,
-        "",
-        read=lambda texts: texts[-1][:500],
-        write=lambda value: [value],
-        draw=lambda **binding: st.text_input(label, **binding, **more),
-    )
-    return [entry.strip() for entry in re.split(choices.BETWEEN_ENTRIES, typed) if entry.strip()]
+def pick_leeway(base: planner.Baseline) -> int:
+    """The minutes by which a better plan may move anyone's time. There is none without ratings."""
+    if not base.ratings:
+        return 0
+    words = {0: "No", **{minutes: f"±{minutes} min" for minutes in (2, 4, 6, 8)}}
+    about = "Moves minutes to those who rate best, within your choices. Nobody's time moves by more than this."
+    return url.switch("Suggest better minutes", "improve", words, format_func=words.get, help=about)
+
+
+def _pick_groups(label: str, key: str, names: dict[str, str], about: str) -> tuple[frozenset[str], ...]:
+    """A list for each group in the link, and an empty one for the next."""
+    held = [members(item) for item in url.held(key)[:MOST_GROUPS]]
+    if gone := {player for group in held for player in group} - names.keys():
+        url.notice(f"Taken off *{label}*: {text.count(len(gone), 'player')} whom the team doesn't have that night.")
+    groups = [kept for group in held if (kept := [player for player in dict.fromkeys(group) if player in names])]
+    url.put(key, [SEPARATOR.join(group) for group in groups])
+    shown = groups + [[]] * all(len(group) > 1 for group in groups)
+    widgets = [f"{key}-{place}" for place in range(len(shown))]
+
+    def change() -> None:
+        url.put(key, [SEPARATOR.join(group) for widget in widgets if (group := st.session_state[widget])])
+
+    for place, (widget, group) in enumerate(zip(widgets, shown, strict=True)):
+        st.session_state[widget] = group
+        lists.several(
+            f"{label}, group {place + 1}" if place else label,
+            names,
+            format_func=names.get,
+            key=widget,
+            on_change=change,
+            placeholder="Another group" if place else "Two or more players",
+            help=about,
+            label_visibility="collapsed" if place else "visible",
+        )
+    return tuple(dict.fromkeys(frozenset(group) for group in groups if len(group) > 1))
