@@ -15,6 +15,8 @@ import numpy as np
 import pandas as pd
 
 from lineups import importing, library, planner
+from lineups.game.play import compile_loop
+from lineups.planner.search import compile_search
 from lineups.season.units import members
 from lineups.team import Requests
 
@@ -127,6 +129,8 @@ def import_seconds(archive: Path) -> float:
 
 def main() -> None:
     imports, rows = [], []
+    compile_loop()
+    compile_search()
     for name, counts in CASES.items():
         imports += [import_seconds(Path(archive)) for archive in sys.argv[1:]]
         season = library.load(name)

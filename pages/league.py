@@ -1,8 +1,9 @@
 import streamlit as st
 
 from lineups.season import labels
-from lineups.season.games import main_team
+from lineups.season.games import NO_GAMES, main_team
 from lineups.ui import grids, lists, page, pick, text
+from lineups.ui.data import current
 from lineups.ui.evaluation import accuracy
 
 TEAMS_NAMED = 8
@@ -35,7 +36,10 @@ def show_teams() -> None:
 
 
 page.start("League", "Who will be on court, and for how long? This page tests that forecast on games already played.")
-season = pick.season()
+season = pick.season(needs_games=False)
+current.offer(season)
+if season.games.empty:
+    page.empty(text.sentence(NO_GAMES))
 split = accuracy.pick_split(season)
 _, prior = pick.prior(season)
 name, own = pick.season_name(), main_team(season)

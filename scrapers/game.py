@@ -273,6 +273,8 @@ class Fixture(NamedTuple):
     date: str
     home: str = ""
     away: str = ""
+    game_type: str = ""  # where the schedule says it
+    neutral: bool = False
 
 
 class Move(NamedTuple):

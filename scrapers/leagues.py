@@ -18,7 +18,7 @@ from scrapers.teams import is_member
 
 FOUL_LIMITS = {"nba": 6, "wnba": 6, "g-league": 6, "summer": 10}
 USUAL_FOUL_LIMIT = 5
-# ESPN's tables list these as regular games, and have no other sign of them.
+# ESPN's tables of plays list these as regular games. Only its schedule has a sign of them.
 CUP_FINALS = {
     "nba": {"2023-12-09": {"IND", "LAL"}, "2024-12-17": {"MIL", "OKC"}, "2025-12-16": {"NYK", "SAS"}},
     "wnba": {
@@ -27,6 +27,7 @@ CUP_FINALS = {
         "2023-08-15": {"LVA", "NYL"},
         "2024-06-25": {"MIN", "NYL"},
         "2025-07-01": {"IND", "MIN"},
+        "2026-06-30": {"LVA", "NYL"},
     },
 }
 

@@ -38,6 +38,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LINEUPS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LINEUPS_STATS_URL", "no-network-in-tests")
     monkeypatch.setenv("LINEUPS_LIVE_URL", "no-network-in-tests")
+    monkeypatch.setenv("LINEUPS_SEASONS_URL", "no-network-in-tests")
     return tmp_path / "home"
 
 

@@ -1,12 +1,13 @@
 """`lineups seasons`, `import`, `stints`, `names`, `remove`, `undo`, `redo` and `fetch`."""
 
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -144,29 +145,47 @@ def fetch(
     season: Annotated[
         str | None, typer.Argument(help="Such as 2025-26, or 2025 for the WNBA. Default: the newest.")
     ] = None,
-    league: Annotated[str, typer.Option(help="nba or wnba.")] = "nba",
+    league: Annotated[str, typer.Option(help="nba, wnba, college-men or college-women.")] = "nba",
+    source: Annotated[
+        Literal["files", "league"] | None,
+        typer.Option(help="sportsdataverse's season files, the default, or the league's service, game by game."),
+    ] = None,
+    conference: Annotated[str | None, typer.Option(help="Only the games of this college conference's teams.")] = None,
     team: Annotated[str | None, typer.Option(help="Only this team's games.")] = None,
     game: Annotated[str | None, typer.Option(help="Only the game with this id.")] = None,
     playoffs: Annotated[bool, typer.Option("--playoffs", help="The play-in and playoffs too.")] = False,
     name: Annotated[str | None, typer.Option(help="The season to add to. Default: such as nba-2025-26.")] = None,
-    pause: Annotated[float, typer.Option(min=0, help="Seconds to wait before each request.")] = 1.0,
+    pause: Annotated[float, typer.Option(min=0, help="Seconds to wait before each request to the league.")] = 1.0,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for an answer.")] = 30.0,
     mix: Mix = False,
 ) -> None:
-    """Download the finished games that a season lacks from the league, and the dates of those to come."""
+    """Download the finished games that a season lacks, with its schedule and rosters."""
     from lineups import library
-    from lineups.importing import fetching
+    from lineups.importing import fetching, season_files
     from scrapers.network import Service
 
-    chosen = fetching.choose_season(league.lower(), season, game, date.today())
-    name = name or str(chosen).lower().replace(" ", "-")
+    league_id = game if game and not game.startswith("espn-") else None
+    chosen = fetching.choose_season(league.lower(), season, league_id, date.today())
+    name = name or fetching.season_name(chosen)
     library.own_file(name)  # a bad name fails before any request
-    service = Service(pause, timeout)
-    games = fetching.list_games(service, chosen, team=team, game_id=game, playoffs=playoffs)
+    # Only the league knows its ids. And whoever has replaced only its address does not mean another host to be asked.
+    has_own_service = os.environ.get("LINEUPS_STATS_URL") and not os.environ.get("LINEUPS_SEASONS_URL")
+    source = source or ("league" if league_id or has_own_service else "files")
+    if source == "files" and league_id:
+        raise ValueError("the season files have ESPN's ids, such as espn-401620178; use one, or --source league")
+    if source == "league" and (conference or game != league_id):
+        raise ValueError("the league's service takes neither --conference nor ESPN's ids; use --source files")
     with progress_bar("Fetching") as progress:
-        fetched = fetching.fetch(service, name, games, progress, mix=mix)
+        if source == "files":
+            wanted = season_files.Wanted(team, conference, game, playoffs)
+            fetched = season_files.fetch(chosen, name, wanted, progress, timeout=timeout, mix=mix)
+        else:
+            service = Service(pause, timeout)
+            games = fetching.list_games(service, chosen, team=team, game_id=game, playoffs=playoffs)
+            fetched = fetching.fetch(service, name, games, progress, mix=mix)
+            fetched.notes.insert(0, f"Finished games listed: {len(games.finished):,}.")
     say(*(f"Did not get {what}: {cause}." for what, cause in fetched.refused), err=True)
-    say(f"Finished games listed: {len(games.finished):,}. New in {name}: {fetched.games_added:,}.", *fetched.notes)
+    say(f"New in {name}: {fetched.games_added:,}.", *fetched.notes)
     if fetched.stopped:
         say(fetched.stopped, err=True)
     if fetched.refused or fetched.stopped:

@@ -9,6 +9,7 @@ report     what an import did
 tabulate   between games and tables
 storing    the same changes, made in the library
 fetching   the games that the league lists, from its services
+season_files  a whole season at once, from sportsdataverse's files
 """
 
 from lineups.importing.adding import add_imported, add_reading, import_files

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import attrgetter
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from lineups.season.schema import empty_table
 from scrapers.court.contradictions import UNCLEAR_NAME
 from scrapers.files import Progress, Source
 from scrapers.formats.plain_clock import Lengths
-from scrapers.game import Fixture, Game, rename_players
+from scrapers.game import Fixture, Game, is_league_id, rename_players
 from scrapers.merging.box_scores import apply_headings
 from scrapers.merging.combine import apply_fixtures, combine, concerned
 from scrapers.merging.copies import Distinct
@@ -132,20 +133,25 @@ def without_games(season: Season, game_ids: Iterable[str]) -> Season:
 
 
 def _scheduled(season: Season | None) -> list[Fixture]:
-    rows = season.schedule[list(Fixture._fields)].fillna("").to_numpy().tolist() if season else []
+    rows = (
+        season.schedule[["game_id", "date", "home", "away", "game_type"]].fillna("").to_numpy().tolist()
+        if season
+        else []
+    )
     return [Fixture(*row) for row in rows]
 
 
 def _date(held: dict[str, Game], new: list[Game], given: list[Fixture], scheduled: list[Fixture]) -> dict[str, Game]:
     """Date the games, and return the held ones that this changed. Only a schedule given now overrules a date."""
-    before = {key: (game.game_id, game.date) for key, game in held.items()}
+    heading = attrgetter("game_id", "date", "game_type", "venue_known")
+    before = {key: heading(game) for key, game in held.items()}
     if undated := [game for game in new if not game.date and game.league != "other"]:
         # A game can be put off after its schedule was stored, and the shipped dates are those of play.
         dates = {fixture.game_id: fixture.date for fixture in scheduled} | shipped_dates()
         for game in undated:
             game.date = dates.get(game.game_id)
     apply_fixtures([*held.values(), *new], given)
-    return {key: game for key, game in held.items() if (game.game_id, game.date) != before[key]}
+    return {key: game for key, game in held.items() if heading(game) != before[key]}
 
 
 def _to_come(games: list[Game], fixtures: list[Fixture]) -> pd.DataFrame:
@@ -155,11 +161,15 @@ def _to_come(games: list[Game], fixtures: list[Fixture]) -> pd.DataFrame:
         known = latest.get(fixture.game_id, fixture)
         latest[fixture.game_id] = fixture._replace(home=fixture.home or known.home, away=fixture.away or known.away)
     ids, days = {game.game_id for game in games}, {(game.date, frozenset((game.away, game.home))) for game in games}
-    rows = [
-        (game_id, date, away or None, home or None)
-        for game_id, date, home, away in latest.values()
-        if game_id not in ids and (date, frozenset((away, home))) not in days
-    ]
+    rows, by_league = (
+        [],
+        {(one.date, frozenset((one.away, one.home))) for one in latest.values() if is_league_id(one.game_id)},
+    )
+    for game_id, date, home, away, game_type, _ in latest.values():
+        meeting = date, frozenset((away, home))
+        is_copy = home and not is_league_id(game_id) and meeting in by_league
+        if game_id not in ids and meeting not in days and not is_copy:
+            rows.append((game_id, date, away or None, home or None, game_type or None))
     return pd.DataFrame(rows, columns=list(COLUMNS["schedule"])).sort_values(["date", "game_id"], ignore_index=True)
 
 

@@ -1,7 +1,7 @@
 """Which games the league lists in a season, the download of those that it lacks, and one game's live feed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -13,13 +13,17 @@ from lineups.importing.belonging import Competition, competition_of_id, main_com
 from lineups.importing.report import change_notes, count
 from lineups.importing.storing import store
 from lineups.importing.tabulate import outlines
+from lineups.season.calendar import SUMMER_LEAGUES
 from scrapers.files import File, Progress
-from scrapers.game import Fixture, Refused, is_league_id, league_of
+from scrapers.game import Fixture, Game, Refused, is_league_id, league_of
+from scrapers.merging.combine import apply_fixtures
 from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Blocked, Missing, Service, Unavailable, when_to_retry
 from scrapers.reading import Reading, read
+from scrapers.teams import team_code
 from scrapers.text.names import id_source
 
-FIRST_YEAR = {"nba": 1996, "wnba": 1997}
+FIRST_YEAR = {"nba": 1996, "wnba": 1997, "college-men": 2001, "college-women": 2001}
+OPENING_MONTH = {"nba": 10, "wnba": 5, "college-men": 11, "college-women": 11}
 FIRST_NBA_CUP = 2023
 # By the third digit of an id. The NBA's cup final is a 6. The WNBA's is a 5, which in the NBA is the play-in.
 REGULAR_KINDS = {"nba": "26", "wnba": "25"}
@@ -44,10 +48,12 @@ def choose_season(league: str, season: str | None, game_id: str | None, today: d
         if not is_league_id(game_id) or league_of(game_id) not in LEAGUE_IDS or game_id[2] not in SEASON_TYPES:
             raise ValueError(f"{game_id!r} is not the league's id of a game, such as 0022500001")
         league, year = competition_of_id(game_id)
-    elif league not in LEAGUE_IDS:
-        raise ValueError(f"the league is nba or wnba, not {league!r}")
+    elif league not in FIRST_YEAR:
+        raise ValueError(f"the league is one of {', '.join(FIRST_YEAR)}, not {league!r}")
     else:
-        year = today.year if today.month >= (5 if league == "wnba" else 10) else today.year - 1
+        year = today.year if today.month >= OPENING_MONTH[league] else today.year - 1
+        if season and re.fullmatch(r"\d{4}", season):  # named, as in the season files, by the year in which it ends
+            season = season_label(league, int(season) - (league not in SUMMER_LEAGUES))
         if season and not (re.match(r"\d{4}", season) and season == season_label(league, int(season[:4]))):
             raise ValueError(
                 f"{season!r} is not a season of the {league.upper()}, such as {season_label(league, year)}"
@@ -56,6 +62,19 @@ def choose_season(league: str, season: str | None, game_id: str | None, today: d
     if year is None or year < FIRST_YEAR[league]:
         raise ValueError(f"the {league.upper()}'s play-by-play begins in {season_label(league, FIRST_YEAR[league])}")
     return Competition(league, year)
+
+
+def season_name(season: Competition) -> str:
+    """Its usual name in the library, such as nba-2025-26."""
+    return str(season).lower().replace(" ", "-")
+
+
+def games_held(name: str, season: Competition, mix: bool) -> dict[str, Game]:
+    """The outlines of the stored games that a fetch adds to. They must be of its season, unless `mix` allows others."""
+    held = outlines(library.load(name)) if name in library.season_files() else {}
+    if held and not mix and not (main := main_competition(held.values())).admits(season) and main.year:
+        raise ValueError(f"{name} is a season of {main}, not of {season}; use another --name, or --mix")
+    return held
 
 
 def list_games(
@@ -67,6 +86,8 @@ def list_games(
     playoffs: bool = False,
 ) -> Listing:
     """The game log says what is finished. The schedule adds what is to come, and stands in for a log that fails."""
+    if season.league not in LEAGUE_IDS:
+        raise ValueError("only the NBA and the WNBA have a service of their own; leave out --source league")
     kinds = REGULAR_KINDS[season.league]
     if playoffs:
         kinds += PLAYOFF_KINDS[season.league]
@@ -126,6 +147,10 @@ def _scheduled(service: Service, season: Competition) -> list[tuple[Fixture, boo
     if not games:
         with suppress(Unavailable):
             games = service.live_schedule(season.league)
+    return _fixtures(games, season)
+
+
+def _fixtures(games: list[dict[str, Any]], season: Competition) -> list[tuple[Fixture, bool]]:
     rows = []
     for game in games:
         if is_league_id(game["gameId"]) and competition_of_id(game["gameId"]) == season:
@@ -204,16 +229,32 @@ def live_feed(game_id: str, timeout: float = 10.0) -> File:
         return Service(0, timeout, attempts=1).live_play_by_play(game_id)
     except Missing as error:
         raise ValueError(f"the league has no live feed of game {game_id}; it may not have begun") from error
+    except Blocked as error:
+        advice = "Try later or from another network, or upload the play-by-play so far"
+        raise ValueError(f"the league is blocking this machine: {error}. {advice}") from error
     except Unavailable as error:
-        raise ValueError(f"the live feed of game {game_id} did not come: {error}") from error
+        raise ValueError(f"the live feed of game {game_id} did not come: {error}. {when_to_retry(error)}") from error
+
+
+def league_id(season: Competition, day: str, teams: Collection[str], timeout: float = 10.0) -> str:
+    """The league's id of a game that is known only by its date and its teams, from the live service's schedule."""
+    try:
+        games = Service(0, timeout, attempts=1).live_schedule(season.league)
+    except Unavailable as error:
+        raise ValueError(f"the league's schedule did not come: {error}. {when_to_retry(error)}") from error
+    wanted = {team_code(team, season.league) for team in teams}
+    for game, _ in _fixtures(games, season):
+        if game.date == day and {team_code(team, season.league) for team in (game.home, game.away)} == wanted:
+            return game.game_id
+    raise ValueError(f"the league lists no game of {' and '.join(sorted(wanted))} on {day}; type its id")
 
 
 def fetch(service: Service, name: str, listing: Listing, progress: Progress, *, mix: bool = False) -> Fetched:
     """Add the finished games that the season lacks and keep the upcoming ones, saving as it goes, as one change."""
-    held = outlines(library.load(name)) if name in library.season_files() else {}
     competition = competition_of_id(listing.finished[0].game_id)
-    if held and not mix and not (main := main_competition(held.values())).admits(competition) and main.year:
-        raise ValueError(f"{name} is a season of {main}, not of {competition}; use another --name, or --mix")
+    games = list(games_held(name, competition, mix).values())
+    apply_fixtures(games, listing.finished)  # which gives the league's ids to games from other sources
+    held = {game.game_id for game in games}
     listed = [game.game_id for game in listing.finished]
     wanted = [game_id for game_id in listed if game_id not in held]
     sure = _sure_games([game_id for game_id in listed if game_id in held], wanted)

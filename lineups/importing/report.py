@@ -89,7 +89,7 @@ def date_notes(redated: dict[str, Game], old_dates: dict[str, str | None]) -> li
     ]
     notes = [f"The schedule moved {', '.join(moved)}."] if moved else []
     if others := len(redated) - len(moved):
-        notes.append(f"The schedule gave a date or the league's id to {count(others, 'stored game')}.")
+        notes.append(f"The schedule gave a date, a type or the league's id to {count(others, 'stored game')}.")
     return notes
 
 

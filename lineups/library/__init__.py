@@ -10,9 +10,9 @@ priors    the earlier season that forecasts start from
 """
 
 from lineups.library.changing import forget, last_changes, redo, remove, undo, update
-from lineups.library.folders import APP_FOLDER, DATA_FOLDER, default_season, home, is_bundled, own_file, season_files
+from lineups.library.folders import APP_FOLDER, DATA_FOLDER, home, is_bundled, own_file, season_files
 from lineups.library.history import Step
-from lineups.library.opening import catalogue, is_shared, load, shared, version
+from lineups.library.opening import catalogue, default_season, is_shared, load, shared, version
 
 __all__ = [
     "APP_FOLDER",

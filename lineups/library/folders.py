@@ -29,11 +29,6 @@ def is_bundled(name: str) -> bool:
     return name in season_files() and season_files()[name].parent == DATA_FOLDER
 
 
-def default_season() -> str:
-    """The newest bundled NBA season."""
-    return max(path.stem for path in DATA_FOLDER.glob(f"nba-*{SUFFIX}"))
-
-
 def own_file(name: str) -> Path:
     """Where the user's season of this name is stored. Raises `ValueError` for a name that can't be a file's."""
     if not NAME.fullmatch(name):

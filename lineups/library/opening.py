@@ -1,14 +1,16 @@
 """Opening the library's seasons, with the game dates that ship with Lineups. `make dates` rebuilds those."""
 
 import gc
+import re
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from lineups.library.folders import DATA_FOLDER, is_bundled, season_files
-from lineups.library.storage import UnreadableSeason, read_season
+from lineups.library.storage import UnreadableSeason, read_games, read_season
 from lineups.season import Season
 from lineups.season.order import in_order
 
@@ -39,6 +41,15 @@ def shared(name: str) -> Season:
                 gc.collect()  # cached results refer back to their seasons
             _shared[key] = season
         return _shared[key]
+
+
+def default_season() -> str:
+    """The newest NBA season that has games, of those that are named as the bundled and the fetched ones are."""
+    for name, path in sorted(season_files().items(), reverse=True):
+        with suppress(UnreadableSeason):
+            if re.fullmatch(r"nba-\d{4}-\d\d", name) and ((DATA_FOLDER / path.name).exists() or len(read_games(path))):
+                return name
+    raise ValueError("the bundled seasons are missing; install Lineups again")
 
 
 def is_shared(season: Season) -> bool:

@@ -55,9 +55,10 @@ def _from_version_1(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
 
 
 def _from_version_2(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """Version 2 kept no rosters, and not where shots were taken."""
+    """Version 2 kept no rosters, no places of shots, and no types of scheduled games."""
     unknown = pd.Series(index=tables["events"].index, dtype="Int16")
-    return tables | {"events": tables["events"].assign(distance=unknown, x=unknown, y=unknown)}
+    events = tables["events"].assign(distance=unknown, x=unknown, y=unknown)
+    return tables | {"events": events, "schedule": tables["schedule"].assign(game_type=None)}
 
 
 MIGRATIONS = {1: _from_version_1, 2: _from_version_2}

@@ -14,7 +14,7 @@ from lineups.rotations import best
 
 # Two players must differ by twice this many points per 100 possessions for a minute to move between them.
 LEAST_EDGE = 0.1
-SHORTEST_NIGHT = 3  # slots, for one who plays at all
+SHORTEST_NIGHT, LEAST_REST = 3, 4  # in slots, for one who plays at all
 
 
 def improve(plan: Plan, minutes: float) -> Plan:
@@ -50,7 +50,7 @@ def _best_slots(plan: Plan, rated: ratings.Ratings, minutes: float) -> "pd.Serie
     players, sheet = rotation.timetable.index.tolist(), rotation.timetable.to_numpy()
     now, means, leeway = sheet.sum(axis=1), *(time * 60 / clock.slot_seconds for time in (rotation.minutes, minutes))
     played = spells(clock, rotation.latest.stints).groupby(["game_id", "player_id"])["minutes"].sum()
-    longest_night = played.max() * 60 / clock.slot_seconds if len(played) else 0
+    longest_night = min(played.max() * 60 / clock.slot_seconds if len(played) else 0, clock.slots - LEAST_REST)
     least = np.ceil(np.maximum(means, now) - leeway).clip(0, now)
     most = np.floor(np.minimum(np.minimum(means, now) + leeway, longest_night)).clip(lower=now)
 

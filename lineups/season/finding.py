@@ -105,35 +105,38 @@ def roster_names(season: Season) -> dict[str, str]:
 
 @memoize(4)
 def ids_in(other: Season, season: Season) -> dict[str, str]:
-    """The id in another season of each player of this one who is there: by id, else by a name that both have once."""
-    known = set(other.players["player_id"])
-    theirs, ours = _by_name(other), _by_name(season)
-    found = {key: key for key in season.players["player_id"] if key in known}
-    for name in ours.keys() & theirs.keys():
-        # Two ids from one source are two players.
-        if ours[name] not in found and id_source(ours[name]) != id_source(theirs[name]):
-            found[ours[name]] = theirs[name]
-    return found
+    """The id in another season of each player of this one who is there: see `same_players`."""
+    ids, known = same_players([season.players, other.players]), set(other.players["player_id"])
+    return {ids[key]: key for key in known if ids[key] in season.names} | {
+        key: key for key in known & season.names.keys()
+    }
 
 
 def same_players(tables: list[pd.DataFrame]) -> dict[str, str]:
     """For each `player_id` in these tables, the id that he has in the first of them that knows him.
 
     Two ids are one player if they have the same whole `name` and different sources, and neither source has it twice.
+    Between two sources that have ids of their own, one may cut the given name short, as Nic is for Nicolas.
     """
-    namesakes: dict[str, dict[str, None]] = defaultdict(dict)
-    names = pd.concat([table[["player_id", "name"]] for table in tables]).drop_duplicates("player_id")
-    for key, name in names.to_numpy():
-        namesakes[parse(name).letters if len(parse(name).words) > 1 else key][key] = None
-    ids: dict[str, str] = {}
+    rows = pd.concat([table[["player_id", "name"]] for table in tables]).drop_duplicates("player_id")
+    names: dict[str, str] = dict(rows.to_numpy().tolist())
+    namesakes: dict[str, list[str]] = defaultdict(list)
+    for key, name in names.items():
+        namesakes[parse(name).letters if len(parse(name).words) > 1 else key].append(key)
+    by_surname: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
     for keys in namesakes.values():
-        is_one_player = len({id_source(key) for key in keys}) == len(keys)
-        ids |= {key: next(iter(keys)) if is_one_player else key for key in keys}
+        others = by_surname[parse(names[keys[0]]).words[1:]]
+        fitting = [own for own in others if is_short_for(names[own[0]], names[keys[0]])]
+        if len(fitting) == 1 and _is_one_player([*fitting[0], *keys], "name"):
+            fitting[0] += keys
+        else:
+            others.append(keys)
+    people = (keys for groups in by_surname.values() for keys in groups)
+    ids = {key: keys[0] if _is_one_player(keys) else key for keys in people for key in keys}
     # The first table's players are already told apart.
     return ids | {key: key for key in tables[0]["player_id"]}
 
 
-def _by_name(season: Season) -> dict[str, str]:
-    names = season.players["name"].map(lambda name: "".join(parse(name).words))
-    alone = ~names.duplicated(keep=False)
-    return dict(zip(names[alone], season.players["player_id"][alone], strict=True))
+def _is_one_player(keys: list[str], *barred: str) -> bool:
+    """Whether each of these ids is from a source of its own, and none from a `barred` one."""
+    return len({*map(id_source, keys), *barred}) == len(keys) + len(barred)

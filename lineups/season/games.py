@@ -77,8 +77,8 @@ def all_games(season: Season) -> pd.DataFrame:
 
     season: the season.
     """
-    played = season.games[list(season.schedule.columns)].assign(played=True)
-    to_come = season.schedule.dropna().assign(played=False)
+    columns = ["game_id", "date", "away", "home"]
+    played, to_come = season.games[columns].assign(played=True), season.schedule[columns].dropna().assign(played=False)
     return pd.concat([played, to_come]).sort_values("date", kind="stable", ignore_index=True)
 
 

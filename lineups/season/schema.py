@@ -76,8 +76,8 @@ COLUMNS = {
     },
     # Teams' names for display, where a feed gives them. `labels.team_name` knows the NBA's and the WNBA's.
     "team_names": {"team": "str", "name": "str"},
-    # The games that a schedule lists and the season lacks. Teams are missing where it named none.
-    "schedule": {"game_id": "str", "date": "str", "away": "str", "home": "str"},
+    # The games that a schedule lists and the season lacks. The teams and the type are missing where it has none.
+    "schedule": {"game_id": "str", "date": "str", "away": "str", "home": "str", "game_type": "str"},
     # Who joined and left each team. Games are not repeated here, and a player may have none.
     "rosters": {
         "date": "str",  # ISO; it holds from before that day's games

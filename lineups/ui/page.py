@@ -83,6 +83,13 @@ def start(title: str, answers: str) -> None:
         downloads.begin(st.container(width="content"))
     st.caption(answers)
     url.begin(title, notices=st.container())
+    if news := st.session_state.pop("news", None):
+        url.notice("  \n".join(map(text.markdown, news)))
+
+
+def tell_next(sentences: list[str]) -> None:
+    """Have the next page that is drawn say this, once."""
+    st.session_state["news"] = sentences
 
 
 def link(title: str, label: str, **selections: str) -> None:

@@ -1,10 +1,9 @@
 """ESPN's game summary JSON, for any league."""
 
-import re
 from collections.abc import Iterable
 
 from scrapers.containers import Document
-from scrapers.formats.espn_plays import GAME_TYPES, Play, add_events, player_id
+from scrapers.formats.espn_plays import GAME_TYPES, SHOWPIECE, Play, add_events, player_id
 from scrapers.formats.interface import Context, Format
 from scrapers.game import BoxLine, Event, Found, Game, Kind, Player, Refusal, Rules
 from scrapers.leagues import league_rules
@@ -19,7 +18,6 @@ LEAGUES = {
     "mens-college-basketball": "college-men",
     "womens-college-basketball": "college-women",
 }
-SHOWPIECE = re.compile(r"all-star|rising stars|(cup|in-season tournament)\W+(championship|final)\b", re.IGNORECASE)
 
 
 def read(document: Document, context: Context) -> Iterable[Found] | None:

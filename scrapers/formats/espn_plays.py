@@ -9,6 +9,7 @@ from scrapers.game import FREE_THROWS, UNKNOWN_PLACE, Event, Game, Kind, Place, 
 from scrapers.text.values import clocks, number, whole
 
 GAME_TYPES = {1: "preseason", 2: "regular", 3: "playoffs", 5: "playoffs"}
+SHOWPIECE = re.compile(r"all-star|rising stars|(cup|in-season tournament)\W+(championship|final)\b", re.IGNORECASE)
 # College feeds give these rows of their own.
 PLAIN_STATS = {"steal": Stat.STEAL, "block shot": Stat.BLOCK}
 THREE_POINT_FEET, NBA_THREE_POINT_FEET = 23, 24  # from the basket, as the text rounds them

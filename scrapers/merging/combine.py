@@ -52,8 +52,9 @@ def apply_fixtures(games: list[Game], fixtures: list[Fixture]) -> None:
         for fixture in fixtures
     }
     for game in games:
-        if game.game_id in by_id:
-            game.date = by_id[game.game_id].date
+        if own := by_id.get(game.game_id):
+            game.date, game.venue_known = own.date, game.venue_known and not own.neutral
+            game.game_type = "other" if own.game_type == "other" else game.game_type
     twice = doubleheaders(games)
     for game in games:
         if game.game_id not in by_id and not is_league_id(game.game_id) and game.source not in TYPED_SOURCES:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scrapers.formats import college_xml, fiba
 from scrapers.game import MAX_PLAYERS_OF_A_TEAM, Game, Player, Refusal
 from scrapers.merging.box_scores import seconds_by_player
-from scrapers.text.names import could_be, id_source, name_key, parse, same_name
+from scrapers.text.names import could_be, id_source, is_short_for, name_key, parse, same_name
 
 # In a table that someone typed, "J. Smith" and "John Smith" are theirs to merge, not ours.
 TYPED_SOURCES = {"plain table", "stints export"}
@@ -161,6 +161,11 @@ def _join_team_mates(people: list[Person], games: list[Squad], guessed: dict[str
     without_ids = [person for person in _distinct(people) if _stays(person, games)]
     for first, second in combinations(without_ids, 2):
         if _is_nickname(first.name, second.name):
+            _join(first, second)
+    # One source's Nic is another's Nicolas.
+    with_ids = [person for person in _distinct(people) if _has_id(person)]
+    for first, second in combinations(with_ids, 2) if not all(map(_has_league_id, with_ids)) else ():
+        if is_short_for(first.name, second.name):
             _join(first, second)
     # What is left of one bare surname is taken for one player.
     first_with: dict[str, Person] = {}

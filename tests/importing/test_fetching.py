@@ -14,8 +14,11 @@ from lineups.importing.fetching import choose_season, live_feed
 from lineups.season.games import all_games
 from scrapers import network
 from tests import render, simulator
+from tests.reading import season_of
 
-FETCH = ("fetch", "2030-31", "--pause", "0", "--timeout", "1")
+FETCH = ("fetch", "2030-31", "--source", "league", "--pause", "0", "--timeout", "1")
+NO_SUCH_FILE = "<Error><Code>AccessDenied</Code></Error>"
+BLOCK = "<HTML><H1>Access Denied</H1></HTML>"
 
 
 def game_log(games, unfinished):
@@ -47,6 +50,7 @@ def league(monkeypatch):
     status with its Retry-After.
     """
     state = SimpleNamespace(games=simulator.season(5), unfinished=set(), faults={}, requests=[], live=False)
+    state.live_refusal = NO_SUCH_FILE
     over = threading.Event()
 
     def live(path):
@@ -54,7 +58,7 @@ def league(monkeypatch):
         if state.live and "schedule" in path:
             return schedule(state.games, state.unfinished)
         game = next((game for game in state.games if game.game_id in path), None)
-        return render.live_json(game) if state.live and game and "playbyplay" in path else 403
+        return render.live_json(game) if state.live and game and "playbyplay" in path else state.live_refusal
 
     def stats(endpoint, query):
         key = query.get("GameID", ["log" if "log" in endpoint else "schedule"])[0]
@@ -78,7 +82,7 @@ def league(monkeypatch):
                 over.wait(5)
                 return
             reply, wait = reply if isinstance(reply, tuple) else (reply, None)
-            self.send_response(reply if isinstance(reply, int) else 200)
+            self.send_response(403 if reply in (NO_SUCH_FILE, BLOCK) else reply if isinstance(reply, int) else 200)
             if wait:
                 self.send_header("Retry-After", wait)
             self.end_headers()
@@ -231,7 +235,7 @@ def test_the_wnbas_cup_final_comes_from_its_schedule(league, cli):
     league.games[0].game_id, league.games[1].game_id = "1023000001", "1053000001"
     for game in league.games:
         game.rows = [row._replace(clock=row.clock * 5 // 6 if row.period <= 4 else row.clock) for row in game.rows]
-    assert cli("fetch", "2030", "--league", "wnba", "--pause", "0").status == 0
+    assert cli("fetch", "2030", "--source", "league", "--league", "wnba", "--pause", "0").status == 0
     assert library.load("wnba-2030").games.game_id.tolist() == ["1023000001", "1053000001"]
 
 
@@ -276,4 +280,31 @@ def test_the_season_comes_from_the_date_or_the_game():
     assert choose_season("wnba", None, None, date(2027, 6, 1)) == ("wnba", 2027)
     assert choose_season("nba", None, "1022400001", date(2027, 6, 1)) == ("wnba", 2024)
     with pytest.raises(ValueError, match="such as 2026-27"):
-        choose_season("nba", "2025", None, date(2027, 3, 1))
+        choose_season("nba", "2025-27", None, date(2027, 3, 1))
+    assert choose_season("nba", "2025", None, date(2027, 3, 1)) == ("nba", 2024)
+
+
+def test_a_block_a_missing_feed_and_a_dead_network_are_told_apart(league, monkeypatch):
+    with pytest.raises(ValueError, match="may not have begun"):
+        live_feed("0023000001")
+    league.live_refusal = BLOCK
+    with pytest.raises(ValueError, match=r"is blocking this machine.*another network"):
+        live_feed("0023000001")
+    league.live_refusal = "stall"
+    with pytest.raises(ValueError, match=r"no answer came.*Check your network"):
+        live_feed("0023000001", timeout=0.2)
+
+
+def test_games_from_another_source_are_not_asked_for_again(league, cli):
+    library.update("nba-2030-31", lambda _: season_of(*map(render.hoopr_csv, league.games[:3])))
+    assert cli(*FETCH).status == 0
+    assert games_asked(league) == [4, 5]
+    assert stored() == [1, 2, 3, 4, 5]
+    assert not library.load("nba-2030-31").players["name"].duplicated().any()
+
+
+def test_a_game_is_found_by_its_date_and_teams(league):
+    league.live, game, season = True, league.games[2], choose_season("nba", "2031", None, date.today())
+    assert fetching.league_id(season, game.date, [game.home, game.away]) == game.game_id
+    with pytest.raises(ValueError, match="lists no game"):
+        fetching.league_id(season, "2031-07-01", [game.home, game.away])

@@ -73,8 +73,9 @@ def known_fixtures(season: Season) -> dict[str, Fixture]:
             (game[side], float(game[f"{side}_points"])) for side in ("away", "home") if pd.notna(game["home_points"])
         )
         fixtures.append(Fixture(game["game_id"], date, *sides, game["game_type"], True, rules_of(game), points))
-    for game_id, date, away, home in season.schedule.dropna().sort_values("date", kind="stable").to_numpy():
-        game_type = game_type_of(game_id) if is_league_id(game_id) else None
+    to_come = season.schedule.dropna(subset=["away", "home"]).fillna("").sort_values("date", kind="stable")
+    for game_id, date, away, home, listed_as in to_come.to_numpy():
+        game_type = game_type_of(game_id) if is_league_id(game_id) else listed_as or None
         fixtures.append(Fixture(game_id, date, away, home, game_type=game_type))
     return {game.game_id: game for game in fixtures}
 

@@ -15,7 +15,9 @@ from lineups.forecast.one_game.slates import Slate, open_slate
 from lineups.forecast.one_game.under_way import LiveGame
 from lineups.game.clock import period_at
 from lineups.importing import fetching
+from lineups.importing.belonging import Competition
 from lineups.season import Season, labels
+from lineups.season.calendar import league_and_year
 from lineups.season.nights import When
 from lineups.ui import charts, file_box, grids, lists, page, pick, server, text, url
 from lineups.ui.game_night import choices, game_charts, slate_view, story_view
@@ -111,9 +113,12 @@ def _from_file(tonight: Slate, game: Fixture, team: str) -> LiveGame:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             game_id = game.game_id
             if not is_league_id(game_id):
-                game_id = st.text_input("The league's id of the game", placeholder="0022500001", width=220).strip()
-            if st.button("Get the league's live feed", icon=":material/sync:", disabled=not game_id):
+                game_id = st.text_input("The league's id of the game", placeholder="If you know it", width=220).strip()
+            season = Competition(*league_and_year(tonight.season.games, tonight.season.schedule))
+            can_look_up = season.league in ("nba", "wnba") and game.date and game.away and game.home
+            if st.button("Get the league's live feed", icon=":material/sync:", disabled=not (game_id or can_look_up)):
                 try:
+                    game_id = game_id or fetching.league_id(season, str(game.date), (game.away, game.home))
                     files[key] = fetching.live_feed(game_id)
                 except ValueError as error:  # the last feed is still worth showing
                     page.refuse(error)
