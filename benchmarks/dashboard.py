@@ -1,11 +1,10 @@
-"""The dashboard in Chromium: `python -m benchmarks.dashboard [first|changes|slate|outlook|crowd|memory|large]`.
+"""The dashboard in Chromium: `python -m benchmarks.dashboard [first|changes|outlook|crowd|memory|many_teams]`.
 
 The floor is an empty Streamlit page with one selector and one chart of three points, which takes turns with the
 dashboard. A time runs from the click, or the start of loading, to the page's last change, with its charts drawn. Every
-first view is in a new browser profile, with nothing cached. CPU time and peak memory are the server's, read on Linux.
+first view is in a new browser profile, with nothing cached. Peak memory is the server's, read on Linux.
 """
 
-import os
 import re
 import shutil
 import sys
@@ -84,11 +83,6 @@ def peak_megabytes(process):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1000
 
 
-def cpu_seconds(process):
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def report(name, ours, floor):
     print(
         f"{name:56}{median(ours):6.2f} s beside {median(floor):5.2f} s: {median(ours) / median(floor):4.1f}", flush=True
@@ -128,20 +122,6 @@ def changes(browser, folder):
             for kind in ("not shown before", "shown before"):
                 times = [(change_team(visitor, team), change_team(bystander, team)) for team in TEAMS]
                 report(f"Change of team on /{path}, {kind}; the floor", *zip(*times, strict=True))
-
-
-def slate(browser, folder):
-    """Nights of ten games that the server has not seen, in turns with the League page, which it has."""
-    counts = library.load(SEASON).games["date"].value_counts().sort_index()
-    dates = counts.index[counts == 10]
-    with driver.serving(driver.OWN, folder) as (address, _):
-        first_view(browser, address)
-        views = [
-            (first_view(browser, address, "next_game", date=date), first_view(browser, address))
-            for date in dates[len(dates) // 2 :][:3]
-        ]
-    ours, league = map(median, zip(*views, strict=True))
-    print(f"A slate of ten games, first view {ours:.1f} s   League {league:.1f} s   ratio {ours / league:.1f}")
 
 
 def outlook(browser, folder):
@@ -199,24 +179,19 @@ def memory(browser, folder):
         )
 
 
-def large(browser, folder):
-    """The server's CPU time for each page's first view, beside the bundled season's."""
-    write_season(leagues.ten_seasons(), folder / "ten-seasons.season")
+def many_teams(browser, folder):
+    """Each page's first view of a college's worth of teams."""
     write_season(leagues.many_teams(), folder / "360-teams.season")
-    for name in (SEASON, "360-teams", "ten-seasons"):
-        with driver.serving(driver.HOSTED, folder) as (address, process):
-            visitor, times = new_visitor(browser, address), []
-            took(visitor.open("chain_lab"))
-            for path in ("league", "team", "rotations", "lineups", "players", "game", "planner"):
-                before = cpu_seconds(process)
-                took(visitor.open(path, season=name))
-                times.append(f"{path} {cpu_seconds(process) - before:.1f}")
-            print(f"{name}, CPU seconds: {', '.join(times)}; peak {peak_megabytes(process):.0f} MB", flush=True)
-            visitor.page.context.close()
+    with driver.serving(driver.HOSTED, folder) as (address, process):
+        visitor = new_visitor(browser, address)
+        took(visitor.open("chain_lab"))
+        for path in ("league", "team", "rotations", "lineups", "players", "game", "planner"):
+            print(f"360 teams, /{path}: {took(visitor.open(path, season='360-teams')):.1f} s", flush=True)
+        print(f"Peak memory {peak_megabytes(process):.0f} MB")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (first, changes, slate, outlook, crowd, memory, large)}
+    parts = {part.__name__: part for part in (first, changes, outlook, crowd, memory, many_teams)}
     for name in sys.argv[1:] or parts:
         with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
             parts[name](browser, Path(folder))

@@ -15,7 +15,7 @@ SOURCES = {
 FORMS = {
     "matrix": "Upload a CSV file with the states' names as its header and first column. Rows of probabilities sum to "
     "1, and rows of rates to 0.",
-    "visits": "Upload a CSV file with a `state` column, in order. A `sequence` column tells sequences apart, and a "
+    "visits": "Upload a CSV file with a column of states, in order. A `sequence` column tells sequences apart, and a "
     "`duration` column makes time continuous.",
     "sequences": "Upload a CSV file with a header, then a row for each sequence: its name, and its states in order.",
 }
@@ -25,7 +25,7 @@ page.start(
     "Chain lab", "Try the method on any Markov chain: what is the least change that gives the long run you want?"
 )
 with st.sidebar:
-    source = url.select("Start from", "source", SOURCES, format_func=SOURCES.get)
+    source = url.select("Chain from", "source", SOURCES, format_func=SOURCES.get)
     if source == "example":
         key = url.select("Example", "example", cases.examples())
     else:
@@ -36,10 +36,13 @@ elif upload is None:
     page.empty(FORMS[source])
 else:
     with page.refusals():
-        case = cases.uploaded(upload, source)
+        of_states = chain_lab.pick_column(upload, key) if source == "visits" else "state"
+        case, key = cases.uploaded(upload, source, of_states), f"{key} {of_states}"
+# A target and a mask outlast the file that they were given with.
+owner = key if source == "example" else source
 with st.sidebar:
-    target_file, target_id = chain_lab.kept_file("Target (optional)", f"target-{key}", "Columns `state` and `share`.")
-    mask_file, mask_id = chain_lab.kept_file("Mask (optional)", f"mask-{key}", "A matrix with 1 for an allowed jump.")
+    target_file, target_id = chain_lab.kept_file("Target (optional)", f"target-{owner}", "Columns `state` and `share`.")
+    mask_file, mask_id = chain_lab.kept_file("Mask (optional)", f"mask-{owner}", "A matrix with 1 for an allowed jump.")
 with page.refusals():
     case = cases.with_files(case, target_file, mask_file)
 states, continuous = case.chain.states, case.chain.continuous
@@ -52,7 +55,7 @@ with left:
     st.caption("Edit any cell. " + ("The diagonal follows from the rest." if continuous else "Rows are scaled to 1."))
 with right:
     st.subheader("Target", anchor=False)
-    target = chain_lab.edit_target(case, key + target_id)
+    target = chain_lab.edit_target(case, f"{owner if source == 'matrix' else key} {states} {target_id}")
     st.caption("Each state's share of the long run. Shares are scaled to 1.")
 forbidden = chain_lab.edit_forbidden(case, key + mask_id)
 with st.container(horizontal=True, vertical_alignment="bottom"):

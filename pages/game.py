@@ -127,10 +127,7 @@ page.start(
 )
 top = st.container(horizontal=True, vertical_alignment="bottom")
 tonight = night.pick_night(pick.season(needs_games=False), top)
-with st.container(gap="xsmall"):
-    night.edit_report(tonight)
-    chooser = st.expander("Your choices", key="your-choices")
-    games = night.pick_games(tonight)
+chooser, games = night.news_box(tonight)
 with top:
     team = night.pick_team(tonight, games)
     game = tonight.game_of(team, games)

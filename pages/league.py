@@ -1,28 +1,11 @@
 import streamlit as st
 
-from lineups.season import labels
 from lineups.season.games import NO_GAMES, main_team
-from lineups.ui import grids, lists, page, pick, text
+from lineups.ui import grids, page, pick, text
 from lineups.ui.data import current
 from lineups.ui.evaluation import accuracy
 
 TEAMS_NAMED = 8
-
-
-def lead_on() -> None:
-    """The two places where most visitors are going."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        page.link("Next game", "Who plays tonight, and for how long?")
-        if own:
-            page.link("Rotations", "The team's rotations")
-            return
-        names = {code: labels.team_name(season, code) for code in season.teams}
-        codes, ask = sorted(names, key=names.__getitem__), "Go to your team"
-        code = lists.one(
-            ask, codes, names.__getitem__, index=None, placeholder=ask, label_visibility="collapsed", width=260
-        )
-        if code:
-            page.go("Team", team=code)
 
 
 def show_teams() -> None:
@@ -35,9 +18,14 @@ def show_teams() -> None:
         page.go("Team", team=clicked["team"])
 
 
-page.start("League", "Who will be on court, and for how long? This page tests that forecast on games already played.")
+page.start("League")
 season = pick.season(needs_games=False)
-current.offer(season)
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    page.link("Next game", "Tonight's games")
+    page.link("Lineups", "A team's lineups")
+    page.link("Your data", "Upload your own games")
+    offered = st.container(width="content")
+current.offer(season, offered)
 if season.games.empty:
     page.empty(text.sentence(NO_GAMES))
 split = accuracy.pick_split(season)
@@ -50,17 +38,18 @@ if own and own in played:  # its opponents are here only for a game or two
 else:
     own = None
 untested = played.index[played <= split.train_games]
-headline = st.container()
-lead_on()
+lead = st.container()
 view, split = accuracy.pick_view(split, "Later games" if len(untested) < len(played) else None)
 asked = accuracy.ask(season, prior, split, own)
-with headline, page.refusals():
-    verdict = accuracy.verdict(asked, view)
-games = text.count(split.train_games, "game")
-learnt = f"the first {games} of {pick.team_title(season, own)}" if own else f"each team's first {games}"
-tested = "those same games" if split.on_training else "the later games"
-where = "your upload" if pick.is_upload() else text.markdown(pick.season_title())
-headline.markdown(f"Given {learnt} in **{where}**, the forecast of {tested} {verdict}")
+with lead:
+    with page.refusals():
+        verdict = accuracy.verdict(asked, view)
+    games = text.count(split.train_games, "game")
+    learnt = f"the first {games} of {pick.team_title(season, own)}" if own else f"each team's first {games}"
+    tested = "those same games" if split.on_training else "the later games"
+    where = "your upload" if pick.is_upload() else text.markdown(pick.season_title())
+    st.markdown(f"Given {learnt} in **{where}**, the forecast of {tested} {verdict}")
+    accuracy.show_scatters(asked, view)
 
 if len(untested) == len(played):
     st.info("No games are left to test on, so this shows how the models fit the games that they learnt from.")
@@ -72,7 +61,6 @@ elif len(untested):
     st.info(f"Left out, for want of a later game: {left_out}{more}.")
 
 accuracy.show_errors(asked, view)
-accuracy.show_scatters(asked, view)
 grids.download(accuracy.compared(asked, view), "compared", f"{name} {view}", f"The predictions for all {view} (CSV)")
 if not own:
     show_teams()

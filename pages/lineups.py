@@ -22,6 +22,7 @@ LEAGUE_VIEWS = {
     "league": page.View("League's groups", lineup_views.groups),
     "teams": page.View("League's teams", lineup_views.teams),
 }
+WITH_RATINGS = ("units", "best", "on_off", "league")
 
 
 @memoize(64)
@@ -57,7 +58,7 @@ views = TEAM_VIEWS | LEAGUE_VIEWS if len(season.teams) > 1 and not main_team(sea
 view = url.switch("Show", "lineups", views, format_func=lambda key: views[key].title, label_visibility="collapsed")
 team = pick.team(season) if view in TEAM_VIEWS else None
 keep = filters.pick_filter(season, team)
-_, prior = pick.prior(season)
+prior = pick.prior(season)[1] if view in WITH_RATINGS else None
 if team:
     describe_team(season, team, keep)
 else:

@@ -37,10 +37,7 @@ page.start("Next game", "A night's games: given who is out, what will each playe
 top = st.container(horizontal=True, vertical_alignment="bottom")
 tonight = night.pick_night(pick.season(needs_games=False), top)
 summary = st.container()
-with st.container(gap="xsmall"):
-    night.edit_report(tonight)
-    chooser = st.expander("Your choices", key="your-choices")
-    games = night.pick_games(tonight)
+chooser, games = night.news_box(tonight)
 with chooser:
     team = night.pick_team(tonight, games)
     night.edit_choices(tonight, games, team)
@@ -78,7 +75,7 @@ for game in games:
     with suppress(ValueError):  # it is told of below
         tonight.forecast(game).matchup.begin()
 for done, game in enumerate(games):
-    waiting.progress(done / len(games), f"Playing {text.markdown(game.name)} many times…")
+    waiting.progress(done / len(games), f"Playing {text.markdown(game.title(tonight.season))} many times…")
     try:
         forecast = tonight.forecast(game)
         table(forecast, "box")
@@ -86,7 +83,10 @@ for done, game in enumerate(games):
         if view == "games":
             show_game(forecast)
     except ValueError as error:
-        st.error(text.markdown(f"{game.name} is left out: {text.sentence(str(error))}"), icon=":material/error:")
+        st.error(
+            text.markdown(f"{game.title(tonight.season)} is left out: {text.sentence(str(error))}"),
+            icon=":material/error:",
+        )
 waiting.empty()
 if not forecasts:
     st.stop()

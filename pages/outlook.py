@@ -5,6 +5,7 @@ import streamlit as st
 
 from lineups import forecast
 from lineups.cache import memoize
+from lineups.forecast.ahead.standings import NoOutlook
 from lineups.season import labels
 from lineups.season.games import all_games
 from lineups.season.nights import date_range, opening_night
@@ -58,7 +59,10 @@ teams = labels.team_names(season)
 with page.refusals():
     with st.container(horizontal=True, vertical_alignment="bottom"):
         day, news = pick_date(), pick_requests()
-    table, minutes = outlook(season, day, news=news, prior=prior)
+    try:
+        table, minutes = outlook(season, day, news=news, prior=prior)
+    except NoOutlook as lack:
+        page.empty(text.sentence(str(lack)))
 
 name, best = f"{pick.season_name()} outlook", table.iloc[0]
 if len(minutes):

@@ -12,10 +12,12 @@ HABITS_SHOWN = 6
 
 page.start("Planner", "A game sheet for a close game, with the minutes and the rules that you ask for.")
 season = pick.season(needs_games=False)
-team_place = st.sidebar.container()
-tonight = night.pick_night(season, st.sidebar)
+team_place, night_place = st.sidebar.container(), st.sidebar.container()
+tonight = night.pick_night(season, night_place)
 team = pick.team(season, tonight.league.teams, team_place)
-opponent, window = planning.pick_opponent(tonight, team), planning.pick_window(season)
+with night_place:
+    opponent = planning.pick_opponent(tonight, team)
+window = planning.pick_window(season)
 
 against = f" against {pick.team_title(season, opponent)}" if opponent else ""
 st.markdown(f"**{pick.team_title(season, team)}**{against}, {tonight.when.date or 'next game'}.")

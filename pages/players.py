@@ -44,7 +44,7 @@ def show_league(table: pd.DataFrame) -> None:
     if team != EVERYONE:
         st.caption("Games and minutes are those for this team. A rating is from the player's games for any team.")
     elif not own:
-        st.caption("Each player is shown with his latest team, and with his games and minutes for all of them.")
+        st.caption("Players are shown with their latest team, and with their games and minutes for all of them.")
 
 
 page.start("Players", "Who is good, at which end of the court, and how sure can you be?")
@@ -62,7 +62,7 @@ with page.refusals():
         table = player_view.rated(season, until, prior)
     except ratings.CannotRate as error:
         advice = " Choose a player to see minutes and partners." if player == EVERYONE else ""
-        st.info(f"There are no ratings: {text.markdown(error)}.{advice}")
+        st.info(f"There are no ratings: {text.markdown(text.with_team_names(str(error)))}.{advice}")
     else:
         st.caption(text.markdown(table.attrs["basis"].format(prior=pick.season_title(prior_name))))
 

@@ -62,7 +62,6 @@ else:
 
 legend = "Minutes a game, counting games missed."
 if scored:
-    accuracy.show_errors(asked, view)
     legend += " An error is predicted less actual."
 else:  # no cards say what the models are
     legend += "".join(f" **{model.capitalize()}.** {accuracy.GLOSSES.get(model, '')}" for model in accuracy.SHOWN[view])
@@ -71,6 +70,8 @@ if chart:
     charts.show(chart, "players", "Each player's predicted and actual minutes a game")
 elif scored:
     accuracy.show_scatters(asked, view)
+if scored:
+    accuracy.show_errors(asked, view)
 st.subheader(view.capitalize(), anchor=False)
 st.caption(legend)
 grids.show(table, "compared", f"{name} {view}", hide=accuracy.hidden(table, view))

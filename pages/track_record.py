@@ -50,7 +50,7 @@ def each_team(compute: Callable[[Season, str, File | None, Season | None], T]) -
         return [compute(season, team, file, prior)]
     bar, records = st.empty(), []
     for done, each in enumerate(teams):
-        bar.progress(done / len(teams), f"Team {done + 1} of {len(teams)}. A league takes a few minutes, once.")
+        bar.progress(done / len(teams), f"Team {done + 1} of {len(teams)}. A league takes a minute or two, once.")
         records.append(compute(season, each, file, prior))
     bar.empty()
     return records
@@ -183,7 +183,7 @@ def show_chances() -> None:
         )
         st.caption(
             "Chances that are right lie on the diagonal. Each player's line is the half-minute nearest to the mean of "
-            "his last five games. A point with few forecasts strays by luck."
+            "the last five games. A point with few forecasts strays by luck."
         )
     with right:
         grids.show(table, "record-calibration", f"{name} calibration", height=420)
@@ -202,7 +202,7 @@ season = pick.season()
 teams = sorted(team_games(season, playoffs=True)["team"].unique())
 team = pick.team(season, teams)
 _, prior = pick.prior(season)
-with st.sidebar:
+with page.more_settings():
     file = file_box.hold(
         "Who could play (optional)",
         f"available {pick.season_name()}",

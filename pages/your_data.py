@@ -139,3 +139,4 @@ except ValueError as error:
         saving.offer_removing_season(chosen)
 else:
     show_season(chosen, shown)
+saving.remind()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 MAX_PERIODS = 20
@@ -220,6 +220,15 @@ class Game:
     whole_minutes: bool = False  # whether the feed's clock has no seconds
     unfinished: bool = False
     origin: object = None  # one object for all the games of one file, or of one stored season
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Columns pass between processes several times as fast as named tuples."""
+        return vars(self) | {name: list(zip(*vars(self)[name], strict=True)) for name in ("plays", "credits")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, kind in (("plays", Play), ("credits", Credit)):
+            state[name] = list(map(partial(tuple.__new__, kind), zip(*state[name], strict=True)))
+        vars(self).update(state)
 
     @property
     def recorded(self) -> set[str]:

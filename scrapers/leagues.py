@@ -16,6 +16,19 @@ from scrapers.game import (
 )
 from scrapers.teams import is_member
 
+TITLES = {
+    "nba": "NBA",
+    "wnba": "WNBA",
+    "g-league": "G League",
+    "summer": "Summer League",
+    "college": "College",
+    "college-men": "Men's college",
+    "college-women": "Women's college",
+    "euroleague": "Euroleague",
+    "eurocup": "EuroCup",
+    "fiba": "FIBA",
+    "nbl": "NBL",
+}
 FOUL_LIMITS = {"nba": 6, "wnba": 6, "g-league": 6, "summer": 10}
 USUAL_FOUL_LIMIT = 5
 # ESPN's tables of plays list these as regular games. Only its schedule has a sign of them.

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from scrapers.court import reconstruct
 from scrapers.files import File, Progress, Source, walk
@@ -14,6 +15,7 @@ from scrapers.game import Box, Fixture, Found, Game, Move, Note, Part, Refusal, 
 from scrapers.leagues import is_showpiece
 from scrapers.recognise import read_file
 from scrapers.trust import check_evidence, has_whole_minutes
+from scrapers.workers import OBJECTS_BETWEEN_COLLECTIONS, each_result
 
 USUAL_THRESHOLDS = gc.get_threshold()
 
@@ -32,8 +34,7 @@ class Reading:
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """A season is millions of small objects, and looking for cycles after every 700 takes a fifth of the time."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
@@ -55,10 +56,7 @@ def read(
     for name, origin, found in _everything(sources, Context(lengths or Lengths(), day_first), progress):
         if isinstance(found, Game):
             found.file, found.origin = name, origin
-            try:
-                reading.games.append(_finished(found))
-            except Refusal as refusal:
-                reading.refused.append(Refused(f"{name}, game {found.game_id}", str(refusal)))
+            reading.games.append(found)
         elif isinstance(found, Box):
             reading.boxes.append(found)
         elif isinstance(found, Fixture):
@@ -111,22 +109,31 @@ def read_unfinished(source: Source, lengths: Lengths | None = None, day_first: b
 def _everything(sources: Iterable[Source], context: Context, progress: Progress) -> Iterator[tuple[str, object, Found]]:
     """What each file holds, with the file's name and an object that stands for it. Games in parts come last, whole."""
     parts: dict[str, list[tuple[str, Part]]] = {}
-    for file in walk(sources, progress):
-        if isinstance(file, Refused):
-            yield "", None, file
-            continue
+    for name, contents in each_result(partial(_named_contents, context), walk(sources, progress), _size):
         origin = object()
-        for found in _contents(file, context._replace(path=f"{file.folder}/{file.name}")):
+        for found in contents:
             if isinstance(found, Part):
-                parts.setdefault(found.game_id, []).append((file.name, found))
+                parts.setdefault(found.game_id, []).append((name, found))
             else:
-                yield file.name, origin, found
+                yield name, origin, found
     for game_id, named in parts.items():
         name, last = named[-1]
         try:
-            yield name, object(), last.whole(game_id, [row for _, part in named for row in part.rows])
+            game = last.whole(game_id, [row for _, part in named for row in part.rows])
         except Refusal as refusal:
             yield name, None, Refused(f"game {game_id}", str(refusal))
+        else:
+            yield name, object(), _checked(game, context)
+
+
+def _size(file: File | Refused) -> int:
+    return len(file.data) if isinstance(file, File) else 0
+
+
+def _named_contents(context: Context, file: File | Refused) -> tuple[str, list[Found]]:
+    if isinstance(file, Refused):
+        return "", [file]
+    return file.name, list(_contents(file, context._replace(path=f"{file.folder}/{file.name}")))
 
 
 def _contents(file: File, context: Context) -> Iterator[Found]:
@@ -136,11 +143,18 @@ def _contents(file: File, context: Context) -> Iterator[Found]:
             empty = empty and isinstance(found, Note)
             if found == plain_rows.LEFT_OUT:
                 cause = f"{plain_rows.LEFT_OUT.text}, and it has no other; type your own games in its place"
-            yield found
+            yield _checked(found, context) if isinstance(found, Game) else found
         if empty:
             raise Refusal(cause)
     except Refusal as refusal:
         yield Refused("", str(refusal))
+
+
+def _checked(game: Game, context: Context) -> Game | Refused:
+    try:
+        return game if context.unfinished else _finished(game)
+    except Refusal as refusal:
+        return Refused(f"game {game.game_id}", str(refusal))
 
 
 def _finished(game: Game) -> Game:

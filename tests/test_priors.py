@@ -4,7 +4,7 @@ import pytest
 
 from lineups import library
 from lineups.importing.adding import without_games
-from lineups.library.priors import prior_name
+from lineups.library.priors import earlier_seasons, prior_name
 
 
 def test_a_few_games_of_last_year_do_not_displace_it_but_a_second_copy_does():
@@ -29,3 +29,8 @@ def test_one_teams_games_are_never_the_leagues_prior(count, for_denver, monkeypa
     assert prior_name(replace(last, games=games)) is None
     assert prior_name(replace(last, games=games[:15])) is None
     assert prior_name(replace(last, games=of_denver(games))) == for_denver
+
+
+def test_only_earlier_seasons_of_the_same_league_can_be_started_from():
+    assert sorted(earlier_seasons(library.load("nba-2024-25"))) == ["nba-2014-15", "nba-2015-16"]
+    assert earlier_seasons(library.load("nba-2014-15")) == earlier_seasons(library.load("wnba-2024")) == []

@@ -68,21 +68,26 @@ class TypedRequests:
     def read(self, slate: "Slate", team: str | None, opponent: str | None = None) -> "Requests":
         """The requests, which may name players of `opponent` too. Whoever is signed or moved is told of."""
         from lineups.season import find_team
+        from lineups.season.finding import NoSuchPlayer
         from lineups.team import read_news
 
-        news = read_news(
-            slate.season,
-            team,
-            without=self.without or (),
-            with_=self.with_ or (),
-            moves=self.move or (),
-            starters=self.starter or (),
-            minutes=self.minutes or (),
-            chances=self.chance or (),
-            opponent=self.opponent or opponent,
-            margin=self.margin,
-            prior=slate.league.prior,
-        )
+        try:
+            news = read_news(
+                slate.season,
+                team,
+                without=self.without or (),
+                with_=self.with_ or (),
+                moves=self.move or (),
+                starters=self.starter or (),
+                minutes=self.minutes or (),
+                chances=self.chance or (),
+                opponent=self.opponent or opponent,
+                margin=self.margin,
+                prior=slate.league.prior,
+            )
+        except NoSuchPlayer as missing:
+            advice = 'Check the spelling, or name a new signing with --with "NAME" --minutes "NAME=12"'
+            raise ValueError(f"{missing}. {advice}") from missing
         if new := [name for key, name in news.signings.items() if key in news.named_in and not slate.team_of(key)]:
             typer.echo(f"Taken as new to this season: {', '.join(new)}.")
         team = team and find_team(slate.season, team)

@@ -226,7 +226,9 @@ def _slip_hints(name: str, season: "Season") -> list[str]:
 
 
 def _say_refused(refused: Iterable[tuple[str, str]]) -> None:
-    say(*(f"Refused {name}: {cause}." for name, cause in refused), err=True)
+    from lineups.importing.belonging import KEEP_APART
+
+    say(*(f"Refused {name}: {cause}{' with --mix' * cause.endswith(KEEP_APART)}." for name, cause in refused), err=True)
 
 
 def say(*lines: str, err: bool = False) -> None:

@@ -96,6 +96,8 @@ def forecast(
             rows = table_of(ahead.predict(each, by, line, news.opponent), by, known, scale)
             parts.append(rows.assign(model=each.name, team=ahead.team, games=ahead.games))
     table = named({**news.signings, **ahead.slate.league.names}, parts, ["model", *["game_id"] * (by == "box"), "team"])
+    if by == "player":
+        table["predicted_minutes_a_game"] = table["predicted_seconds"] / table["games"] / 60
     return table.drop(columns="model") if isinstance(model, str) else table
 
 

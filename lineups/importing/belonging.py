@@ -9,8 +9,10 @@ from typing import NamedTuple
 from lineups.importing.report import title
 from lineups.season.calendar import SUMMER_LEAGUES, year_of
 from scrapers.game import Fixture, Game, Refused, is_league_id, league_of
+from scrapers.leagues import TITLES
 
 TYPED = "other"
+KEEP_APART = "Give it a season of its own, or let leagues and years mix"
 # FIBA's files come from leagues of every calendar, so there a season is the games within this many days of its middle.
 ANY_CALENDAR, DAYS_FROM_THE_MIDDLE = "fiba", 210
 
@@ -24,7 +26,8 @@ class Competition(NamedTuple):
     def __str__(self) -> str:
         if self.league == TYPED:
             return "typed records"
-        return f"{self.league.upper()} {season_label(self.league, self.year)}" if self.year else self.league.upper()
+        league = TITLES.get(self.league, self.league)
+        return f"{league} {season_label(self.league, self.year)}" if self.year else league
 
     def admits(self, other: "Competition") -> bool:
         return self.league == other.league and (self.year == other.year or None in (self.year, other.year))
@@ -82,8 +85,7 @@ def belonging(held: list[Game], new: list[Game], scheduled: Sequence[Fixture] = 
         elif middle and game.date and abs((date.fromisoformat(game.date) - middle).days) > DAYS_FROM_THE_MIDDLE:
             cause = f"it is from another year than the season's games, which lie around {middle}"
         if cause and (game.game_id, theirs) not in let_in:
-            advice = "Give it a season of its own, or mix leagues and years on purpose (--mix)"
-            refused.append(Refused(f"{game.file}, game {title(game)}", f"{cause}. {advice}"))
+            refused.append(Refused(f"{game.file}, game {title(game)}", f"{cause}. {KEEP_APART}"))
         else:
             fitting.append(game)
     return fitting, refused

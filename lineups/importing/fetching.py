@@ -16,6 +16,7 @@ from lineups.importing.tabulate import outlines
 from lineups.season.calendar import SUMMER_LEAGUES
 from scrapers.files import File, Progress
 from scrapers.game import Fixture, Game, Refused, is_league_id, league_of
+from scrapers.leagues import TITLES
 from scrapers.merging.combine import apply_fixtures
 from scrapers.network import LEAGUE_IDS, SEASON_TYPES, Blocked, Missing, Service, Unavailable, when_to_retry
 from scrapers.reading import Reading, read
@@ -56,17 +57,17 @@ def choose_season(league: str, season: str | None, game_id: str | None, today: d
             season = season_label(league, int(season) - (league not in SUMMER_LEAGUES))
         if season and not (re.match(r"\d{4}", season) and season == season_label(league, int(season[:4]))):
             raise ValueError(
-                f"{season!r} is not a season of the {league.upper()}, such as {season_label(league, year)}"
+                f"{season!r} is not a season of {TITLES[league]} games, such as {season_label(league, year)}"
             )
         year = int(season[:4]) if season else year
     if year is None or year < FIRST_YEAR[league]:
-        raise ValueError(f"the {league.upper()}'s play-by-play begins in {season_label(league, FIRST_YEAR[league])}")
+        raise ValueError(f"{TITLES[league]} play-by-play begins in {season_label(league, FIRST_YEAR[league])}")
     return Competition(league, year)
 
 
 def season_name(season: Competition) -> str:
     """Its usual name in the library, such as nba-2025-26."""
-    return str(season).lower().replace(" ", "-")
+    return f"{season.league}-{season_label(season.league, season.year or 0)}"
 
 
 def games_held(name: str, season: Competition, mix: bool) -> dict[str, Game]:

@@ -13,6 +13,7 @@ from lineups.season import Season
 from lineups.season.calendar import UNKNOWN_YEAR, date_after_all, days_later, league_and_year
 from lineups.season.finding import same_players, team_among
 from scrapers.game import TRANSACTIONS, Game, Move, MoveSource
+from scrapers.leagues import TITLES
 from scrapers.teams import league_of_teams, league_team, team_key
 
 ROSTERS = (MoveSource.ROSTER, MoveSource.UNDATED_ROSTER)
@@ -109,7 +110,7 @@ def _with_teams(season: Season, held: list[Move], moves: list[Move]) -> tuple[li
     fitting, foreign, unknown = [], Counter[str](), Counter[str]()
     for move in moves:
         if move.league and not league.startswith(move.league) and (league != "other" or move.source in TRANSACTIONS):
-            foreign[move.league.upper()] += 1
+            foreign[TITLES.get(move.league, move.league)] += 1
         elif team := code(move.team, move.source not in ROSTERS):
             fitting.append(recoded(move, team))
         else:

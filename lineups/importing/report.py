@@ -96,7 +96,7 @@ def date_notes(redated: dict[str, Game], old_dates: dict[str, str | None]) -> li
 def lookalike_notes(lookalikes: list[tuple[Game, Game]]) -> list[str]:
     return [
         f"Game “{later.game_id}” is kept beside “{earlier.game_id}”, which looks like it. If they are one game, remove "
-        "the older under Your data or with lineups remove --game."
+        "the older one."
         for earlier, later in lookalikes[:LOOKALIKES_NAMED]
     ]
 

@@ -52,8 +52,8 @@ def examples() -> dict[str, Case]:
     }
 
 
-def uploaded(file: File, form: str) -> Case:
-    """A file's case. `form` is "matrix", "visits" (one a row) or "sequences" (one a row)."""
+def uploaded(file: File, form: str, column: str = "state") -> Case:
+    """A file's case. `form` is "matrix", "visits" (one a row, in `column`) or "sequences" (one a row)."""
     if len(file.data) > MAX_BYTES:
         raise ValueError(
             f"The lab takes files of up to {MAX_BYTES // 10**6} MB. The command `lineups chain` takes more."
@@ -63,7 +63,7 @@ def uploaded(file: File, form: str) -> Case:
         size = len(chain.states)
         case = Case(chain, markov.equilibrium(chain) if markov.is_irreducible(chain) else np.full(size, 1 / size))
     else:
-        runs = chain_files.read_sequences(file) if form == "visits" else chain_files.read_wide_sequences(file)
+        runs = chain_files.read_sequences(file, column) if form == "visits" else chain_files.read_wide_sequences(file)
         case = Case(markov.fit(*runs), markov.observed_shares(*runs), "The target begins as the observed shares.")
     if len(case.chain.states) > MAX_STATES:
         raise ValueError(

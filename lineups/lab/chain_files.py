@@ -89,6 +89,15 @@ def read_sequences(file: File, column: str = "state", by: str = "sequence") -> S
         return Sequences(states, [times[run].tolist() for run in rows.values()])
 
 
+def state_columns(file: File) -> list[str]:
+    """The columns of a file of visits that might hold its states. If one is headed so, it is that one."""
+    with _text(file) as text:
+        if sheets.find_table(text, lambda cells: "state" in map(key, cells)):
+            return ["state"]
+        found = sheets.headed_rows(text, lambda header, row: len(header) >= len(row))
+        return [name for name in dict.fromkeys(found[0]) if name] if found else ["state"]
+
+
 def _with_sequence_column(table: Table, column: str) -> tuple[Table, str]:
     """The first column that is headed like an id of people or runs, and whose values repeat."""
     rows = list(table.rows)

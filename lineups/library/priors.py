@@ -49,17 +49,39 @@ def prior_name(season: Season, prior: str | Usual | None = USUAL) -> str | None:
     return None if prior is None or prior.casefold() == NONE else prior
 
 
+def earlier_seasons(season: Season) -> list[str]:
+    """The names of the library's seasons of the same league that have games, and that came before this one."""
+    return list(_earlier(season, library.version()))
+
+
+@memoize(1)
+def _earlier(season: Season, library_version: object) -> dict[str, pd.DataFrame]:
+    """Each one's games. Where the dates are not known, it is enough that a season is another."""
+    league, year = league_and_year(season.games, season.schedule, season.rosters)
+    opening, found = min(season.games["date"].dropna(), default=None), {}
+    for name, path in library.season_files().items():
+        with suppress(UnreadableSeason):  # it is reported where it is opened
+            other = read_games(path)
+            their_league, their_year = league_and_year(other, empty_table("schedule"))
+            closing = max(other["date"].dropna(), default=None)
+            is_before = (
+                closing < opening if opening and closing else not other["game_id"].equals(season.games["game_id"])
+            )
+            if len(other) and their_league == league and (their_year < year or (their_year == year and is_before)):
+                found[name] = other
+    return found
+
+
 @memoize(1)
 def _year_before(season: Season, library_version: object) -> str | None:
     league, year = league_and_year(season.games, season.schedule, season.rosters)
     if league == "other" or year == UNKNOWN_YEAR:
         return None
-    sizes = {}
-    for name, path in library.season_files().items():
-        with suppress(UnreadableSeason):  # it is reported where it is opened
-            other = read_games(path)
-            if league_and_year(other, empty_table("schedule")) == (league, year - 1) and _covers(other, season):
-                sizes[name] = len(other)
+    sizes = {
+        name: len(games)
+        for name, games in _earlier(season, library_version).items()
+        if league_and_year(games, empty_table("schedule"))[1] == year - 1 and _covers(games, season)
+    }
     found = [name for name, size in sizes.items() if 2 * size > max(sizes.values())]
     return found[0] if len(found) == 1 else None
 

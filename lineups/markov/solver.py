@@ -15,7 +15,8 @@ NOISE = 1e-8
 # Column generation pays where it can leave out more than this many variables, and this share of them all.
 MAX_SOLVED_AT_ONCE, MIN_SHARE_LEFT_OUT = 100_000, 2 / 3
 NEW_VARIABLES_A_ROW = 5
-INFEASIBLE = 2  # SciPy's status
+MOST_SECONDS = 300
+OPTIONS: Any = {"presolve": False, "time_limit": MOST_SECONDS}
 
 
 class SolverError(ValueError):
@@ -38,9 +39,9 @@ def minimise(
         costs,
         constraints=LinearConstraint(rows, low, high),  # type: ignore[arg-type]
         bounds=Bounds(lower, upper),
-        options={"presolve": False},
+        options=OPTIONS,
     )
-    return np.asarray(result.x) if _is_feasible(result) else None
+    return np.asarray(result.x) if is_feasible(result) else None
 
 
 def _by_column_generation(
@@ -57,7 +58,7 @@ def _by_column_generation(
         chosen[random.permutation(helpful)[: NEW_VARIABLES_A_ROW * size]] = True
         columns = rows[:, np.flatnonzero(chosen)]
         result = _with_duals(costs[chosen], columns, sums, bounds[chosen])
-        feasible = _is_feasible(result)
+        feasible = is_feasible(result)
         if feasible:
             reduced_costs = costs - rows.T @ result.eqlin.marginals
         else:
@@ -79,7 +80,7 @@ def _duals_of_shortfall(rows: sparse.csc_array, sums: Floats, bounds: Floats) ->
     with_misses = sparse.hstack([rows, identity, -identity], format="csc")
     # With nearly every cost 0, the simplex method can stall.
     result = _with_duals(costs, with_misses, sums, np.vstack([bounds, _ranges(0, np.inf, 2 * size)]), "highs-ipm")
-    if not _is_feasible(result):
+    if not is_feasible(result):
         raise SolverError(f"The solver failed: {result.message}")
     return np.asarray(result.eqlin.marginals)
 
@@ -95,14 +96,16 @@ def _with_duals(costs: Floats, rows: sparse.csc_array, sums: Floats, bounds: Flo
         b_eq=zeros,
         bounds=np.vstack([bounds, sums]),
         method=method,
-        options={"presolve": False},
+        options=OPTIONS,
     )
 
 
-def _is_feasible(result: Any) -> bool:
-    if result.status not in (0, INFEASIBLE):
+def is_feasible(result: Any) -> bool:
+    """Whether SciPy's result is a solution, or else a proof that there is none. Anything else is a `SolverError`."""
+    # SciPy gives a faulty model the status of an infeasible one, so only the message tells them apart.
+    if result.status and not result.message.startswith("The problem is infeasible"):
         raise SolverError(f"The solver failed: {result.message}")
-    return bool(result.status == 0)
+    return not result.status
 
 
 def _ranges(low: ArrayLike, high: ArrayLike, size: int) -> Floats:

@@ -10,10 +10,10 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from lineups.arrays import Floats, Indices
+from lineups.markov.solver import is_feasible
 
-# The search ends this near the best answer, or after so many nodes. A limit of time would not repeat.
-GAP, MOST_NODES = 1e-3, 20_000
-INFEASIBLE = 2  # HiGHS's status, as SciPy numbers it
+# The search ends this near the best answer, or after so many nodes, which unlike the limit of time would repeat.
+GAP, MOST_NODES, MOST_SECONDS = 1e-3, 20_000, 30
 
 
 class Rows(NamedTuple):
@@ -78,8 +78,8 @@ class Program:
             constraints=LinearConstraint(sparse.hstack([matrix, priced, -priced], format="csc"), least, most),
             integrality=np.array(self.whole + [False] * misses, dtype=int),
             bounds=Bounds(0, self.limits + [np.inf] * misses),
-            options={"mip_rel_gap": GAP, "node_limit": MOST_NODES},
+            options={"mip_rel_gap": GAP, "node_limit": MOST_NODES, "time_limit": MOST_SECONDS},
         )
-        if found.x is None and not (found.status == INFEASIBLE and "infeasible" in found.message):
-            raise ValueError(f"the solver could not tell whether these requests can hold: {found.message}")
-        return None if found.x is None else np.asarray(found.x[: len(self.costs)])
+        if found.x is None and not is_feasible(found):  # at a limit, the best answer so far serves
+            return None
+        return np.asarray(found.x)[: len(self.costs)]

@@ -30,8 +30,8 @@ COUNTS = {
 # What each kind of event (a row) adds to each column of a box score.
 WORTH = pd.DataFrame(COUNTS).fillna(0).astype(int)
 NO_EVENTS = (
-    "Shots, rebounds and fouls come only from play-by-play, not from a table of fives. For play-by-play that version "
-    "0.1.0 stored, import its files again."
+    "Shots, rebounds and fouls come only from play-by-play, not from a table of fives. If an earlier version "
+    "stored these games, import their files again."
 )
 
 

@@ -122,7 +122,7 @@ def _check(choice: Choice, later: list[Choice], names: Mapping[str, str]) -> Non
         raise ValueError("a later choice replaces it")
     for other in his:
         if other.team != choice.team and _requests([other]).named_in and choice.kind != "named":
-            raise ValueError(f"he plays for {other.team} that night")
+            raise ValueError(f"by your choice, the player plays for {other.team} that night")
     check(_requests([choice, *own]), names)
 
 

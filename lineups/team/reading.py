@@ -163,11 +163,7 @@ class _Finder:
         for key, signed in self.signings.items():
             if tidy(name) == signed:
                 return key
-        try:
-            key = self.rosters.find(name, self.teams)
-        except NoSuchPlayer as missing:
-            advice = f'Check the spelling, or name a new signing with --with "{name}" --minutes "{name}=12"'
-            raise NoSuchPlayer(f"{missing}. {advice}") from missing
+        key = self.rosters.find(name, self.teams)
         if key not in self.season.names:
             self.signings[key] = self.rosters.names[key]
         return key

@@ -46,6 +46,12 @@ def show(chart: go.Figure, key: str, alt: str | None = None, **more: Any) -> Any
     return st.plotly_chart(chart, key=key, alt=alt, config=CONFIG | picture, **more)
 
 
+def clicked(chart: go.Figure, key: str, alt: str) -> dict[str, Any] | None:
+    """Draw a chart as `show` does, and return the point that the visitor has clicked, if any."""
+    points = show(chart, key, alt, on_select="rerun", selection_mode="points")["selection"]["points"]
+    return points[0] if points else None
+
+
 def row_layout(rows: Iterable[str], xaxis: Mapping[str, Any], top: int, bottom: int) -> dict[str, Any]:
     """The layout of a chart with a row for each name, from the top down.
 

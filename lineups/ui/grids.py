@@ -12,7 +12,7 @@ import streamlit as st
 from lineups import export
 from lineups.tables import printing
 from lineups.tables.columns import TABLES, Column, rounded
-from lineups.ui import downloads, url
+from lineups.ui import downloads, url, window
 from lineups.ui.text import markdown
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -67,7 +67,9 @@ def show(
         cells[ranked] = percentiles
         columns |= {column: Column(columns[column].label, "count") for column in ranked}
     shades = percentiles.astype(float).map(_shade)
-    config, key = {column: _config(about) for column, about in columns.items()}, f"table-{name}"
+    config = {column: _config(about) for column, about in columns.items()}
+    # A grid keeps its columns' widths for as long as it keeps its key.
+    key = f"table-{name} {' '.join(columns)} {window.is_narrow()}"
     row_height = _pin_first(cells, config)
     grid = st.dataframe(
         cells.style.apply(lambda _: shades, axis=None, subset=shades.columns) if ranked else cells,
@@ -154,7 +156,7 @@ def _pin_first(cells: pd.DataFrame, config: dict[str, Any]) -> int | None:
         return None
     first["pinned"] = True
     letters = cells[name].fillna("").str.len().max()
-    if letters > PHONE_LETTERS and "Mobi" in st.context.headers.get("User-Agent", ""):
+    if letters > PHONE_LETTERS and window.is_narrow():
         first["width"] = PHONE_PIXELS
         return int(min(max(3, letters // 20 + 1), 5) * LINE_PIXELS)  # Streamlit wraps no row lower than three lines
     if letters > PHONE_LETTERS:  # told its width, Streamlit unpins a column that would fill a narrow window

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from typing import NamedTuple, NoReturn
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import Page
 
 from lineups.library import APP_FOLDER
-from lineups.ui import downloads, text, url
+from lineups.ui import downloads, text, url, window
 
 SECTIONS = {
     "": ["League", "Team"],
@@ -17,10 +18,9 @@ SECTIONS = {
     "Data and tools": ["Your data", "Chain lab"],
 }
 HOME = "League"
-# The tables' own export is hidden, since it would write a name such as "=1+1" as a formula. Each is in our menu.
+# Streamlit has no settings for these. A browser test checks that it still has the elements that they name.
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 4rem clamp(1rem, 3vw, 4rem)}
-[data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
 table.plain {width: 100%; border-collapse: collapse; font-size: 0.92rem; font-variant-numeric: tabular-nums}
 table.plain th {font-weight: 400; opacity: 0.65}
 table.plain :is(th, td) {text-align: left; padding: 0.12rem 0.6rem 0.12rem 0; vertical-align: top}
@@ -34,6 +34,7 @@ table.plain .strong td:first-child {font-weight: 600}
     .sides table.plain :is(th, td) {padding-right: 0.25rem}}
 /* Without a mouse these never hide, and would cover the labels next to them. */
 @media (hover: none) {[data-testid=stElementToolbar], .modebar {display: none !important}}
+.st-key-window {position: absolute}
 .st-key-cards > div {flex: 1 1 9.5rem}
 </style>"""
 
@@ -70,7 +71,7 @@ def navigation() -> Page:
     return current
 
 
-def start(title: str, answers: str) -> None:
+def start(title: str, answers: str = "") -> None:
     """Every page's first call. `answers` says in plain words what the page is for."""
     if "has_menu" not in st.session_state:
         # A fresh server runs a linked page without app.py, until it has once seen a menu.
@@ -78,13 +79,24 @@ def start(title: str, answers: str) -> None:
         st.rerun()
     st.set_page_config(page_title=f"{title} · Lineups", page_icon="🏀", layout="wide")
     st.html(STYLE)
+    window.watch()
+    st.session_state["more_settings"] = None
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
         downloads.begin(st.container(width="content"))
-    st.caption(answers)
+    if answers:
+        st.caption(answers)
     url.begin(title, notices=st.container())
     if news := st.session_state.pop("news", None):
         url.notice("  \n".join(map(text.markdown, news)))
+
+
+def more_settings() -> DeltaGenerator:
+    """The one place for the controls that few need. It stands in the sidebar where it is first asked for."""
+    if st.session_state["more_settings"] is None:
+        st.session_state["more_settings"] = st.sidebar.expander("More settings", key="more-settings")
+    place: DeltaGenerator = st.session_state["more_settings"]
+    return place
 
 
 def tell_next(sentences: list[str]) -> None:

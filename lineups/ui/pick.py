@@ -7,14 +7,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lineups import library
-from lineups.library.priors import NONE, prior_name, prior_season
+from lineups.library.priors import NONE, earlier_seasons, prior_name, prior_season
 from lineups.season import Season, labels
 from lineups.season.games import NO_GAMES, main_team
 from lineups.ui import page, text, url
+from scrapers.leagues import TITLES
 
 # No stored season can have this name, which is also the upload's key in the visitor's own state.
 UPLOAD = "(your upload)"
-LEAGUES = {"nba": "NBA", "wnba": "WNBA", "nbl": "NBL", "euroleague": "Euroleague", "eurocup": "EuroCup"}
 
 
 def season(*, needs_games: bool = True) -> Season:
@@ -58,9 +58,9 @@ def is_upload() -> bool:
 def season_title(name: str | None = None) -> str:
     """A season's name as people write it, such as "NBA 2024-25". By default it is the one that `season` gave."""
     name = name or str(st.session_state["season_name"])
-    found = re.fullmatch(r"([a-z]+)-(\d{4}(?:-\d\d)?)", name)
-    if found and found[1] in LEAGUES:
-        return f"{LEAGUES[found[1]]} {found[2]}"
+    found = re.fullmatch(r"([a-z-]+)-(\d{4}(?:-\d\d)?)", name)
+    if found and found[1] in TITLES:
+        return f"{TITLES[found[1]]} {found[2]}"
     return {UPLOAD: "Your upload", NONE: "No earlier season"}.get(name, name)
 
 
@@ -89,9 +89,10 @@ def teams_in_order(season: Season, among: list[str] | None = None) -> list[str]:
 
 def prior(season: Season) -> tuple[str | None, Season | None]:
     """The earlier season to start from, and its name. By default it is the league's year before, if there is one."""
-    names = [NONE, *(name for name in library.season_files() if name != st.session_state["season_name"])]
-    usual = prior_name(season)
-    with st.sidebar:
+    names, usual = [NONE, *earlier_seasons(season)], prior_name(season)
+    if len(names) == 1:
+        return None, None
+    with page.more_settings():
         about = "Players start from what they did in this season."
         default = usual if usual in names else NONE
         name = url.select("Start from", "prior", names, default, format_func=_titles(names).get, help=about)

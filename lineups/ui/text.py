@@ -4,6 +4,7 @@ import html
 import re
 
 import pandas as pd
+import streamlit as st
 
 NOT_RECORDED = "not recorded"
 # Streamlit makes links of addresses, and icons or arrows of :names: and "->", even where they are escaped.
@@ -23,10 +24,17 @@ def hover(value: object) -> str:
 
 
 def sentence(message: str) -> str:
-    """One of the library's messages, with a capital and a full stop."""
+    """One of the library's messages, with a capital and a full stop, and with teams' names for their codes."""
+    message = with_team_names(message)
     if not re.match(r"\S+\.\w", message):  # a file's name keeps its spelling
         message = message[:1].upper() + message[1:]
     return message + ("" if message.endswith((".", "?", "!")) else ".")
+
+
+def with_team_names(message: str) -> str:
+    """A code in quotation marks is the user's own text, and one in a longer word is part of an id or a file's name."""
+    names = st.session_state.get("team_names", {})
+    return re.sub(r"(?<![^\s(])[A-Z]{2,5}(?=[.,:;)]?(?:\s|$))", lambda code: names.get(code[0], code[0]), message)
 
 
 def count(number: int, noun: str) -> str:

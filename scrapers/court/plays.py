@@ -7,6 +7,7 @@ from scrapers.game import EJECTION, REBOUND, THREES, TWOS, UNKNOWN_PLACE, Credit
 
 ATTACKS = {Kind.SHOT, Kind.FREE_THROW, Kind.TURNOVER}
 CAUSES = {Kind.FREE_THROW: Kind.FOUL, Kind.TECHNICAL_FREE_THROW: Kind.TECHNICAL}
+SHOTS = {*TWOS, *THREES}
 MISSES = {Stat.MISSED_TWO, Stat.MISSED_THREE, Stat.MISSED_FREE_THROW}
 REBOUNDS = {REBOUND, Stat.OFFENSIVE_REBOUND, Stat.DEFENSIVE_REBOUND}
 NEAREST_THREE = 180  # in tenths of a foot: inside any league's line
@@ -72,11 +73,14 @@ def credits(
     period = events[0].period
     end = game.rules.end(period)
     found, last_to_miss = [], ""
+    opposing = {team: stint_at[game.opponent(team)] for team in stints}
     # Where nobody charted the shots, feeds put them all at the basket.
     charted = any(event.place.distance for event in events)
     for position, event in enumerate(events):
-        ejected = event.players[:1] if event.kind is Kind.EJECTION else ()
-        for player, stat in (*event.counts, *((key, EJECTION) for key in ejected if key in game.players)):
+        counts = event.counts
+        if event.kind is Kind.EJECTION and event.players and event.players[0] in game.players:
+            counts += ((event.players[0], EJECTION),)
+        for player, stat in counts:
             team = game.players[player].team if player in game.players else event.team
             if team not in stints:
                 continue
@@ -91,15 +95,14 @@ def credits(
             time, stint = end - int(event.clock), stint_at[team][at]
             if player and player not in stints[team][stint].five:
                 stint = _stint_with(player, time, stints[team], stint)
-            place = _place(event, stat) if charted and event.kind is Kind.SHOT else UNKNOWN_PLACE
-            found.append(Credit(period, time, team, player, stat, stint, stint_at[game.opponent(team)][at], *place))
+            distance, x, y = _place(event, stat) if charted and stat in SHOTS else UNKNOWN_PLACE
+            found.append(Credit(period, time, team, player, stat, stint, opposing[team][at], distance, x, y))
     return found
 
 
 def _place(shot: Event, stat: str) -> Place:
-    """An assist or a block has none, and nor has a three that the feed puts well inside the line."""
-    is_sound = stat in TWOS or (stat in THREES and (shot.place.distance or 0) >= NEAREST_THREE)
-    return shot.place if is_sound else UNKNOWN_PLACE
+    """A three that the feed puts well inside the line has none."""
+    return shot.place if stat in TWOS or (shot.place.distance or 0) >= NEAREST_THREE else UNKNOWN_PLACE
 
 
 def _ball_is_dead(events: list[Event], at: int) -> bool:

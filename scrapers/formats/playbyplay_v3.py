@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from scrapers.containers import Document
@@ -105,7 +106,7 @@ class Roster:
         self.labels: dict[str, set[str]] = {}
         self._meanings: dict[tuple[str, str], tuple[str, ...]] = {}
         for row in rows:
-            if row.team_tricode and row.player_name and _kind(row) not in CAN_NAME_THE_BENCH:
+            if row.team_tricode and row.player_name and _kind(row.action_type, row.sub_type) not in CAN_NAME_THE_BENCH:
                 player_id = str(whole(row.person_id))
                 if player_id not in players:
                     name = league_name(player_id, row.player_name_i or row.player_name)
@@ -161,7 +162,7 @@ def _team(row: Row, sides: dict[str, str]) -> str:
 
 
 def _event(row: Row, clock: float, team: str, roster: Roster) -> Event:
-    kind, action, description = _kind(row), row.action_type.lower(), row.description
+    kind, action, description = _kind(row.action_type, row.sub_type), row.action_type.lower(), row.description
     player = str(whole(row.person_id or "0"))
     player = player if player in roster.players else ""
     points, others = 0, []
@@ -202,12 +203,13 @@ def _passer(label: str, scorer: str, team: str, roster: Roster) -> str:
     return options[0] if len(options) == 1 else ""
 
 
-def _kind(row: Row) -> Kind:
-    action = row.action_type.lower()
-    if action == "period" and row.sub_type.lower() == "end":
+@lru_cache(maxsize=1 << 10)
+def _kind(action_type: str, sub_type: str) -> Kind:
+    action = action_type.lower()
+    if action == "period" and sub_type.lower() == "end":
         return Kind.END
     kind = KINDS.get(action, Kind.STOPPAGE)
-    if kind in (Kind.FOUL, Kind.FREE_THROW) and TECHNICAL.search(row.sub_type):
+    if kind in (Kind.FOUL, Kind.FREE_THROW) and TECHNICAL.search(sub_type):
         return Kind.TECHNICAL if kind is Kind.FOUL else Kind.TECHNICAL_FREE_THROW
     return kind
 

@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from lineups.ui.game_night.night import NEWS
 from lineups.ui.page import SECTIONS
 
 ROOT = Path(__file__).parents[2]
@@ -120,6 +121,16 @@ class Visitor:
         """Press a button, a toggle or one side of a switch."""
         self.page.get_by_text(text, exact=True).filter(visible=True).first.click()
         return self.settle()
+
+    def more_settings(self):
+        """Open the sidebar's box of the controls that few need."""
+        return self.click("More settings")
+
+    def news(self, tab):
+        """Open one tab of the box for a night's news."""
+        if not self.page.get_by_role("tab", name=tab).is_visible():
+            self.click(NEWS)
+        return self.click(tab)
 
     def edit(self, player, column, value):
         """Change a cell in the table of choices. It is a canvas, whose copy for screen readers tells the places."""

@@ -47,3 +47,16 @@ def test_a_refused_file_can_be_removed(visitor):
     visitor.open("chain_lab").upload({"wrong.csv": b"state,share\na,1\n"}, nth=1, until="wrong.csv")
     assert visitor.problems
     assert not visitor.click("Remove wrong.csv").problems
+
+
+def test_a_new_matrix_keeps_the_target(visitor):
+    visitor.open("chain_lab", source="matrix").upload({"m.csv": b",a,b\na,0.5,0.5\nb,0.5,0.5\n"}, until="Probabilities")
+    visitor.upload({"target.csv": b"state,share\na,0.7\nb,0.3\n"}).click("Remove m.csv")
+    visitor.upload({"n.csv": b",a,b\na,0.1,0.9\nb,0.2,0.8\n"}, until="Probabilities")
+    assert markov.equilibrium(downloaded(visitor)) == pytest.approx([0.7, 0.3])
+
+
+def test_states_under_another_heading_are_read_once_their_column_is_picked(visitor, shared_data):
+    data = (shared_data / "chains/preproglucacon.csv").read_bytes()
+    visitor.open("chain_lab", source="visits").upload({"preproglucacon.csv": data}, until="Which column")
+    assert sorted(downloaded(visitor.choose("Which column", "preproglucacon")).states) == ["A", "C", "G", "T"]

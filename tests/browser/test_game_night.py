@@ -59,7 +59,7 @@ def first_half(game):
 
 
 def test_a_nights_minutes_from_the_injury_report(analyst):
-    analyst.open("next_game", season="wnba-2024", date="2024-09-30").click("Injury report")
+    analyst.open("next_game", season="wnba-2024", date="2024-09-30").news("Injury report")
     analyst.upload({"report.pdf": REPORT}, until=f"{DAY}: 4 games")
     assert "reports of 3 of 8 teams" in analyst.text
     assert f"{COLLIER} · Questionable" in analyst.text
@@ -140,7 +140,7 @@ def test_a_scout_gets_a_series_under_his_choices(analyst):
     usual = table(analyst, "series").groupby("team")["chance"].sum()
     assert "Playoff rotations" in analyst.text
     assert fits(analyst)
-    without = table(analyst.click("Your choices").edit("Wilson", "Status", "Out"), "series")
+    without = table(analyst.news("Your choices").edit("Wilson", "Status", "Out"), "series")
     assert sorted(without["games"]) == [2, 2, 3, 3]
     assert without.groupby("team")["chance"].sum()["LVA"] < usual["LVA"] - 0.05
 
@@ -155,7 +155,7 @@ def test_a_front_office_values_a_trade_in_wins(analyst):
 
 
 def test_choices_outlast_another_team_and_another_page(visitor):
-    visitor.open("next_game", season="wnba-2024", date=DAY, team="LVA").click("Your choices")
+    visitor.open("next_game", season="wnba-2024", date=DAY, team="LVA").news("Your choices")
     visitor.edit("Wilson", "Status", "Out").choose("Newcomers", COLLIER)
     assert "Minnesota Lynx with your choices: worth -" in visitor.text
     visitor.choose("Team", "Indiana Fever").go("Team").go("Game")
@@ -218,7 +218,7 @@ def test_the_track_record_shows_the_librarys_figures(visitor):
 
 def test_names_are_found_without_accents_and_enter_takes_one(visitor):
     visitor.open("game", season="nba-2024-25", date="2025-01-23", team="DEN", when="during", so_far="file")
-    visitor.click("Your choices")
+    visitor.news("Your choices")
     box = visitor.page.get_by_role("combobox", name="Newcomers")
     box.click()
     box.fill("Doncic")

@@ -1,13 +1,15 @@
 import io
 import json
+import re
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from lineups import export, forecast, library
-from lineups.ui.page import SECTIONS, path
+from lineups.ui.page import SECTIONS, STYLE, path
 from tests.browser import driver
 
 TITLES = [title for titles in SECTIONS.values() for title in titles]
@@ -25,6 +27,7 @@ def test_every_page_opens_by_its_own_link(visitor, title):
     visitor.open(path(title), season="wnba-2024", team="MIN")
     assert visitor.text.startswith(title)
     assert not visitor.problems
+    assert not re.search(r"--[a-z]|\b(MIN|NYL|LVA|0\.1\.0)\b", visitor.text)
 
 
 def test_selections_follow_the_visitor_and_a_link_shows_the_same_view(visitor):
@@ -49,11 +52,61 @@ def test_a_row_of_the_league_leads_to_its_team(visitor):
     assert "Chicago Sky over 20 games" in visitor.settle().text
 
 
-def test_the_first_page_says_how_good_the_forecast_is_and_leads_on(visitor):
+def test_the_first_page_leads_with_one_sentence_and_the_chart(visitor):
     visitor.open(season="wnba-2024")
-    assert f"by {visitor.metric('Forecast error')}utes" in visitor.text
-    assert "New York Liberty over 20 games" in visitor.choose("Go to your team", "New York Liberty").text
-    assert visitor.go("League").click("Who plays tonight, and for how long?").text.startswith("Next game")
+    assert f"by {visitor.metric('Forecast error')}utes (RMSE)" in visitor.text
+    chart = visitor.page.get_by_test_id("stPlotlyChart").first.bounding_box()
+    assert chart["y"] + chart["height"] < 768
+    for words, title in (
+        ("Tonight's games", "Next game"),
+        ("A team's lineups", "Lineups"),
+        ("Upload your", "Your data"),
+    ):
+        visitor.go("League").page.get_by_role("link", name=words).click()
+        expect(visitor.page.get_by_role("heading", level=1)).to_have_text(title)
+        visitor.settle()
+
+
+def test_a_click_on_a_mark_opens_its_team(visitor):
+    marks = visitor.open(season="wnba-2024").page.locator(".js-plotly-plot").first.locator(".point")
+    top = min((mark.bounding_box() for mark in marks.all()), key=lambda box: box["y"])
+    visitor.page.mouse.move(top["x"] + top["width"] / 2, top["y"] + top["height"] / 2, steps=3)
+    expect(visitor.page.locator(".hovertext")).to_be_attached()
+    visitor.page.mouse.down()
+    visitor.page.mouse.up()
+    visitor.page.wait_for_url("**/team?*")
+    units = forecast.forecast(library.load("wnba-2024"), train_games=20).query("lineup != ''")
+    assert visitor.settle().selections["team"] == [units.loc[units["predicted_seconds"].idxmax(), "team"]]
+
+
+def test_back_returns_to_the_page_and_the_choices_that_were_there(visitor):
+    visitor.open("lineups", season="wnba-2024", team="MIN").click("Home").choose("Team", "New York Liberty")
+    visitor.go("Rotations").choose("Team", "Chicago Sky")
+    for title, words in (
+        ("Rotations", "New York Liberty: 20 games"),
+        ("Lineups", "New York Liberty: 20 games"),
+        ("Lineups", "Minnesota Lynx: 20 games"),
+        ("Lineups", "Minnesota Lynx: 40 games"),
+    ):
+        visitor.page.go_back()
+        expect(visitor.page.get_by_test_id("stMain")).to_contain_text(words, timeout=30_000)
+        assert visitor.settle().text.startswith(title)
+
+
+def test_a_narrow_window_shows_a_figure_beside_each_name(new_visitor, server):
+    visitor = new_visitor(server, width=420, height=800).open("lineups", season="wnba-2024")
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.click(position={"x": grid.bounding_box()["width"] - 30, "y": 16})
+    assert visitor.settle().selections.keys() > {"season"}, "no heading of a figure was there to sort by"
+    assert not any(order == ["lineup"] for order in visitor.selections.values())
+
+
+def test_streamlit_still_has_the_elements_that_our_style_names(visitor):
+    visitor.open(season="wnba-2024")
+    for name in re.findall(r"\[data-testid=\w+\]|\.st-key-\w+|\.modebar", STYLE):
+        assert visitor.page.locator(name).count(), name
+    assert visitor.page.get_by_test_id("stElementToolbarButton").count()
+    assert not visitor.page.get_by_label("Download as CSV").count()
 
 
 def test_a_swipe_on_a_chart_scrolls_the_page(new_visitor, server):

@@ -10,7 +10,7 @@ def test_a_plan_is_made_downloaded_and_kept_through_other_changes(visitor):
     assert "Nothing to change" in visitor.open("planner", **DENVER).text
     visitor.edit("Murray", "Status", "Out").edit("Jokić", "Least", 30).edit("Jokić", "Most", 30)
     visitor.choose("Keep apart", "Westbrook").choose("Keep apart", "Watson")
-    visitor.choose("Learn from", "The last 10 games").open("planner", **visitor.selections)
+    visitor.more_settings().choose("Learn from", "The last 10 games").open("planner", **visitor.selections)
     assert "points a game against the usual rotation" in visitor.text
     sheet = pd.read_csv(io.BytesIO(visitor.download("game sheet")))
     on_court = {name: sheet["players"].str.contains(name) for name in ("Jokić", "Murray", "Westbrook", "Watson")}

@@ -20,7 +20,7 @@ def test_a_roster_is_uploaded_corrected_saved_and_corrected_again(new_visitor, o
     assert "Nia *New* is on BOS" in visitor.double_click("Add to the roster", 100).text
     assert len(library.load("next").rosters) == 10
     assert "Gone: 1 change of roster" in visitor.click("Undo").text
-    assert "Nothing is known of who is on DEN" in visitor.choose("Roster of", "Denver Nuggets").text
+    assert "Nothing is known of who is on Denver Nuggets" in visitor.choose("Roster of", "Denver Nuggets").text
 
     visitor.upload({"later.json": movement(signing("2030-12-01")).encode()}, until="Transactions alone")
     assert "Transactions: 1 change" in save(visitor, "next")

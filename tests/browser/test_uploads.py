@@ -228,3 +228,11 @@ def test_a_double_click_makes_its_change_once_and_says_so(new_visitor, own_serve
     if not visitor.page.get_by_text("Remove the whole season").is_visible():
         visitor.click("Remove games")
     twice("Remove the whole season", "Removed ours", 3)
+
+
+def test_a_refused_merge_is_told_beside_its_button(visitor):
+    visitor.open("your_data").upload({"ours.csv": sheet().encode()}, until="Your upload")
+    visitor.click("Merge two names, or tell them apart").choose("This name", "Gia Golf")
+    visitor.choose("Is the player spelt", "Ada Alfa").click("Merge them")
+    message = visitor.page.get_by_test_id("stAlertContentError").bounding_box()
+    assert 0 < message["y"] - visitor.page.get_by_text("Merge them").bounding_box()["y"] < 120

@@ -45,7 +45,7 @@ def test_the_first_night_of_a_season_says_that_there_is_nothing_to_go_on():
     for name in ("Next game", "Game", "Planner"):
         page = run(name, season="wnba-2024", date="2024-05-14")
         assert "is known of the players" in page.error[0].value
-        assert not page.dataframe
+        assert all(table.key.startswith("choices") for table in page.dataframe)
 
 
 def test_too_few_players_is_a_message_and_the_boxes_stay():

@@ -347,5 +347,5 @@ def test_no_leeway_improves_nothing():
 def test_a_solver_that_fails_is_not_a_conflict(monkeypatch):
     failure = OptimizeResult(x=None, status=2, message="(HiGHS Status 2: Model error)")
     monkeypatch.setattr("lineups.planner.solver.milp", lambda *_, **__: failure)
-    with pytest.raises(ValueError, match="could not tell"):
+    with pytest.raises(ValueError, match="solver failed"):
         ask(minutes=["Jokic=31"])

@@ -61,7 +61,7 @@ def test_a_newcomer_leaves_her_old_team_and_plays_for_no_third(wnba):
     stewart = find_player(wnba, STEWART)
     app = start(chose=f"NYL {DAY} starts {stewart}")
     app.multiselect("newcomers-LVA").select(stewart).run()
-    assert "plays for LVA" in app.info[0].value
+    assert "plays for Las Vegas Aces" in app.info[0].value
     assert app.session_state["asked"].moves == {stewart: "LVA"}
     assert look_at(app, "NYL").out == {stewart}
     assert not look_at(app, "SEA").named

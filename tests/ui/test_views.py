@@ -145,8 +145,8 @@ def test_headline_cards_are_labelled_as_errors():
 def test_a_changed_request_is_not_answered_from_the_cache():
     season = season_of(seasons.one_team())
     app = run("Planner", season)
-    before, night = app.dataframe[1].value, season.games["date"].max()
-    app.query_params.update(date=night, chose=f"Us {night} out {next(iter(season.names))}")
+    before = app.dataframe[1].value
+    app.query_params["chose"] = f"BOS next out {next(iter(season.names))}"
     without = app.run().dataframe[1].value
     app.query_params["chose"] = []
     assert not without.equals(before)

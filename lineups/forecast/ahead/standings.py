@@ -28,6 +28,10 @@ CARRIED_OVER = 0.4  # the share of last season's mean margin that form starts fr
 NO_SCHEDULE = "the season has no schedule of the games to come, so its wins can't be forecast. Import its schedule"
 
 
+class NoOutlook(ValueError):
+    """The season's records can't give one."""
+
+
 class Outlook(NamedTuple):
     """A row for each team, the most wins first; and for each player whose minutes a game the requests change."""
 
@@ -67,11 +71,11 @@ def _regular_games(slate: Slate) -> tuple[list[Fixture], list[Fixture]]:
     played = [game for game in games if game.played and game_days(season)[game.game_id] < day]
     coming = [game for game in games if not game.played or game_days(season)[game.game_id] >= day]
     if any(not game.points for game in played):
-        raise ValueError("some games have no score, so the teams' wins are not known")
+        raise NoOutlook("some games have no score, so the teams' wins are not known")
     length = season_length(*league_and_year(season.games, season.schedule, season.rosters))
     is_scheduled = any(not game.played for game in coming)
     if not (is_scheduled or (is_finished(season) if length else coming)):
-        raise ValueError(NO_SCHEDULE)
+        raise NoOutlook(NO_SCHEDULE)
     known = Counter(team for game in games for team in (game.away, game.home))
     for team in slate.league.teams if length and is_scheduled and not is_finished(season) else []:
         coming += [Fixture("", None, "", team, venue_known=False)] * ((length or 0) - known[team])

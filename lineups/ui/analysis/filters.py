@@ -117,7 +117,7 @@ def describe(season: Season, team: str, keep: Filter) -> TeamGames:
     try:
         selection = catalogue.selected(season, team, keep)
     except ValueError as error:
-        page.empty(f"{text.markdown(error)}. Loosen them in the sidebar.")
+        page.empty(f"{text.markdown(text.sentence(str(error)))} Loosen them in the sidebar.")
     games, dates = selection.games, selection.games["date"].dropna()
     span = f", {' to '.join(dict.fromkeys([dates.min(), dates.max()]))}" if len(dates) else ""
     minutes = selection.spells["seconds"].sum() / 60

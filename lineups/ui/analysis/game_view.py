@@ -15,6 +15,10 @@ from lineups.ui import charts, grids, text
 MARGIN_PIXELS, ROW_PIXELS = 130, 21
 STRONGEST_SHADE = 12  # points of plus-minus
 SHOOTING = {"field_goals": ("fgm", "fga"), "threes": ("fg3m", "fg3a"), "free_throws": ("ftm", "fta")}
+COLLEGE_NOTE = (
+    "Here a free throw counts for those who were on court at the foul. College box scores count it for those on court "
+    "as it is shot, so their plus-minus can differ."
+)
 BOX_NOTE = "Counted from the play-by-play. The totals leave out rebounds and turnovers of the whole team."
 
 
@@ -48,6 +52,8 @@ def show_tables(season: Season, game_id: str, team: str) -> None:
     for side, lines in box.groupby("team", sort=False):
         _show_box(labels.team_name(season, str(side)), lines, f"{game_id} {side} box score")
     st.caption(NO_EVENTS if box["points"].isna().all() else BOX_NOTE)
+    if season.games.set_index("game_id")["league"][game_id].startswith("college"):
+        st.caption(COLLEGE_NOTE)
     st.markdown("**Stints**")
     grids.show(stints, "game-stints", f"{game_id} stints")
 

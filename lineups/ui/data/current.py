@@ -3,6 +3,7 @@
 from datetime import date
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lineups import library
 from lineups.importing import fetching, season_files
@@ -12,7 +13,7 @@ from lineups.ui import page, pick, text
 from lineups.ui.server import visitor_is_owner
 
 
-def offer(shown: Season) -> None:
+def offer(shown: Season, place: DeltaGenerator) -> None:
     """One button, if the library lacks some of the current season of the league that is shown. It ends on the slate."""
     league = league_and_year(shown.games, shown.schedule, shown.rosters)[0]
     if league not in ("nba", "wnba") or not visitor_is_owner():
@@ -22,10 +23,8 @@ def offer(shown: Season) -> None:
         return
     name = fetching.season_name(season)
     verb = "Update" if name in library.season_files() else "Get"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button(f"{verb} {pick.season_title(name)}", type="primary", icon=":material/cloud_download:")
-        st.caption("Downloads the current season's games, schedule and rosters from sportsdataverse.")
-    if not clicked:
+    about = "Downloads the current season's games, schedule and rosters from sportsdataverse."
+    if not place.button(f"{verb} {pick.season_title(name)}", help=about, type="primary", icon=":material/download:"):
         return
     bar = st.progress(0.0, f"Getting {pick.season_title(name)}…")
 

@@ -33,6 +33,7 @@ class Clicks:
     lock: threading.Lock = field(default_factory=threading.Lock)
     count: int = 0
     clicked_at: float = float("-inf")
+    key: str = ""  # of the button
     worked: bool = True
     sentences: list[str] = field(default_factory=list)
     then: Callable[[], None] | None = None
@@ -58,18 +59,25 @@ def button(
             # A second click finds the old button, or on a quick page a new one in its place.
             if drawn_at != clicks.count or now - clicks.clicked_at < DOUBLE_CLICK_SECONDS:
                 return
-            clicks.count, clicks.clicked_at = clicks.count + 1, now
+            clicks.count, clicks.clicked_at, clicks.key = clicks.count + 1, now, key
             try:
                 clicks.worked, clicks.sentences, clicks.then = True, change(), then
             except (ValueError, OSError) as error:
                 clicks.worked, clicks.sentences, clicks.then = False, [text.sentence(str(error))], None
 
     st.button(label, f"{key} {drawn_at}", on_click=act, **more)
+    if key == clicks.key and (above := st.session_state.pop("told_above", None)):
+        above.empty()
+        _say(clicks.worked, clicks.sentences)
 
 
 def tell() -> None:
-    """Finish the last button's work and say what came of it. Call it before reading the staging area or the library."""
+    """Finish the last button's work and say what came of it. Call it before reading the staging area or the library.
+
+    If that button is still on the page, it takes the message to its own side.
+    """
     clicks = _clicks()
+    st.session_state.pop("told_above", None)
     with clicks.lock:
         if clicks.told_at is None:
             if clicks.then:
@@ -78,6 +86,18 @@ def tell() -> None:
         elif time.monotonic() - clicks.told_at > TOLD_SECONDS:
             return
         worked, sentences = clicks.worked, clicks.sentences
+    above = st.session_state["told_above"] = st.empty()
+    with above.container():
+        _say(worked, sentences)
+
+
+def remind() -> None:
+    """End the page with this. A message whose button has gone may be above the top of the window."""
+    if st.session_state.pop("told_above", None) and (sentences := _clicks().sentences):
+        st.toast(text.markdown(sentences[0]))
+
+
+def _say(worked: bool, sentences: list[str]) -> None:
     if sentences and worked:
         st.success(text.markdown(sentences[0]), icon=":material/check:")
         show_notes(sentences[1:])
@@ -90,7 +110,7 @@ def show_notes(notes: list[str]) -> None:
         with st.container(
             height=240 if len(notes) > NOTES_SHOWN or sum(map(len, notes)) > 1500 else "content", border=False
         ):
-            st.markdown("\n".join(f"- {text.markdown(note)}" for note in notes))
+            st.markdown("\n".join(f"- {text.markdown(text.with_team_names(note))}" for note in notes))
 
 
 def offer_saving() -> None:

@@ -48,8 +48,8 @@ def ask(season: Season, prior: Season | None, split: Split, team: str | None) ->
 def pick_split(season: Season, only_playoffs: bool = False) -> Split:
     """The training games, in the sidebar."""
     overtime, playoffs = _choices(season)
-    with st.sidebar:
-        place = st.container()
+    place = st.sidebar.container()
+    with page.more_settings():
         regulation_only = overtime and not url.toggle("Count overtime games", "overtime", default=True)
         playoffs = only_playoffs or (playoffs and url.toggle("Count playoff games", "playoffs"))
     counts = games_played(season, regulation_only, playoffs)
@@ -73,11 +73,11 @@ def pick_team_and_split(season: Season) -> tuple[str, Split]:
 def pick_view(split: Split, later: str | None, *more: str) -> tuple[str, Split]:
     """Units, players or one of `more` views, and whether to predict the `later` games, if any, or the first."""
     names = {"later": later, "training": "Training games"}
-    with st.container(horizontal=True):
-        view = url.switch("Show", "by", [*VIEWS, *more], format_func=str.capitalize, label_visibility="collapsed")
-        games = "later" if later else "training"
-        if later and view in VIEWS:
-            games = url.switch("Predict", "predict", names, format_func=names.get, label_visibility="collapsed")
+    view = url.switch("Show", "by", [*VIEWS, *more], format_func=str.capitalize, label_visibility="collapsed")
+    games = "later" if later else "training"
+    if later and view in VIEWS:
+        with page.more_settings():
+            games = url.switch("Predict", "predict", names, format_func=names.get)
     return view, split._replace(on_training=games == "training")
 
 
@@ -132,14 +132,14 @@ def verdict(asked: Asked, view: str) -> str:
     table = errors(asked, view)
     if view == "units":
         own, rule = table["rmse"][["forecast", "halved"]] / 60
-        what, name = "a five-player unit's total time", "the simple *halved* rule"
+        what, name, measure = "a five-player unit's total time", "the best simple rule", " (RMSE)"
     else:
         own, rule = table["mae_minutes"][["forecast", "fixed"]]
-        what, name = "a player's minutes a game", "the average so far"
+        what, name, measure = "a player's minutes a game", "the average so far", ""
     beside = f"as did {name}"
     if rule and round(100 * own / rule) != 100:
         beside = f"**{abs(1 - own / rule):.0%} {'less' if own < rule else 'more'}** than {name}"
-    return f"typically missed {what} by **{own:.1f} minutes**, {beside}."
+    return f"typically missed {what} by **{own:.1f} minutes**{measure}, {beside}."
 
 
 def show_errors(asked: Asked, view: str) -> None:
@@ -175,17 +175,23 @@ def show_errors(asked: Asked, view: str) -> None:
 def show_scatters(asked: Asked, view: str) -> None:
     """The forecast beside another model, on the same axes."""
     others = [model for model in SHOWN[view] if model != "forecast"]
-    other = url.switch("Set the forecast beside", "beside", others, others[0], format_func=str.capitalize)
+    with page.more_settings():
+        other = url.select("Set the forecast beside", "beside", others, format_func=str.capitalize)
     for place, (column, model) in enumerate(zip(st.columns(2), ("forecast", other), strict=True)):
+        chart, about = scatter(asked, view, model), f"{model}: predicted against actual minutes"
         with column:
-            charts.show(scatter(asked, view, model), f"scatter-{place}", f"{model}: predicted against actual minutes")
+            if asked.team:
+                charts.show(chart, f"scatter-{place}", about)
+            elif mark := charts.clicked(chart, f"scatter-{place}", about):
+                page.go("Team", team=chart.data[mark["curve_number"]].meta[mark["point_index"]])
     marks = "Each mark is a player."
     if view == "units":
         marks = (
             "Each mark is a unit, or several in one place. Large ones are main units. The axes stretch small values."
         )
+    click = "" if asked.team else " Click one to open its team."
     beyond = " Triangles lie beyond the top of the chart." if other == "naive" else ""
-    st.caption(f"{marks} On the diagonal the prediction was right; above it, too high.{beyond}")
+    st.caption(f"{marks} On the diagonal the prediction was right; above it, too high.{beyond}{click}")
 
 
 def hidden(table: pd.DataFrame, view: str) -> list[str]:

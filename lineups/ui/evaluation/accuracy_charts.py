@@ -1,7 +1,7 @@
 """Predicted against actual playing time, in pictures."""
 
 from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,16 @@ from lineups.ui import charts, text
 SYMBOLS = dict(zip(MODELS, cycle(["circle", "square", "diamond", "x", "triangle-up", "star"])))
 # Units closer together than one part in this many of an axis hide one another, so one mark stands for them.
 MARKS_ACROSS = 60
+TITLES = {"halved": "Halved: the best simple rule", "fixed": "Fixed: shares stay as they were"}
 HOVER = "%{text}<br>Predicted %{customdata[1]:,.1f} min, actual %{customdata[0]:,.1f}<extra></extra>"
+
+
+class Marks(NamedTuple):
+    minutes: np.ndarray  # actual and predicted
+    places: np.ndarray  # where those lie on the axes
+    hovers: np.ndarray
+    sizes: np.ndarray
+    teams: np.ndarray
 
 
 def units_scatter(season: Season, units: pd.DataFrame, model: str) -> go.Figure:
@@ -27,7 +36,8 @@ def units_scatter(season: Season, units: pd.DataFrame, model: str) -> go.Figure:
     scale = 10 ** np.floor(np.log10(top / 2.5))
     ticks = [tick * scale for tick in (0, 0.25, 1, 2.5, 5, 10, 20) if not tick or top / 40 <= tick * scale <= top]
     axis = {"tickvals": np.sqrt(ticks).tolist(), "ticktext": [f"{tick:,g}" for tick in ticks]}
-    return _scatter(model, minutes[drawn], np.sqrt(minutes[drawn]), np.sqrt(top), hovers, sizes, axis, "minutes")
+    marks = Marks(minutes[drawn], np.sqrt(minutes[drawn]), hovers, sizes, units["team"].to_numpy()[drawn])
+    return _scatter(model, marks, np.sqrt(top), axis, "minutes")
 
 
 def players_scatter(season: Season, players: pd.DataFrame, model: str) -> go.Figure:
@@ -37,7 +47,8 @@ def players_scatter(season: Season, players: pd.DataFrame, model: str) -> go.Fig
     minutes = (players[["actual_seconds", f"{model}_seconds"]].to_numpy() / divisor).astype("float32")
     names = players["player"] + ", " + players["team"].map(labels.team_names(season))
     hovers, sizes = np.array([text.hover(name) for name in names]), np.full(len(names), 6 if len(names) < 1000 else 3)
-    return _scatter(model, minutes, minutes, _top(players, divisor), hovers, sizes, {}, "minutes a game")
+    marks = Marks(minutes, minutes, hovers, sizes, players["team"].to_numpy())
+    return _scatter(model, marks, _top(players, divisor), {}, "minutes a game")
 
 
 def _top(table: pd.DataFrame, divisor: float | np.ndarray) -> float:
@@ -61,19 +72,10 @@ def _unit_names(season: Season, units: pd.DataFrame) -> np.ndarray:
     return hovers
 
 
-def _scatter(
-    model: str,
-    minutes: np.ndarray,
-    places: np.ndarray,
-    top: float,
-    hovers: np.ndarray,
-    sizes: np.ndarray,
-    axis: dict[str, Any],
-    unit: str,
-) -> go.Figure:
-    """`minutes` are each mark's actual and predicted, and `places` where those lie on axes that end at `top`."""
-    edge = top * 1.04
-    marks = [
+def _scatter(model: str, marks: Marks, top: float, axis: dict[str, Any], unit: str) -> go.Figure:
+    """The axes end at `top`. Each trace's `meta` has its marks' teams."""
+    edge, (minutes, places, hovers, sizes, teams) = top * 1.04, marks
+    traces = [
         {
             "x": places[rows, 0],
             "y": places[rows, 1].clip(max=top * 1.02),
@@ -86,6 +88,7 @@ def _scatter(
                 "line": {"width": 0},
             },
             "text": hovers[rows],
+            "meta": teams[rows].tolist(),
             "customdata": minutes[rows],
             "hovertemplate": HOVER,
         }
@@ -94,9 +97,9 @@ def _scatter(
     ]
     axis = axis | {"range": [-0.03 * edge, edge], "zeroline": False, "automargin": False}
     return charts.figure(
-        marks,
-        380,
-        title={"text": model.capitalize(), "font": {"size": 15}, "x": 0.01},
+        traces,
+        420,
+        title={"text": TITLES.get(model, model.capitalize()), "font": {"size": 15}, "x": 0.01},
         showlegend=False,
         margin={"l": 60, "r": 8, "t": 36, "b": 48},
         shapes=[{"type": "line", "x0": 0, "y0": 0, "x1": edge, "y1": edge, "line": {"color": charts.GREY, "width": 1}}],

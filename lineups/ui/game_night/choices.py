@@ -93,7 +93,7 @@ def edit(slate: Slate, team: str) -> None:
         on_change=join,
         accept_new_options=True,
         placeholder="From another team, or a new name",
-        help="He leaves his old team for that night, as likely to be fit as he was.",
+        help="A newcomer leaves the old team for that night, and is as likely to be fit as before.",
     )
     if not own and (earlier := [choice for choice in st.session_state["choices"] if choice.team == team]):
         copies = [choice._replace(night=night.name) for choice in earlier if choice.night == earlier[-1].night]

@@ -79,7 +79,7 @@ def _show_lines(read: Report, night: When) -> None:
         st.warning("\n".join([f"Check {text.count(len(doubts), 'line')}:", *items]), icon=":material/warning:")
     st.caption(
         f"Lines that count for this date: {lines['chance'].count():,} of {len(lines):,}. "
-        "To overrule one, use **Your choices** for his team."
+        "To overrule one, use **Your choices** for that team."
     )
     grids.show(lines, "report", "report", height=min(36 * len(lines) + 36, 250), offer=False)
     grids.download(lines, "report", f"{night.name} injury report", "The report's lines as read (CSV)")

@@ -176,7 +176,7 @@ def _typed(tonight: Slate, game: Fixture, team: str) -> LiveGame:
             st.number_input("Own points", 0, 400, key=keys["own"], width=130)
             st.number_input("Opponent's points", 0, 400, key=keys["other"], width=130)
             st.segmented_control("Who has the ball", BALL, key=keys["ball"], format_func=BALL.__getitem__)
-        about = "A line for each who has played: his name, his minutes and, if you like, his fouls."
+        about = "A line for each who has played: the name, the minutes and, if you like, the fouls."
         st.text_area("Minutes and fouls", key=keys["box"], placeholder=example, help=about, height=200, max_chars=3000)
         about = "Not needed at a break."
         lists.several("On court", names, key=keys["five"], format_func=names.__getitem__, placeholder=about)

@@ -18,6 +18,7 @@ from lineups.ui import grids, lists, page, pick, text, url
 from lineups.ui.game_night import choices, injuries
 
 CHANGES_SHOWN = 6
+NEWS = "Who is out? Give the injury report, make your own choices, or add a game"
 table = memoize(8)(GameForecast.table)
 
 
@@ -29,11 +30,23 @@ def pick_night(season: Season, place: DeltaGenerator) -> Slate:
         return choices.tonight(season, when, prior)
 
 
-def pick_games(tonight: Slate) -> list[Fixture]:
-    """The night's games, with a box to add more. Those added belong to the date."""
+def news_box(tonight: Slate) -> tuple[DeltaGenerator, list[Fixture]]:
+    """Draw the one box for all that a visitor can tell of a night. Returns the place for his choices, and the games."""
+    injuries.say_which(tonight.report, tonight.when)
+    with st.expander(NEWS, key="news-box"):
+        report, chooser, adder = st.tabs(["Injury report", "Your choices", "Add a game"])
+    with report:
+        injuries.edit(tonight.league, tonight.when)
+    with adder:
+        return chooser, _pick_games(tonight)
+
+
+def _pick_games(tonight: Slate) -> list[Fixture]:
+    """The night's games, and those that the visitor has added, which belong to the date."""
     usual, key = tonight.fixtures(), f"added-{tonight.when.name}"
     teams = ["", *tonight.league.teams]
     if len(teams) < 3:
+        st.caption("This season has only one team.")
         return usual
 
     def read(texts: list[str]) -> list[str]:
@@ -52,17 +65,16 @@ def pick_games(tonight: Slate) -> list[Fixture]:
         if held := st.session_state[binding["key"]]:
             lists.several("Games added", held, format_func=title, **binding)
 
-    with st.expander("Add a game", expanded=not usual):
-        added = url.bind("Games added", key, list[str](), read=read, write=list, draw=draw, is_list=True)
-        games = tonight.fixtures(map(_sides, added))
-        busy = {team for game in games if game.away and game.home for team in (game.away, game.home)}
-        free = [team for team in teams if team not in busy and ("", team) not in map(_sides, added)]
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            names = {"": AVERAGE_TEAM.capitalize()} | labels.team_names(tonight.season)
-            away = lists.one("Away", free, format_func=names.__getitem__, width=240)
-            others = [team for team in free if team not in ("", away)]
-            home = lists.one("Home", others, format_func=names.__getitem__, width=240)
-            st.button("Add", on_click=url.put, args=(key, [*added, f"{away}|{home}"]), disabled=not home)
+    added = url.bind("Games added", key, list[str](), read=read, write=list, draw=draw, is_list=True)
+    games = tonight.fixtures(map(_sides, added))
+    busy = {team for game in games if game.away and game.home for team in (game.away, game.home)}
+    free = [team for team in teams if team not in busy and ("", team) not in map(_sides, added)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = {"": AVERAGE_TEAM.capitalize()} | labels.team_names(tonight.season)
+        away = lists.one("Away", free, format_func=names.__getitem__, width=240)
+        others = [team for team in free if team not in ("", away)]
+        home = lists.one("Home", others, format_func=names.__getitem__, width=240)
+        st.button("Add", on_click=url.put, args=(key, [*added, f"{away}|{home}"]), disabled=not home)
     return games
 
 

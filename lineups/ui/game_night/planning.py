@@ -14,7 +14,7 @@ from lineups.season import Season, labels
 from lineups.season.nights import When
 from lineups.season.units import SEPARATOR, members
 from lineups.team import Requests, select
-from lineups.ui import lists, pick, text, url
+from lineups.ui import lists, page, pick, text, url
 from lineups.ui.game_night import choices
 
 NOBODY = "none"
@@ -67,7 +67,7 @@ def pick_window(season: Season) -> int | None:
     if season.games["date"].isna().any():
         return None
     windows = {0: "All games so far", **{count: f"The last {count} games" for count in (5, 10, 20, 40)}}
-    with st.sidebar:
+    with page.more_settings():
         about = "The latest games always count for most."
         return url.select("Learn from", "window", windows, format_func=windows.get, help=about) or None
 
@@ -77,10 +77,9 @@ def pick_opponent(tonight: Slate, team: str) -> str | None:
     season, night = tonight.season, tonight.when
     if not (others := [other for other in pick.teams_in_order(season, tonight.league.teams) if other != team]):
         return None
-    with st.sidebar:
-        names = {NOBODY: "None"} | {other: labels.team_names(season)[other] for other in others}
-        usual = tonight.opponent(tonight.game_of(team), team) or NOBODY
-        chosen = url.select("Opponent", f"against-{team}-{night.name}", names, usual, format_func=names.get)
+    names = {NOBODY: "None"} | {other: labels.team_names(season)[other] for other in others}
+    usual = tonight.opponent(tonight.game_of(team), team) or NOBODY
+    chosen = url.select("Opponent", f"against-{team}-{night.name}", names, usual, format_func=names.get)
     return None if chosen == NOBODY else chosen
 
 

@@ -44,7 +44,7 @@ def pick_bet(tonight: Slate) -> Bet:
 def pick_line(tonight: Slate, on: str) -> float:
     """The usual line is a starter's."""
     minutes = tonight.context(tonight.league.teams[0]).game_seconds / 60
-    about = "Each player gets his chance of passing this."
+    about = "Each player gets a chance of passing this."
     key, usual = "line" if on == "minutes" else f"line-{on}", int(LINES[on][1] * minutes / 48) + 0.5
     return url.decimal("Line", key, 0.0, 199.5, usual, step=1.0, help=about, width=130)
 

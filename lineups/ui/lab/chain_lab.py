@@ -12,8 +12,8 @@ import streamlit as st
 
 from lineups import markov
 from lineups.arrays import Floats
-from lineups.lab import cases
-from lineups.ui import charts, file_box, text
+from lineups.lab import cases, chain_files
+from lineups.ui import charts, file_box, lists, text
 from lineups.ui.lab.graph import Jump, chain_graph, has_room_for
 from scrapers.files import File
 
@@ -37,6 +37,20 @@ def kept_file(label: str, key: str, about: str | None = None) -> tuple[File | No
         return files[key]
     file_box.draw(label, f"lab-{key}", take, max_upload_size=cases.MAX_BYTES // 10**6, help=about)
     return None, ""
+
+
+def pick_column(file: File, key: str) -> str:
+    """The column that holds the states. Until the visitor has chosen among several, the page ends."""
+    columns = chain_files.state_columns(file)
+    if len(columns) == 1:
+        return columns[0]
+    key, label = f"column-{key}", "Which column holds the states?"
+    place = _kept(
+        key, None, lambda start: lists.one(label, range(len(columns)), columns.__getitem__, index=start, key=key)
+    )
+    if place is None:
+        st.stop()
+    return columns[int(place)]
 
 
 def _kept(key: str, first: T, draw: Callable[[T], T]) -> T:
