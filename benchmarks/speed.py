@@ -32,9 +32,11 @@ WARM_UP = "nba-2014-15"
 COMMAND = "from lineups.cli import main; main()"
 PREPARE = """
 from benchmarks import leagues
-from lineups import forecast, library
+from lineups import library, planner
 library.update("ten-seasons", lambda _: leagues.ten_seasons())
-forecast.slate(library.load("wnba-2024"), "2024-07-02")  # the game loop is compiled once, and that is not timed
+# The game loop and the Planner's search are compiled once, and that is not timed.
+season = library.load("wnba-2024")
+planner.game_sheet(planner.plan(planner.baseline(planner.recent(season, "NYL")), planner.parse_requests(season, "NYL")))
 """
 VIEWS = [
     *("league", "league by=players", "team", "team by=players", "team by=chain"),
@@ -138,7 +140,7 @@ def blanks(version, size):
     games, stints = stored.games, stored.stints
     game = games[(games["home"] == team) & (games["away"] == opponent)].iloc[-1]
     five = members(stints.loc[stints["team"] == team, "lineup"].iloc[-1])
-    played = " ".join(f"--played {key}={game['period_seconds'] / 60 - 9:g}" for key in five)
+    played = " ".join(f"--played {key}={game['period_seconds'] / 60 - 9:g} --on-court {key}" for key in five)
     meeting = {"date": game["date"], "game": game["game_id"]}
     return {"season": season, "team": team, "opponent": opponent, "played": played} | meeting
 

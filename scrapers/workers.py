@@ -26,7 +26,10 @@ OBJECTS_BETWEEN_COLLECTIONS = 100_000
 def each_result(read: Callable[[Item], Result], items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[Result]:
     """As `map`, with only a few batches in memory at once."""
     for are_large, run in groupby(items, lambda item: size(item) > LARGE_BYTES):
-        yield from map(read, run) if are_large else _in_workers(read, _batches(run, size))
+        if are_large:
+            yield from map(read, run)
+        else:
+            yield from _in_workers(read, _batches(run, size))
 
 
 def _in_workers(read: Callable[[Item], Result], batches: Iterator[list[Item]]) -> Iterator[Result]:

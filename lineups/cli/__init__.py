@@ -1,5 +1,6 @@
 """The `lineups` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
 import gc
 
 import typer
@@ -67,6 +68,7 @@ def dashboard(context: typer.Context) -> None:
 def main() -> None:
     """Run a command. What the user can mend is one line on standard error, never a traceback."""
     use_one_thread()
+    atexit.register(gc.freeze)  # so that Python doesn't search a season for garbage on its way out
     try:
         app()
     except (ValueError, OSError) as error:

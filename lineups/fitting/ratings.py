@@ -46,7 +46,7 @@ def _squared_error(past: Sums, future: Sums, kind: str) -> tuple[Floats, Floats]
     centres[:shared, 0] = SHARED_MEANS
     right = penalty[:, None] * centres
     right[:, :2] += past.outcomes * [1, -1 if kind == "box" else 0]
-    ratings = cho_solve((factor(past.half_gram, penalty), True), right)[shared:]
+    ratings = cho_solve((factor(past.gram, penalty), True), right)[shared:]
     # The shared terms are fitted afresh on the later games, so that only the players' part is judged.
     gram = future.gram
     cross = gram[:shared, shared:] @ ratings

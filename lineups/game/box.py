@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.arrays import Floats
+from lineups.cache import memoize
 from lineups.game.outcomes import Outcomes, quantiles
 from lineups.possessions.tallies import KINDS, coded, games_with_box
 from lineups.rotations.one_game import WORTH
@@ -50,6 +51,7 @@ def whole_game(outcomes: Outcomes, scoring: Scoring) -> dict[str, Floats]:
     return box_scores(outcomes.games.counts + outcomes.counted, outcomes.seconds + outcomes.played, scoring)
 
 
+@memoize(512)
 def real_box(season: Season, game_id: str, team: str, time: float, scoring: Scoring) -> dict[str, dict[str, float]]:
     """`box_scores` by player id, in a stored game after `time` seconds. There are none if it has no box score."""
     if game_id not in games_with_box(season):

@@ -10,6 +10,7 @@ import numpy as np
 
 from lineups.arrays import Floats
 from lineups.cache import memoize
+from lineups.cores import CORES
 from lineups.game import jump, parameters, records
 from lineups.game.clock import MOST_STEPS, game_steps, period_at
 from lineups.game.features import PREGAME_FEATURES, Schedule
@@ -29,7 +30,6 @@ from scrapers.game import MAX_PERIODS, Rules
 
 BATCH = 250  # the games that a core takes at a time
 BITS = 1 << np.arange(PLACES)
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
 
 class Played(NamedTuple):

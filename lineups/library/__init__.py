@@ -12,7 +12,7 @@ priors    the earlier season that forecasts start from
 from lineups.library.changing import forget, last_changes, redo, remove, undo, update
 from lineups.library.folders import APP_FOLDER, DATA_FOLDER, home, is_bundled, own_file, season_files
 from lineups.library.history import Step
-from lineups.library.opening import catalogue, default_season, is_shared, load, shared, version
+from lineups.library.opening import catalogue, default_season, load, shared, shared_file, version
 
 __all__ = [
     "APP_FOLDER",
@@ -23,7 +23,6 @@ __all__ = [
     "forget",
     "home",
     "is_bundled",
-    "is_shared",
     "last_changes",
     "load",
     "own_file",
@@ -31,6 +30,7 @@ __all__ = [
     "remove",
     "season_files",
     "shared",
+    "shared_file",
     "undo",
     "update",
     "version",

@@ -52,9 +52,9 @@ def default_season() -> str:
     raise ValueError("the bundled seasons are missing; install Lineups again")
 
 
-def is_shared(season: Season) -> bool:
-    """Whether `shared` gave this season, which is therefore no visitor's upload."""
-    return season in list(_shared.values())
+def shared_file(season: Season) -> FileVersion | None:
+    """The file that `shared` gave this season from. A visitor's upload has none."""
+    return next((file for file, held in list(_shared.items()) if held is season), None)
 
 
 def version() -> tuple[FileVersion, ...]:

@@ -55,7 +55,7 @@ def _counterpart(
 
     That is the same time, or else the nearest within half a period that only the other sheet has.
     """
-    ours, theirs = (set(table.loc[table[move] == player, "time"]) for table in (own, other))
+    ours, theirs = (set(table["time"].to_numpy()[table[move].to_numpy() == player]) for table in (own, other))
     if time in theirs:
         return time
     near = [moment for moment in sorted(theirs - ours) if abs(moment - time) <= clock.rules.period_seconds / 2]

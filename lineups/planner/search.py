@@ -2,15 +2,17 @@
 
 import math
 import random
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from lineups.arrays import Floats, Indices
+from lineups.cores import in_parallel
 from lineups.game.compiling import compiled, entry_point
 from lineups.planner.solver import Program
 
-MOVES = 200_000
+SEARCHES, MOVES = 2, 100_000  # each search has a core, and the cheaper sheet is taken
 HOT, COLD = 1.5, 0.3  # the temperature at the start and at the end, in the program's prices
 # No row costs more than a ceiling, which rises from the first of these to the second. So early on, the search can
 # pass through sheets that break a request.
@@ -40,27 +42,33 @@ class Search(NamedTuple):
 def anneal(program: Program, first: np.ndarray, stoppage: Floats, hurry: float) -> np.ndarray:
     """A cheap sheet, as [player, slot], from a `first` one. It nearly always keeps the rows that must hold."""
     matrix, least, most, price = program.rows()
-    by_variable, sheet = matrix.tocsc(), np.array(first, dtype=bool, order="C")
-    search = Search(
-        np.array(program.costs),
-        by_variable.indptr.astype(np.uint32),
-        by_variable.indices.astype(np.uint32),
-        by_variable.data,
-        least,
-        most,
-        price.copy(),
-        stoppage,
-        hurry,
-        sheet,
-        matrix @ sheet.ravel().astype(float),
-        np.diff(sheet, prepend=sheet[:, :1]).sum(axis=0),
-        np.zeros((LONGEST_CHAIN, 4), np.intp),
-    )
-    stages = np.geomspace([HOT, FIRST_CEILING], [COLD, LAST_CEILING], STAGES)
-    for seed, (temperature, ceiling) in enumerate(stages):
-        np.minimum(price, ceiling, out=search.price)
-        _walk(search, MOVES // STAGES, temperature, seed)
-    return sheet
+    by_variable, costs = matrix.tocsc(), np.array(program.costs)
+
+    def search_from(first_seed: int) -> tuple[float, np.ndarray]:
+        sheet = np.array(first, dtype=bool, order="C")
+        search = Search(
+            costs,
+            by_variable.indptr.astype(np.uint32),
+            by_variable.indices.astype(np.uint32),
+            by_variable.data,
+            least,
+            most,
+            price.copy(),
+            stoppage,
+            hurry,
+            sheet,
+            matrix @ sheet.ravel().astype(float),
+            np.diff(sheet, prepend=sheet[:, :1]).sum(axis=0),
+            np.zeros((LONGEST_CHAIN, 4), np.intp),
+        )
+        stages = np.geomspace([HOT, FIRST_CEILING], [COLD, LAST_CEILING], STAGES)
+        for seed, (temperature, ceiling) in enumerate(stages, first_seed):
+            np.minimum(price, ceiling, out=search.price)
+            stoppages = _walk(search, MOVES // STAGES, temperature, seed)
+        misses = np.maximum(least - search.sums, search.sums - most).clip(min=0)
+        return costs @ sheet.ravel() + search.price @ misses + stoppages, sheet
+
+    return min(in_parallel(search_from, range(0, SEARCHES * STAGES, STAGES)), key=itemgetter(0))[1]
 
 
 def compile_search() -> None:
@@ -155,7 +163,8 @@ def _propose_swap(search: Search) -> None:
 
 
 @entry_point
-def _walk(search: Search, moves: int, temperature: float, seed: int) -> None:
+def _walk(search: Search, moves: int, temperature: float, seed: int) -> float:
+    """Returns the cost of the stoppages in the sheet that it ends on."""
     random.seed(seed)
     stoppages = _stoppages_cost(search)
     for _ in range(moves):
@@ -177,3 +186,4 @@ def _walk(search: Search, moves: int, temperature: float, seed: int) -> None:
         else:
             for number in range(count - 1, -1, -1):
                 _trade(search, number)
+    return stoppages

@@ -1,6 +1,7 @@
-"""RAPM's sufficient statistics, cached by day so that those before any day are quick to add up."""
+"""RAPM's design matrix for a season, and its sufficient statistics before any day."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ from scipy import sparse
 
 from lineups.arrays import Floats
 from lineups.cache import memoize
+from lineups.cores import in_parallel
 from lineups.ratings.matchups import SHOTS, matchups, on_court_matrix, usable_stints
 from lineups.season import Season
-from lineups.season.games import games_with_events, stint_positions
+from lineups.season.games import games_with_events, of_games, stint_positions
 from lineups.season.units import players_in
 from scrapers.game import Stat
 
@@ -23,6 +25,7 @@ STATS = [stat.value for stat in Stat if stat != Stat.EXTRA_POINT]
 COUNTS = ["possessions", "points", *SHOTS]
 # More games than a season of the NBA's are summed in parts, since the work takes some 2 kB a stint.
 STINTS_AT_ONCE = 70_000
+ROWS_AT_ONCE, GRAM_STEPS = 60_000, 16
 # The equations are dense: this many players take about a gigabyte.
 MAX_PLAYERS = 3000
 
@@ -34,24 +37,17 @@ class CannotRate(ValueError):
 class Sums(NamedTuple):
     """The sufficient statistics of some days. With X the design matrix and W its possessions, the gram is XᵀWX."""
 
-    half_gram: Floats  # its upper triangle, with half of the diagonal
+    gram: Floats
     outcomes: Floats  # 100 Xᵀ times points, and times the points from threes made beyond the league's percentage
     scatter: Floats  # the covariance of those two in one possession, on the same scale
     totals: pd.DataFrame  # a row for each player: see `_appearances`
     games: pd.DataFrame  # a row for each game and team
 
-    @property
-    def gram(self) -> Floats:
-        return self.half_gram + self.half_gram.T
-
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     players: list[str]
-    days: NDArray[np.int64]
-    # A row for each of `days`, with that day's part of a matrix laid out flat.
-    half_grams: sparse.csr_array  # the upper triangle, with half of the diagonal
-    products: sparse.csr_array  # Xᵀ times `counts`
+    design: sparse.csr_array  # X
     row_days: NDArray[np.int64]
     counts: Floats  # of each row of X: `COUNTS`
     appearances: pd.DataFrame
@@ -63,9 +59,8 @@ class Evidence:
         def span(days: NDArray[np.int64] | pd.Series) -> slice:
             return slice(*np.searchsorted(days, [since, before]).tolist())
 
-        size, chosen = len(SHARED) + 2 * len(self.players), ((since <= self.days) & (self.days < before)).astype(float)
-        half_gram = (chosen @ self.half_grams).reshape(size, size)
-        counts = self.counts[span(self.row_days)]
+        rows = span(self.row_days)
+        counts = self.counts[rows]
         possessions, _, made, missed = counts.T
         percentage = made.sum() / max(made.sum() + missed.sum(), 1)
         # What each of `COUNTS` adds to the two outcomes.
@@ -74,14 +69,24 @@ class Evidence:
         played = max(possessions.sum(), 1.0)
         residuals = outcomes - np.outer(possessions, outcomes.sum(axis=0) / played)
         appearances = self.appearances.iloc[span(self.appearances["day"])]
-        totals = appearances.drop(columns=["day", "team"]).groupby("player").sum()
-        return Sums(
-            half_gram,
-            (chosen @ self.products).reshape(size, len(COUNTS)) @ worth,
-            residuals.T @ residuals / played,
-            totals.reindex(range(len(self.players)), fill_value=0.0),
-            self.games.iloc[span(self.games["day"])],
-        )
+        player, size = appearances["player"].to_numpy(), len(self.players)
+        amounts = appearances.drop(columns=["day", "team", "player"])
+        totals = pd.DataFrame({name: np.bincount(player, own, size) for name, own in amounts.items()}, dtype=float)
+        # Days are mostly asked for in turn, and those near each other share the sum up to a round number of rows.
+        shared = max(rows.stop - rows.stop % (len(self.counts) // GRAM_STEPS + 1), rows.start)
+        gram = self._dense_gram(rows.start, shared) + self._gram(shared, rows.stop)
+        products = self.design.T @ np.pad(outcomes, [(rows.start, len(self.counts) - rows.stop), (0, 0)])
+        return Sums(gram, products, residuals.T @ residuals / played, totals, self.games.iloc[span(self.games["day"])])
+
+    def _gram(self, start: int, stop: int) -> sparse.csr_array:
+        design = self.design[start:stop]
+        return sparse.csr_array(design.T.tocsr() @ (sparse.diags_array(self.counts[start:stop, 0]) @ design))
+
+    @memoize(1)
+    def _dense_gram(self, start: int, stop: int) -> Floats:
+        firsts = range(start, stop, ROWS_AT_ONCE)
+        parts = in_parallel(lambda first: self._gram(first, min(first + ROWS_AT_ONCE, stop)), firsts)
+        return np.asarray(sum(parts, np.zeros((self.design.shape[1],) * 2)))
 
 
 @memoize()
@@ -98,12 +103,12 @@ def evidence(season: Season) -> Evidence:
     if len(players) > MAX_PLAYERS:
         raise CannotRate(f"ratings take up to {MAX_PLAYERS:,} players, and this season has {len(players):,}")
     part = stints.index.to_series().groupby(stints["day"]).transform("first") // STINTS_AT_ONCE
-    parts = [_of_days(season, own.reset_index(drop=True), players) for _, own in stints.groupby(part)]
+    parts = in_parallel(
+        partial(_of_days, season, players), [own.reset_index(drop=True) for _, own in stints.groupby(part)]
+    )
     return Evidence(
-        parts[0].players,
-        np.concatenate([own.days for own in parts]),
-        sparse.vstack([own.half_grams for own in parts], format="csr"),
-        sparse.vstack([own.products for own in parts], format="csr"),
+        players,
+        sparse.vstack([own.design for own in parts], format="csr"),
         np.concatenate([own.row_days for own in parts]),
         np.concatenate([own.counts for own in parts]),
         pd.concat([own.appearances for own in parts], ignore_index=True),
@@ -111,42 +116,24 @@ def evidence(season: Season) -> Evidence:
     )
 
 
-def _of_days(season: Season, stints: pd.DataFrame, players: list[str]) -> Evidence:
+def _of_days(season: Season, players: list[str], stints: pd.DataFrame) -> Evidence:
     """The evidence of some whole days' `usable_stints`."""
     met = matchups(season, stints, players)
-    rows, counts = met.rows, met.rows[COUNTS].to_numpy()
+    rows = met.rows
     shared = sparse.csr_array(np.column_stack([np.ones(len(rows)), rows[list(SHARED[1:])]]))
-    design = sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr"))
-    weighted = sparse.csr_array(sparse.diags_array(rows["possessions"].to_numpy()) @ design)
-    days, firsts = np.unique(rows["day"], return_index=True)
-    half_grams, products = [], []
-    for day in map(slice, firsts, [*firsts[1:], None]):
-        transposed = design[day].T
-        half_grams.append(_flat_half((transposed @ weighted[day]).tocoo()))
-        products.append((transposed @ counts[day]).ravel())
     games = stints.loc[stints["stint"] == 0, ["day", "game_id", "team", "regulation_seconds"]]
     sides = stints.groupby(["game_id", "team"], sort=False)
     return Evidence(
         met.players,
-        days,
-        sparse.vstack(half_grams, format="csr"),
-        sparse.csr_array(np.array(products)),
+        sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr")),
         rows["day"].to_numpy(),
-        counts,
+        rows[COUNTS].to_numpy(),
         _appearances(season, stints, met.players),
         games.assign(
             pace=(sides["exposure"].sum() / sides["end"].max()).to_numpy() * games["regulation_seconds"],
             counted=sides["possessions_for"].count().to_numpy() > 0,
         ),
     )
-
-
-def _flat_half(gram: sparse.coo_array) -> sparse.csr_array:
-    """A symmetric matrix as one row of `Evidence.half_grams`."""
-    upper, size = gram.row <= gram.col, gram.shape[0]
-    values = np.where(gram.row == gram.col, gram.data / 2, gram.data)[upper]
-    cells = (gram.row * size + gram.col)[upper].astype(np.int32)
-    return sparse.csr_array((values, cells, np.array([0, len(cells)], np.int32)), shape=(1, size * size))
 
 
 def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd.DataFrame:
@@ -171,9 +158,8 @@ def _appearances(season: Season, stints: pd.DataFrame, players: list[str]) -> pd
     for name, amount in amounts.items():
         table[name] = np.bincount(row, amount.to_numpy(float)[on_court.row])
 
-    events = season.events[["game_id", "team", "player_id", "kind", "stint", "opponent_stint"]][
-        season.events["game_id"].isin(stints["game_id"].unique()) & season.events["kind"].isin(STATS)
-    ]
+    events = of_games(season, "events", stints)
+    events = events[events["kind"].isin(STATS)]
     player = _places(players, events["player_id"])
     found = pd.Index(keys).get_indexer(pd.Index(side[stint_positions(stints, events)[0]] * len(players) + player))
     cells = found * len(STATS) + _places(STATS, events["kind"])

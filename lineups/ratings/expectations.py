@@ -37,21 +37,18 @@ def kind_of(totals: pd.DataFrame) -> str:
 
 def features(totals: pd.DataFrame, kind: str) -> pd.DataFrame:
     """Each player's features less the league's average, with a last row for someone who has not played."""
-    totals = totals.reindex(range(len(totals) + 1), fill_value=0.0)
-    played, games = totals["possessions"], totals["games"] + EXTRA_GAMES
+    own = dict(zip(totals.columns, np.pad(totals.to_numpy(), [(0, 1), (0, 0)]).T, strict=True))
+    played, games, boxed = own["possessions"], own["games"] + EXTRA_GAMES, own["boxed"]
     usual_time = played @ played / played.sum()
     columns = {
-        "share_of_game": totals["share"] / games,
-        "share_of_starts": totals["starts"] / games,
+        "share_of_game": own["share"] / games,
+        "share_of_starts": own["starts"] / games,
         "in_rotation": played / (played + usual_time / 4),
     }
-    if kind == "box":
-        boxed = totals["boxed"].to_numpy()
-        for stat in STATS:
-            counts = totals[stat].to_numpy()
-            columns[stat] = pd.Series(100 * (counts - boxed * counts.sum() / boxed.sum()) / (boxed + EXTRA_POSSESSIONS))
-    table = pd.DataFrame(columns)
-    return table - np.average(table, axis=0, weights=played)
+    for stat in STATS if kind == "box" else ():
+        columns[stat] = 100 * (own[stat] - boxed * own[stat].sum() / boxed.sum()) / (boxed + EXTRA_POSSESSIONS)
+    table = np.column_stack(list(columns.values()))
+    return pd.DataFrame(table - np.average(table, axis=0, weights=played), columns=list(columns))
 
 
 def from_features(totals: pd.DataFrame, recipe: Recipe, kind: str) -> Floats:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lineups.season import Season, team_games, units
 from lineups.season.calendar import game_days
-from lineups.season.games import games_with_plays, main_team, stint_positions
+from lineups.season.games import games_with_plays, main_team, of_games, stint_positions
 
 # Where possessions were not counted, time stands in for them at 100 in 48 minutes.
 SECONDS_A_POSSESSION = 28.8
@@ -92,8 +92,7 @@ def matchups(season: Season, stints: pd.DataFrame, players: list[str]) -> Matchu
 
 def _from_plays(season: Season, stints: pd.DataFrame, wanted: pd.Series) -> tuple[pd.DataFrame, sparse.csr_array]:
     """A row for each stint and each opposing stint that it met, with the attackers' lead as they first did."""
-    games = stints.loc[wanted, "game_id"].unique()
-    plays = season.plays[season.plays["game_id"].isin(games)]
+    plays, events = (of_games(season, table, stints.loc[wanted, ["game_id"]]) for table in ("plays", "events"))
     own, other = stint_positions(stints, plays)
     points, side = plays["points"].to_numpy(int), np.where(own < other, 1, -1)
     swing = pd.Series(points * side)
@@ -108,7 +107,7 @@ def _from_plays(season: Season, stints: pd.DataFrame, wanted: pd.Series) -> tupl
         },
         index=pairs,
     )
-    shots = season.events[season.events["kind"].isin(SHOTS) & season.events["game_id"].isin(games)]
+    shots = events[events["kind"].isin(SHOTS)]
     shooters, facing = stint_positions(stints, shots)
     shot_rows = rows.index.get_indexer(pd.Index(shooters * len(stints) + facing))
     for kind in SHOTS:

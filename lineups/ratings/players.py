@@ -1,13 +1,14 @@
 """Every player's RAPM as of one day, and one player's across the library's seasons."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import exprel
 
 from lineups import library
@@ -29,6 +30,7 @@ OTHER_LEAGUE_PRIOR_ERROR = 0.75
 # The part of a lead's drag on scoring that shows in final margins, from the seasons that the weights were fitted on.
 LASTING_LEAD_EFFECT = 0.6
 Z_95 = 1.96
+DAYS_KEPT = 256  # a season's worth, since every team's track record asks for the same days
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Ratings:
 
     players: pd.DataFrame
     replacement_error: float
-    net_root: Floats  # the variance of c·net is |net_root·c|²
+    net_root: Callable[[], Floats]  # the variance of c·net is |net_root()·c|². It is too large to keep for every day
     pace: float  # a team's possessions in regulation
     game_minutes: float
     damping: float  # what is left of an edge over a game, since a team that leads eases off
@@ -97,7 +99,7 @@ def rate(season: Season, until: str | None = None, prior: Prior = USUAL) -> Rati
     prior: the season that players start from, its name, or None. By default, the league's year before.
     """
     if until is None:
-        return _whole_season(season, prior_season(season, prior))
+        return rate_before(season, np.inf, prior)
     try:
         next_day = date.fromisoformat(until) + timedelta(days=1)
     except (ValueError, OverflowError) as error:
@@ -107,11 +109,6 @@ def rate(season: Season, until: str | None = None, prior: Prior = USUAL) -> Rati
     return rate_before(season, day_of(season, next_day.isoformat()), prior)
 
 
-@memoize()
-def _whole_season(season: Season, prior: Season | None) -> Ratings:
-    return rate_before(season, np.inf, prior)
-
-
 def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     """Every player's RAPM from the games before a day. Raises `CannotRate` with the reason.
 
@@ -119,7 +116,21 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     day: the day's number in `calendar.game_days`, from 1.
     prior: the season that players start from, its name, or None. By default, the league's year before.
     """
-    known, earlier = evidence(season), prior_season(season, prior)
+    return _ratings(season, day, prior_season(season, prior))
+
+
+@memoize(DAYS_KEPT)
+def _ratings(season: Season, day: float, prior: Season | None) -> Ratings:
+    return _fitted(season, day, prior)[0]
+
+
+def _net_root(season: Season, day: float, prior: Season | None) -> Floats:
+    return _fitted(season, day, prior)[1]
+
+
+@memoize(2)
+def _fitted(season: Season, day: float, earlier: Season | None) -> tuple[Ratings, Floats]:
+    known = evidence(season)
     sums, last = known.sums(day), _last_season(season, earlier) if earlier else None
     games, teams, team = sums.games["game_id"].nunique(), sums.games["team"].nunique(), main_team(season)
     if not sums.totals["possessions"].any():
@@ -151,18 +162,17 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
     for root in roots:
         root -= (root @ weights)[:, None]
     net_root = roots[0] + roots[1]
-    table = sums.totals[["possessions", "seconds", "games"]].set_axis(pd.Index(known.players, name="player_id"))
+    columns: dict[str, ArrayLike] = {name: sums.totals[name].to_numpy() for name in ("possessions", "seconds", "games")}
     offence, defence = (ends - average).T
     for name, means, root in zip(
         ("offence", "defence", "net"), (offence, defence, offence + defence), (*roots, net_root), strict=True
     ):
-        table[name] = means
-        table[f"{name}_error"] = np.sqrt(np.einsum("ij,ij->j", root, root))
+        columns |= {name: means, f"{name}_error": np.sqrt(np.einsum("ij,ij->j", root, root))}
     pace, damping, home_advantage = _in_a_game(sums, fit.means)
-    return Ratings(
-        players=table,
+    ratings = Ratings(
+        players=pd.DataFrame(columns, pd.Index(known.players, name="player_id")),
         replacement_error=float(np.sqrt(fit.unseen_variance)),
-        net_root=net_root,
+        net_root=partial(_net_root, season, day, earlier),
         pace=pace,
         game_minutes=float(sums.games["regulation_seconds"].median() / 60),
         damping=damping,
@@ -176,6 +186,7 @@ def rate_before(season: Season, day: float, prior: Prior = USUAL) -> Ratings:
         team=team,
         zero=weights @ (ends - average) if team else np.zeros(2),
     )
+    return ratings, net_root
 
 
 def _own_players(known: Evidence, team: str | None) -> np.ndarray:
@@ -208,7 +219,7 @@ def _in_a_game(sums: Sums, means: Floats) -> tuple[float, float, float]:
 @memoize()
 def _last_season(season: Season, prior: Season) -> pd.DataFrame | None:
     """The prior's RAPM and possessions, by its own ids. None if it has no ratings, or none of these players."""
-    if prior.digest == season.digest:
+    if len(prior.stints) == len(season.stints) and prior.digest == season.digest:
         raise ValueError("a season can't be its own prior: it would know the games that it forecasts")
     if main_team(prior) not in (None, main_team(season)):
         return None  # it rates one team's players only against each other

@@ -31,10 +31,10 @@ def penalties(players: int, widening: Floats | float = 1.0) -> Floats:
     return np.concatenate([SHARED_PENALTIES, np.repeat(np.divide(PENALTIES, widening), players)])
 
 
-def factor(half_gram: Floats, penalty: Floats) -> Floats:
+def factor(gram: Floats, penalty: Floats) -> Floats:
     """The lower Cholesky factor of the penalised normal equations."""
-    system = half_gram.copy().T  # LAPACK reads only the lower triangle, and works in place on this order
-    system[np.diag_indices_from(system)] += np.diagonal(half_gram) + penalty
+    system = gram.copy().T  # LAPACK works in place on this order
+    system[np.diag_indices_from(system)] += penalty
     return np.asarray(cholesky(system, lower=True, overwrite_a=True, check_finite=False))
 
 
@@ -50,7 +50,7 @@ def regress(sums: Sums, expected: Floats, luck: float, prior_error: float) -> Po
     widening = np.ones(2)  # of the variance of offence and of defence
     for _ in range(8):
         penalty = penalties(len(expected), widening)
-        lower = factor(sums.half_gram, penalty)
+        lower = factor(sums.gram, penalty)
         means = cho_solve((lower, True), outcome + penalty * centre, check_finite=False)
         root = dtrtri(lower, lower=1, overwrite_c=1)[0]
         determined = (1 - penalty * np.einsum("ij,ij->j", root, root))[own].reshape(2, -1).sum(axis=1)

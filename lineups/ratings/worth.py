@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lineups.arrays import Floats
+from lineups.cache import memoize
 from lineups.ratings.matchups import SECONDS_A_POSSESSION, on_court_matrix
 from lineups.ratings.players import Z_95, Ratings
 from lineups.season import Season
@@ -70,7 +71,7 @@ def difference(ratings: Ratings, before: Shares, after: Shares) -> Difference:
     """
     (known_before, unknown_before), (known_after, unknown_after) = _weights(ratings, before), _weights(ratings, after)
     unknown = unknown_after.sub(unknown_before, fill_value=0).to_numpy()
-    variance = np.square(ratings.net_root @ (known_after - known_before)).sum()
+    variance = np.square(ratings.net_root() @ (known_after - known_before)).sum()
     variance += np.square(unknown * ratings.replacement_error).sum()
     points = strength(ratings, after) - strength(ratings, before)
     half_width = float(Z_95 * np.sqrt(variance) * ratings.points_a_game)
@@ -95,6 +96,7 @@ def _weights(ratings: Ratings, shares: Shares) -> tuple[Floats, pd.Series]:
     return known, pd.Series(others)
 
 
+@memoize(2)
 def stint_edges(season: Season, ratings: Ratings) -> Floats:
     """For each of the season's stints, the edge that the ratings give its five over the opponents that it met.
 

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lineups.cache import memoize
+from lineups.cores import in_parallel
 from lineups.rotations import one_game, shots
 from lineups.season import Season
 from lineups.season.situations import event_batches, event_positions
@@ -33,11 +34,14 @@ def by_stint(teams: Sequence[TeamGames]) -> NDArray[np.integer]:
 
 @memoize()
 def _whole_stints(season: Season) -> NDArray[np.int16]:
-    counts = np.zeros((len(season.stints), len(COUNTS)), np.int16)
-    for rows in event_batches(season):
+    def count(rows: slice) -> tuple[int, NDArray[np.int16]]:
         positions = event_positions(season)[:, rows]
         first, end = positions.min(), positions.max() + 1
-        counts[first:end] += np.hstack([_counts(season.events[rows], side - first, end - first) for side in positions])
+        return first, np.hstack([_counts(season.events[rows], side - first, end - first) for side in positions])
+
+    counts = np.zeros((len(season.stints), len(COUNTS)), np.int16)
+    for first, part in in_parallel(count, event_batches(season)):
+        counts[first : first + len(part)] += part
     return counts
 
 

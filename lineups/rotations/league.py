@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from lineups.cores import in_parallel
 from lineups.ratings import Ratings
 from lineups.rotations import shots
 from lineups.rotations.results import group_table, on_off_table, team_table
@@ -74,7 +75,8 @@ def league_on_off(
 def _for_all(season: Season, keep: Filter | None, table: Callable[[list[TeamGames]], pd.DataFrame]) -> pd.DataFrame:
     teams = each_team(season, keep=keep)
     step = max(len(teams) * STINTS_AT_ONCE // len(season.stints), 1)
-    return pd.concat([table(teams[first : first + step]) for first in range(0, len(teams), step)], ignore_index=True)
+    parts = [teams[first : first + step] for first in range(0, len(teams), step)]
+    return pd.concat(in_parallel(table, parts), ignore_index=True)
 
 
 def with_percentiles(table: pd.DataFrame, league: pd.DataFrame) -> pd.DataFrame:

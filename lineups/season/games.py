@@ -1,5 +1,6 @@
 """The season's games as each team sees them, and their stints."""
 
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -121,26 +122,30 @@ def seconds_played(season: Season, game_id: str, team: str, by: str, time: float
 def of_games(season: Season, table: str, games: pd.DataFrame) -> pd.DataFrame:
     """The stints, the plays or the events, of both teams, in these games."""
     rows = game_rows(season, table)
-    chosen = [rows[game] for game in games["game_id"].unique().tolist() if game in rows]
-    return season.tables[table].take(np.sort(np.concatenate([np.zeros(0, np.intp), *chosen])))
+    spans = sorted((rows[game] for game in games["game_id"].unique().tolist() if game in rows), key=attrgetter("start"))
+    if spans and sum(map(len, spans)) == spans[-1].stop - spans[0].start:  # a slice is no copy
+        return season.tables[table].iloc[spans[0].start : spans[-1].stop]
+    return season.tables[table].take(np.concatenate([np.arange(span.start, span.stop) for span in [range(0), *spans]]))
 
 
 @memoize()
-def game_rows(season: Season, table: str) -> dict[Any, Any]:
+def game_rows(season: Season, table: str) -> dict[str, range]:
     """The rows of a table, by game id."""
-    return season.tables[table].groupby("game_id").indices
+    ids = season.tables[table]["game_id"].array
+    firsts = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()] if len(ids) else []
+    return dict(zip(ids[firsts].tolist(), map(range, firsts, [*firsts[1:], len(ids)]), strict=True))
 
 
 @memoize()
 def games_with_plays(season: Season) -> frozenset[str]:
     """The ids of the games whose score is known play by play."""
-    return frozenset(season.plays["game_id"].unique().tolist())
+    return frozenset(game_rows(season, "plays"))
 
 
 @memoize()
 def games_with_events(season: Season) -> frozenset[str]:
     """The ids of the games whose shots, rebounds, fouls and so on are known."""
-    return frozenset(season.events["game_id"].unique().tolist())
+    return frozenset(game_rows(season, "events"))
 
 
 @memoize()

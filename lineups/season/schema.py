@@ -197,7 +197,8 @@ def _in_one_piece(table: pd.DataFrame) -> pd.DataFrame:
 def _in_use(column: pd.Series) -> pd.Series:
     """Categories that are those in use, as text and in order, so that equal tables are stored as equal files."""
     used = column.cat.categories[np.bincount(column.cat.codes, minlength=len(column.cat.categories)) > 0]
-    return column.cat.set_categories(used.astype("str").sort_values())
+    used = used.astype("str").sort_values()
+    return column if used.identical(column.cat.categories) else column.cat.set_categories(used)
 
 
 def as_text(rows: pd.DataFrame) -> pd.DataFrame:

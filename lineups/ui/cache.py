@@ -1,6 +1,7 @@
 """Costly tables that outlive the server, and the memory that computing them leaves behind."""
 
 import dataclasses
+import gc
 import hashlib
 import time
 from collections.abc import Callable, Iterator
@@ -19,7 +20,7 @@ from lineups.season import Season
 
 P = ParamSpec("P")
 
-HEAVY_SECONDS = 0.2
+HEAVY_SECONDS, LONG_SECONDS = 0.2, 2
 # Each click runs in a new thread, and what a thread has freed stays with it unless it is given back.
 # Arrow's own allocator can't do that, so Arrow shares NumPy's.
 _MEMORY = pyarrow.system_memory_pool()
@@ -57,14 +58,16 @@ def releasing_memory() -> Iterator[None]:
     try:
         yield
     finally:
+        if time.thread_time() - began > LONG_SECONDS:
+            gc.collect()  # a backtest's forecasts refer to each other, and are too few to set off a collection
         if time.thread_time() - began > HEAVY_SECONDS:
             _MEMORY.release_unused()
 
 
 def _flattened(value: object) -> list[object]:
-    """The values inside tuples and dataclasses, with a digest for each of the library's seasons."""
+    """The values inside tuples and dataclasses, with its file's version for each of the library's seasons."""
     if isinstance(value, Season):
-        return [value.digest if library.is_shared(value) else value]
+        return list(library.shared_file(value) or [value])
     if dataclasses.is_dataclass(value):
         value = tuple(getattr(value, field.name) for field in dataclasses.fields(value))
     if isinstance(value, tuple):

@@ -1,6 +1,5 @@
 import json
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,6 @@ import pytest
 from lineups import forecast, library
 from lineups.game import parameters as chain_parameters
 from lineups.minutes import parameters
-from lineups.ratings import rate_before
 from lineups.season import team_games
 from tests.forecast.seasons import ROUTINE, halves, only, unit
 from tests.reading import season_of
@@ -175,7 +173,6 @@ def test_new_units_get_about_the_time_that_they_take(name, games):
 
 
 def test_knowing_who_can_play_meets_the_stated_accuracy(nba, shared_data, monkeypatch):
-    monkeypatch.setattr("lineups.minutes.context.rate_before", cache(rate_before))  # the teams share most days
     lists = forecast.read_available(nba, shared_data / "available/nba-2024-25.csv.gz")
     record = pd.concat(forecast.track_record(nba, team, available=lists) for team in nba.teams[::6])
     summary = forecast.record_summary(record[record["number"] > 20])

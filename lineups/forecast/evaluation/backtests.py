@@ -53,9 +53,6 @@ class PastGame(NamedTuple):
         )
         return columns | {"game_id": self.game.fixture.game_id, "date": self.game.fixture.date, "team": self.side.team}
 
-    def rows(self, model: Model, by: str, line: Line = None) -> pd.DataFrame:
-        return pd.DataFrame(self.columns(model, by, line))
-
 
 @memoize()
 def _under_way(before_the_tip: Matchup, slate: Slate, fixture: Fixture, time: float) -> GameForecast:

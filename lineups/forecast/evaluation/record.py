@@ -1,6 +1,6 @@
 """The track record: how each game's forecast compared with what happened, and with simple baselines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from lineups.cache import memoize
 from lineups.forecast.evaluation.backtests import PastGame, past_games, played
 from lineups.forecast.evaluation.scoring import score
 from lineups.forecast.models import DEFAULT_MODEL, MODELS
-from lineups.forecast.rows import stacked
+from lineups.forecast.rows import Columns, stacked
 from lineups.game.box import DRAFTKINGS, HEADLINES, real_box
 from lineups.minutes.context import League
 from lineups.minutes.margins import form_margin
@@ -75,14 +75,19 @@ class LookBack(NamedTuple):
 
 def look_back(season: Season, team: str | None = None, **options: Any) -> LookBack:
     """Every game but each team's first, forecast from the games of earlier dates. Arguments are `track_record`'s."""
-    games, players, units = [], [], []
-    remaining = played(past_games(season, team, **options))
+    games: list[dict[str, Any]] = []
+    players, units = [], []
+
+    def read(past: PastGame) -> dict[str, Columns]:
+        """Note all but the units, and return each model's. The simulated games are large, and can then go."""
+        players.append(_player_rows(past, BEFORE_THE_TIP))
+        games.append(_about(past) | past.game.result(past.side) | _by_form(past))
+        return {model: past.columns(MODELS[model], "lineup") for model in (DEFAULT_MODEL, *BASELINES)}
+
+    remaining = map(read, played(_after_the_first(past_games(season, team, **options))))
     while batch := list(islice(remaining, GAMES_AT_ONCE)):
-        players += [_player_rows(past, BEFORE_THE_TIP) for past in batch]
-        if batch := [past for past in batch if past.side.context.played]:
-            games += [_about(past) | past.game.result(past.side) | _by_form(past) for past in batch]
-            units.append(_unit_sums(batch))
-    rows = _table(players, [*PLAYER_COLUMNS, *BOX_COLUMNS])
+        units.append(_unit_sums(batch))
+    rows = _player_table(players, [*PLAYER_COLUMNS, *BOX_COLUMNS])
     if not games:
         return LookBack(pd.DataFrame(columns=GAME_COLUMNS), rows)
     table = pd.DataFrame(games).assign(won=lambda games: (games["actual_margin"] > 0).astype(float))
@@ -95,18 +100,18 @@ def look_back(season: Season, team: str | None = None, **options: Any) -> LookBa
         players_held=forecast["held"],
         width_seconds=forecast["width_seconds"],
     )
-    return LookBack(_table([table.join(sums.fillna(0), on=GAME)], GAME_COLUMNS), rows)
+    return LookBack(_table(table.join(sums.fillna(0), on=GAME), GAME_COLUMNS), rows)
 
 
 def in_game_record(season: Season, team: str | None = None, **options: Any) -> pd.DataFrame:
     """The players' rows of `look_back` at each of `MOMENTS`. Minutes, those of the last five too, are what remained."""
     games = (
         past.at(share * past.side.context.game_seconds)
-        for past in past_games(season, team, **options)
+        for past in _after_the_first(past_games(season, team, **options))
         for share in MOMENTS.values()
     )
     players = [_player_rows(past, moment) for past, moment in zip(played(games), cycle(MOMENTS))]
-    return _table(players, PLAYER_COLUMNS).drop(columns=["line_minutes", "over_chance", "start_chance"])
+    return _player_table(players, PLAYER_COLUMNS).drop(columns=["line_minutes", "over_chance", "start_chance"])
 
 
 def track_record(season: Season, team: str | None = None, **options: Any) -> pd.DataFrame:
@@ -209,9 +214,21 @@ def _figures(sums: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _table(parts: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    table = pd.concat([rows.reindex(columns=columns) for rows in parts if len(rows)] or [pd.DataFrame(columns=columns)])
-    table = table.sort_values("team", kind="stable", ignore_index=True)
+def _after_the_first(games: Iterable[PastGame]) -> Iterator[PastGame]:
+    """A team's first game has no baselines."""
+    return (past for past in games if past.side.context.played)
+
+
+def _player_table(parts: list[Columns], columns: list[str]) -> pd.DataFrame:
+    if not parts:
+        return _table(pd.DataFrame(), columns)
+    rows = stacked(parts)
+    minutes = {f"{time}_minutes": rows[f"{time}_seconds"] / 60 for time in ("actual", *TIMES)}
+    return _table(rows[rows["is_shown"]].assign(**minutes), columns)
+
+
+def _table(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    table = rows.reindex(columns=columns).sort_values("team", kind="stable", ignore_index=True)
     return table.astype(dict.fromkeys(table.filter(["listed", "scored", "started"]), bool))
 
 
@@ -227,11 +244,11 @@ def _by_form(past: PastGame) -> dict[str, float]:
     return {"form_win_chance": win_chance(margin, side.context.game_seconds / 60)}
 
 
-def _unit_sums(games: list[PastGame]) -> pd.DataFrame:
+def _unit_sums(games: list[dict[str, Columns]]) -> pd.DataFrame:
     """By team and game, each model's squared errors, and those of predicting zero."""
     sums = {}
     for model in (DEFAULT_MODEL, *BASELINES):
-        scored = score(stacked([past.columns(MODELS[model], "lineup") for past in games]), GAME)
+        scored = score(stacked([units[model] for units in games]), GAME)
         sums[f"units_{model}_squared_seconds"] = scored.set_index(GAME)["squared_seconds"]
     return pd.DataFrame(sums).assign(units_zero_squared_seconds=scored.set_index(GAME)["zero_squared_seconds"])
 
@@ -245,12 +262,10 @@ def _player_scores(players: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, 
     return score(rows, by).set_index(by), score(rows.assign(median_seconds=rows["last_five_seconds"]), by).set_index(by)
 
 
-def _player_rows(past: PastGame, moment: str) -> pd.DataFrame:
-    """A row for each player who is scored or who played."""
+def _player_rows(past: PastGame, moment: str) -> Columns:
+    """A row for each player. It `is_shown` if he is scored or played."""
     context = past.side.context
     actual = past.game.actual_seconds(past.side, "player") or {}
-    if not context.played:
-        return pd.DataFrame()
     history, listed = context.league.history(context.team), context.requests.playing
     last_five, last_ten, scored = {}, {}, set(listed)
     for column, key in enumerate(history.players):
@@ -268,23 +283,22 @@ def _player_rows(past: PastGame, moment: str) -> pd.DataFrame:
         if not listed and history.shares[games, column].any():
             scored.add(key)
     lines = {key: np.floor(minutes) + 0.5 for key, minutes in last_five.items()}
-    rows = past.rows(MODELS[DEFAULT_MODEL], "box" if moment == BEFORE_THE_TIP else "player", lines)
-    rows = rows[rows["player_id"].isin([*scored, *actual])]
-    ids, baseline = rows["player_id"], rows["player_id"].map(last_five)
-    return rows.assign(
+    rows = past.columns(MODELS[DEFAULT_MODEL], "box" if moment == BEFORE_THE_TIP else "player", lines)
+    ids, names, starters = rows["player_id"], past.side.names, members(history.units[history.openers[past.number - 1]])
+    baseline = np.array([last_five.get(key, np.nan) for key in ids])
+    boxes = np.array([last_ten.get(key, np.full(len(HEADLINES), np.nan)) for key in ids])
+    return {
+        **rows,
         **_about(past),
-        **{f"{time}_minutes": rows[f"{time}_seconds"] / 60 for time in ("actual", *TIMES)},
-        **{
-            f"last_ten_{name}": [last_ten[key][place] if key in last_ten else np.nan for key in ids]
-            for place, name in enumerate(HEADLINES)
-        },
-        moment=moment,
-        player=ids.map(past.side.names).fillna(ids),
-        scored=ids.isin(scored) & baseline.notna(),
-        last_five_minutes=baseline,
-        line_minutes=ids.map(lines),
-        started=ids.isin(members(history.units[history.openers[past.number - 1]])),
-    )
+        **{f"last_ten_{name}": column for name, column in zip(HEADLINES, boxes.T, strict=True)},
+        "moment": moment,
+        "player": [names.get(key, key) for key in ids],
+        "is_shown": np.isin(ids, [*scored, *actual]),
+        "scored": np.isin(ids, list(scored)) & ~np.isnan(baseline),
+        "last_five_minutes": baseline,
+        "line_minutes": np.floor(baseline) + 0.5,
+        "started": np.isin(ids, starters),
+    }
 
 
 @memoize()

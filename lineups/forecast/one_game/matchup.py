@@ -4,13 +4,15 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from operator import call
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from lineups.arrays import Floats
 from lineups.cache import memoize
+from lineups.cores import CORES, in_parallel
 from lineups.game import strength
 from lineups.game.clock import period_at
 from lineups.game.fouls import foul_limit, has_fouls
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 SIMULATIONS = 1000
-AHEAD = 24  # how many forecasts may be under way while an earlier one is read
+AHEAD = 4 * CORES  # how many forecasts may be under way while an earlier one is read
 MARGIN_SPREAD = 13.0  # points in 48 minutes, for a lead that is not known
 
 
@@ -83,7 +85,9 @@ class Matchup:
         from lineups.game.play import begin  # pages that play no game don't wait for the compiler
 
         random, now, first = np.random.default_rng(self.seed), self.now, self.contexts[0]
-        style, leads = strength.game_style(self.pregame), np.full(self.simulations, now.lead or 0.0)
+        # A season's first forecast waits for both of these.
+        work = [partial(strength.game_style, self.pregame), partial(first.league.ratings_if_any, first.day)]
+        style, leads = in_parallel(call, work)[0], np.full(self.simulations, now.lead or 0.0)
         if now.lead is None:
             expected = self.outlook.margin * now.time / first.game_seconds
             leads = random.normal(expected, MARGIN_SPREAD * np.sqrt(now.time / 2880), self.simulations).round()
