@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test test-install check docs dates seasons parameters
+.PHONY: run test test-install check docs pictures dates seasons parameters
 
 run: .venv/installed
 	$(BIN)/lineups
@@ -24,6 +24,9 @@ check: .venv/installed-dev
 docs: .venv/installed
 	$(BIN)/python -m lineups.tables.manual
 
+pictures: .venv/installed-dev
+	$(BIN)/python -m docs.pictures.take
+
 # Rebuild the shipped dates from DATA/schedules/LEAGUE-YEAR.csv, whose first two columns are game_id and date.
 dates:
 	test -d "$(DATA)/schedules"
@@ -43,7 +46,7 @@ seasons: .venv/installed
 	done
 	rm -rf data/.undo data/.lock
 
-# Refit the forecast model on seasons that are not bundled. DATA also needs available/ (see docs/forecast.md).
+# Refit the forecast model on seasons that are not bundled. DATA also needs available/ (see docs/method.md).
 parameters: FITTED_ON = nba-2017-18 nba-2019-20 nba-2020-21 nba-2021-22 nba-2023-24
 parameters: export LINEUPS_HOME = .venv/fitted-on
 parameters: .venv/installed-dev

@@ -10,7 +10,7 @@ from lineups.tables import manual
 from tests.reading import season_of
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -28,10 +28,9 @@ def test_python_examples(page):
     exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {})
 
 
-def test_command_examples(cli):
-    lines = "".join(blocks(ROOT / "docs/commands.md", "sh")).splitlines()
-    assert len(lines) > 5
-    for line in lines:
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+def test_command_examples(page, cli, few_games):
+    for line in "".join(blocks(page, "sh")).splitlines():
         outcome = cli(*shlex.split(line, comments=True)[1:])
         assert outcome.status == 0, (line, outcome.err)
 
@@ -43,8 +42,14 @@ def test_the_plain_table_example():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+    for name, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", page.read_text()):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
 def test_the_lists_of_columns_are_up_to_date():

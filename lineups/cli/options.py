@@ -86,8 +86,8 @@ class TypedRequests:
                 prior=slate.league.prior,
             )
         except NoSuchPlayer as missing:
-            advice = 'Check the spelling, or name a new signing with --with "NAME" --minutes "NAME=12"'
-            raise ValueError(f"{missing}. {advice}") from missing
+            advice = 'or name a new signing with --with "NAME" --minutes "NAME=12"'
+            raise ValueError(f"{missing}, {advice}") from missing
         if new := [name for key, name in news.signings.items() if key in news.named_in and not slate.team_of(key)]:
             typer.echo(f"Taken as new to this season: {', '.join(new)}.")
         team = team and find_team(slate.season, team)

@@ -8,17 +8,21 @@ plus-minus in the same games share their luck.
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from scipy.linalg import block_diag, cho_solve
 
 from lineups import export, library
 from lineups.arrays import Floats
-from lineups.ratings import expectations
+from lineups.ratings import CannotRate, expectations, expected_margin, rate_before
 from lineups.ratings.evidence import SHARED, Sums, evidence
 from lineups.ratings.expectations import Recipe
 from lineups.ratings.regression import SHARED_MEANS, factor, penalties
 from lineups.season import Season
+from lineups.season.calendar import game_days
+from lineups.season.games import seconds_played
+from lineups.season.nights import played_the_day_before
 
 FIRST_DAY, DAYS_AHEAD = 8, 14
 RIDGE = 1e3
@@ -55,10 +59,26 @@ def _squared_error(past: Sums, future: Sums, kind: str) -> tuple[Floats, Floats]
     return square, ratings.T @ future.outcomes[shared:, 0] - refitted.T @ future.outcomes[:shared, 0]
 
 
+def back_to_back_points(seasons: Sequence[Season]) -> float:
+    """What a team loses when it also played the day before, beyond what the ratings of those who played say."""
+    tired, misses = [], []
+    for season in seasons:
+        for game in season.games[season.games["game_type"] == "regular"].to_dict("records"):
+            game_id, sides = game["game_id"], (game["home"], game["away"])
+            seconds = (seconds_played(season, game_id, team, "player", 0) for team in sides)
+            home, away = ({key: time / 2880 for key, time in own.items()} for own in seconds)
+            with suppress(CannotRate):
+                expected = expected_margin(rate_before(season, game_days(season)[game_id], None), home, away, "home")
+                misses.append(game["home_points"] - game["away_points"] - expected)
+                tired.append(np.subtract(*(int(played_the_day_before(season, team, game["date"])) for team in sides)))
+    return -float(np.polyfit(tired, misses, 1)[0].round(2))
+
+
 def main(names: list[str]) -> None:
     seasons = [library.load(name) for name in names]
     recipes = {kind: fit(seasons, kind)._asdict() for kind in ("box", "plain")}
-    export.write(expectations.FILE, json.dumps({"fitted_on": names, "recipes": recipes}, indent=1).encode() + b"\n")
+    fitted = {"fitted_on": names, "recipes": recipes, "back_to_back_points": back_to_back_points(seasons)}
+    export.write(expectations.FILE, json.dumps(fitted, indent=1).encode() + b"\n")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,9 @@ from lineups import ratings
 from lineups.cache import memoize
 from lineups.minutes.context import ForecastContext
 from lineups.minutes.players import expected_shares
+from lineups.ratings.expectations import back_to_back_points
 from lineups.ratings.worth import HOME_POINTS, VENUE_SIGNS
+from lineups.season.nights import played_the_day_before
 from lineups.team import NO_REQUESTS, Requests
 
 LEVEL_GAMES = 10  # for which a team's start counts, in its form
@@ -22,10 +24,19 @@ def expected_margin(context: ForecastContext, rival: ForecastContext | None, ven
     """The user's margin, else that of the players' ratings, else of the teams' form. No rival is an average one."""
     if context.requests.margin is not None:
         return Margin(context.requests.margin, "request")
+    rest = (_tiredness(rival) if rival else 0) - _tiredness(context)
     if rated := context.league.ratings_if_any(context.day):
         against = expected_shares(rival) if rival else None
-        return Margin(ratings.expected_margin(rated, expected_shares(context), against, venue), "ratings")
-    return Margin(form_margin(context, rival, venue), "form")
+        return Margin(ratings.expected_margin(rated, expected_shares(context), against, venue) + rest, "ratings")
+    return Margin(form_margin(context, rival, venue) + rest, "form")
+
+
+def _tiredness(context: ForecastContext) -> float:
+    """The points that a back-to-back costs. The playoffs have none, and one forecast serves a whole series."""
+    night = context.when.date
+    if not night or context.is_playoffs or not played_the_day_before(context.league.season, context.team, night):
+        return 0.0
+    return back_to_back_points() * context.game_seconds / 2880
 
 
 def form_margin(context: ForecastContext, rival: ForecastContext | None, venue: str | None) -> float:

@@ -31,6 +31,12 @@ def shipped() -> dict[str, Recipe]:
     return {kind: Recipe(**recipe) for kind, recipe in stored["recipes"].items()}
 
 
+@cache
+def back_to_back_points() -> float:
+    """What a team loses in 48 minutes when it also played the day before."""
+    return float(json.loads(FILE.read_text(encoding="utf-8"))["back_to_back_points"])
+
+
 def kind_of(totals: pd.DataFrame) -> str:
     return "box" if totals["boxed"].sum() > totals["possessions"].sum() / 2 else "plain"
 

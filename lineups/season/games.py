@@ -67,7 +67,7 @@ def require_order(games: pd.DataFrame) -> None:
         raise ValueError(
             f"there is no date for {len(unordered):,} of these games, such as {unordered[0]}, and since 2023-24 the "
             "NBA's ids are not in the order of play. Add the league's schedule (LeagueGameLog, or a CSV with game_id "
-            "and date) to the season"
+            "and date) on the Your data page, or with lineups import SCHEDULE"
         )
 
 

@@ -64,3 +64,14 @@ def is_finished(season: Season) -> bool:
     games = team_games(season)
     length = season_length(*league_and_year(games, season.schedule))
     return length is not None and games.groupby("team").size().median() >= length
+
+
+def played_the_day_before(season: Season, team: str, night: str) -> bool:
+    """Whether a game on this ISO date is the second of a back-to-back. The first may be only on the schedule."""
+    return ((date.fromisoformat(night) - timedelta(days=1)).isoformat(), team) in _dates_and_teams(season)
+
+
+@memoize()
+def _dates_and_teams(season: Season) -> set[tuple[str, str]]:
+    games = all_games(season)
+    return {pair for side in ("away", "home") for pair in zip(games["date"], games[side], strict=True)}

@@ -163,7 +163,10 @@ class _Finder:
         for key, signed in self.signings.items():
             if tidy(name) == signed:
                 return key
-        key = self.rosters.find(name, self.teams)
+        try:
+            key = self.rosters.find(name, self.teams)
+        except NoSuchPlayer as missing:
+            raise NoSuchPlayer(f"{missing}. Check the spelling") from missing
         if key not in self.season.names:
             self.signings[key] = self.rosters.names[key]
         return key

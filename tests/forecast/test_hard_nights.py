@@ -5,9 +5,10 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from lineups import forecast, library, planner
+from lineups import forecast, library, planner, ratings
 from lineups.forecast import night
 from lineups.importing import import_files
+from lineups.minutes.players import expected_shares
 from lineups.season import find_player, validated
 from lineups.team import NO_REQUESTS
 from scrapers.files import File
@@ -183,3 +184,13 @@ def test_a_team_that_has_yet_to_play_is_forecast_from_the_schedule(newest):
 def test_a_date_within_the_prior_season_is_refused(newest):
     with pytest.raises(ValueError, match="the prior season had not ended by 2025-01-15"):
         forecast.forecast_game(newest, "DEN", date="2025-01-15")
+
+
+def test_the_second_night_of_a_back_to_back_costs_points():
+    season = library.load("nba-2024-25")
+    # On the 10th both teams had played the day before. On the 15th Denver had, and Washington had not.
+    for team, date, tired in (("DEN", "2025-03-10", 0), ("DEN", "2025-03-15", 1), ("WAS", "2025-03-15", -1)):
+        own, rival = forecast.forecast_game(season, team, date=date)
+        rated = own.context.league.ratings(own.context.day)
+        rested = ratings.expected_margin(rated, *(expected_shares(side.context) for side in (own, rival)), own.venue)
+        assert own.margin.points == pytest.approx(rested - 1.5 * tired, abs=0.1)

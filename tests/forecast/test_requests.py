@@ -105,7 +105,7 @@ def test_news_for_the_league_touches_only_the_players_own_teams(wnba):
         ({"minutes": ["A=30"], "chances": ["A=0.5"]}, "only a 50% chance"),
         ({"chances": ["A=60"]}, "from 0 to 1"),
         *(({"minutes": [f"A{sign}30"]}, "minutes are given as") for sign in (">", "<", "=<", "=>", "> =", "!=", "==")),
-        ({"with_": ["New Kid"]}, "name a new signing with"),
+        ({"with_": ["New Kid"]}, "Check the spelling"),
         ({"without": ["Nobody"]}, "there is no player"),
     ],
 )
@@ -185,3 +185,8 @@ def test_regulars_who_missed_the_latest_games_are_doubtful_until_named(nba):
 
 def test_a_given_name_is_enough_within_a_team(nba):
     assert [nba.names[key] for key in forecast.read_news(nba, "LAL", without=["LeBron"]).out] == ["LeBron James"]
+
+
+def test_the_command_says_how_to_name_a_new_signing(cli, tmp_path):
+    outcome = cli("forecast", "wnba-2024", "--team", "NYL", "--with", "New Kid", "--out", tmp_path / "out.csv")
+    assert "Check the spelling, or name a new signing with --with" in outcome.err

@@ -143,7 +143,7 @@ def test_a_passing_fault_is_retried(league, cli, fault):
 
 def test_retries_are_bounded_and_paced_and_cost_no_other_game(league, cli, pauses):
     league.faults = {"0023000002": ["{}"] * 9}
-    outcome = cli("fetch", "2030-31")
+    outcome = cli("fetch", "2030-31", "--source", "league")
     assert (outcome.status, stored()) == (1, [1, 3, 4, 5])
     assert "game 0023000002: the reply was empty" in outcome.err
     assert pauses == [1, 1, 1, 1, 1, 4, 16, 1, 1, 1, 1]

@@ -271,10 +271,19 @@ def test_what_is_impossible_is_named(allowed, target, message):
         markov.repair(markov.from_matrix(np.eye(3), "abc"), target, allowed=allowed)
 
 
-@pytest.mark.parametrize(("status", "message"), [(4, "solver failed"), (2, "found no chain"), (0, "failed the check")])
-def test_a_failing_or_lying_solver_is_caught(monkeypatch, status, message):
+@pytest.mark.parametrize(
+    ("status", "words", "message"),
+    [
+        (4, "out of order", "solver failed"),
+        (2, "(HiGHS Status 2: Model error)", "solver failed"),
+        (1, "Time limit reached.", "solver failed"),
+        (2, "The problem is infeasible.", "found no chain"),
+        (0, "", "failed the check"),
+    ],
+)
+def test_a_failing_or_lying_solver_is_caught(monkeypatch, status, words, message):
     def broken(costs, **_):
-        return SimpleNamespace(status=status, message="out of order", x=np.zeros(len(costs)))
+        return SimpleNamespace(status=status, message=words, x=np.zeros(len(costs)))
 
     monkeypatch.setattr(scipy.optimize, "milp", broken)
     with pytest.raises(markov.SolverError, match=message):

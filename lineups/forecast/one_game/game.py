@@ -144,8 +144,8 @@ class GameForecast:
         """For each row, what the player really had in the whole game."""
         game_id, box = self.fixture.game_id, {}
         if self.fixture.played and (seconds := seconds_played(side.season, game_id, side.team, "player", 0)):
-            box = real_box(side.season, game_id, side.team, 0, scoring)
-            box["minutes"] = {key: time / 60 for key, time in seconds.items()}
+            minutes = {key: time / 60 for key, time in seconds.items()}
+            box = real_box(side.season, game_id, side.team, 0, scoring) | {"minutes": minutes}
         return [
             sum(box[name].get(key, 0) if name in box else np.nan for name in on.split("+"))
             for key, on in zip(rows["player_id"], rows["line_on"], strict=True)

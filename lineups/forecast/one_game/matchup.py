@@ -3,16 +3,16 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from operator import call
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from lineups.arrays import Floats
 from lineups.cache import memoize
-from lineups.cores import CORES, in_parallel
+from lineups.cores import CORES
 from lineups.game import strength
 from lineups.game.clock import period_at
 from lineups.game.fouls import foul_limit, has_fouls
@@ -85,9 +85,10 @@ class Matchup:
         from lineups.game.play import begin  # pages that play no game don't wait for the compiler
 
         random, now, first = np.random.default_rng(self.seed), self.now, self.contexts[0]
-        # A season's first forecast waits for both of these.
-        work = [partial(strength.game_style, self.pregame), partial(first.league.ratings_if_any, first.day)]
-        style, leads = in_parallel(call, work)[0], np.full(self.simulations, now.lead or 0.0)
+        # A season's first forecast waits for both its ratings and its style.
+        with ThreadPoolExecutor(1) as other_core:
+            other_core.submit(first.league.ratings_if_any, first.day)
+            style, leads = strength.game_style(self.pregame), np.full(self.simulations, now.lead or 0.0)
         if now.lead is None:
             expected = self.outlook.margin * now.time / first.game_seconds
             leads = random.normal(expected, MARGIN_SPREAD * np.sqrt(now.time / 2880), self.simulations).round()
