@@ -49,7 +49,9 @@ def show_report(report: Imported) -> None:
     if report.refused:
         name, cause = report.refused[0]
         more = f" So were {len(report.refused) - 1:,} more, listed below." if len(report.refused) > 1 else ""
-        st.warning(text.markdown(f"{name} was refused: {cause}.{more}"), icon=":material/warning:")
+        st.warning(
+            text.markdown(text.with_team_names(f"{name} was refused: {cause}.{more}")), icon=":material/warning:"
+        )
     if len(report.refused) > 1:
         grids.show(pd.DataFrame(report.refused), "refused", "refused files")
 
@@ -58,8 +60,9 @@ def show_staged(report: Imported) -> None:
     simulated = uploads.staging().simulated
     st.subheader("Your upload", anchor=False)
     uploads.list_files()
-    show_report(report)
     season = report.season
+    text.name_teams_of(season)
+    show_report(report)
     if season and season.games.empty:
         st.markdown(f"No games yet, and {text.count(len(season.teams), 'team')}. Their rosters are below.")
     elif season:
@@ -134,7 +137,7 @@ chosen = pick.season_choice()
 try:
     shown = pick.opened(chosen)
 except ValueError as error:
-    st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+    page.refuse(error)
     if server.visitor_is_owner():
         saving.offer_removing_season(chosen)
 else:

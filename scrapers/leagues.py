@@ -31,6 +31,7 @@ TITLES = {
 }
 FOUL_LIMITS = {"nba": 6, "wnba": 6, "g-league": 6, "summer": 10}
 USUAL_FOUL_LIMIT = 5
+WITH_NBA_THREE_POINT_LINE = ("nba", "g-league", "summer")
 # ESPN's tables of plays list these as regular games. Only its schedule has a sign of them.
 CUP_FINALS = {
     "nba": {"2023-12-09": {"IND", "LAL"}, "2024-12-17": {"MIL", "OKC"}, "2025-12-16": {"NYK", "SAS"}},

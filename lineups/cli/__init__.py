@@ -12,6 +12,7 @@ from lineups.cli import (
     chain,
     forecast,
     game,
+    options,
     paper,
     plan,
     ratings,
@@ -72,5 +73,5 @@ def main() -> None:
     try:
         app()
     except (ValueError, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
+        typer.echo(f"Error: {options.with_flags(str(error))}", err=True)
         raise SystemExit(1) from error

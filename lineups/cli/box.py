@@ -1,14 +1,15 @@
 """`lineups box` and `lineups shots`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lineups.cli.options import Out, SeasonName
+
 
 def box(
-    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
-    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    season: SeasonName,
+    out: Out,
     game: Annotated[str | None, typer.Option(help="Only the game with this id.")] = None,
 ) -> None:
     """Export each player's box score for every game of a season."""
@@ -24,8 +25,8 @@ def box(
 
 
 def shots(
-    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
-    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    season: SeasonName,
+    out: Out,
     team: Annotated[str | None, typer.Option(help="Only this team's shots.")] = None,
     game: Annotated[str | None, typer.Option(help="Only the game with this id.")] = None,
 ) -> None:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from lineups.cli.options import Out
+
 app = typer.Typer(
     help="Fit, analyse, repair, invert and sample any Markov chain.", no_args_is_help=True, rich_markup_mode=None
 )
@@ -17,7 +19,6 @@ Matrix = Annotated[Path, typer.Argument(help="CSV with the states' names as its 
 Target = Annotated[Path, typer.Option(help="CSV with the columns state and share.")]
 Allowed = Annotated[Path | None, typer.Option(help="Matrix of 0 and 1. The diagonal says whether a state may stay.")]
 Continuous = Annotated[bool, typer.Option("--continuous", help="Rates in continuous time, not probabilities.")]
-Out = Annotated[Path, typer.Option(help="The CSV file to write.")]
 
 
 @app.command()

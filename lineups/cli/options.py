@@ -131,3 +131,8 @@ def open_slate(season: str, prior: str | None, playoffs: bool | None = None, **m
     from lineups.library.priors import USUAL
 
     return night.open_slate(library.shared(season), prior=prior or USUAL, playoffs=playoffs is not False, **moment)
+
+
+def with_flags(message: str) -> str:
+    """A message that pages show too, with the option that does what it advises."""
+    return message.replace("let leagues and years mix", "let leagues and years mix with --mix")

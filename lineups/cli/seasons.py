@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from lineups.cli.options import Out, SeasonName, with_flags
+
 if TYPE_CHECKING:
     from lineups.season import Season
 
@@ -77,8 +79,8 @@ def import_(
 
 
 def stints(
-    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
-    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    season: SeasonName,
+    out: Out,
 ) -> None:
     """Export who was on court in every game of a season."""
     from lineups import export, library
@@ -90,7 +92,7 @@ def stints(
 
 
 def names(
-    season: Annotated[str, typer.Argument(help="A name from `lineups seasons`.")],
+    season: SeasonName,
     merge: Merges = None,
     different: Annotated[list[str] | None, typer.Option(help='Say that two are two people: "NAME=NAME".')] = None,
 ) -> None:
@@ -226,9 +228,7 @@ def _slip_hints(name: str, season: "Season") -> list[str]:
 
 
 def _say_refused(refused: Iterable[tuple[str, str]]) -> None:
-    from lineups.importing.belonging import KEEP_APART
-
-    say(*(f"Refused {name}: {cause}{' with --mix' * cause.endswith(KEEP_APART)}." for name, cause in refused), err=True)
+    say(*(f"Refused {name}: {with_flags(cause)}." for name, cause in refused), err=True)
 
 
 def say(*lines: str, err: bool = False) -> None:

@@ -1,1 +1,1 @@
-"""Fit the forecast model's parameters: `python -m lineups.forecast.refit`. It needs the `refit` extra."""
+"""Fit the shipped parameters, as `make parameters` does. It needs the `refit` extra."""

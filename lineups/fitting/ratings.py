@@ -70,7 +70,8 @@ def back_to_back_points(seasons: Sequence[Season]) -> float:
             with suppress(CannotRate):
                 expected = expected_margin(rate_before(season, game_days(season)[game_id], None), home, away, "home")
                 misses.append(game["home_points"] - game["away_points"] - expected)
-                tired.append(np.subtract(*(int(played_the_day_before(season, team, game["date"])) for team in sides)))
+                at_home, visiting = (played_the_day_before(season, team, game["date"]) for team in sides)
+                tired.append(at_home - visiting)
     return -float(np.polyfit(tired, misses, 1)[0].round(2))
 
 

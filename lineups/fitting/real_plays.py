@@ -5,14 +5,14 @@ import pandas as pd
 
 from lineups.cache import memoize
 from lineups.possessions import plays
+from lineups.possessions.ball import FREE_THROWS
 from lineups.season import Season
 from lineups.season.schema import as_text
 from lineups.season.situations import POINTS
-from scrapers.game import Rules, Stat
+from scrapers.game import THREES, TWOS, Rules, Stat
 
 SECOND = ["game_id", "period", "time"]
-TWOS, THREES = (Stat.MADE_TWO, Stat.MISSED_TWO), (Stat.MADE_THREE, Stat.MISSED_THREE)
-FREE_THROWS, REBOUNDS = (Stat.MADE_FREE_THROW, Stat.MISSED_FREE_THROW), (Stat.OFFENSIVE_REBOUND, Stat.DEFENSIVE_REBOUND)
+REBOUNDS = (Stat.OFFENSIVE_REBOUND, Stat.DEFENSIVE_REBOUND)
 
 
 @memoize()

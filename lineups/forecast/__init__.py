@@ -4,6 +4,7 @@ one_game/    `forecast_game`, the one road to a game. `slate`, `live`, `next_gam
 night/       a game's scouting report and its story; fantasy scoring and salaries
 ahead/       `series` and `outlook`
 forecasts    `forecast`, for any number of games, from any of the `models`
+rows         a model's answer as a table
 chains       a team's substitutions as the paper's chains
 evaluation/  `backtest`, `score` and the track record
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lineups import library
 from lineups.importing.adding import add_reading
-from lineups.importing.belonging import Competition, competition_of_id, main_competition, season_label
+from lineups.importing.belonging import KEEP_APART, Competition, competition_of_id, main_competition, season_label
 from lineups.importing.report import change_notes, count
 from lineups.importing.storing import store
 from lineups.importing.tabulate import outlines
@@ -74,7 +74,7 @@ def games_held(name: str, season: Competition, mix: bool) -> dict[str, Game]:
     """The outlines of the stored games that a fetch adds to. They must be of its season, unless `mix` allows others."""
     held = outlines(library.load(name)) if name in library.season_files() else {}
     if held and not mix and not (main := main_competition(held.values())).admits(season) and main.year:
-        raise ValueError(f"{name} is a season of {main}, not of {season}; use another --name, or --mix")
+        raise ValueError(f"{name} is a season of {main}, not of {season}. {KEEP_APART}")
     return held
 
 

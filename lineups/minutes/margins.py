@@ -21,7 +21,10 @@ class Margin(NamedTuple):
 
 @memoize(4)
 def expected_margin(context: ForecastContext, rival: ForecastContext | None, venue: str | None) -> Margin:
-    """The user's margin, else that of the players' ratings, else of the teams' form. No rival is an average one."""
+    """The user's margin, else that of the players' ratings, else of the teams' form. No rival is an average one.
+
+    The last two allow for a back-to-back.
+    """
     if context.requests.margin is not None:
         return Margin(context.requests.margin, "request")
     rest = (_tiredness(rival) if rival else 0) - _tiredness(context)

@@ -15,7 +15,7 @@ from lineups.planner import program
 from lineups.planner.rotation import Rotation
 from lineups.planner.rules import conflict, counted_on, ruled_out
 from lineups.planner.timetable import Clock
-from lineups.ratings import CannotRate, Ratings
+from lineups.ratings import Ratings
 from lineups.season import Season, find_team, labels
 from lineups.season.nights import When
 from lineups.season.units import members
@@ -49,10 +49,7 @@ class Baseline:
 
     @cached_property
     def ratings(self) -> Ratings | None:
-        try:
-            return self.context.league.ratings(self.context.day)
-        except CannotRate:
-            return None
+        return self.context.league.ratings_if_any(self.context.day)
 
 
 @dataclass(frozen=True, eq=False)

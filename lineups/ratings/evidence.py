@@ -124,11 +124,11 @@ def _of_days(season: Season, players: list[str], stints: pd.DataFrame) -> Eviden
     games = stints.loc[stints["stint"] == 0, ["day", "game_id", "team", "regulation_seconds"]]
     sides = stints.groupby(["game_id", "team"], sort=False)
     return Evidence(
-        met.players,
+        players,
         sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr")),
         rows["day"].to_numpy(),
         rows[COUNTS].to_numpy(),
-        _appearances(season, stints, met.players),
+        _appearances(season, stints, players),
         games.assign(
             pace=(sides["exposure"].sum() / sides["end"].max()).to_numpy() * games["regulation_seconds"],
             counted=sides["possessions_for"].count().to_numpy() > 0,

@@ -17,9 +17,8 @@ MAX_LEAD = 25
 
 
 class Matchups(NamedTuple):
-    """`rows` are in order of `day`. The matrices say who was on court in each: a column for each of `players`."""
+    """`rows` are in order of `day`. The matrices say who was on court in each: a column for each player."""
 
-    players: list[str]
     rows: pd.DataFrame  # day, game_id, home and side (1, −1 or 0), lead, possessions, points and `SHOTS`
     attackers: sparse.csr_array
     defenders: sparse.csr_array
@@ -87,7 +86,7 @@ def matchups(season: Season, stints: pd.DataFrame, players: list[str]) -> Matchu
     fives = on_court_matrix(stints, players)
     rows = rows.take(order).reset_index(drop=True).astype(float).fillna(0.0)
     rows["lead"] = rows["lead"].clip(-MAX_LEAD, MAX_LEAD)
-    return Matchups(players, sides.join(rows), fives[own[order]], sparse.csr_array(facing[order] @ fives))
+    return Matchups(sides.join(rows), fives[own[order]], sparse.csr_array(facing[order] @ fives))
 
 
 def _from_plays(season: Season, stints: pd.DataFrame, wanted: pd.Series) -> tuple[pd.DataFrame, sparse.csr_array]:

@@ -62,11 +62,6 @@ class Ratings:
     team: str | None
     zero: Floats  # offence and defence
 
-    @property
-    def replacement(self) -> float:
-        """The net rating of a player of whom nothing is known."""
-        return float(self.unplayed[""].sum())
-
     @cached_property
     def places(self) -> dict[str, int]:
         return {player: place for place, player in enumerate(self.players.index.tolist())}

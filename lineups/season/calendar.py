@@ -113,3 +113,17 @@ def day_of(season: Season, date: str) -> int:
     """The place in `game_days` before which all games of earlier dates lie."""
     earlier = season.games["game_id"][season.games["date"] < date]
     return game_days(season)[earlier.iloc[-1]] + 1 if len(earlier) else 1
+
+
+def checked_date(text: str) -> str:
+    """A date as the user typed it, in the ISO form that the tables have."""
+    try:
+        return calendar_date.fromisoformat(text).isoformat()
+    except ValueError as error:
+        raise ValueError(f"{text!r} is not a date such as 2025-01-31") from error
+
+
+@memoize()
+def dates_of_days(season: Season) -> dict[int, str]:
+    """The date of each of `game_days`, which is empty where it is not known."""
+    return dict(zip(game_days(season).values(), season.games["date"].fillna(""), strict=True))

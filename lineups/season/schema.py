@@ -139,7 +139,7 @@ class Season:
 
     @cached_property
     def digest(self) -> str:
-        """A fingerprint of the whole content, to key caches by."""
+        """A fingerprint of the whole content."""
         digest = hashlib.sha256()
         for table in self.tables.values():
             for _, column in table.items():

@@ -102,7 +102,7 @@ def settled(choices: Iterable[Choice], season: Season, known: Mapping[str, str])
     gone = []
     for choice in reversed(choices):
         try:
-            if choice.team not in season.teams:
+            if choice.team not in season.all_teams:
                 raise ValueError("this season has no such team")
             _check(choice, valid, names)
             valid.insert(0, choice)

@@ -1,14 +1,12 @@
 """The teams' rosters on a date as a table, and the user's corrections to them."""
 
 from collections.abc import Sequence
-from datetime import date as calendar_date
 
 import pandas as pd
 
-from lineups.cache import memoize
 from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.season import Season, find_player, find_team
-from lineups.season.calendar import day_of, game_days
+from lineups.season.calendar import checked_date, dates_of_days, day_of
 from lineups.season.finding import NoSuchPlayer
 from lineups.team.careers import career_before
 from lineups.team.rosters import Rosters, rosters_of
@@ -97,10 +95,7 @@ def _moment(rosters: Rosters, date: str | None) -> tuple[int, str]:
     """The day and the date that `Rosters` takes."""
     season = rosters.season
     end, last_day = rosters.last_date, rosters.last_day
-    try:
-        date = calendar_date.fromisoformat(date or end).isoformat()
-    except ValueError as error:
-        raise ValueError(f"{date!r} is not a date such as 2025-01-31") from error
+    date = checked_date(date or end)
     if date >= end:
         return last_day + 1, date
     rosters.require_after_prior(date)
@@ -123,10 +118,5 @@ def _last_game(rosters: Rosters, player: str, day: int) -> str | None:
     own = career_before(rosters.season, player, day)
     for season, career in ((rosters.season, own), (rosters.prior, rosters.prior_career(player))):
         if season and len(career.days):
-            return _dates(season)[career.days[-1]]
+            return dates_of_days(season)[career.days[-1]]
     return None
-
-
-@memoize()
-def _dates(season: Season) -> dict[int, str]:
-    return dict(zip(game_days(season).values(), season.games["date"].fillna(""), strict=True))

@@ -12,7 +12,7 @@ import numpy as np
 
 from lineups.cache import memoize
 from lineups.season import Season
-from lineups.season.calendar import date_after_all, days_between, days_later, game_days
+from lineups.season.calendar import date_after_all, dates_of_days, days_between, days_later, game_days
 from lineups.season.finding import NoSuchPlayer, everyone_of, find_among, same_players
 from lineups.team.careers import NO_CAREER, Career, careers
 from scrapers.game import TRANSACTIONS, MoveSource
@@ -158,7 +158,7 @@ class Rosters:
         evidence = defaultdict(list)
         for season in filter(None, (self.prior, self.season)):
             is_this = season is self.season
-            dates = dict(zip(game_days(season).values(), season.games["date"].fillna(""), strict=True))
+            dates = dates_of_days(season)
             for key, career in careers(season).items():
                 days, teams = career.days.tolist(), career.teams.tolist()
                 # Of the prior season's games, each spell's first and last tell all that is needed.

@@ -177,11 +177,9 @@ def _matching(rows: pd.DataFrame, games: pd.DataFrame, keep: Filter) -> pd.DataF
     return rows
 
 
-def each_team(season: Season, team: str | None = None, keep: Filter | None = None) -> list[TeamGames]:
-    """`select` for one team, or for each that has time under the filter."""
+def each_team(season: Season, keep: Filter | None = None) -> list[TeamGames]:
+    """`select` for each team that has time under the filter."""
     keep = keep or Filter()
-    if team is not None:
-        return [select(season, team, keep)]
     teams = []
     for each in teams_under(season, keep):
         with suppress(NothingSelected):

@@ -13,7 +13,7 @@ from lineups import export
 from lineups.tables import printing
 from lineups.tables.columns import TABLES, Column, rounded
 from lineups.ui import downloads, url, window
-from lineups.ui.text import markdown
+from lineups.ui.text import markdown, with_team_names
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # A pinned name must leave a phone room for the figure next to it, so there a longer one is wrapped.
@@ -137,6 +137,8 @@ def _cells(frame: pd.DataFrame, columns: Mapping[str, Column]) -> pd.DataFrame:
 
 def _named(column: pd.Series) -> pd.Series:
     """Teams go by their names on a page. A download keeps their codes."""
+    if column.name == "teams":
+        return column.map(with_team_names)
     if column.name not in TEAM_COLUMNS:
         return column
     names = st.session_state.get("team_names", {})

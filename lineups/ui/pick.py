@@ -41,7 +41,7 @@ def season_choice() -> str:
 def opened(name: str) -> Season:
     """The upload or a stored season, by its name in the list of seasons."""
     season: Season = st.session_state[UPLOAD] if name == UPLOAD else library.shared(name)
-    st.session_state["team_names"] = labels.team_names(season)  # for `grids`
+    text.name_teams_of(season)
     return season
 
 

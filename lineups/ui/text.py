@@ -6,6 +6,8 @@ import re
 import pandas as pd
 import streamlit as st
 
+from lineups.season import Season, labels
+
 NOT_RECORDED = "not recorded"
 # Streamlit makes links of addresses, and icons or arrows of :names: and "->", even where they are escaped.
 # A word joiner, which has no width, breaks those up.
@@ -26,9 +28,14 @@ def hover(value: object) -> str:
 def sentence(message: str) -> str:
     """One of the library's messages, with a capital and a full stop, and with teams' names for their codes."""
     message = with_team_names(message)
-    if not re.match(r"\S+\.\w", message):  # a file's name keeps its spelling
+    if not re.match(r"\S+\.\w|\S+-\d", message):  # a file's or a season's name keeps its spelling
         message = message[:1].upper() + message[1:]
     return message + ("" if message.endswith((".", "?", "!")) else ".")
+
+
+def name_teams_of(season: Season | None) -> None:
+    """Say whose teams the codes in messages and tables mean from now on."""
+    st.session_state["team_names"] = labels.team_names(season) if season else {}
 
 
 def with_team_names(message: str) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scrapers.formats import counts, places
 from scrapers.formats.common import kind_from_words, paired, with_technical_free_throws
 from scrapers.game import FREE_THROWS, UNKNOWN_PLACE, Event, Game, Kind, Place, Stat
+from scrapers.leagues import WITH_NBA_THREE_POINT_LINE
 from scrapers.text.values import clocks, number, whole
 
 GAME_TYPES = {1: "preseason", 2: "regular", 3: "playoffs", 5: "playoffs"}
@@ -105,7 +106,7 @@ def _value(play: Play, league: str) -> int:
         return 3 if said[1] == "three" else 2
     if "heave" in play.type.lower():
         return 3
-    line = NBA_THREE_POINT_FEET if league in ("nba", "g-league", "summer") else THREE_POINT_FEET
+    line = NBA_THREE_POINT_FEET if league in WITH_NBA_THREE_POINT_LINE else THREE_POINT_FEET
     place = _place(play)
     written = re.search(r"(\d{1,3})-foot", play.text)
     feet = int(written[1]) if written else round((place.distance or 0) / 10)

@@ -8,9 +8,11 @@ import pytest
 from lineups import forecast, library, planner, ratings
 from lineups.forecast import night
 from lineups.importing import import_files
+from lineups.importing.adding import without_games
 from lineups.minutes.players import expected_shares
 from lineups.season import find_player, validated
 from lineups.team import NO_REQUESTS
+from lineups.team.chosen import Choice, settled
 from scrapers.files import File
 from tests.forecast.seasons import halves, only
 
@@ -194,3 +196,10 @@ def test_the_second_night_of_a_back_to_back_costs_points():
         rated = own.context.league.ratings(own.context.day)
         rested = ratings.expected_margin(rated, *(expected_shares(side.context) for side in (own, rival)), own.venue)
         assert own.margin.points == pytest.approx(rested - 1.5 * tired, abs=0.1)
+
+
+def test_a_choice_holds_for_a_team_that_has_yet_to_play(newest):
+    later = newest.games[newest.games["date"] > "2025-10-21"]
+    season = replace(without_games(newest, later["game_id"]), schedule=later[list(newest.schedule)])
+    out = Choice("DEN", "2025-10-23", "out", find_player(newest, "Jokic", "DEN"))
+    assert settled([out], season, newest.names) == ([out], [])

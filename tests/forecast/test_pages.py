@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from lineups import rotations
@@ -147,3 +148,12 @@ def test_the_fewest_minutes_are_not_drawn_as_a_game_missed(wnba):
     selection = rotations.select(wnba, "NYL")
     (cells,) = rotation_charts.game_map(selection, rotations.by_game(selection)).data
     assert float(re.findall(r"[\d.]+", cells.colorscale[0][1])[-1]) >= 0.2
+
+
+def test_undated_games_beside_a_dated_schedule_are_forecast():
+    season = season_of(seasons.one_team())
+    to_come = pd.DataFrame(
+        [("next", "2031-01-05", "NYK", "BOS", "regular")], columns=list(season.schedule), dtype="str"
+    )
+    for name in ("Next game", "Game", "Planner"):
+        assert not run(name, replace(season, schedule=to_come)).error

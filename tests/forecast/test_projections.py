@@ -116,7 +116,8 @@ def test_salaries_go_to_whole_names_and_the_rest_are_listed(game, text):
     assert [name.lower() for name in unmatched] == ["nikola jovic (den)", "murray (den)"]
     rows = table.set_index("site_id")
     assert rows["player"].to_dict() == {"11": "Nikola Jokić", "12": "Nikola Jokić", "13": "Michael Porter Jr."}
-    assert rows.loc["12", "fantasy"] == 1.5 * rows.loc["11", "fantasy"]
+    for column in ("fantasy", "fantasy_high", "fantasy_if_playing", "actual_fantasy"):
+        assert rows.loc["12", column] == 1.5 * rows.loc["11", column]
     assert rows.loc["11", "fantasy_per_1000"] == pytest.approx(rows.loc["11", "fantasy"] / 12)
 
 

@@ -69,7 +69,7 @@ def test_a_regular_who_missed_games_is_fit_with_a_report_and_in_doubt_without(nb
 def test_a_player_listed_under_a_team_plays_for_it_alone_with_her_history(wnba):
     rows = players(wnba, f"team,player,status\nIND,{WILSON},Available", team="LVA").loc[WILSON].set_index("team")
     assert rows.loc["IND", "predicted_minutes"] > 20
-    assert rows.loc["LVA", ["status", "predicted_minutes"]].tolist() == ["With IND", 0]
+    assert rows.loc["LVA", ["status", "predicted_minutes"]].tolist() == ["With Indiana Fever", 0]
 
 
 def test_the_reports_games_are_on_a_slate_that_the_season_lacks(wnba):

@@ -140,7 +140,7 @@ def test_minutes_are_worth_their_players_ratings(season):
     assert ratings.difference(rated, five, five) == (0, 0, 0)
     for stand_in in ({}, {"": 1.0}, {"newcomer": 1.0}):
         cost = ratings.difference(rated, five, five | {"T00-0": 0.0} | stand_in)
-        assert cost.points == pytest.approx((rated.replacement - net["T00-0"]) * rated.points_a_game)
+        assert cost.points == pytest.approx((rated.unplayed[""].sum() - net["T00-0"]) * rated.points_a_game)
         error = np.hypot(rated.players.loc["T00-0", "net_error"], rated.replacement_error)
         assert cost.high - cost.points == pytest.approx(1.96 * error * rated.points_a_game)
     assert 0.5 == ratings.win_chance(0) < ratings.win_chance(5) == pytest.approx(1 - ratings.win_chance(-5))

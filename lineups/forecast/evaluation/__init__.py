@@ -1,1 +1,6 @@
-"""How wrong forecasts were: `backtests` makes the long table, `scoring` scores it, and `record` is the track record."""
+"""How wrong forecasts were.
+
+backtests     the long table of past forecasts; `availability` reads who could play in them
+scoring       its errors
+record        the track record
+"""

@@ -93,7 +93,8 @@ def with_salaries(slate: Slate, box: pd.DataFrame, salaries: Salaries) -> Priced
     fantasy_columns = ["fantasy", "fantasy_sd", "fantasy_low", "fantasy_high"]
     # A player who is on the team but has no row is not expected to play.
     table.loc[table["player"].isna(), [*COUNTS, *fantasy_columns[1:], "play_chance", "predicted_minutes"]] = 0.0
-    table.loc[table["roster_position"].isin(CAPTAINS), fantasy_columns] *= CAPTAIN_FACTOR
+    in_fantasy_points = [*fantasy_columns, "fantasy_if_playing", "actual_fantasy"]
+    table.loc[table["roster_position"].isin(CAPTAINS), in_fantasy_points] *= CAPTAIN_FACTOR
     table = table.assign(
         player=table["player"].fillna(table["site_name"]),
         opponent=table["team"].map(opponents),

@@ -212,9 +212,7 @@ def _change(before: TeamForecast, after: TeamForecast) -> pd.DataFrame:
 
 def _net_ratings(side: TeamForecast) -> pd.Series | None:
     """On the scale on which five players' add up to what is expected of their unit."""
-    try:
-        ratings = side.context.league.ratings(side.context.day)
-    except CannotRate:
+    if not (ratings := side.context.league.ratings_if_any(side.context.day)):
         return None
     net = pd.Series(both_ends(ratings, side.context.players).sum(axis=1), side.context.players)
     return net * ratings.damping * ratings.shown

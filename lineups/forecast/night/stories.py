@@ -8,6 +8,7 @@ import pandas as pd
 
 from lineups.forecast.night.scouting import short_names
 from lineups.forecast.one_game.game import GameForecast
+from lineups.possessions.ball import FREE_THROWS
 from lineups.season import labels
 from lineups.season.units import each_player, members
 from scrapers.game import EJECTION, Stat
@@ -26,7 +27,6 @@ DEEDS = {
     Stat.FOUL: "fouls",
     EJECTION: "is ejected",
 }
-FREE_THROWS = (Stat.MADE_FREE_THROW, Stat.MISSED_FREE_THROW)
 
 
 def story(game: GameForecast) -> pd.DataFrame:

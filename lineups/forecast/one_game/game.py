@@ -66,7 +66,7 @@ class GameForecast:
             if by == "game":
                 rows = pd.DataFrame([self.result(side)])
             elif by == "final":
-                rows = _final_minutes(side, line)
+                rows = _final_minutes(side, line, scoring)
             else:
                 rows = self._rows(side, by, line, scoring)
             about = self.about(side)
@@ -177,9 +177,9 @@ def _with_slate_columns(rows: pd.DataFrame, side: TeamForecast, statuses: dict[s
     return rows[has_time | (rows["status"] != "")]
 
 
-def _final_minutes(side: TeamForecast, line: Line) -> pd.DataFrame:
+def _final_minutes(side: TeamForecast, line: Line, scoring: Scoring) -> pd.DataFrame:
     """Each player's `fouls` and `played_minutes` so far, and what he will end on: the mean, and its 80% interval."""
-    rows, now = side.table("box", line), side.state
+    rows, now = side.table("box", line, scoring), side.state
     played = rows["player_id"].map(now.played).astype(float).fillna(0)
     table = rows[["player_id", "player"]].assign(
         final_minutes=(played + rows["predicted_seconds"]) / 60,

@@ -8,6 +8,7 @@ import pandas as pd
 from lineups.forecast.one_game.report import CHANCES, Report, ReportLine
 from lineups.minutes.context import League
 from lineups.minutes.players import fitness_table
+from lineups.season.labels import team_name
 from lineups.season.nights import When
 from lineups.team import Requests
 
@@ -66,7 +67,11 @@ class TeamNews:
         else:
             missed = roster.loc[roster["in_doubt"], "games_missed"].items()
             words = {key: f"Missed last {count}" if count > 1 else "Missed last game" for key, count in missed}
-        words |= {key: f"With {line.team}" for key, line in lines if line.team and key in roster.index}
+        words |= {
+            key: f"With {team_name(self.league.season, line.team)}"
+            for key, line in lines
+            if line.team and key in roster.index
+        }
         words |= {key: line.status for key, line in self.listed.items()}
         words |= dict.fromkeys(chosen.named_in, "In, chosen")
         words |= dict.fromkeys(chosen.moves.keys() - chosen.fit, "Joins, chosen")

@@ -121,9 +121,9 @@ class TeamForecast:
         """A row for each player and each minute of regulation still to come, with his expected share `on_court`."""
         return self.table("minute")
 
-    def box(self, scoring: Scoring = DRAFTKINGS) -> pd.DataFrame:
+    def box(self) -> pd.DataFrame:
         """A row for each player, with his projected box score."""
-        return self.table("box", scoring=scoring)
+        return self.table("box")
 
     def table(self, by: str, line: Line = None, scoring: Scoring = DRAFTKINGS) -> pd.DataFrame:
         rows = table_of(self.columns(by, line, scoring), by).assign(team=self.team)
@@ -235,5 +235,5 @@ def lacking(season: Season, games: pd.DataFrame) -> list[str]:
             "The records have no fouls, so none are foreseen before the tip, and then the usual rate is taken."
         )
     if not games_with_box(season):
-        notes.append("The records have no shots or rebounds, so no player's box score is projected.")
+        notes.append("The records have no shots or rebounds, so only a prior season can give players' box scores.")
     return notes

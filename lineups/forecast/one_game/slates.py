@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import date as calendar_date
 
 from lineups.cache import memoize
 from lineups.forecast.one_game.fixtures import Fixture, by_hand, fixtures_at, known_fixtures, read_sides
@@ -16,6 +15,7 @@ from lineups.library.priors import USUAL, Prior, prior_season
 from lineups.minutes.context import ForecastContext, League, league_of
 from lineups.minutes.players import fitness_table
 from lineups.season import Season, find_team
+from lineups.season.calendar import checked_date
 from lineups.season.games import all_games, main_team
 from lineups.season.labels import team_name
 from lineups.season.nights import When
@@ -258,20 +258,17 @@ def open_slate(
             raise ValueError(f"there is no game {game_id!r} in this season or its schedule")
         when = When(game.date, game_id if game.played else None)
     elif date is not None:
-        when = When(_checked_date(season, date))
+        when = When(_date_in(season, date))
         league.rosters.require_after_prior(league.date(when))
     if report.dates and when.date not in report.dates and not report.taken(when):
         raise ValueError(f"the report is for {' and '.join(report.dates[:3])}, not for {when.name}")
     return Slate(league, when, report)
 
 
-def _checked_date(season: Season, date: str) -> str:
+def _date_in(season: Season, date: str) -> str:
     if all_games(season)["date"].isna().all() and len(season.games):
         raise ValueError("this season's games have no dates, so use `lineups forecast --horizon 1`")
-    try:
-        return calendar_date.fromisoformat(date).isoformat()
-    except ValueError as error:
-        raise ValueError(f"{date!r} is not a date such as 2025-01-31") from error
+    return checked_date(date)
 
 
 @memoize(64)

@@ -1,1 +1,1 @@
-"""The Rotations, Lineups and Players pages: what a team did."""
+"""The Rotations, Lineups, Players and Outlook pages."""

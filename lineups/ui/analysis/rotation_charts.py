@@ -90,7 +90,7 @@ def minutes_by_game(games: pd.DataFrame) -> go.Figure:
             "name": name,
             "x": place[chosen],
             "y": games["minutes"][chosen],
-            "hovertext": [text.hover(f"{team}, game {game}") for team, game in games[chosen][["team", "game"]].values],
+            "hovertext": (games["team"] + ", game " + games["game"])[chosen].map(text.with_team_names).map(text.hover),
             "hovertemplate": "%{y:.1f} min<br>%{hovertext}<extra></extra>",
             "marker": {"color": colour},
         }

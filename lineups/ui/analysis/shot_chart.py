@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from lineups.arrays import Floats
 from lineups.rotations import shots
 from lineups.ui import charts
+from scrapers.leagues import WITH_NBA_THREE_POINT_LINE
 
 # In feet from the basket
 SIDE_LINE, BASE_LINE, SHOWN, LANE, FREE_THROW_LINE, CELL = 25, 5.25, 32, 8, 13.75, 2
@@ -25,7 +26,7 @@ USUAL_SHOTS = 8
 
 def half_court(attempts: pd.DataFrame, league: str, without: pd.DataFrame | None = None) -> go.Figure:
     """Rows of `shots_while` or, given those `without` a player too, the difference in where the two were taken."""
-    arc, corner = NBA_LINE if league in ("nba", "g-league", "summer") else OTHER_LINE
+    arc, corner = NBA_LINE if league in WITH_NBA_THREE_POINT_LINE else OTHER_LINE
     line = np.minimum(arc, _edge(corner, np.inf))
     zones = shots.by_zone(attempts)
     others = None if without is None else shots.by_zone(without)

@@ -34,7 +34,10 @@ def offer_slips(name: str, season: Season) -> None:
 def offer_any_two(name: str, season: Season) -> None:
     """Any two names can be merged or told apart. Below is what the season remembers."""
     names = roster_names(season) | season.names
-    shown = {key: f"{own} ({key.partition('@')[2]})" if "@" in key else own for key, own in names.items()}
+    shown = {
+        key: f"{own} ({labels.team_name(season, key.partition('@')[2])})" if "@" in key else own
+        for key, own in names.items()
+    }
     players, key = sorted(shown, key=shown.__getitem__), f"{name} {len(shown)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slip = lists.one("This name", players, shown.__getitem__, index=None, key=f"slip {key}", width=260)

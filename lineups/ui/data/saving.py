@@ -12,7 +12,7 @@ import streamlit as st
 from lineups import importing, library
 from lineups.importing import Imported
 from lineups.season import Season, labels
-from lineups.ui import lists, pick, text, url
+from lineups.ui import lists, page, pick, text, url
 from lineups.ui.data import uploads
 
 NOTES_SHOWN = 6
@@ -130,7 +130,7 @@ def offer_saving() -> None:
             library.own_file(name)
             plan = _plan(name)
         except ValueError as error:
-            st.error(text.markdown(text.sentence(str(error))), icon=":material/error:")
+            page.refuse(error)
     if plan:
         st.info(text.markdown(_intent(name, plan)), icon=":material/info:")
         if news := _news(uploads.staging(), plan):
@@ -160,7 +160,7 @@ def offer_undoing() -> None:
 
 def offer_removing(name: str, season: Season) -> None:
     games = season.games.fillna({"date": "no date"})
-    rows = zip(games["game_id"], games["date"], labels.matchups(season.games), strict=True)
+    rows = zip(games["game_id"], games["date"], map(text.with_team_names, labels.matchups(season.games)), strict=True)
     names = {game_id: f"{game_id}: {teams}, {date}" for game_id, date, teams in rows}
     if len(names) > 1:
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -15,7 +15,7 @@ FEWEST_A_GAME = 0.02
 
 
 def lettered(units: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
-    """`long_run.main_units` with the `letter` and the `unit` name that each has in the picture."""
+    """`chains.main_units` with the `letter` and the `unit` name that each has in the picture."""
     return units.assign(letter=list(ascii_uppercase[: len(units)]), unit=units["lineup"].map(names))
 
 
@@ -42,7 +42,7 @@ def units_graph(units: pd.DataFrame, chain: markov.Chain, changes: markov.Change
 
 
 def run_chart(runs: pd.DataFrame, column: str, title: str, number_format: str) -> go.Figure:
-    """One column of `long_run.long_run`, with a line for each `model`."""
+    """One column of `chains.long_run`, with a line for each `model`."""
     lines = [
         {
             "name": str(model).capitalize(),

@@ -9,7 +9,7 @@ from lineups.ui import charts
 def trend_chart(
     trend: pd.DataFrame, lines: dict[str, tuple[str, str]], title: str, number_format: str, mark: float | None = None
 ) -> go.Figure:
-    """Columns of `forecast.record_trend`, each with its name and colour. The first is the forecast's."""
+    """Columns of `record.record_trend`, each with its name and colour. The first is the forecast's."""
     traces = [
         {
             "name": name,
@@ -34,7 +34,7 @@ def trend_chart(
 
 
 def player_chart(games: pd.DataFrame) -> go.Figure:
-    """One player's rows of `forecast.look_back`: the forecast and its interval, his last five, and what he played."""
+    """One player's rows of `record.look_back`: the forecast and its interval, his last five, and what he played."""
     line = {"x": games["number"], "mode": "lines", "hovertemplate": "%{y:.1f} min"}
     band = line | {"line": {"width": 0}, "hoverinfo": "skip", "hovertemplate": None}
     traces = [
@@ -54,7 +54,7 @@ def player_chart(games: pd.DataFrame) -> go.Figure:
 
 
 def calibration_chart(table: pd.DataFrame) -> go.Figure:
-    """`forecast.calibration`: chances that are right lie on the diagonal."""
+    """`record.calibration`: chances that are right lie on the diagonal."""
     traces = [
         {
             "name": kind,

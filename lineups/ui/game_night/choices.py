@@ -11,7 +11,6 @@ from streamlit.delta_generator import DeltaGenerator
 from lineups.forecast.one_game.slates import Slate
 from lineups.minutes.context import league_of
 from lineups.season import Season, labels
-from lineups.season.games import all_games
 from lineups.season.nights import When, date_range, opening_night
 from lineups.team import Filter
 from lineups.team.chosen import Choice, as_requests, as_row, from_row, read_choice, settled
@@ -28,7 +27,8 @@ LONGEST_NAME = 80
 def pick_night(season: Season, names: dict[str, str], place: DeltaGenerator) -> When:
     """The chosen night, from a selector. Choices for it that can't hold go, each with a notice."""
     with place:
-        night = _pick_date(season) if all_games(season)["date"].notna().any() else _pick_game(season)
+        usual = opening_night(season, date.today()).date
+        night = _pick_date(season, date.fromisoformat(usual)) if usual else _pick_game(season)
     choices = []
     for item in url.held(KEY)[-MOST_CHOICES:]:
         try:
@@ -102,9 +102,8 @@ def edit(slate: Slate, team: str) -> None:
         st.info(text.markdown(sentence), icon=":material/swap_horiz:")
 
 
-def _pick_date(season: Season) -> When:
+def _pick_date(season: Season, usual: date) -> When:
     first, last = date_range(season)
-    usual = date.fromisoformat(str(opening_night(season, date.today()).date))
     return When(url.day("Date", "date", first, last, usual, help=EARLIER_ONLY, width=220).isoformat())
 
 
@@ -112,7 +111,7 @@ def _pick_game(season: Season) -> When:
     games = season.games.iloc[1:]
     names = {"next": "After the last game"}
     for game_id, matchup in reversed(list(zip(games["game_id"], labels.matchups(games), strict=True))):
-        names[game_id] = f"Game {game_id}: {matchup}"
+        names[game_id] = f"Game {game_id}: {text.with_team_names(matchup)}"
     chosen = url.select("Date", "date", names, format_func=names.get, help=EARLIER_ONLY, width=220)
     return When() if chosen == "next" else When(game_id=chosen)
 

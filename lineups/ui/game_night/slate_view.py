@@ -37,7 +37,7 @@ IN_DOUBT = 0.8  # a starter less likely to play than this also shows his minutes
 def pick_bet(tonight: Slate) -> Bet:
     """What every player is asked to pass. Without box scores, that is minutes."""
     offered = LINES if has_box(tonight.context(tonight.league.teams[0])) else ["minutes"]
-    on = url.select("Line on", "on", offered, format_func=lambda name: LINES[name][0], width=200)
+    on = url.select("Line on", "line_on", offered, format_func=lambda name: LINES[name][0], width=200)
     return Bet(on, pick_line(tonight, on))
 
 
@@ -63,7 +63,7 @@ def headline(game: GameForecast) -> str:
 
 
 def show_sides(tonight: Slate, players: pd.DataFrame, line: float) -> None:
-    """Each team's players from `Slate.table`, side by side where there is room."""
+    """Each team's players from `GameForecast.table`, side by side where there is room."""
     sides = [
         (labels.team_name(tonight.season, str(team)), *_side(tonight, str(team), rows))
         for team, rows in players.groupby("team", sort=False)

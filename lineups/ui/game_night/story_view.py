@@ -57,7 +57,7 @@ def chart_title(game: GameForecast) -> tuple[str, str]:
         scores = sorted([(own, names[side.team]), (other, names.get(rival, rival))], reverse=True)
         heading = ", ".join(f"{name} {points:.0f}" for points, name in scores)
     moment = story(game)["clock"].iloc[-1] if now.time else "Final"
-    return heading, " · ".join(filter(None, (moment, fixture.date, fixture.name, "Lineups")))
+    return heading, " · ".join(filter(None, (moment, fixture.date, "Lineups")))
 
 
 def show_tables(game: GameForecast, name: str) -> None:

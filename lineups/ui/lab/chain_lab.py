@@ -104,9 +104,9 @@ def circle_labels(states: tuple[str, ...]) -> list[str]:
     return list(states) if has_room_for(states) else [str(number) for number in range(1, len(states) + 1)]
 
 
-def graph(chain: markov.Chain, shares: Floats, before: markov.Chain | None = None) -> go.Figure:
+def graph(chain: markov.Chain, shares: Floats, before: markov.Chain) -> go.Figure:
     """The chain, with its differences from `before` marked. A jump that is gone is drawn at a weight of zero."""
-    new, old = chain.jumps.toarray(), (before or chain).jumps.toarray()
+    new, old = chain.jumps.toarray(), before.jumps.toarray()
 
     def where(condition: np.ndarray) -> list[tuple[int, int]]:
         return [(source, destination) for source, destination in np.argwhere(condition).tolist()]

@@ -27,7 +27,7 @@ def chain_graph(
     *,
     raised: Collection[Jump] = (),
     lowered: Collection[Jump] = (),
-    hovers: Sequence[str] | None = None,
+    hovers: Sequence[str],
     unit: str = "",
 ) -> go.Figure:
     """States on a ring, sized by their shares, and the heaviest `jumps` between their positions as arrows.
@@ -61,7 +61,7 @@ def chain_graph(
         "textposition": "middle center" if inside else np.where(places.imag < -0.01, "bottom center", "top center"),
         "textfont": {"size": min(14, 0.6 * smallest + 1), "color": "black" if inside else None},
         "marker": {"size": sizes, "color": charts.SKY, "opacity": 1},
-        "hovertext": [text.hover(hover) for hover in hovers or labels],
+        "hovertext": [text.hover(hover) for hover in hovers],
         "hoverinfo": "text",
         "showlegend": False,
         "cliponaxis": False,
