@@ -11,7 +11,6 @@ import pandas as pd
 import pyarrow
 import pyarrow.parquet
 
-from lineups.cores import in_parallel
 from lineups.season import COLUMNS, Season, validated
 
 FORMAT_VERSION = 3
@@ -33,8 +32,7 @@ def read_season(path: Path) -> Season:
         with zipfile.ZipFile(path) as archive:
             version = json.loads(archive.read("format.json"))["version"]
             if version <= FORMAT_VERSION:
-                files = [archive.read(f"{name}.parquet") for name in TABLES[version]]
-                tables = dict(zip(TABLES[version], in_parallel(_table, files), strict=True))
+                tables = {name: _table(archive.read(f"{name}.parquet")) for name in TABLES[version]}
                 return validated(MIGRATIONS[version](tables) if version in MIGRATIONS else tables)
     except _DAMAGE as error:
         raise UnreadableSeason(

@@ -1,7 +1,6 @@
 """RAPM's design matrix for a season, and its sufficient statistics before any day."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +46,7 @@ class Sums(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Evidence:
     players: list[str]
-    design: sparse.csr_array  # X
+    design: sparse.csr_array  # X, in 32 bits
     row_days: NDArray[np.int64]
     counts: Floats  # of each row of X: `COUNTS`
     appearances: pd.DataFrame
@@ -79,7 +78,7 @@ class Evidence:
         return Sums(gram, products, residuals.T @ residuals / played, totals, self.games.iloc[span(self.games["day"])])
 
     def _gram(self, start: int, stop: int) -> sparse.csr_array:
-        design = self.design[start:stop]
+        design = self.design[start:stop].astype(float)
         return sparse.csr_array(design.T.tocsr() @ (sparse.diags_array(self.counts[start:stop, 0]) @ design))
 
     @memoize(1)
@@ -102,9 +101,10 @@ def evidence(season: Season) -> Evidence:
     players += sorted(set(players_in(stints.loc[stints["alone"], "lineup"].unique().tolist())).difference(players))
     if len(players) > MAX_PLAYERS:
         raise CannotRate(f"ratings take up to {MAX_PLAYERS:,} players, and this season has {len(players):,}")
-    part = stints.index.to_series().groupby(stints["day"]).transform("first") // STINTS_AT_ONCE
+    firsts = np.unique(np.searchsorted(stints["day"], stints["day"].iloc[::STINTS_AT_ONCE])).tolist()
     parts = in_parallel(
-        partial(_of_days, season, players), [own.reset_index(drop=True) for _, own in stints.groupby(part)]
+        lambda rows: _of_days(season, players, stints.iloc[rows].reset_index(drop=True)),
+        list(map(slice, firsts, [*firsts[1:], None])),
     )
     return Evidence(
         players,
@@ -121,11 +121,12 @@ def _of_days(season: Season, players: list[str], stints: pd.DataFrame) -> Eviden
     met = matchups(season, stints, players)
     rows = met.rows
     shared = sparse.csr_array(np.column_stack([np.ones(len(rows)), rows[list(SHARED[1:])]]))
+    design = sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr", dtype=np.float32))
     games = stints.loc[stints["stint"] == 0, ["day", "game_id", "team", "regulation_seconds"]]
     sides = stints.groupby(["game_id", "team"], sort=False)
     return Evidence(
         players,
-        sparse.csr_array(sparse.hstack([shared, met.attackers, -met.defenders], format="csr")),
+        sparse.csr_array((design.data, *sparse.safely_cast_index_arrays(design)), design.shape),
         rows["day"].to_numpy(),
         rows[COUNTS].to_numpy(),
         _appearances(season, stints, players),
