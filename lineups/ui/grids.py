@@ -55,7 +55,7 @@ def show(
     columns = TABLES[table].shown(frame, hide, **fields)
     if (order := _order(name, columns)) is not None:
         by, descending = order.removeprefix("-"), order.startswith("-")
-        frame = frame.sort_values(by, ascending=not descending, kind="stable", key=_named, ignore_index=True)
+        frame = as_sorted(frame, name).reset_index(drop=True)
         columns[by] = replace(columns[by], label=f"{'↓' if descending else '↑'} {columns[by].label}")
     if offer:
         download(frame, table, name)
@@ -87,6 +87,13 @@ def show(
         st.caption(f"These are the first {len(top)} of {len(frame):,} rows. The download has them all.")
     clicked = grid["selection"]["cells"] if pickable else []
     return frame.iloc[clicked[0][0]] if clicked and clicked[0][0] < len(frame) else None
+
+
+def as_sorted(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """The rows in the order that the link gives the table of this name."""
+    if (order := _order(name, frame.columns)) is None:
+        return frame
+    return frame.sort_values(order.removeprefix("-"), ascending=not order.startswith("-"), kind="stable", key=_named)
 
 
 def compact(frame: pd.DataFrame, table: str) -> None:

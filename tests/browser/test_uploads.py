@@ -126,8 +126,7 @@ def test_hostile_names_stay_text(visitor):
         hovers.update(visitor.page.locator(".hovertext .line").all_text_contents())
     assert hovers >= set(seasons.HOSTILE)
     assert "\"'=HYPERLINK" in visitor.download().decode()
-    assert visitor.page.get_by_role("button", name="Download as CSV", include_hidden=True).count()
-    assert not visitor.page.get_by_role("button", name="Download as CSV").count()
+    assert not visitor.page.get_by_role("button", name="Download as CSV", include_hidden=True).count()
 
     workbook = openpyxl.load_workbook(io.BytesIO(visitor.go("Team").download("workbook")))
     cells = [cell for sheet in workbook for row in sheet.iter_rows() for cell in row]

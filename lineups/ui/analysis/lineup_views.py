@@ -156,11 +156,12 @@ def _show(table: str, query: Query, title: str, among: str) -> pd.DataFrame:
     shown = _in_place(rows, r"^(.+)_off(_percentile)?$", r"\1\2") if off_court else rows
     shown = _in_place(shown, r"^opponent_(.+)", r"\1") if figures == "allowed" else shown
     last = (query.selection() if query.team else query.season).games.iloc[-1]
-    grids.download(rows, table, _file_name(query, title))
+    name = _file_name(query, title)
+    grids.download(rows.loc[grids.as_sorted(shown, name).index], table, name)
     grids.show(
         shown,
         {"ratings": table, "allowed": "zones"}.get(figures, figures),
-        _file_name(query, title),
+        name,
         hide=_needless(query, rows),
         height=grids.tall(rows),
         as_percentiles=as_percentiles,

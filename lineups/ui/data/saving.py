@@ -19,7 +19,7 @@ NOTES_SHOWN = 6
 SEASONS_WITH_UNDO = 5
 DOUBLE_CLICK_SECONDS = 0.5
 # A second click can redraw the page just after the first was answered, so the answer stays this long.
-TOLD_SECONDS = 2.0
+TOLD_SECONDS = 4.0
 
 
 @dataclass
