@@ -28,6 +28,8 @@ SIZES = {
     "bundled": ("nba-2015-16", "POR", "UTA"),
     "ten times": ("ten-seasons", "POR", "UTA"),
 }
+# At ten times the games these take minutes, and are the same work as a backtest or the track record's first view.
+REPEATED_WORK = ("--at 1200", "record {season}", "past=during")
 WARM_UP = "nba-2014-15"
 COMMAND = "from lineups.cli import main; main()"
 PREPARE = """
@@ -132,6 +134,10 @@ def report(name, ours, theirs=None, more=""):
     print(f"  {name:68}{ours:7.2f} s {beside} {more}", flush=True)
 
 
+def chosen(lines, size):
+    return [line for line in lines if size != "ten times" or not any(words in line for words in REPEATED_WORK)]
+
+
 def blanks(version, size):
     """What stands for each name in braces. The game is the teams' last meeting."""
     season, team, opponent = SIZES[size]
@@ -197,7 +203,7 @@ def pages(versions, data):
             with driver.chromium() as browser, version.serving(browser) as (address, process):
                 visitor = dashboard.new_visitor(browser, address)
                 dashboard.took(visitor.open("league", season=WARM_UP))
-                for view in views:
+                for view in chosen(views, size):
                     path, *choices = view.split()
                     visitor.open(path, **link, **dict(choice.split("=") for choice in choices))
                     times.setdefault(view, []).append(dashboard.took(visitor))
@@ -211,8 +217,9 @@ def commands(versions, data):
     """Each command, with its start-up."""
     for size in SIZES:
         print(f" {size}")
-        for line in COMMANDS:
-            arguments = [*shlex.split(line.format(**blanks(versions[0], size))), "--out", "out"]
+        words = blanks(versions[0], size)
+        for line in chosen(COMMANDS, size):
+            arguments = [*shlex.split(line.format(**words)), "--out", "out"]
             (ours, memory, _), (theirs, *_) = (version.run(COMMAND, *arguments) for version in versions)
             report(line, ours, theirs, f"{memory:.0f} MB")
 
@@ -221,7 +228,8 @@ def functions(versions, data):
     """The main functions, in a running process."""
     for size in SIZES:
         print(f" {size}")
-        lines = [line.format(**blanks(versions[0], size)) for line in FUNCTIONS]
+        words = blanks(versions[0], size)
+        lines = [line.format(**words) for line in FUNCTIONS]
         for row in zip(lines, *(json.loads(each.run(TIME_EACH, *lines)[2]) for each in versions), strict=True):
             report(*row)
 
