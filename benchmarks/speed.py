@@ -24,7 +24,7 @@ from tests.browser import driver
 
 # For each size: the season, a team and its opponent.
 SIZES = {
-    "small": ("wnba-2024", "SEA", "PHX"),
+    "small": ("wnba-2024", "SEA", "MIN"),
     "bundled": ("nba-2015-16", "POR", "UTA"),
     "ten times": ("ten-seasons", "POR", "UTA"),
 }
@@ -82,7 +82,7 @@ FUNCTIONS = [
     "rotations.league_combinations(season, 5, 100)",
     "forecast.forecast(season, train_games=20)",
     "forecast.slate(season, {date!r})",
-    "forecast.simulate(season, {team!r}, games=1000)",
+    "forecast.simulate(season, {team!r}, games=1000, seed=1)",
 ]
 TIME_EACH = """
 import json, sys, time

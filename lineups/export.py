@@ -3,7 +3,7 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ import pandas as pd
 from lineups.season import Season, unit_names, with_sides
 from scrapers.text.tables import FORMULA
 
+ROWS_AT_ONCE = 50_000  # as text, a table takes several times its size
 STINT_COLUMNS = [
     *("game_id", "date", "team", "period", "start", "end", "lineup", "players", "points_for", "points_against"),
     *("game_type", "opponent", "venue", "possessions_for", "possessions_against", "inferred", "reason"),
@@ -27,26 +28,36 @@ def stint_table(season: Season) -> pd.DataFrame:
 
 def write(path: Path, content: bytes | pd.DataFrame) -> None:
     """Write a file, or a table as CSV. If that fails, a file that was there before stays as it was."""
-    data = csv_bytes(content) if isinstance(content, pd.DataFrame) else content
+    parts = _csv_parts(content) if isinstance(content, pd.DataFrame) else [content]
     if path.exists() and not path.is_file():  # such as /dev/stdout, which can't be swapped
-        path.write_bytes(data)
+        _write_parts(path, parts)
         return
     target = path.resolve()
     if not target.parent.is_dir():
         raise ValueError(f"there is no folder {path.parent} to write {path.name} in")
     with tempfile.TemporaryDirectory(prefix=".lineups-", dir=target.parent) as folder:
         partial = Path(folder, target.name)
-        partial.write_bytes(data)
+        _write_parts(partial, parts)
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
 
 
+def _write_parts(path: Path, parts: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(parts)
+
+
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """CSV with the byte-order mark that Excel needs for accents, and an apostrophe before would-be formulas."""
-    safe = table.apply(_guarded)
-    safe.columns = table.columns.astype(str).str.replace(FORMULA, r"'\1", regex=True)
-    return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    return b"".join(_csv_parts(table))
+
+
+def _csv_parts(table: pd.DataFrame) -> Iterator[bytes]:
+    for first in range(0, max(len(table), 1), ROWS_AT_ONCE):
+        safe = table.iloc[first : first + ROWS_AT_ONCE].apply(_guarded)
+        safe.columns = table.columns.astype(str).str.replace(FORMULA, r"'\1", regex=True)
+        yield safe.to_csv(index=False, header=not first, lineterminator="\n").encode("utf-8" if first else "utf-8-sig")
 
 
 def _guarded(column: pd.Series) -> pd.Series:

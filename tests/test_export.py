@@ -1,5 +1,4 @@
 import errno
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -8,14 +7,13 @@ from lineups import export
 
 
 def test_a_failed_export_leaves_the_old_file(cli, tmp_path, monkeypatch):
-    def disk_full(path, data):
-        with path.open("wb") as file:
-            file.write(data[:10])
+    def disk_full(table):
+        yield b"the first rows"
         raise OSError(errno.ENOSPC, "No space left on device")
 
     out = tmp_path / "stints.csv"
     out.write_text("last week's export")
-    monkeypatch.setattr(Path, "write_bytes", disk_full)
+    monkeypatch.setattr(export, "_csv_parts", disk_full)
     outcome = cli("stints", "wnba-2024", "--out", out)
     assert outcome.status == 1
     assert "No space left" in outcome.err
@@ -36,3 +34,11 @@ def test_an_export_follows_a_link_and_keeps_the_files_permissions(tmp_path):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(ValueError, match=r"no folder .*nowhere"):
         export.write(tmp_path / "nowhere" / "out.csv", b"")
+
+
+def test_a_long_table_is_written_in_parts_as_one_file(monkeypatch, tmp_path):
+    table = pd.DataFrame({"name": ["Jokić", "=1", "c", "d", "e"], "minutes": [1.5, None, 3, 4, 5]})
+    whole = export.csv_bytes(table)
+    monkeypatch.setattr(export, "ROWS_AT_ONCE", 2)
+    export.write(tmp_path / "out.csv", table)
+    assert (tmp_path / "out.csv").read_bytes() == whole

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 
 import typer
 
@@ -69,6 +70,7 @@ def dashboard(context: typer.Context) -> None:
 def main() -> None:
     """Run a command. What the user can mend is one line on standard error, never a traceback."""
     use_one_thread()
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what NumPy could use again
     atexit.register(gc.freeze)  # so that Python doesn't search a season for garbage on its way out
     try:
         app()

@@ -87,7 +87,9 @@ def box_scores(season: Season, game_id: str | None = None) -> pd.DataFrame:
     groups = each_player(spells).groupby(PLAYER_GAME)
     table = groups[["seconds", "plus_minus"]].sum(skipna=False).assign(starter=groups["starter"].any())
     # Someone can come on, foul and leave while the clock stands still.
-    table = table.join(_counts(as_text(events[events["player_id"].isin(season.players["player_id"])])), how="outer")
+    table = table.join(
+        _counts(events.loc[events["player_id"].isin(season.players["player_id"]), [*PLAYER_GAME, "kind"]]), how="outer"
+    )
     timeless = table["seconds"].isna()
     table.loc[timeless, ["seconds", "plus_minus", "starter"]] = 0, 0, False
     table = table.reset_index().astype({"starter": bool}).round({"seconds": 2})
@@ -101,7 +103,8 @@ def box_scores(season: Season, game_id: str | None = None) -> pd.DataFrame:
 
 
 def _counts(events: pd.DataFrame) -> pd.DataFrame:
-    kinds = events.groupby([*PLAYER_GAME, "kind"]).size().unstack(fill_value=0)
+    counted = as_text(events.groupby([*PLAYER_GAME, "kind"]).size().reset_index(name="count"))
+    kinds = counted.set_index([*PLAYER_GAME, "kind"])["count"].unstack(fill_value=0)
     return kinds.reindex(columns=WORTH.index, fill_value=0) @ WORTH
 
 

@@ -14,7 +14,7 @@ from scrapers.game import Place, Stat
 CLUTCH_SECONDS, CLUTCH_MARGIN = 300, 5
 GARBAGE_LEADS = {720: 25, 540: 20, 360: 10}  # the lead that it takes, by the seconds left in regulation
 GARBAGE_STARTERS = 2
-EVENTS_AT_ONCE = 700_000
+EVENTS_AT_ONCE = 300_000
 POINTS = {Stat.MADE_FREE_THROW: 1, Stat.EXTRA_POINT: 1, Stat.MADE_TWO: 2, Stat.MADE_THREE: 3}
 
 CLUTCH = "the last five minutes of regulation, and overtime, while the score is within five points"
