@@ -46,3 +46,9 @@ class _Caches(dict[Any, Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled or deep-copied owner starts with none."""
         return _Caches, ()
+
+
+def forget(owner: object, *functions: Callable[..., Any]) -> None:
+    """Drop what these memoized functions have cached on their first argument."""
+    for function in functions:
+        vars(owner).get("_caches", {}).pop(inspect.unwrap(function).__code__, None)

@@ -14,7 +14,7 @@ from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.matchup import Matchup, played_ahead, simulations
 from lineups.forecast.one_game.report import NO_REPORT
 from lineups.forecast.one_game.side import TeamForecast
-from lineups.forecast.one_game.slates import Slate
+from lineups.forecast.one_game.slates import Slate, forget_games
 from lineups.forecast.one_game.under_way import stored_game
 from lineups.forecast.rows import Columns, in_order, named, stacked
 from lineups.library.priors import USUAL, Prior, prior_season
@@ -148,7 +148,10 @@ def past_games(
     rows = rows.assign(day=rows["game_id"].map(game_days(season))).sort_values(["day", "game_id", "team"])
     if game_id is not None and (rows := rows[rows["game_id"] == game_id]).empty:
         raise ValueError(f"there is no game {game_id!r} among these")
-    for done, (key, side, number) in enumerate(rows[["game_id", "team", "number"]].to_numpy()):
+    rows["is_new"] = ~rows["game_id"].duplicated()
+    for done, (key, side, number, is_new) in enumerate(rows[["game_id", "team", "number", "is_new"]].to_numpy()):
+        if is_new:
+            forget_games(league)
         fixture = known_fixtures(season)[key]
         listed = {each: league.listed(key, each) for each in (fixture.away, fixture.home)}
         when, seed = When(fixture.date, key), zlib.crc32(key.encode())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from lineups.cache import memoize
+from lineups.cache import forget, memoize
 from lineups.forecast.one_game.fixtures import Fixture, by_hand, fixtures_at, known_fixtures, read_sides
 from lineups.forecast.one_game.game import GameForecast
 from lineups.forecast.one_game.matchup import Matchup, simulations
@@ -288,3 +288,8 @@ def _both_sides(
     """Cached by context, so that a request for one team leaves the other games alone."""
     matchup = Matchup(contexts, venue, simulations, seed)
     return [TeamForecast(matchup, place) for place in range(len(contexts))]
+
+
+def forget_games(league: League) -> None:
+    """Free the forecasts so far, for a caller who will not ask for them again."""
+    forget(league, _before_the_tip, _both_sides, League.context)
