@@ -35,7 +35,7 @@ class Baseline:
     @property
     def context(self) -> ForecastContext:
         game, slate = self.slate.game_of(self.team), self.slate
-        when = When(game.date) if slate.when == When() and game.date else slate.when
+        when = slate.moment_of(game)
         return slate.league.context(self.team, when, game_type=game.game_type)
 
     @property

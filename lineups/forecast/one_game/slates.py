@@ -158,13 +158,18 @@ class Slate:
         game = game.at(team, venue) if venue else game
         return self.given(news, self.teams(game), team, so_far).forecast(game, team, so_far)
 
+    def moment_of(self, game: Fixture) -> When:
+        """After all that is stored, a scheduled game is forecast as of its date. No undated game lies before one."""
+        dates = self.season.games["date"]
+        return When(game.date) if self.when == When() and game.date and (dates.empty or dates.count()) else self.when
+
     def forecast(self, game: Fixture, first: str | None = None, so_far: LiveGame | None = None) -> GameForecast:
         """One of the slate's games, with the side of the team `first` first. Given `so_far`, the rest of the game.
 
         A team of whose players nothing is known plays as an average one, and is refused if it is asked for.
         """
-        if self.when == When() and game.date:
-            return replace(self, when=When(game.date)).forecast(game, first, so_far)
+        if (when := self.moment_of(game)) != self.when:
+            return replace(self, when=when).forecast(game, first, so_far)
         if not so_far:
             return _before_the_tip(self.league, self, game, first)
         sides = self._sides(game, first, so_far)

@@ -18,6 +18,8 @@ from lineups.ui.data import uploads
 NOTES_SHOWN = 6
 SEASONS_WITH_UNDO = 5
 DOUBLE_CLICK_SECONDS = 0.5
+# On a busy machine the second click comes later. But nobody aims at a button this soon after it was drawn.
+AIMING_SECONDS = 0.35
 # A second click can redraw the page just after the first was answered, so the answer stays this long.
 TOLD_SECONDS = 4.0
 
@@ -33,6 +35,7 @@ class Clicks:
     lock: threading.Lock = field(default_factory=threading.Lock)
     count: int = 0
     clicked_at: float = float("-inf")
+    answered_at: float | None = float("-inf")  # when the page was drawn after it; None until then
     key: str = ""  # of the button
     worked: bool = True
     sentences: list[str] = field(default_factory=list)
@@ -57,8 +60,10 @@ def button(
         with clicks.lock:
             clicks.told_at = None
             # A second click finds the old button, or on a quick page a new one in its place.
-            if drawn_at != clicks.count or now - clicks.clicked_at < DOUBLE_CLICK_SECONDS:
+            is_aimed = clicks.answered_at is None or now - clicks.answered_at > AIMING_SECONDS
+            if drawn_at != clicks.count or now - clicks.clicked_at < DOUBLE_CLICK_SECONDS or not is_aimed:
                 return
+            clicks.answered_at = None
             clicks.count, clicks.clicked_at, clicks.key = clicks.count + 1, now, key
             try:
                 clicks.worked, clicks.sentences, clicks.then = True, change(), then
@@ -93,8 +98,11 @@ def tell() -> None:
 
 def remind() -> None:
     """End the page with this. A message whose button has gone may be above the top of the window."""
-    if st.session_state.pop("told_above", None) and (sentences := _clicks().sentences):
-        st.toast(text.markdown(sentences[0]))
+    clicks = _clicks()
+    if st.session_state.pop("told_above", None) and clicks.sentences:
+        st.toast(text.markdown(clicks.sentences[0]))
+    if clicks.answered_at is None:
+        clicks.answered_at = time.monotonic()
 
 
 def _say(worked: bool, sentences: list[str]) -> None:
