@@ -36,6 +36,7 @@ def show(
     as_percentiles: bool = False,
     pickable: bool = False,
     offer: bool = True,
+    label: str | None = None,
     **fields: Any,
 ) -> pd.Series | None:
     """The row that the visitor has clicked, if any, in a grid of the frame's labelled columns.
@@ -50,6 +51,7 @@ def show(
     as_percentiles: whether coloured columns show their percentiles in place of their values.
     pickable: whether a row can be clicked.
     offer: whether the whole frame is offered as a download.
+    label: that of the download, if not its name.
     fields: values for the fields in labels.
     """
     columns = TABLES[table].shown(frame, hide, **fields)
@@ -58,7 +60,7 @@ def show(
         frame = as_sorted(frame, name).reset_index(drop=True)
         columns[by] = replace(columns[by], label=f"{'↓' if descending else '↑'} {columns[by].label}")
     if offer:
-        download(frame, table, name)
+        download(frame, table, name, label)
     ranked = [column for column in columns if f"{column}_percentile" in frame]
     top = frame.head(MOST_COLOURED_ROWS) if ranked else frame
     cells = _cells(top, columns)

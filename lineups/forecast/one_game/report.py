@@ -206,8 +206,7 @@ class People:
             line = line._replace(note=unclear, in_doubt=True)
         if line.team and line.player_id not in own and line.player_id in self.season.names and line.status != "Out":
             team = labels.team_name(self.season, line.team)
-            joined = labels.team_name(self.season, team)
-            return line._replace(note=f"Taken to have joined {joined}, but has not played for them", in_doubt=True)
+            return line._replace(note=f"Taken to have joined {team}, but has not played for them", in_doubt=True)
         return line
 
     def _has_team(self, player: str) -> bool:

@@ -30,8 +30,9 @@ def show(name: str, season: Season, *, can_correct: bool) -> None:
     except ValueError as error:
         st.info(text.markdown(text.sentence(str(error))), icon=":material/info:")
         return
-    grids.show(table, "roster", f"{pick.season_name()} {team} roster", hide=["team"], height="content", offer=False)
-    grids.download(table, "roster", f"{pick.season_name()} {team} roster", "Roster (CSV)")
+    grids.show(
+        table, "roster", f"{pick.season_name()} {team} roster", hide=["team"], height="content", label="Roster (CSV)"
+    )
     if not can_correct:
         return
     names, members = rosters_of(season, prior_season(season)).names, table["player_id"].tolist()
